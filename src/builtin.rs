@@ -1,0 +1,63 @@
+//! The layers, fighters and scenarios that ship inside the binary.
+
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use crate::input::Source;
+use crate::words::folded;
+
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+
+/// A folder of built-in files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Rules,
+    Fighters,
+    Weapons,
+    Armor,
+    Parties,
+    Duels,
+    Encounters,
+    Starters,
+}
+
+impl Shelf {
+    fn files(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let folder = match self {
+            Self::Rules => "rules",
+            Self::Fighters => "library/fighters",
+            Self::Weapons => "library/weapons",
+            Self::Armor => "library/armor",
+            Self::Parties => "library/parties",
+            Self::Duels => "duels",
+            Self::Encounters => "encounters",
+            Self::Starters => "starters",
+        };
+        let files = FILES.get_dir(folder).into_iter().flat_map(Dir::files);
+        files.filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        let mut names: Vec<&str> = self.files().map(|(name, _)| name).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The proper name and the text of the entry that `written` spells.
+    pub fn find(self, written: &str) -> Option<(&'static str, &'static str)> {
+        // "raider.toml" and "./raider" mean a file, even when there is none.
+        let written = (!written.contains(['/', '\\', '.'])).then(|| folded(written))?;
+        self.files().find(|(name, _)| folded(name) == written)
+    }
+
+    /// An entry's one line about itself.
+    pub fn description(self, name: &str) -> String {
+        let table = self.find(name).and_then(|(_, text)| text.parse::<toml::Table>().ok());
+        table.and_then(|table| Some(table.get("description")?.as_str()?.to_owned())).unwrap_or_default()
+    }
+
+    pub fn source(self, written: &str) -> Option<Arc<Source>> {
+        self.find(written).map(|(name, text)| Source::new(name, text, None))
+    }
+}

@@ -1,0 +1,15 @@
+//! Dice expressions, their exact distributions, and the random streams that roll them.
+
+mod distribution;
+mod expression;
+mod roller;
+#[cfg(test)]
+mod script;
+mod streams;
+
+pub use distribution::Distribution;
+pub use expression::{D10, Dice, Term};
+pub use roller::{Roll, Roller};
+#[cfg(test)]
+pub use script::Script;
+pub use streams::{Seat, Streams, StrikeWords, TrialKey};

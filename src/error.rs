@@ -1,0 +1,154 @@
+//! What can go wrong, and how it is told.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::input::Place;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a job could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is at fault.
+    #[error("{0}")]
+    Input(Problems),
+    /// The input was fine, but something else failed, such as a write.
+    #[error("error: {}", printable(.0))]
+    Failed(String),
+    /// The job was stopped before it finished.
+    #[error("stopped")]
+    Cancelled,
+}
+
+impl Error {
+    /// A fault in input that has no line to point at.
+    pub(crate) fn usage(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let mut problems = Problems::default();
+        problems.push(None, message.into(), remedy.into());
+        Self::Input(problems)
+    }
+
+    pub(crate) fn at(place: &Place, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let mut problems = Problems::default();
+        problems.add(place, message, remedy);
+        Self::Input(problems)
+    }
+
+    pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::Failed(format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
+/// One fault in the input, with its remedy.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub place: Option<Place>,
+    pub message: String,
+    pub remedy: String,
+}
+
+/// Every fault found in some input. Its `Display` gives the file, line and remedy of each.
+#[derive(Clone, Debug, Default)]
+pub struct Problems {
+    found: Vec<Problem>,
+    unlisted: usize,
+}
+
+impl Problems {
+    const LISTED: usize = 50;
+
+    pub(crate) fn add(&mut self, place: &Place, message: impl Into<String>, remedy: impl Into<String>) {
+        self.push(Some(place.clone()), message.into(), remedy.into());
+    }
+
+    fn push(&mut self, place: Option<Place>, message: String, remedy: String) {
+        // An entry that many fighters copy would repeat its faults.
+        if self.found.iter().any(|known| known.message == message && known.place == place) {
+            return;
+        }
+        if self.is_full() {
+            self.unlisted += 1;
+        } else {
+            self.found.push(Problem { place, message, remedy });
+        }
+    }
+
+    /// Keeps the faults of a failed step, so that the next step can add its own.
+    /// Those without a place of their own are pinned to `place`.
+    pub(crate) fn keep<T>(&mut self, place: Option<&Place>, step: Result<T>) -> Option<T> {
+        match step {
+            Ok(value) => return Some(value),
+            Err(Error::Input(problems)) => {
+                self.unlisted += problems.unlisted;
+                for problem in problems.found {
+                    self.push(problem.place.or(place.cloned()), problem.message, problem.remedy);
+                }
+            }
+            Err(other) => self.push(place.cloned(), other.to_string(), "try again".into()),
+        }
+        None
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.found.len() >= Self::LISTED
+    }
+
+    pub(crate) fn list(&self) -> &[Problem] {
+        &self.found
+    }
+
+    /// The value, if no fault was found on the way to it.
+    pub(crate) fn finish<T>(mut self, value: Option<T>) -> Result<T> {
+        match value {
+            Some(value) if self.found.is_empty() => Ok(value),
+            _ => {
+                self.found.sort_by_cached_key(|problem| problem.place.as_ref().map(Place::order));
+                Err(Error::Input(self))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = printable(&self.message);
+        match &self.place {
+            Some(place) => writeln!(f, "error: {}: {message}", printable(&place.to_string()))?,
+            None => writeln!(f, "error: {message}")?,
+        }
+        if let Some((line, indent)) = self.place.as_ref().and_then(Place::excerpt) {
+            writeln!(f, "  | {line}\n  | {:indent$}^", "")?;
+        }
+        let remedy: Vec<String> = self.remedy.lines().map(printable).collect();
+        write!(f, "  help: {}", remedy.join("\n        "))
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listed: Vec<String> = self.found.iter().map(Problem::to_string).collect();
+        f.write_str(&listed.join("\n\n"))?;
+        if self.unlisted > 0 {
+            write!(f, "\n\n... and {} more", self.unlisted)?;
+        }
+        Ok(())
+    }
+}
+
+/// Spells out control and direction characters, so that text cannot steer whatever shows it.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}

@@ -1,0 +1,40 @@
+//! Every limit on input. Each lies far above real use; together they rule out overflow.
+
+pub const FILE_BYTES: u64 = 2 << 20;
+pub const WORKBOOK_CELLS: usize = 200_000;
+pub const NESTING: usize = 16;
+pub const INCLUDE_DEPTH: usize = 16;
+/// In one stack, with all that they include.
+pub const LAYERS: usize = 100;
+pub const NAME_CHARS: usize = 200;
+pub const LIST_ITEMS: usize = 500;
+pub const TABLE_ROWS: usize = 100;
+
+pub const FIGHTERS_A_SIDE: i32 = 200;
+pub const WEAPONS: usize = 20;
+pub const FIGHTS_A_DAY: usize = 10;
+pub const ROUNDS: i32 = 1_000;
+pub const ATTACKS: i32 = 40;
+pub const BONUS: i32 = 100;
+pub const ATTRIBUTE: i32 = 1_000;
+/// Times the highest ratio, this still fits the kernel's 32-bit lanes.
+pub const POOL: i32 = 1_000_000;
+pub const RATIO: i32 = 1_000;
+pub const FEET: i32 = 1_000_000;
+pub const PAYLOAD: i32 = 100_000;
+/// Times `ATTACKS`, `ROUNDS` and `FIGHTS_A_DAY`, this still fits a 32-bit count.
+pub const SHOTS_AN_ATTACK: i32 = 10_000;
+pub const MINUTES: u32 = 365 * 24 * 60;
+
+pub const DICE: u32 = 1_000;
+pub const FACES: u32 = 100;
+pub const DICE_TOTAL: i64 = 1_000_000;
+pub const DICE_OUTCOMES: i64 = 10_000;
+
+pub const TRIALS: u64 = 10_000_000_000;
+pub const CELLS: usize = 10_000;
+/// Trials times cells.
+pub const FIGHTS: u64 = 100_000_000_000;
+/// Rows of one results table.
+pub const FIGURES: usize = 1_000_000;
+pub const STACKS: usize = 24;

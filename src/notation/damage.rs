@@ -1,0 +1,210 @@
+//! Dice, and the damage and pools that are written with them.
+
+use std::fmt;
+
+use super::number::{Stop, leading, whole};
+use super::{Notation, plain, unclear};
+use crate::dice::{Dice, Term};
+use crate::limits;
+use crate::words::quoted;
+
+/// Ordinary or mega-damage points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    Sdc,
+    Mega,
+}
+
+impl Unit {
+    /// As it is written after a pool's figure.
+    pub fn capacity(self) -> &'static str {
+        match self {
+            Self::Sdc => "S.D.C.",
+            Self::Mega => "M.D.C.",
+        }
+    }
+}
+
+/// The whole number that the text starts with, if it starts with a digit.
+fn integer(text: &str) -> Result<Option<(u32, &str)>, String> {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return Ok(None);
+    }
+    let (value, rest) = leading(text, Stop::Doubtful)?;
+    Ok(Some((whole(value, 0, limits::DICE_TOTAL)? as u32, rest)))
+}
+
+fn multiplier(text: &str) -> Result<(Option<u32>, &str), String> {
+    let Some(after) = text.strip_prefix('x') else { return Ok((None, text)) };
+    match integer(after.trim_start())? {
+        Some((0, _)) => Err("multiplies by 0".to_owned()),
+        Some((factor, rest)) => Ok((Some(factor), rest)),
+        None => Err(format!("is unfinished at {}", quoted(text))),
+    }
+}
+
+/// The dice that `plain` text starts with, and the rest.
+fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
+    let (mut terms, mut constant): (Vec<Term>, i64) = (Vec::new(), 0);
+    let bracketed = text.starts_with('(');
+    let (mut rest, mut sign) = (text[usize::from(bracketed)..].trim_start(), 1);
+    for position in 0.. {
+        let term_text = rest;
+        let count = integer(rest)?;
+        rest = count.map_or(rest, |(_, after)| after);
+        let faces = match rest.strip_prefix('d').map(str::trim_start) {
+            Some(after) => {
+                after.strip_prefix('%').map_or_else(|| integer(after), |after| Ok(Some((100, after.trim_start()))))?
+            }
+            None => None,
+        };
+        let (factor, after) = multiplier(faces.map_or(rest, |(_, after)| after))?;
+        rest = after;
+        match (count.map(|(count, _)| count), faces.map(|(faces, _)| faces)) {
+            (None, None) if position == 0 => return Err("has no dice".to_owned()),
+            (None, None) if term_text.is_empty() => return Err("is unfinished".to_owned()),
+            (None, None) => return Err(format!("has an unknown term {}", quoted(term_text))),
+            (Some(0), Some(_)) => return Err("has no dice".to_owned()),
+            (_, Some(0)) => return Err("has a die with no faces".to_owned()),
+            (_, Some(_)) if sign < 0 => return Err(format!("is a span or subtracts dice at {}", quoted(term_text))),
+            (count, Some(faces)) => {
+                terms.push(Term { count: count.unwrap_or(1), faces, multiplier: factor.unwrap_or(1) })
+            }
+            (Some(_), None) if factor.is_some() => {
+                return Err(format!("multiplies a plain number at {}; is a D misread as a digit?", quoted(term_text)));
+            }
+            (Some(_), None) if sign < 0 && terms.is_empty() => return Err("is a span, not one value".to_owned()),
+            (Some(number), None) => constant += sign * i64::from(number),
+        }
+        let Some(after) = rest.strip_prefix(['+', '-']) else { break };
+        (sign, rest) = (if rest.starts_with('-') { -1 } else { 1 }, after.trim_start());
+    }
+    let mut dice = Dice::new(terms, constant)?;
+    if bracketed {
+        let (factor, after) = multiplier(rest.strip_prefix(')').ok_or_else(|| unclear(rest))?.trim_start())?;
+        let factor = factor.unwrap_or(1);
+        let terms =
+            dice.terms().iter().map(|term| Term { multiplier: term.multiplier.saturating_mul(factor), ..*term });
+        (dice, rest) = (Dice::new(terms.collect(), constant * i64::from(factor))?, after);
+    }
+    Ok((dice, rest))
+}
+
+/// The unit that the words after some dice name, if any. `per` lists what may follow "per".
+fn unit_in(rest: &str, per: &[&str]) -> Result<Option<Unit>, String> {
+    let joined = rest.replace("m. d", "md").replace("s. d", "sd").replace("d. c", "dc").replace("mega-", "mega ");
+    let spaced = joined.replace('.', "").replace(['(', ')'], " ");
+    let mut words = spaced.split_whitespace().filter(|word| *word != "single").peekable();
+    let mut unit: Option<Unit> = None;
+    while let Some(word) = words.next() {
+        let named = match word {
+            "md" | "mdc" | "mega" | "megadamage" => Unit::Mega,
+            "sd" | "sdc" => Unit::Sdc,
+            "damage" | "dmg" | "point" | "points" | "pts" | "of" | "each" => continue,
+            "per" | "a" if words.peek().is_some_and(|next| per.contains(next)) => {
+                while words.next_if(|next| per.contains(next)).is_some() {}
+                continue;
+            }
+            _ => return Err(unclear(rest)),
+        };
+        if unit.replace(named).is_some_and(|earlier| earlier != named) {
+            return Err("names both M.D. and S.D.C.".to_owned());
+        }
+    }
+    Ok(unit)
+}
+
+fn dice_and_unit(text: &str, per: &[&str]) -> Result<(Dice, Option<Unit>), String> {
+    let text = plain(text);
+    if text.starts_with('-') {
+        return Err("is negative".to_owned());
+    }
+    let (dice, rest) = leading_dice(&text)?;
+    Ok((dice, unit_in(rest, per)?))
+}
+
+impl Notation for Dice {
+    fn parse(text: &str) -> Result<Self, String> {
+        match leading_dice(&plain(text))? {
+            (dice, "") => Ok(dice),
+            (_, rest) => Err(unclear(rest)),
+        }
+    }
+
+    fn wanted() -> String {
+        "dice such as \"3D4\", or a number".to_owned()
+    }
+}
+
+/// The dice of an attack, with their unit.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Damage {
+    pub dice: Dice,
+    pub unit: Unit,
+}
+
+impl Notation for Damage {
+    fn parse(text: &str) -> Result<Self, String> {
+        let per = ["blast", "shot", "hit", "burst", "pulse", "strike", "missile", "attack", "bolt", "arrow", "grenade"];
+        let (dice, unit) = dice_and_unit(text, &per)?;
+        Ok(Self { dice, unit: unit.unwrap_or(Unit::Sdc) })
+    }
+
+    fn wanted() -> String {
+        "one roll such as \"3D6\" (S.D.C.), \"2D6+3 M.D.\" or \"1D4x10 M.D.\"".to_owned()
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.dice, if self.unit == Unit::Mega { " M.D." } else { "" })
+    }
+}
+
+/// Points that are fixed, or rolled for each trial. A unit may follow if it is the field's own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pool<const MEGA: bool>(pub Dice);
+
+impl<const MEGA: bool> Notation for Pool<MEGA> {
+    fn parse(text: &str) -> Result<Self, String> {
+        let own = if MEGA { Unit::Mega } else { Unit::Sdc };
+        match dice_and_unit(text, &[])? {
+            (_, Some(unit)) if unit != own => Err(format!("is in {}, which this field is not", unit.capacity())),
+            (dice, _) if dice.min() < 0 => Err("can come to less than 0".to_owned()),
+            (dice, _) => Ok(Self(dice)),
+        }
+    }
+
+    fn wanted() -> String {
+        "a number such as 30, or dice such as \"3D6+10\"".to_owned()
+    }
+}
+
+impl<const MEGA: bool> fmt::Display for Pool<MEGA> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The M.D.C. that a creature regains each round.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Regeneration(pub Dice);
+
+impl Notation for Regeneration {
+    fn parse(text: &str) -> Result<Self, String> {
+        match dice_and_unit(text, &["round", "melee"])? {
+            (_, Some(Unit::Sdc)) => Err("is in S.D.C., but only M.D.C. regenerates".to_owned()),
+            (dice, _) => Ok(Self(dice)),
+        }
+    }
+
+    fn wanted() -> String {
+        "dice of M.D.C. a round, such as \"1D10\"".to_owned()
+    }
+}
+
+impl fmt::Display for Regeneration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,91 @@
+//! A checked scenario: who fights whom, and where.
+
+use super::{Fighter, Wound};
+use crate::input::choice;
+use crate::notation::{Arrival, Damage, Feet, Minutes};
+use crate::rules::CareLevel;
+
+/// One fight, or a day of them in which the first side meets new foes each time.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub fights: Vec<Encounter>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Encounter {
+    pub name: String,
+    /// The rest that the first side takes before this fight.
+    pub rest: Minutes,
+    pub distance: Feet,
+    pub max_rounds: u32,
+    /// Added to ranged strikes.
+    pub conditions: i32,
+    pub hazards: Vec<Hazard>,
+    pub sides: [Side; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub name: String,
+    /// Each listed fighter, with a name for each of its copies.
+    pub fighters: Vec<(Fighter, Vec<String>)>,
+    pub care: Care,
+    pub surprise: Option<Surprise>,
+    pub spacing: Feet,
+    /// A percentage.
+    pub retreat_at: Option<i32>,
+    pub chargers: u32,
+}
+
+impl Side {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.fighters.iter().flat_map(|(_, names)| names)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Care {
+    /// `None` if the scenario does not say.
+    pub first_aid: Option<Arrival>,
+    pub level: CareLevel,
+    pub after: Arrival,
+    pub chance: Option<i32>,
+    pub abandoned_if_beaten: bool,
+}
+
+impl Care {
+    pub const FIRST_AID: Minutes = Minutes(1);
+
+    /// Whether a fighter with the skill rolls for first aid.
+    pub fn is_left_to_medics(&self) -> bool {
+        matches!(self.first_aid, None | Some(Arrival(None)))
+    }
+
+    /// When first aid comes to a side with no medic standing.
+    pub fn first_aid_time(&self) -> Option<Minutes> {
+        self.first_aid.map_or(Some(Self::FIRST_AID), |arrival| arrival.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surprise {
+    Certain,
+    Skill(i32),
+    Attribute(i32),
+}
+
+choice! {
+    /// A fall or an explosion that reaches the body always injures.
+    HazardKind { Fall = "fall", Explosion = "explosion", Other = "other", }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hazard {
+    pub name: String,
+    pub round: u32,
+    pub damage: Damage,
+    pub kind: HazardKind,
+    pub wound: Wound,
+    /// Counted through the first side and on through the second.
+    pub targets: Vec<usize>,
+}

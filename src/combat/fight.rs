@@ -1,0 +1,240 @@
+//! A fight from start to end: its rounds, and who is still in it.
+
+use super::harm::Suffered;
+use super::{Ammo, Battle, Combatant, Event, Observer, Status, Strike};
+use crate::dice::{Roll, Roller};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won(usize),
+    /// Both sides have nobody standing.
+    Draw,
+    Timeout,
+}
+
+/// A place in the order of a round; the greater goes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Order(u64);
+
+impl Order {
+    #[inline(always)]
+    pub fn new(fighter: usize, haste: i8, total: i32, lot: u32) -> Self {
+        let rank = (i64::from(haste + 2) << 20) + (1 << 19) + i64::from(total);
+        Self((rank as u64) << 41 | u64::from(lot) << 9 | fighter as u64)
+    }
+
+    #[inline(always)]
+    pub fn fighter(self) -> usize {
+        (self.0 & 511) as usize
+    }
+}
+
+/// Who is left of one side.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ranks {
+    /// As listed.
+    pub standing: Vec<u16>,
+    pub awaited: usize,
+    pub down: usize,
+    /// The standing fighter with the fewest points, while that is known.
+    pub weakest: Option<u16>,
+    pub is_retreating: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fight<'b> {
+    pub battle: &'b Battle,
+    pub fighters: Vec<Combatant>,
+    pub ammo: Vec<Ammo>,
+    pub round: u32,
+    pub order: Vec<Order>,
+    /// Whose turn is next, as an index into `order`.
+    pub cursor: usize,
+    /// The sum of everyone's actions.
+    pub actions_left: u32,
+    /// A strike of linked weapons, and how many more rolls it gets.
+    pub follow_up: Option<(Strike, u8)>,
+    pub strike_rolls: u32,
+    pub ending: Option<Ending>,
+    /// What each side has earned from skill rolls.
+    pub experience: [u32; 2],
+    pub(super) ranks: [Ranks; 2],
+    pub(super) injuries: Vec<Suffered>,
+}
+
+impl<'b> Fight<'b> {
+    pub fn new(battle: &'b Battle) -> Self {
+        let mut fight = Self {
+            battle,
+            fighters: (0..battle.members.len()).map(|fighter| battle.profile(fighter).fresh).collect(),
+            ammo: battle.fresh_ammo.clone(),
+            round: 0,
+            order: Vec::with_capacity(battle.members.len()),
+            cursor: 0,
+            actions_left: 0,
+            follow_up: None,
+            strike_rolls: 0,
+            ending: None,
+            experience: [0; 2],
+            ranks: Default::default(),
+            injuries: Vec::new(),
+        };
+        fight.muster();
+        fight
+    }
+
+    /// Puts everything back as it was before the first round.
+    pub fn reset(&mut self) {
+        for (fighter, member) in self.fighters.iter_mut().zip(&self.battle.members) {
+            *fighter = self.battle.profiles[member.profile].fresh;
+        }
+        self.ammo.copy_from_slice(&self.battle.fresh_ammo);
+        self.injuries.clear();
+        (self.round, self.strike_rolls, self.actions_left, self.experience) = (0, 0, 0, [0; 2]);
+        (self.follow_up, self.ending) = (None, None);
+        self.muster();
+    }
+
+    /// Counts each side afresh from its fighters' statuses.
+    pub(super) fn muster(&mut self) {
+        for (ranks, members) in self.ranks.iter_mut().zip(&self.battle.sides) {
+            ranks.standing.clear();
+            (ranks.awaited, ranks.down, ranks.weakest, ranks.is_retreating) = (0, 0, None, false);
+            for fighter in members.clone() {
+                match self.fighters[fighter].status {
+                    Status::Standing => ranks.standing.push(fighter as u16),
+                    Status::Awaited => ranks.awaited += 1,
+                    Status::Down | Status::Dead => ranks.down += 1,
+                    Status::Fled => {}
+                }
+            }
+        }
+    }
+
+    /// Plays from where the fight stands between two rounds to its end.
+    pub fn play(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        while self.ending.is_none() {
+            self.begin_round(dice, observer);
+            self.finish_round(dice, observer);
+        }
+    }
+
+    pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        self.round += 1;
+        observer.see(Event::Round(self.round));
+        self.deal_actions();
+        if self.battle.has_circumstances {
+            self.meet_circumstances(dice, observer);
+        }
+        self.order.clear();
+        for (fighter, state) in self.fighters.iter_mut().enumerate() {
+            if state.status == Status::Standing && self.ending.is_none() {
+                let (die, lot) = dice.initiative(fighter, self.round);
+                let total = die + state.condition.initiative();
+                observer.see(Event::Initiative { fighter, die, total });
+                self.order.push(Order::new(fighter, std::mem::take(&mut state.marks.haste), total, lot));
+            }
+        }
+        match &mut self.order[..] {
+            [first, second] => (*first, *second) = ((*first).max(*second), (*first).min(*second)),
+            order => order.sort_unstable_by(|a, b| b.cmp(a)),
+        }
+    }
+
+    #[inline]
+    pub fn deal_actions(&mut self) {
+        (self.cursor, self.actions_left) = (0, 0);
+        for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
+            state.footing.actions =
+                (state.condition.attacks as u8).saturating_sub(std::mem::take(&mut state.footing.borrowed));
+            self.actions_left += u32::from(state.footing.actions);
+        }
+    }
+
+    /// Plays the rest of this round.
+    #[inline]
+    pub fn finish_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        while let Some(strike) = self.next_strike(dice, observer) {
+            self.resolve(strike, dice, observer);
+        }
+        self.end_round(dice, observer);
+    }
+
+    /// Whether wounds bleed at the end of a round: once a minute.
+    #[inline]
+    pub fn bleeds_after(round: u32) -> bool {
+        round.is_multiple_of(4)
+    }
+
+    #[inline]
+    pub fn end_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        if self.ending.is_some() {
+            return;
+        }
+        if self.battle.has_upkeep {
+            self.upkeep(dice, observer);
+        }
+        if self.battle.rules.bleeding && Self::bleeds_after(self.round) {
+            self.bleed(observer);
+        }
+        if self.ending.is_none() && self.round >= self.battle.encounter.max_rounds {
+            self.end(Ending::Timeout, observer);
+        }
+    }
+
+    /// Regeneration, and cast force fields that run out.
+    fn upkeep(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        for (fighter, state) in
+            self.fighters.iter_mut().enumerate().filter(|(_, state)| state.status == Status::Standing)
+        {
+            let profile = self.battle.profile(fighter);
+            if let Some(totals) = &profile.regeneration {
+                let rolled = dice.total(fighter, Roll::Regeneration(self.round), totals);
+                let points = profile.regained(&self.battle.rules, rolled, state.hp_most - state.pools.hp);
+                state.pools.hp += points;
+                observer.see(Event::Regenerates { fighter, points, left: state.pools.hp });
+            }
+            if state.marks.field_until == self.round && std::mem::take(&mut state.pools.field) > 0 {
+                observer.see(Event::FieldFades(fighter));
+            }
+        }
+        self.ranks.iter_mut().for_each(|ranks| ranks.weakest = None);
+    }
+
+    /// Takes a fighter out of the fight, or from a coma to death.
+    pub(super) fn withdraw(&mut self, fighter: usize, status: Status) {
+        let side = self.battle.members[fighter].side;
+        let (state, ranks) = (&mut self.fighters[fighter], &mut self.ranks[side]);
+        let before = std::mem::replace(&mut state.status, status);
+        self.actions_left -= u32::from(std::mem::take(&mut state.footing.actions));
+        ranks.standing.retain(|&other| usize::from(other) != fighter);
+        ranks.awaited -= usize::from(before == Status::Awaited);
+        ranks.down += usize::from(status.is_down() && !before.is_down());
+        ranks.weakest = None;
+
+        let members = self.battle.sides[side].clone();
+        let retreat_at = self.battle.encounter.sides[side].retreat_at;
+        if !ranks.is_retreating
+            && retreat_at.is_some_and(|percent| ranks.down * 100 >= percent as usize * members.len())
+        {
+            (ranks.is_retreating, ranks.awaited) = (true, 0);
+            let awaited = self.fighters[members].iter_mut().filter(|state| state.status == Status::Awaited);
+            awaited.for_each(|state| state.status = Status::Fled);
+        }
+    }
+
+    /// Ends the fight if a side has nobody standing or on the way.
+    #[inline]
+    pub fn settle(&mut self, observer: &mut impl Observer) {
+        match self.ranks.each_ref().map(|ranks| !ranks.standing.is_empty() || ranks.awaited > 0) {
+            [true, true] => {}
+            [false, false] => self.end(Ending::Draw, observer),
+            [first_stands, _] => self.end(Ending::Won(usize::from(!first_stands)), observer),
+        }
+    }
+
+    fn end(&mut self, ending: Ending, observer: &mut impl Observer) {
+        (self.ending, self.actions_left, self.follow_up) = (Some(ending), 0, None);
+        observer.see(Event::Ends(ending));
+    }
+}

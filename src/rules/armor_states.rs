@@ -1,0 +1,98 @@
+//! The states of damaged M.D.C. armor, and what gets past each.
+
+use super::spans::{Row, Share, Spans};
+use crate::error::Problems;
+use crate::input::{Name, record};
+use crate::notation::Count;
+
+record! {
+    /// One state of M.D.C. armor.
+    ArmorStateFile {
+        /// What replays call the state.
+        name: Name,
+        /// The armor has more than this percentage of its points left.
+        above: Share,
+        /// The armor has at most this percentage left.
+        up_to: Share,
+        /// The armor rating in this state.
+        rating: Count<0, 100>,
+    }
+}
+
+record! {
+    /// The tables behind `armor_rating = "by-state"`.
+    ArmorStatesFile {
+        /// The states, which together cover 0 to 100 percent.
+        states: Vec<ArmorStateFile>,
+        /// The rating of a force field while it lasts.
+        field_rating: Count<0, 100>,
+        /// No M.D. blow goes past this rating or a higher one; a natural 20 pierces it instead.
+        sealed_rating: Count<0, 100>,
+        /// A pierce rolls the damage again, times this, as S.D.C. damage to what lies behind.
+        pierce_multiplier: Count<0, 100>,
+        /// At this rating or less, an S.D.C. critical goes past, for normal damage.
+        sdc_critical_rating: Count<0, 100>,
+        /// At this rating or less, an S.D.C. critical goes past doubled.
+        sdc_weak_rating: Count<0, 100>,
+        /// At that rating, this natural die or more takes any S.D.C. blow past.
+        sdc_weak_natural: Count<1, 21>,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArmorState {
+    pub name: String,
+    pub rating: i32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArmorStates {
+    /// By the percentage of its points that the armor has left.
+    pub states: Spans<ArmorState>,
+    pub field_rating: i32,
+    pub sealed_rating: i32,
+    pub pierce_multiplier: i32,
+    pub sdc_critical_rating: i32,
+    pub sdc_weak_rating: i32,
+    pub sdc_weak_natural: i32,
+}
+
+impl ArmorStates {
+    pub(super) fn new(file: &ArmorStatesFile, problems: &mut Problems) -> Option<Self> {
+        let (states, place) = file.states.found()?;
+        let mut rows: Vec<Option<Row<'_, ArmorState>>> = Vec::new();
+        for state in states {
+            let checked = state.rating.required(&state.place, "rating", problems).map(|&Count(rating)| ArmorState {
+                name: state.name.map(Name::to_string).unwrap_or_else(|| format!("rating {rating}")),
+                rating,
+            });
+            rows.push(
+                checked.and_then(|checked| Row::between(&state.place, [&state.above, &state.up_to], checked, problems)),
+            );
+        }
+        Some(Self {
+            states: Spans::new(place, rows, Some(100), problems)?,
+            field_rating: file.field_rating.get()?.0,
+            sealed_rating: file.sealed_rating.get()?.0,
+            pierce_multiplier: file.pierce_multiplier.get()?.0,
+            sdc_critical_rating: file.sdc_critical_rating.get()?.0,
+            sdc_weak_rating: file.sdc_weak_rating.get()?.0,
+            sdc_weak_natural: file.sdc_weak_natural.get()?.0,
+        })
+    }
+
+    /// The state of armor with `left` of its `most` points, by the exact share.
+    #[inline]
+    pub fn state(&self, left: i64, most: i64) -> &ArmorState {
+        let rows = self.states.rows();
+        // Counting, where a search would stop early, leaves no branch to mispredict.
+        let index = rows.iter().filter(|(up_to, _)| left * 100 > i64::from(*up_to) * most).count();
+        &rows[index.min(rows.len() - 1)].1
+    }
+
+    /// The most points that armor can have in each state but the best, fewest first.
+    pub fn ceilings(&self, most: i64) -> impl Iterator<Item = i64> {
+        let rows = self.states.rows();
+        rows[..rows.len() - 1].iter().map(move |(up_to, _)| i64::from(*up_to) * most / 100)
+    }
+}

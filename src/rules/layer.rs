@@ -1,0 +1,169 @@
+//! One layer of rules: a built-in one, a file, or a single ruling.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::Settings;
+use crate::builtin::Shelf;
+use crate::error::{Error, Problems, Result};
+use crate::input::{Field, Files, Name, Node, Place, Record, Slot, Source, Text, choice, path_from, record};
+use crate::notation::{Count, Notation};
+use crate::words::{choose_from, quoted};
+
+choice! {
+    /// How much weight a layer has, weakest first.
+    Rank {
+        OtherBook = "other-book",
+        Ultimate = "ultimate",
+        BookOfMagic = "book-of-magic",
+        GmGuide = "gm-guide",
+        ChaosEarth = "chaos-earth",
+        House = "house",
+        Ruling = "ruling",
+    }
+}
+
+/// A year, perhaps with its month and day; those left out are 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Date([u32; 3]);
+
+impl Notation for Date {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        let parts: Option<Vec<u32>> = text.trim().split('-').map(|part| part.parse().ok()).collect();
+        match parts.as_deref() {
+            Some(&[year @ 1000..=9999]) => Ok(Self([year, 0, 0])),
+            Some(&[year @ 1000..=9999, month @ 1..=12]) => Ok(Self([year, month, 0])),
+            Some(&[year @ 1000..=9999, month @ 1..=12, day @ 1..=31]) => Ok(Self([year, month, day])),
+            _ => Err("is not a date with its year first".to_owned()),
+        }
+    }
+
+    fn wanted() -> String {
+        "a year such as 2005, or a date such as 2005-08-01".to_owned()
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0[0])?;
+        self.0[1..].iter().filter(|&&part| part > 0).try_for_each(|part| write!(f, "-{part:02}"))
+    }
+}
+
+record! {
+    /// A rule layer file.
+    LayerFile {
+        /// The version of the file format; 1 if left out.
+        format: Count<1, 1>,
+        /// What reports call the layer; the file's name if left out.
+        name: Name,
+        /// What the layer is for.
+        description: Text,
+        /// Its precedence; house if left out.
+        rank: Rank,
+        /// When its book came out. Among books of one rank, the later wins.
+        published: Date,
+        /// Layers that apply first, in order: built-in names, or paths from this file.
+        includes | "include": Vec<Text>,
+        /// The settings that it changes.
+        rules | "settings": Settings,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub name: String,
+    /// The same for every way of naming one layer.
+    pub identity: String,
+    pub file: LayerFile,
+}
+
+impl Layer {
+    pub fn built_in(written: &str) -> Option<&'static Self> {
+        static LAYERS: LazyLock<Vec<(&str, OnceLock<Layer>)>> =
+            LazyLock::new(|| Shelf::Rules.names().into_iter().map(|name| (name, OnceLock::new())).collect());
+        let source = Shelf::Rules.source(written)?;
+        let (name, layer) = LAYERS.iter().find(|(name, _)| *name == source.name)?;
+        Some(layer.get_or_init(|| Self::read(&source, (*name).to_owned()).expect("built-in layers are valid")))
+    }
+
+    pub fn read(source: &Arc<Source>, identity: String) -> Result<Self> {
+        let mut problems = Problems::default();
+        let file = LayerFile::read(&Node::from_toml(source)?, "a layer file", &mut problems);
+        if let Some(file) = &file
+            && let Some((rank, place)) = file.rank.found()
+            && *rank < Rank::House
+            && !file.published.is_given()
+        {
+            problems.add(
+                place,
+                format!("a layer of rank {rank} needs its book's date"),
+                "add a line such as published = 2005",
+            );
+        }
+        // A table is checked even if a stronger layer will replace it. Built-in layers are
+        // checked by the tests, since the check stands on them.
+        if let Some(settings) = file.as_ref().and_then(|file| file.rules.get()).filter(|_| source.folder.is_some()) {
+            problems.keep(None, super::stack::check_tables(settings));
+        }
+        let file = problems.finish(file)?;
+        Ok(Self { name: file.name.map(Name::to_string).unwrap_or_else(|| source.name.clone()), identity, file })
+    }
+
+    /// The layer that `written` names at `place`.
+    pub fn find(written: &str, place: &Place, files: &Files) -> Result<Self> {
+        if let Some(layer) = Self::built_in(written) {
+            return Ok(layer.clone());
+        }
+        if let Some(path) = path_from(place, written).filter(|path| files.is_file(path)) {
+            return Self::read(&files.source(&path)?, files.identity(&path));
+        }
+        if let Some((key, value)) = written.split_once('=') {
+            return Self::ruling(key.trim(), value.trim(), place);
+        }
+        Err(if Path::new(written).extension().is_some() {
+            Error::at(place, format!("there is no layer file {}", quoted(written)), "check the path")
+        } else {
+            let remedy = choose_from(written, &Shelf::Rules.names());
+            Error::at(
+                place,
+                format!("unknown layer {}", quoted(written)),
+                format!("{remedy}; a file or key=value works too"),
+            )
+        })
+    }
+
+    /// `key=value`; a dotted key reaches into a table.
+    pub fn ruling(key: &str, value: &str, place: &Place) -> Result<Self> {
+        let path: Vec<&str> = key.split('.').take(crate::limits::NESTING).collect();
+        let node = Node::text(place, value.trim_matches(['"', '\''])).under(&path);
+        let mut problems = Problems::default();
+        let settings = Settings::read(&node, "the rules", &mut problems);
+        let file = LayerFile {
+            rank: Slot::new(Rank::Ruling, place),
+            rules: Slot::new(problems.finish(settings)?, place),
+            ..LayerFile::empty(place)
+        };
+        let name = format!("{key}={value}");
+        Ok(Self { identity: name.clone(), name, file })
+    }
+
+    pub fn rank(&self) -> Rank {
+        self.file.rank.get().copied().unwrap_or(Rank::House)
+    }
+
+    /// A greater value wins; between equals, the layer written later.
+    pub(super) fn precedence(&self) -> (Rank, Date) {
+        let date = self.file.published.get().filter(|_| self.rank() < Rank::House);
+        (self.rank(), date.copied().unwrap_or_default())
+    }
+
+    pub fn is_edition(&self) -> bool {
+        matches!(self.identity.as_str(), "ultimate" | "classic")
+    }
+
+    pub fn keys(&self) -> Vec<&'static str> {
+        self.file.rules.map(Record::given).unwrap_or_default()
+    }
+}

@@ -1,0 +1,27 @@
+//! Settings and tables: layer files, stacked by precedence into one checked rule set.
+
+mod armor_states;
+mod care;
+mod gunnery;
+mod injuries;
+mod layer;
+mod rule_set;
+mod settings;
+mod shots;
+mod spans;
+mod stack;
+#[cfg(test)]
+mod tests;
+
+pub use armor_states::ArmorStates;
+pub use care::CareLevel;
+pub use gunnery::Training;
+pub use injuries::{Change, Injury, Severity};
+pub use layer::{Layer, LayerFile};
+pub use rule_set::Rules;
+pub use settings::{
+    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, LongRangeBurst, PenetrationRoll, SdcVsMdc,
+    Settings,
+};
+pub use shots::{Band, Cell, Mount, Shot};
+pub use stack::Stack;

@@ -1,0 +1,128 @@
+//! One complete, checked set of rules.
+
+use super::care::{CareLevel, Healing};
+use super::gunnery::GunnerySkill;
+use super::settings::{
+    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, LongRangeBurst, PenetrationRoll, SdcVsMdc,
+    Settings,
+};
+use super::shots::ShotTable;
+use super::spans::Spans;
+use super::{ArmorStates, Injury, Severity};
+use crate::error::{Problems, Result};
+use crate::notation::Unit;
+use crate::words::folded;
+
+/// Every setting with a value. See `Settings` for what each means.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    pub mdc_ratio: i64,
+    pub sdc_vs_mdc: SdcVsMdc,
+    pub last_point_stops_blow: bool,
+    pub armor_wear: i64,
+    pub armor_rating: ArmorRating,
+    pub armor_states: ArmorStates,
+    pub penetration_roll: PenetrationRoll,
+    pub melee_target: i32,
+    pub ranged_target: i32,
+    pub called_target: i32,
+    pub shots: ShotTable,
+    pub burst_multipliers: BurstMultipliers,
+    pub long_range_burst: LongRangeBurst,
+    pub gunnery: bool,
+    pub gunnery_skills: Vec<(String, GunnerySkill)>,
+    pub borrow_dodges: bool,
+    pub gunfire_dodge: GunfireDodge,
+    pub d10_zero: bool,
+    pub injuries: bool,
+    pub bleeding: bool,
+    pub minor_injury_threshold: i64,
+    pub major_injury_threshold: i64,
+    pub major_injury_chance: i32,
+    injury_tables: [Spans<Injury>; 2],
+    pub pain_penalty: i32,
+    pub coma_rolls: ComaRolls,
+    care_chances: Vec<i32>,
+    pub coma_bonuses: Spans<i32>,
+    healing: [Healing; 2],
+    pub check_bonuses: Spans<i32>,
+    pub eclip_recharge: EclipRecharge,
+}
+
+impl Rules {
+    /// Checks the tables of settings that stand on an edition, and so lack no key.
+    pub(super) fn new(settings: &Settings) -> Result<Self> {
+        let mut problems = Problems::default();
+        let rules = Self::checked(settings, &mut problems);
+        problems.finish(rules)
+    }
+
+    fn checked(settings: &Settings, problems: &mut Problems) -> Option<Self> {
+        // Every table is checked before any fault returns, so that all are reported together.
+        let armor_states = ArmorStates::new(settings.armor_states.get()?, problems);
+        let shots = ShotTable::new(settings.shots.get()?, problems);
+        let [minor, major] =
+            [&settings.minor_injuries, &settings.major_injuries].map(|table| Injury::table(table, problems));
+        let [coma_bonuses, check_bonuses] =
+            [&settings.coma_bonuses, &settings.check_bonuses].map(|table| Spans::of_bonuses(table, problems));
+        let skills = settings.gunnery_skills.get()?.0.iter();
+        let skills: Vec<Option<(String, GunnerySkill)>> =
+            skills.map(|(name, _, skill)| Some((name.clone(), GunnerySkill::new(skill, problems)?))).collect();
+        let healing = settings.healing.get()?;
+        Some(Self {
+            mdc_ratio: settings.mdc_ratio.get()?.0.into(),
+            sdc_vs_mdc: *settings.sdc_vs_mdc.get()?,
+            last_point_stops_blow: settings.last_point_stops_blow.get()?.0,
+            armor_wear: settings.armor_wear.get()?.0.into(),
+            armor_rating: *settings.armor_rating.get()?,
+            armor_states: armor_states?,
+            penetration_roll: *settings.penetration_roll.get()?,
+            melee_target: settings.melee_target.get()?.0,
+            ranged_target: settings.ranged_target.get()?.0,
+            called_target: settings.called_target.get()?.0,
+            shots: shots?,
+            burst_multipliers: *settings.burst_multipliers.get()?,
+            long_range_burst: *settings.long_range_burst.get()?,
+            gunnery: settings.gunnery.get()?.0,
+            gunnery_skills: skills.into_iter().collect::<Option<_>>()?,
+            borrow_dodges: settings.borrow_dodges.get()?.0,
+            gunfire_dodge: *settings.gunfire_dodge.get()?,
+            d10_zero: settings.d10_zero.get()?.0,
+            injuries: settings.injuries.get()?.0,
+            bleeding: settings.bleeding.get()?.0,
+            minor_injury_threshold: settings.minor_injury_threshold.get()?.0.into(),
+            major_injury_threshold: settings.major_injury_threshold.get()?.0.into(),
+            major_injury_chance: settings.major_injury_chance.get()?.0,
+            injury_tables: [minor?, major?],
+            pain_penalty: settings.pain_penalty.get()?.0,
+            coma_rolls: *settings.coma_rolls.get()?,
+            care_chances: settings.care_chances.get()?.chances()?,
+            coma_bonuses: coma_bonuses?,
+            healing: [Healing::new(healing.basic.get()?)?, Healing::new(healing.professional.get()?)?],
+            check_bonuses: check_bonuses?,
+            eclip_recharge: *settings.eclip_recharge.get()?,
+        })
+    }
+
+    /// The S.D.C. points in one point of a unit.
+    #[inline]
+    pub fn points_in(&self, unit: Unit) -> i64 {
+        if unit == Unit::Mega { self.mdc_ratio } else { 1 }
+    }
+
+    pub fn injury_table(&self, severity: Severity) -> &Spans<Injury> {
+        &self.injury_tables[severity as usize]
+    }
+
+    pub fn care_chance(&self, level: CareLevel) -> i32 {
+        self.care_chances[level as usize]
+    }
+
+    pub fn healing(&self, is_professional: bool) -> &Healing {
+        &self.healing[usize::from(is_professional)]
+    }
+
+    pub fn gunnery_skill(&self, name: &str) -> Option<&GunnerySkill> {
+        self.gunnery_skills.iter().find(|(known, _)| folded(known) == folded(name)).map(|(_, skill)| skill)
+    }
+}

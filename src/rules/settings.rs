@@ -1,0 +1,173 @@
+//! The `[rules]` table of a layer.
+
+use serde_json::{Value as Json, json};
+
+use super::armor_states::ArmorStatesFile;
+use super::care::{CareChancesFile, HealingFile};
+use super::gunnery::GunnerySkillFile;
+use super::injuries::InjuryFile;
+use super::shots::ShotsSetting;
+use super::spans::BonusRow;
+use crate::error::Problems;
+use crate::input::{Field, Named, Node, Value, choice, record};
+use crate::limits;
+use crate::notation::{Count, Flag, Percent};
+
+choice! {
+    /// What S.D.C. damage does to M.D.C.
+    SdcVsMdc { Whole = "whole", Fractions = "fractions", None = "none", }
+}
+
+choice! {
+    /// Which armor has a rating.
+    ArmorRating { SdcOnly = "sdc-only", ByState = "by-state", }
+}
+
+choice! {
+    /// What must be above the rating of worn M.D.C. armor.
+    PenetrationRoll { Total = "total", Natural = "natural", }
+}
+
+choice! {
+    /// How a burst's multiplier falls beyond a weapon's range.
+    LongRangeBurst { MinusOne = "minus-one", StepDown = "step-down", }
+}
+
+choice! {
+    /// The penalty for dodging gunfire.
+    GunfireDodge { ByDistance = "by-distance", Normal = "normal", Flat = "flat", }
+}
+
+choice! {
+    /// How rolls against a coma are counted.
+    ComaRolls { ThreePerHour = "three-per-hour", OnePerHour = "one-per-hour", Rolling = "rolling", }
+}
+
+choice! {
+    /// Whether recharging an e-clip needs an operator.
+    EclipRecharge { Free = "free", Attended = "attended", }
+}
+
+record! {
+    /// The settings that one layer gives, or that a whole stack comes to.
+    Settings {
+        /// S.D.C. points in one M.D. point.
+        mdc_ratio: Count<1, { limits::RATIO }>,
+        /// S.D.C. damage against M.D.C.: rounded down to whole M.D., kept as fractions, or dropped.
+        sdc_vs_mdc: SdcVsMdc,
+        /// Whether the last point of M.D.C. armor or a force field stops all of a blow.
+        last_point_stops_blow: Flag,
+        /// The percentage of a blow that armor loses.
+        armor_wear: Percent<1, 100>,
+        /// Whether only S.D.C. armor has a rating, or M.D.C. armor too, falling as it is damaged.
+        armor_rating: ArmorRating,
+        /// The states of damaged M.D.C. armor, their ratings, and what gets past each.
+        armor_states: ArmorStatesFile,
+        /// Whether the strike total or the natural die must beat worn armor's rating.
+        penetration_roll: PenetrationRoll,
+        /// The strike total that a melee attack must reach.
+        melee_target: Count<1, 100>,
+        /// The strike total that a ranged attack must reach.
+        ranged_target: Count<1, 100>,
+        /// The strike total that a called shot needs to hit the head.
+        called_target: Count<1, 100>,
+        /// Actions and modifiers by shot and distance: ultimate, classic, bands, or a table.
+        shots: ShotsSetting,
+        /// What short, long and full bursts multiply damage by.
+        burst_multipliers: BurstMultipliers,
+        /// Beyond its range, a burst's multiplier falls by one, or to that of the next smaller burst.
+        long_range_burst: LongRangeBurst,
+        /// Whether fighters' gunnery skills count.
+        gunnery: Flag,
+        /// What each gunnery skill gives at each level.
+        gunnery_skills: Named<GunnerySkillFile>,
+        /// Whether a fighter with no actions left may dodge with one of next round's.
+        borrow_dodges: Flag,
+        /// Dodging gunfire: -10 up to 10 ft and -5 up to 50 ft, no penalty, or a flat -10 with no bonus.
+        gunfire_dodge: GunfireDodge,
+        /// Whether each d10 of damage reads 0 to 9.
+        d10_zero: Flag,
+        /// Whether blows cause injuries.
+        injuries: Flag,
+        /// Whether wounds bleed.
+        bleeding: Flag,
+        /// The percentage of Hit Points that one blow must take to cause a minor injury.
+        minor_injury_threshold: Percent<1, 100>,
+        /// Each time this percentage of Hit Points is lost, a major injury may follow.
+        major_injury_threshold: Percent<1, 100>,
+        /// The chance that it does.
+        major_injury_chance: Percent<0, 100>,
+        /// The d100 table of minor injuries.
+        minor_injuries: Vec<InjuryFile>,
+        /// The d100 table of major injuries.
+        major_injuries: Vec<InjuryFile>,
+        /// What pain takes off an injured fighter's strikes, parries and dodges.
+        pain_penalty: Count<0, { limits::BONUS }>,
+        /// Rolls against a coma: three each hour, one an hour in sets of three, or the last three.
+        coma_rolls: ComaRolls,
+        /// The chance of a roll against a coma under each level of care.
+        care_chances: CareChancesFile,
+        /// What P.E. adds to that chance.
+        coma_bonuses: Vec<BonusRow>,
+        /// Points regained each day, with and without professional care.
+        healing: HealingFile,
+        /// The bonus to an attribute check for each score.
+        check_bonuses: Vec<BonusRow>,
+        /// Whether recharging an e-clip a second time needs an operator.
+        eclip_recharge | "e_clip_recharging": EclipRecharge,
+    }
+}
+
+/// What each burst of an automatic weapon multiplies its damage by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BurstMultipliers {
+    pub short: i32,
+    pub long: i32,
+    pub full: i32,
+}
+
+record! {
+    /// The same, written with names.
+    NamedMultipliers {
+        /// For a short burst.
+        short: Count<1, 100>,
+        /// For a long burst.
+        long: Count<1, 100>,
+        /// For a whole clip.
+        full: Count<1, 100>,
+    }
+}
+
+impl Field for BurstMultipliers {
+    fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
+        let parts: Vec<Count<1, 100>> = match &node.value {
+            Value::List(_) => Field::read(node, key, problems)?,
+            Value::Text(text) => {
+                let parts = text.trim_matches(['[', ']']).split(['/', ',']).map(|part| Node::text(&node.place, part));
+                Field::read(&Node { place: node.place.clone(), value: Value::List(parts.collect()) }, key, problems)?
+            }
+            Value::Table(_) => {
+                let named = NamedMultipliers::read(node, key, problems)?;
+                [named.short, named.long, named.full].iter().filter_map(|part| part.get().copied()).collect()
+            }
+        };
+        if let [short, long, full] = parts[..] {
+            return Some(Self { short: short.0, long: long.0, full: full.0 });
+        }
+        problems.add(
+            &node.place,
+            format!("{key} needs three multipliers: short, long and full"),
+            "write [2, 5, 10] or 2/5/10",
+        );
+        None
+    }
+
+    fn write(&self) -> Json {
+        json!([self.short, self.long, self.full])
+    }
+
+    fn schema() -> Json {
+        let list = json!({ "type": "array", "items": Count::<1, 100>::schema(), "minItems": 3, "maxItems": 3 });
+        json!({ "anyOf": [list, { "type": "string" }, NamedMultipliers::schema()] })
+    }
+}

@@ -1,0 +1,231 @@
+//! Shot tables: the actions and the modifier for each kind of shot at each distance.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use serde_json::{Value as Json, json};
+
+use super::Layer;
+use super::spans::{Row, Share, Spans};
+use crate::error::Problems;
+use crate::input::{Field, Node, Slot, Value, choice, record};
+use crate::notation::{Bonus, Count, Flag, Notation, Percent, plain};
+
+choice! {
+    /// A way to use a weapon.
+    Shot {
+        Single = "single" | "single shot",
+        Aimed = "aimed" | "aimed shot",
+        Called = "called" | "called shot",
+        Pulse = "pulse",
+        Burst = "burst",
+        ShortBurst = "short-burst",
+        LongBurst = "long-burst",
+        FullBurst = "full-burst",
+        /// Several missiles at once, on the row for a single shot.
+        Volley = "volley",
+        /// An ordinary melee attack.
+        Strike = "strike" | "melee",
+        Power = "power" | "power attack",
+        Paired = "paired" | "paired weapons",
+    }
+}
+
+choice! {
+    /// How a weapon is carried and aimed.
+    Mount {
+        Hand = "hand" | "arm",
+        Computer = "computer" | "turret" | "shoulder" | "body",
+        Missile = "missile",
+    }
+}
+
+choice! {
+    /// The tables that come built in.
+    BuiltInTable { Ultimate = "ultimate", Classic = "classic", Bands = "bands", }
+}
+
+/// One way to make a shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub actions: i32,
+    pub modifier: i32,
+}
+
+/// The ways to make one shot at one distance, cheapest first: "1: -3 or 2: +3".
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cells(Vec<Cell>);
+
+impl Notation for Cells {
+    fn parse(text: &str) -> Result<Self, String> {
+        let text = plain(text);
+        if text == "-" {
+            return Ok(Self(Vec::new()));
+        }
+        let cell = |text: &str| -> Result<Cell, String> {
+            let (actions, modifier) = text.split_once(':').ok_or("lacks a colon")?;
+            Ok(Cell { actions: Count::<1, 20>::parse(actions)?.0, modifier: Bonus::parse(modifier)?.0 })
+        };
+        let mut cells: Vec<Cell> = text.split(" or ").map(cell).collect::<Result<_, _>>()?;
+        cells.sort_by_key(|cell| cell.actions);
+        let is_repeated = cells.windows(2).any(|pair| pair[0].actions == pair[1].actions);
+        if is_repeated { Err("gives one cost twice".to_owned()) } else { Ok(Self(cells)) }
+    }
+
+    fn wanted() -> String {
+        "actions and a modifier, such as \"2: +3\" or \"1: -3 or 2: +3\"".to_owned()
+    }
+}
+
+impl fmt::Display for Cells {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cells: Vec<String> = self.0.iter().map(|cell| format!("{}: {:+}", cell.actions, cell.modifier)).collect();
+        f.write_str(&if cells.is_empty() { "-".to_owned() } else { cells.join(" or ") })
+    }
+}
+
+record! {
+    /// One column of a shot table. A shot that is left out cannot be made.
+    BandFile {
+        /// The distance is over this percentage of the weapon's range.
+        above: Share,
+        /// The distance is at most this percentage of it.
+        up_to: Share,
+        /// Actions and modifier of a single shot or a volley.
+        single: Cells,
+        /// Actions and modifier of an aimed shot.
+        aimed: Cells,
+        /// Actions and modifier of a called shot.
+        called: Cells,
+        /// Actions and modifier of a pulse.
+        pulse: Cells,
+        /// Actions and modifier of a burst with its own damage.
+        burst: Cells,
+        /// Actions and modifier of a short burst.
+        short_burst: Cells,
+        /// Actions and modifier of a long burst.
+        long_burst: Cells,
+        /// Actions and modifier of a full burst.
+        full_burst: Cells,
+        /// The percentage of the damage that arrives; 100 if left out.
+        damage: Percent<0, 100>,
+        /// Whether bursts lose some of their multiplier here.
+        weakens_bursts: Flag,
+        /// Whether linked weapons each roll to strike here.
+        splits_linked: Flag,
+    }
+}
+
+record! {
+    /// A shot table of one's own.
+    ShotTableFile {
+        /// The columns for hand-held and arm-mounted weapons.
+        hand: Vec<BandFile>,
+        /// The columns for computer-aimed mounts; those for hand if left out.
+        computer: Vec<BandFile>,
+        /// The columns for missiles; those for hand if left out.
+        missile: Vec<BandFile>,
+        /// Whether a plain burst halves a weapon's positive strike bonus.
+        halves_burst_strike: Flag,
+    }
+}
+
+/// The `shots` setting: a table, or the name of a built-in one. It replaces an earlier table whole.
+#[derive(Clone, Debug)]
+pub struct ShotsSetting(ShotTableFile);
+
+impl BuiltInTable {
+    fn table(self) -> &'static ShotTableFile {
+        fn of(layer: &str) -> ShotTableFile {
+            let settings = Layer::built_in(layer).and_then(|layer| layer.file.rules.get());
+            settings.and_then(|settings| settings.shots.get()).expect("the layer holds a shot table").0.clone()
+        }
+        static TABLES: LazyLock<[ShotTableFile; 3]> = LazyLock::new(|| ["ultimate", "classic", "range-bands"].map(of));
+        &TABLES[self as usize]
+    }
+}
+
+impl Field for ShotsSetting {
+    fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
+        match node.value {
+            Value::Text(_) => BuiltInTable::read(node, key, problems).map(|name| Self(name.table().clone())),
+            _ => ShotTableFile::read(node, key, problems).map(Self),
+        }
+    }
+
+    fn write(&self) -> Json {
+        let table = self.0.write();
+        BuiltInTable::ALL.iter().find(|name| name.table().write() == table).map_or(table, Field::write)
+    }
+
+    fn schema() -> Json {
+        json!({ "anyOf": [BuiltInTable::schema(), ShotTableFile::schema()] })
+    }
+}
+
+/// One checked column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Band {
+    /// In the order of `Shot`, as far as the full burst.
+    cells: [Vec<Cell>; 8],
+    pub damage_percent: i32,
+    pub weakens_bursts: bool,
+    pub splits_linked: bool,
+}
+
+impl Band {
+    pub fn cells(&self, shot: Shot) -> &[Cell] {
+        let row = if shot == Shot::Volley { Shot::Single } else { shot };
+        self.cells.get(row as usize).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShotTable {
+    /// In the order of `Mount`.
+    mounts: [Spans<Band>; 3],
+    pub halves_burst_strike: bool,
+}
+
+impl ShotTable {
+    pub(super) fn new(ShotsSetting(file): &ShotsSetting, problems: &mut Problems) -> Option<Self> {
+        file.hand.required(&file.place, "hand", problems)?;
+        let [hand, computer, missile] = [&file.hand, &file.computer, &file.missile]
+            .map(|mount| bands(if mount.is_given() { mount } else { &file.hand }, problems));
+        Some(Self { mounts: [hand?, computer?, missile?], halves_burst_strike: is_set(&file.halves_burst_strike) })
+    }
+
+    /// Each column with the percentage of range that it reaches, nearest first.
+    pub fn bands(&self, mount: Mount) -> &[(i32, Band)] {
+        self.mounts[mount as usize].rows()
+    }
+}
+
+fn is_set(flag: &Slot<Flag>) -> bool {
+    flag.get() == Some(&Flag(true))
+}
+
+fn bands(mount: &Slot<Vec<BandFile>>, problems: &mut Problems) -> Option<Spans<Band>> {
+    let (files, place) = mount.found()?;
+    let mut rows: Vec<Option<Row<'_, Band>>> = Vec::new();
+    for file in files {
+        let cells = [
+            &file.single,
+            &file.aimed,
+            &file.called,
+            &file.pulse,
+            &file.burst,
+            &file.short_burst,
+            &file.long_burst,
+            &file.full_burst,
+        ];
+        let band = Band {
+            cells: cells.map(|cells| cells.map(|cells| cells.0.clone()).unwrap_or_default()),
+            damage_percent: file.damage.map(|percent| percent.0).unwrap_or(100),
+            weakens_bursts: is_set(&file.weakens_bursts),
+            splits_linked: is_set(&file.splits_linked),
+        };
+        rows.push(Row::between(&file.place, [&file.above, &file.up_to], band, problems));
+    }
+    Spans::new(place, rows, None, problems)
+}

@@ -1,0 +1,112 @@
+//! What a roster's column headings mean.
+
+use crate::input::{Key, Record, find_key};
+use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, FighterFile, GunneryFile, TacticsFile, WeaponFile};
+use crate::words::folded;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// A key of the fighter, perhaps inside one of its tables.
+    Fighter(Vec<&'static str>),
+    /// A key of the weapon with this number.
+    Weapon(u32, &'static str),
+    /// A figure, with or without its unit, or the name of a suit.
+    Armor,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub meaning: Meaning,
+    /// From a heading such as "Range (m)", for the cells that give no unit of their own.
+    pub unit: Option<&'static str>,
+}
+
+fn unit(written: &str) -> Option<&'static str> {
+    Some(match written {
+        "md" | "mdc" | "megadamage" => "M.D.",
+        "sd" | "sdc" => "S.D.C.",
+        "ft" | "feet" => "ft",
+        "m" | "meters" | "metres" => "m",
+        "km" => "km",
+        "yd" | "yards" => "yd",
+        "mi" | "miles" => "miles",
+        "lb" | "lbs" | "pounds" => "lb",
+        "kg" => "kg",
+        _ => return None,
+    })
+}
+
+fn key_in(keys: &'static [Key], written: &str) -> Option<&'static str> {
+    find_key(keys, written).map(|key| key.name).filter(|name| !matches!(*name, "format" | "description"))
+}
+
+impl Column {
+    pub fn of(heading: &str) -> Option<Self> {
+        let whole = folded(heading.get(..heading.floor_char_boundary(80))?);
+        if let Some(meaning) = Meaning::of(&whole) {
+            return Some(Self { meaning, unit: None });
+        }
+        // "Range (m)", "Range in m", "Damage M.D." and "Mega-Damage".
+        let cuts = (1..whole.len()).filter(|&cut| whole.is_char_boundary(cut)).map(|cut| whole.split_at(cut));
+        let mut readings = cuts.flat_map(|(head, tail)| {
+            [(head, tail.trim_start_matches("in")), (tail, if head == "mega" { "md" } else { head })]
+        });
+        readings.find_map(|(name, written)| {
+            let (meaning, unit) = (Meaning::of(name)?, unit(written)?);
+            let fits = match (&meaning, unit) {
+                (Meaning::Weapon(_, "damage" | "pulse" | "burst"), "M.D." | "S.D.C.")
+                | (Meaning::Weapon(_, "weight"), "lb" | "kg") => true,
+                (Meaning::Weapon(_, "range" | "blast"), unit) => matches!(unit, "ft" | "m" | "km" | "yd" | "miles"),
+                _ => false,
+            };
+            fits.then_some(Self { meaning, unit: Some(unit) })
+        })
+    }
+}
+
+impl Meaning {
+    /// `heading` is folded.
+    fn of(heading: &str) -> Option<Self> {
+        let fighter = |path: &[&'static str]| Some(Self::Fighter(path.to_vec()));
+        match heading {
+            "armor" | "bodyarmor" => return Some(Self::Armor),
+            "fighter" | "fightername" | "pc" | "npc" => return fighter(&["name"]),
+            "mdcarmor" | "bodyarmormdc" | "mainbody" | "mainbodymdc" => return fighter(&["armor", "mdc"]),
+            "sdcarmor" => return fighter(&["armor", "sdc"]),
+            "ar" => return fighter(&["armor", "ar"]),
+            "head" | "helmet" | "headmdc" | "helmetmdc" => return fighter(&["armor", "head"]),
+            "gunnery" => return fighter(&["gunnery", "skill"]),
+            "shot" | "defend" | "defense" | "target" | "fleebelow" => {
+                return fighter(&["tactics", key_in(TacticsFile::KEYS, heading)?]);
+            }
+            _ => {}
+        }
+        let tables = [
+            ("armor", ArmorFile::KEYS),
+            ("tactics", TacticsFile::KEYS),
+            ("gunnery", GunneryFile::KEYS),
+            ("cast_field", CastFieldFile::KEYS),
+        ];
+        for (table, keys) in tables {
+            if let Some(rest) = heading.strip_prefix(&folded(table)) {
+                return fighter(&[table, key_in(keys, rest)?]);
+            }
+        }
+        if let Some(key) = key_in(FighterFile::KEYS, heading).filter(|key| *key != "weapon") {
+            return fighter(&[key]);
+        }
+        // "Damage", "Weapon 2", "Weapon 2 damage" and "Damage 2".
+        let is_digit = |c: char| c.is_ascii_digit();
+        let after = heading.strip_prefix("weapons").filter(|rest| rest.is_empty()).or(heading.strip_prefix("weapon"));
+        let rest = after.unwrap_or(heading);
+        if let Some(key) = key_in(WeaponFile::KEYS, rest) {
+            return Some(Self::Weapon(1, key));
+        }
+        let (name, digits) = (rest.trim_matches(is_digit), rest.replace(|c: char| !is_digit(c), ""));
+        let key = if name.is_empty() { after.map(|_| "name") } else { key_in(WeaponFile::KEYS, name) };
+        Some(Self::Weapon(
+            if digits.is_empty() { 1 } else { digits.parse().ok()? },
+            key.filter(|key| after.is_some() || *key != "name")?,
+        ))
+    }
+}

@@ -1,0 +1,116 @@
+//! The vector kernel: many duels side by side, one strike roll each at every step.
+//!
+//! It holds no rules. The rules core works out, once for each situation that comes up,
+//!
+//! - whose strike is next, however much aiming, reloading and advancing lies between (`turns`);
+//! - what each face of the d20 does against each state of the target's armor (`rows`).
+//!
+//! The lanes (`step`) roll dice, look these up and keep the books. Whatever is left, such as a new
+//! round, a pierced suit or the end of a trial, is passed lane by lane to the core (`events`).
+
+mod duelist;
+mod events;
+mod rows;
+mod step;
+mod turns;
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::layout::Scope;
+use super::{Cell, Sheet, Usage};
+use crate::combat::{Battle, Defend, Fight, When};
+use crate::dice::Streams;
+use crate::rules::Shot;
+use duelist::Duelist;
+use rows::{Rows, Stages};
+use step::{LANES, Lanes};
+use turns::Turns;
+
+pub struct Kernel<'c> {
+    battle: &'c Battle,
+    scope: &'c Scope,
+    lanes: Lanes,
+    turns: Turns<'c>,
+    rows: Rows<'c>,
+    duelists: [Duelist; 2],
+    alarms: [i32; 2],
+    /// Takes over a trial that leaves its lane.
+    core: (Fight<'c>, Streams),
+    /// The trials of this block that have not yet had a lane.
+    waiting: Range<u64>,
+    first_trial: u64,
+    seed: u64,
+    /// A bit for each lane with a trial in it.
+    busy: u64,
+    pub usage: Usage,
+}
+
+/// Why a cell is not one for the lanes.
+fn obstacle(cell: &Cell) -> Option<&'static str> {
+    let [battle] = &cell.battles[..] else { return Some("it is a day of fights") };
+    if battle.members.len() != 2 {
+        return Some("it is not one against one");
+    }
+    if battle.has_circumstances {
+        return Some("it has surprise, horror, a hazard, a late arrival or rolled points");
+    }
+    (0..2).find_map(|own| {
+        let (sheet, foe) = (&battle.profiles[own].sheet, 1 - own);
+        let may_roll = match sheet.tactics.roll_with_impact {
+            When::Auto => {
+                sheet.tactics.defend == Defend::Auto
+                    && battle.guards(own, foe).steps().iter().any(|(_, guard)| guard.dodge_price <= 10)
+            }
+            when => when == When::Always,
+        };
+        let chooses_defense = matches!(sheet.tactics.defend, Defend::Auto | Defend::Simultaneous);
+        if sheet.tactics.flee_below > 0 || sheet.cast_field.is_some() {
+            Some("a fighter may flee or cast a force field")
+        } else if battle.planned_attacks(own, foe).any(|attack| attack.shot == Shot::Paired) {
+            Some("a fighter uses paired weapons")
+        } else if may_roll && battle.planned_attacks(foe, own).any(|attack| attack.has_impact()) {
+            Some("a fighter may roll with an impact")
+        } else if chooses_defense
+            && battle.guards(own, foe).steps().iter().any(|(_, guard)| guard.strikes_back.is_some())
+        {
+            Some("a fighter makes simultaneous attacks")
+        } else {
+            None
+        }
+    })
+}
+
+impl<'c> Kernel<'c> {
+    pub fn new(cell: &'c Cell) -> Result<Box<Self>, &'static str> {
+        obstacle(cell).map_or(Ok(()), Err)?;
+        let battle = &cell.battles[0];
+        let duelists = [0, 1].map(|fighter| Duelist::new(battle, fighter));
+        Ok(Box::new(Self {
+            battle,
+            scope: &cell.layout.scopes[0],
+            lanes: Lanes::default(),
+            turns: Turns::new(battle),
+            rows: Rows::new(battle, Stages::new(battle).ok_or("its armor has too many states")?),
+            alarms: duelists.each_ref().map(|duelist| duelist.alarm),
+            duelists,
+            core: (Fight::new(battle), Streams::new(battle.seats())),
+            waiting: 0..0,
+            first_trial: 0,
+            seed: 0,
+            busy: 0,
+            usage: Usage::default(),
+        }))
+    }
+
+    #[inline(always)]
+    pub fn play<S: Simd>(&mut self, simd: S, seed: u64, trials: Range<u64>, sheet: &mut Sheet) {
+        (self.seed, self.first_trial, self.waiting) = (seed, trials.start, trials);
+        self.refill(u64::MAX >> (64 - LANES), sheet);
+        while self.busy != 0 {
+            let calls = self.lanes.step(simd, &self.turns, &self.rows, self.alarms);
+            self.answer(calls, sheet);
+        }
+    }
+}

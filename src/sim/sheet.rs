@@ -1,0 +1,141 @@
+//! The outcomes of a block of trials: a row for each trial, stored by column.
+
+use super::layout::{Figure, Layout, Scope};
+use super::{Cell, Metric};
+use crate::combat::{Day, Death, Ending, Outcome};
+
+/// Marks a figure that a trial does not have, such as the recovery of the dead.
+pub const ABSENT: u32 = u32::MAX;
+
+/// Where a fight's flags keep the winner, above the bits that are metrics.
+const WINNER: u32 = 4;
+
+pub struct Sheet {
+    values: Vec<u32>,
+    stride: usize,
+    rows: usize,
+}
+
+#[inline(always)]
+fn flag(metric: Metric, is_set: bool) -> u32 {
+    u32::from(is_set) << metric.bit().unwrap_or(0)
+}
+
+impl Sheet {
+    pub fn new(cell: &Cell) -> Self {
+        // Columns a power of two apart would all compete for one cache set.
+        let stride = cell.block() + 16;
+        Self { values: vec![0; stride * cell.layout.columns], stride, rows: 0 }
+    }
+
+    pub(super) fn set_rows(&mut self, rows: usize) {
+        self.rows = rows;
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, column: usize) -> &[u32] {
+        &self.values[column * self.stride..][..self.rows]
+    }
+
+    /// One trial's figure, in the figure's own unit.
+    pub fn value(&self, figure: &Figure, row: usize) -> Option<f64> {
+        let stored = Some(self.column(figure.column)[row]).filter(|&stored| stored != ABSENT)?;
+        Some(f64::from(figure.metric.bit().map_or(stored, |bit| stored >> bit & 1)) / f64::from(figure.scale))
+    }
+
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, first_column: usize, row: usize, values: [u32; N]) {
+        let cells = &mut self.values[first_column * self.stride + row..][..(N - 1) * self.stride + 1];
+        for (index, value) in values.into_iter().enumerate() {
+            cells[index * self.stride] = value;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn put_fight(&mut self, scope: &Scope, row: usize, ending: Ending, rounds: u32, strike_rolls: u32) {
+        let flags = match ending {
+            Ending::Won(side) => 1 << (WINNER + side as u32),
+            _ => flag(Metric::Draw, true) | flag(Metric::Timeout, ending == Ending::Timeout),
+        };
+        self.put(scope.fight_columns(), row, [flags, rounds, strike_rolls]);
+    }
+
+    #[inline(always)]
+    pub(super) fn put_fighter(&mut self, scope: &Scope, row: usize, fighter: usize, outcome: &Outcome) {
+        let flags = flag(Metric::Down, outcome.is_down)
+            | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
+            | flag(Metric::Dead, outcome.death.is_some())
+            | flag(Metric::DownButLives, outcome.is_down && outcome.death.is_none())
+            | flag(Metric::Fled, outcome.has_fled);
+        let [minor, major] = outcome.injuries;
+        let values = [flags, outcome.armor_lost, outcome.shots, minor, major, outcome.recovery_days.unwrap_or(ABSENT)];
+        self.put::<{ Scope::FIGHTER_COLUMNS }>(scope.fighter_columns(fighter), row, values);
+    }
+
+    /// Records a trial that the scalar core has played.
+    #[inline]
+    pub(super) fn put_day(&mut self, layout: &Layout, row: usize, day: &Day<'_>) {
+        let fights = &layout.scopes[layout.scopes.len() - day.fights.len()..];
+        for (index, (scope, fight)) in fights.iter().zip(&day.fights).enumerate() {
+            let Some(ending) = fight.ending.filter(|_| index < day.fought) else {
+                scope.columns().for_each(|column| self.put(column, row, [ABSENT]));
+                continue;
+            };
+            self.put_fight(scope, row, ending, fight.round, fight.strike_rolls);
+            day.outcomes[index]
+                .iter()
+                .enumerate()
+                .for_each(|(fighter, outcome)| self.put_fighter(scope, row, fighter, outcome));
+        }
+        if day.fights.len() > 1 {
+            let (whole, fought) = (&layout.scopes[0], || day.fights[..day.fought].iter());
+            self.put_fight(
+                whole,
+                row,
+                day.ending(),
+                fought().map(|fight| fight.round).sum(),
+                fought().map(|fight| fight.strike_rolls).sum(),
+            );
+            whole.sides[0].clone().for_each(|fighter| self.put_fighter(whole, row, fighter, &day.outcome(fighter)));
+            self.put(
+                layout.day_columns,
+                row,
+                [fought().map(|fight| fight.experience[0]).sum(), day.charging.operator_time.0],
+            );
+        }
+    }
+
+    /// Fills each side's columns from its fighters'.
+    #[inline(always)]
+    pub(super) fn sum_up_sides(&mut self, layout: &Layout) {
+        let (stride, rows) = (self.stride, self.rows);
+        for (scope, (side, members)) in
+            layout.scopes.iter().flat_map(|scope| scope.sides.iter().enumerate().map(move |side| (scope, side)))
+        {
+            let (before, rest) = self.values.split_at_mut(scope.side_columns(side) * stride);
+            let (flags, rest) = rest.split_at_mut(stride);
+            let (deaths, after) = rest.split_at_mut(stride);
+            let (flags, deaths) = (&mut flags[..rows], &mut deaths[..rows]);
+            let (down, dead) = (flag(Metric::Down, true), flag(Metric::Dead, true));
+            flags.fill(u32::MAX);
+            deaths.fill(0);
+            for fighter in members.clone() {
+                let own = &after[(scope.fighter_columns(fighter) - scope.side_columns(side) - 2) * stride..][..rows];
+                for row in 0..rows {
+                    flags[row] &= own[row];
+                    deaths[row] += u32::from(own[row] & dead != 0);
+                }
+            }
+            let fight = &before[scope.fight_columns() * stride..][..rows];
+            for row in 0..rows {
+                let absent = if fight[row] == ABSENT { ABSENT } else { 0 };
+                flags[row] = absent
+                    | flag(Metric::Win, fight[row] >> (WINNER + side as u32) & 1 != 0)
+                    | flag(Metric::AllDown, flags[row] & down != 0)
+                    | flag(Metric::AnyDead, deaths[row] != 0)
+                    | flag(Metric::AllDead, flags[row] & dead != 0);
+                deaths[row] |= absent;
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The polars side: summing the tallies of threads and shards, and the table as a data frame.
+
+use polars::prelude::*;
+use serde_json::Value as Json;
+
+use super::Row;
+use crate::error::{Error, Result};
+use crate::sim::{Partial, Sums};
+
+/// One figure's sums over all trials, beside the reference's.
+#[derive(Clone, Debug, Default)]
+pub struct Total {
+    pub own: Sums,
+    pub reference: Sums,
+}
+
+impl From<PolarsError> for Error {
+    fn from(cause: PolarsError) -> Self {
+        Self::Failed(format!("cannot build the results table: {cause}"))
+    }
+}
+
+const KEYS: [&str; 3] = ["job", "cell", "figure"];
+/// Sums of squares need more than 64 bits, so each is split in two, with room for carries.
+const LIMB: u32 = 48;
+const SUMS: [&str; 9] = ["count", "x", "xx_high", "xx_low", "pairs", "paired_x", "paired_y", "xy_high", "xy_low"];
+/// The first sums, which are all that is needed of the reference.
+const UNPAIRED: usize = 4;
+
+fn limbs(sums: &Sums) -> [u64; 9] {
+    let (high, low) = (|sum: u128| (sum >> LIMB) as u64, |sum: u128| (sum & ((1 << LIMB) - 1)) as u64);
+    [
+        sums.count,
+        sums.x,
+        high(sums.xx),
+        low(sums.xx),
+        sums.pairs,
+        sums.paired_x,
+        sums.paired_y,
+        high(sums.xy),
+        low(sums.xy),
+    ]
+}
+
+fn from_limbs([count, x, xx_high, xx_low, pairs, paired_x, paired_y, xy_high, xy_low]: [u64; 9]) -> Sums {
+    let joined = |high: u64, low: u64| (u128::from(high) << LIMB) + u128::from(low);
+    Sums {
+        count,
+        x,
+        xx: joined(xx_high, xx_low),
+        pairs,
+        paired_x,
+        paired_y,
+        xy: joined(xy_high, xy_low),
+        batches: Vec::new(),
+    }
+}
+
+fn tally_frame(partials: &[Partial]) -> PolarsResult<DataFrame> {
+    let mut columns: [Vec<u64>; 12] = Default::default();
+    for partial in partials {
+        for (cell, figures) in partial.sums.iter().enumerate() {
+            for (figure, sums) in figures.iter().enumerate() {
+                let values = [partial.job, cell, figure].map(|key| key as u64).into_iter().chain(limbs(sums));
+                columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+            }
+        }
+    }
+    let column = |(name, values): (&&str, Vec<u64>)| UInt64Chunked::from_vec((*name).into(), values).into_column();
+    DataFrame::new_infer_height(KEYS.iter().chain(&SUMS).zip(columns).map(column).collect())
+}
+
+/// Sums partial tallies, and joins each cell to its job's reference. The result is indexed by job,
+/// cell and figure; `shape` gives each job's number of cells and of figures.
+pub fn totals(partials: &[Partial], shape: &[(usize, usize)]) -> Result<Vec<Vec<Vec<Total>>>> {
+    // The lazy API that replaces this call would add most of a minute to the build.
+    #[allow(deprecated)]
+    let summed = tally_frame(partials)?.group_by(KEYS)?.select(SUMS).sum()?;
+    let references = summed.filter(&summed.column("cell")?.u64()?.equal(0))?;
+    let joined = summed.left_join(&references, ["job", "figure"], ["job", "figure"])?;
+
+    let values =
+        |name: String| -> PolarsResult<Vec<u64>> { Ok(joined.column(&name)?.u64()?.rechunk().cont_slice()?.to_vec()) };
+    let keys: Vec<Vec<u64>> = KEYS.iter().map(|key| values((*key).to_owned())).collect::<PolarsResult<_>>()?;
+    let own: Vec<Vec<u64>> = SUMS.iter().map(|sum| values(format!("{sum}_sum"))).collect::<PolarsResult<_>>()?;
+    let reference: Vec<Vec<u64>> =
+        SUMS[..UNPAIRED].iter().map(|sum| values(format!("{sum}_sum_right"))).collect::<PolarsResult<_>>()?;
+
+    let mut totals: Vec<Vec<Vec<Total>>> =
+        shape.iter().map(|&(cells, figures)| vec![vec![Total::default(); figures]; cells]).collect();
+    for row in 0..joined.height() {
+        let sums = |columns: &[Vec<u64>]| {
+            from_limbs(std::array::from_fn(|index| columns.get(index).map_or(0, |column| column[row])))
+        };
+        let [job, cell, figure] = [0, 1, 2].map(|key| keys[key][row] as usize);
+        totals[job][cell][figure] = Total { own: sums(&own), reference: sums(&reference) };
+    }
+    for partial in partials {
+        for (total, sums) in totals[partial.job].iter_mut().flatten().zip(partial.sums.iter().flatten()) {
+            total.own.batches.resize(sums.batches.len(), [0; 2]);
+            total
+                .own
+                .batches
+                .iter_mut()
+                .zip(&sums.batches)
+                .for_each(|(all, part)| *all = [all[0] + part[0], all[1] + part[1]]);
+        }
+    }
+    Ok(totals)
+}
+
+/// The tidy table, with a column for each varied key. `text` is applied to all that users wrote.
+pub fn data_frame(rows: &[Row], text: impl Fn(&str) -> String) -> Result<DataFrame> {
+    let texts = |name: &str, get: &dyn Fn(&Row) -> Option<String>| {
+        Column::new(
+            text(name).into(),
+            rows.iter().map(|row| get(row).map(|value| text(&value))).collect::<Vec<Option<String>>>(),
+        )
+    };
+    let numbers = |name: &str, get: &dyn Fn(&Row) -> Option<f64>| {
+        Column::new(text(name).into(), rows.iter().map(get).collect::<Vec<Option<f64>>>())
+    };
+    let mut columns =
+        vec![texts("scenario", &|row| Some(row.scenario.clone())), texts("rules", &|row| Some(row.rules.clone()))];
+    for key in rows.first().into_iter().flat_map(|row| row.params.keys()) {
+        columns.push(if rows.iter().all(|row| row.params[key].is_i64()) {
+            Column::new(text(key).into(), rows.iter().map(|row| row.params[key].as_i64()).collect::<Vec<Option<i64>>>())
+        } else {
+            texts(key, &|row| {
+                Some(if let Json::String(value) = &row.params[key] {
+                    value.clone()
+                } else {
+                    row.params[key].to_string()
+                })
+            })
+        });
+    }
+    columns.extend([
+        texts("side", &|row| row.side.clone()),
+        texts("fighter", &|row| row.fighter.clone()),
+        texts("metric", &|row| Some(row.metric.to_owned())),
+        Column::new("trials".into(), rows.iter().map(|row| row.trials).collect::<Vec<u64>>()),
+        numbers("value", &|row| row.value),
+        numbers("low", &|row| row.low),
+        numbers("high", &|row| row.high),
+        numbers("diff", &|row| row.diff),
+        numbers("diff_low", &|row| row.diff_low),
+        numbers("diff_high", &|row| row.diff_high),
+    ]);
+    Ok(DataFrame::new_infer_height(columns)?)
+}

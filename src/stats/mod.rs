@@ -1,0 +1,11 @@
+//! Tallies into estimates with intervals, and the tidy table that holds them.
+
+mod estimate;
+mod frame;
+mod row;
+#[cfg(test)]
+mod tests;
+
+pub use estimate::{Estimate, Interval, Z_95, student, z_for};
+pub use frame::{Total, data_frame, totals};
+pub use row::Row;

@@ -1,0 +1,108 @@
+//! Standard output and error, the progress bar, and Ctrl-C.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::arguments::{EngineName, Format, Machine};
+use crate::error::{Error, Result, printable};
+use crate::report::{Page, data, markdown, terminal};
+use crate::sim::{Engine, Simulation, Watch};
+
+static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
+static IS_WRITING: AtomicBool = AtomicBool::new(false);
+
+const MOST_WARNINGS: usize = 12;
+
+/// A reader that has gone, as `head` does, wanted no more; that is no failure.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::Failed(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints a page, or the data behind it.
+pub fn show<R: Serialize>(format: Format, page: &Page, json: &impl Serialize, records: &[R]) -> Result<()> {
+    match format {
+        Format::Table => print(terminal::render(page)),
+        Format::Markdown => print(markdown::render(page, false)),
+        Format::Json => print(data::json(json)),
+        Format::Csv => print(data::records_csv(records)),
+    }
+}
+
+/// A line on standard error. If that is closed, there is nobody to tell.
+pub fn tell(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().take(MOST_WARNINGS).for_each(|warning| tell(&format!("warning: {}", printable(warning))));
+    if warnings.len() > MOST_WARNINGS {
+        tell(&format!("warning: ... and {} more", warnings.len() - MOST_WARNINGS));
+    }
+}
+
+/// Ctrl-C stops at once, unless files are being written: those are finished or removed first.
+pub fn catch_interrupts() {
+    // Without a handler Ctrl-C still stops the program, and at worst leaves a hidden temporary folder.
+    let _ = ctrlc::set_handler(|| {
+        WATCH.cancel();
+        if !IS_WRITING.load(Relaxed) {
+            tell("\nstopped");
+            std::process::exit(3);
+        }
+    });
+}
+
+/// Runs something that writes files, safe from Ctrl-C.
+pub fn writing<T>(write: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
+    IS_WRITING.store(true, Relaxed);
+    let written = WATCH.check().and_then(|()| write(&WATCH));
+    IS_WRITING.store(false, Relaxed);
+    written
+}
+
+pub fn simulation(seed: u64, machine: Option<&Machine>) -> Simulation<'static> {
+    let mut simulation = Simulation::new(seed, &WATCH);
+    if let Some(machine) = machine {
+        simulation.threads = machine.threads.map_or(simulation.threads, |threads| threads.0 as usize);
+        simulation.engine = if machine.engine == EngineName::Scalar { Engine::Scalar } else { Engine::Auto };
+    }
+    simulation
+}
+
+/// Shows a progress bar on a terminal, once `work` has taken half a second.
+pub fn with_progress<T>(work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut bar: Option<ProgressBar> = None;
+            while finished.recv_timeout(Duration::from_millis(if bar.is_some() { 100 } else { 500 }))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                let style = || {
+                    ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} fights, {eta} left")
+                        .expect("the template is valid")
+                };
+                let bar = bar.get_or_insert_with(|| ProgressBar::new(0).with_style(style()));
+                bar.set_length(WATCH.planned.load(Relaxed));
+                bar.set_position(WATCH.played.load(Relaxed));
+            }
+            bar.iter().for_each(ProgressBar::finish_and_clear);
+        });
+        let _running = running;
+        work()
+    })
+}

@@ -1,0 +1,107 @@
+//! `check`.
+
+use std::path::Path;
+
+use super::Outcome;
+use super::arguments::{self, CheckFormat};
+use super::console::{self, print, tell, warn, with_progress, writing};
+use crate::error::{Error, Result, printable};
+use crate::input::Files;
+use crate::report::pages::gate as pages;
+use crate::report::{Depth, Folder, data, html, junit, markdown, replace_file, terminal};
+use crate::sim::Simulation;
+use crate::study::Effort;
+use crate::study::gate::{self, Baseline, Suite};
+use crate::words::counted;
+
+const FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "junit.xml"];
+
+pub fn check(flags: &arguments::Check) -> Result<Outcome> {
+    if !flags.suite.exists() {
+        return Err(Error::usage(
+            format!("there is no suite {}", flags.suite.display()),
+            "name one, or start one with `megaduel new balance.toml`",
+        ));
+    }
+    let mut suite = Suite::read(&Files::Anywhere.source(&flags.suite)?, &Files::Anywhere)?;
+    if let Some(trials) = flags.trials {
+        suite.max_trials = (suite.max_trials / suite.trials).saturating_mul(trials.0).min(crate::limits::TRIALS);
+        (suite.trials, suite.request.effort) = (trials.0, Effort::Trials(trials.0));
+    }
+    let simulation = console::simulation(flags.seed.unwrap_or(suite.request.seed), Some(&flags.machine));
+    warn(&suite.request.warnings());
+    let no_baseline = || Error::usage(format!("{} names no baseline", suite.name), "add baseline = \"baseline.json\"");
+    if flags.accept {
+        return accept(&suite, suite.baseline.as_deref().ok_or_else(no_baseline)?, &simulation).map(|()| Outcome::Done);
+    }
+    let baseline = suite.baseline.as_deref().map(|path| read_baseline(path, &suite)).transpose()?;
+    if let Some(seeds) = flags.calibrate {
+        let calibration = with_progress(|| {
+            gate::calibrate(&suite, baseline.as_ref().ok_or_else(no_baseline)?, seeds.0 as u64, &simulation)
+        })?;
+        let page = pages::calibration_page(&calibration);
+        return match flags.format {
+            CheckFormat::Json => print(data::json(&calibration)),
+            CheckFormat::Markdown => print(markdown::render(&page, false)),
+            _ => print(terminal::render(&page)),
+        }
+        .map(|()| Outcome::Done);
+    }
+
+    let folder = flags.out.as_deref().map(|path| Folder::open(path, &FILES)).transpose()?;
+    let checked = with_progress(|| gate::check(&suite, baseline.as_ref(), flags.strict, &simulation))?;
+    let render = |format: CheckFormat| -> Vec<u8> {
+        match format {
+            CheckFormat::Table => terminal::render(&pages::page(&checked, Depth::Brief)).into(),
+            CheckFormat::Markdown => markdown::render(&pages::page(&checked, Depth::Brief), false).into(),
+            CheckFormat::Html => html::render(&pages::page(&checked, Depth::Full)).into(),
+            CheckFormat::Json => data::json(&pages::json(&checked)).into(),
+            CheckFormat::Csv => data::records_csv(&pages::figure_records(&checked)),
+            CheckFormat::Junit => junit::render(&checked).into(),
+        }
+    };
+    if let Some(folder) = folder {
+        writing(|_| {
+            let mut staging = folder.stage()?;
+            staging.add_page(&pages::page(&checked, Depth::Full), &simulation)?;
+            FILES[2..]
+                .iter()
+                .zip([CheckFormat::Json, CheckFormat::Csv, CheckFormat::Junit])
+                .try_for_each(|(name, format)| staging.add(name, render(format)))?;
+            staging.commit()
+        })?;
+    }
+    print(render(flags.format))?;
+    Ok(if checked.passes() { Outcome::Done } else { Outcome::CheckFailed })
+}
+
+fn read_baseline(path: &Path, suite: &Suite) -> Result<Baseline> {
+    let remedy =
+        format!("make it with `{}`, and commit it", crate::words::command_line(&["check", &suite.name, "--accept"]));
+    let text = Baseline::text_at(path)?
+        .ok_or_else(|| Error::usage(format!("the baseline {} is missing", path.display()), remedy))?;
+    Baseline::parse(&text, &path.display().to_string())
+}
+
+fn accept(suite: &Suite, path: &Path, simulation: &Simulation<'_>) -> Result<()> {
+    let (name, old) = (path.display().to_string(), Baseline::text_at(path)?);
+    if let Some(old) = &old {
+        if !old.contains(Baseline::MARK) && !old.trim().is_empty() {
+            return Err(Error::usage(
+                format!("{name} is not a baseline, so it will not be replaced"),
+                "remove it, or change the suite's baseline path",
+            ));
+        }
+        Baseline::check_format(old, &name)?;
+    }
+    let baseline = with_progress(|| gate::accept(suite, simulation))?;
+    let text = baseline.to_text();
+    if old.as_ref() == Some(&text) {
+        tell(&printable(&format!("Nothing changed, so {name} stays as it is.")));
+        return Ok(());
+    }
+    writing(|_| replace_file(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), text.as_bytes()))?;
+    let figures: usize = baseline.cells.iter().map(|cell| cell.figures.len()).sum();
+    tell(&printable(&format!("Wrote {} to {name}.", counted(figures, "figure"))));
+    Ok(())
+}

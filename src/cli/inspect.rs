@@ -1,0 +1,193 @@
+//! The commands that look closely at one thing: a fight, some odds, tactics, rules or the library.
+
+use serde_json::{Value as Json, json};
+
+use super::arguments::{self, Format, OddsOf};
+use super::console::{self, print, show, warn, with_progress};
+use super::studies::{request, scenarios};
+use crate::builtin::Shelf;
+use crate::combat::Battle;
+use crate::error::{Error, Result};
+use crate::input::{Field, Files, Place, to_toml};
+use crate::report::pages::{self, reference};
+use crate::rules::Stack;
+use crate::scenario::{Document, strip_name};
+use crate::study::{self, Design, Effort, Replay, Request, Search, Study, odds};
+use crate::words::{choose_from, quoted};
+
+fn one_scenario(written: &String) -> Result<Document> {
+    let mut found = scenarios(std::slice::from_ref(written))?;
+    if found.len() > 1 {
+        return Err(Error::usage(
+            format!("{written} holds {} scenarios", found.len()),
+            format!("name one, such as {}", found[0].argument),
+        ));
+    }
+    Ok(found.remove(0))
+}
+
+/// A scenario checked under its stacks, with nothing played.
+fn planned<T: AsRef<str>>(document: Document, stacks: &[T]) -> Result<Study> {
+    let study = Study::plan(Request { effort: Effort::Trials(1), ..request(Design::Run, vec![document], stacks)? })?;
+    warn(&[study.warnings.clone(), study.cautions()].concat());
+    Ok(study)
+}
+
+pub fn replay(flags: &arguments::Replay) -> Result<()> {
+    let study = planned(one_scenario(&flags.scenario)?, &flags.rules)?;
+    let (group, simulation) = (&study.groups[0], console::simulation(flags.seed, Some(&flags.machine)));
+    let trial = flags
+        .trial
+        .map_or_else(|| Search::parse(&flags.conditions, group)?.find(group, &simulation, flags.trials.0), Ok)?;
+    let replay = Replay::new(group, flags.seed, trial);
+    let json = pages::replay::json(&replay);
+    let lines = |account: &Json| -> Vec<Json> {
+        account["lines"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|line| json!({ "rules": account["rules"], "line": line }))
+            .collect()
+    };
+    let records: Vec<Json> = json["accounts"].as_array().into_iter().flatten().flat_map(lines).collect();
+    show(flags.format, &pages::replay::page(&replay), &json, &records)
+}
+
+fn stack(text: &str) -> Result<Stack> {
+    Stack::parse(text, &Files::Anywhere).inspect(|stack| warn(&stack.warnings))
+}
+
+pub fn odds(flags: &arguments::Odds) -> Result<()> {
+    let stack = || stack(flags.rules.as_deref().unwrap_or("ultimate"));
+    match &flags.of {
+        OddsOf::Dice { damage } => {
+            let stack = stack()?;
+            let odds = odds::dice(damage, &stack.rules);
+            show(flags.format, &pages::odds::dice(&odds, &stack.name), &odds, &odds.distribution)
+        }
+        OddsOf::Check { score } => {
+            let odds = odds::check(score.0, &stack()?.rules)?;
+            show(flags.format, &pages::odds::check(&odds), &odds, &[&odds])
+        }
+        OddsOf::Skill { percent } => {
+            let odds = odds::skill(percent.0, &stack()?.rules)?;
+            show(flags.format, &pages::odds::skill(&odds), &odds, &[&odds])
+        }
+        OddsOf::Attack { scenario, attacker, target, distance } => {
+            let mut document = one_scenario(scenario)?;
+            if let Some(distance) = distance {
+                document = document.varied(&[("distance", &distance.to_string())], &Place::named("--distance"))?;
+            }
+            let study = planned(document, flags.rules.as_slice())?;
+            let (group, battle) = (&study.groups[0], study.groups[0].battle());
+            let mut attacks: Vec<odds::AttackOdds> = Vec::new();
+            for (attacker, target) in pairs(battle, attacker.as_deref(), target.as_deref())? {
+                attacks.extend(odds::attacks(battle, attacker, target)?);
+            }
+            let (name, rules, distance) = (&group.document.name, &group.stacks[0].name, battle.encounter.distance);
+            let json = json!({ "scenario": name, "rules": rules, "distance": distance.0, "attacks": attacks });
+            show(
+                flags.format,
+                &pages::odds::attacks(format!("{name} at {distance}, under {rules}"), &attacks),
+                &json,
+                &attacks,
+            )
+        }
+    }
+}
+
+/// Who attacks whom: each different fighter against the first foe, unless flags say otherwise.
+fn pairs(battle: &Battle, attacker: Option<&str>, target: Option<&str>) -> Result<Vec<(usize, usize)>> {
+    let side = |fighter: usize| battle.members[fighter].side;
+    let find = |written: &str| {
+        let is_meant = |&fighter: &usize| {
+            let name = strip_name(written, &battle.encounter.sides[side(fighter)].name).unwrap_or(written);
+            name.to_lowercase() == battle.names[fighter].to_lowercase()
+        };
+        (0..battle.names.len()).find(is_meant).ok_or_else(|| {
+            Error::usage(format!("nobody is called {}", quoted(written)), choose_from(written, &battle.names))
+        })
+    };
+    let (attacker, target) = (attacker.map(find).transpose()?, target.map(find).transpose()?);
+    let attackers = attacker.map_or_else(
+        || (0..battle.profiles.len()).filter_map(|profile| battle.first_of(profile)).collect(),
+        |attacker| vec![attacker],
+    );
+    let pairs =
+        attackers.into_iter().map(|attacker| (attacker, target.unwrap_or(battle.sides[1 - side(attacker)].start)));
+    let pairs: Vec<(usize, usize)> = pairs.filter(|&(attacker, target)| side(attacker) != side(target)).collect();
+    if pairs.is_empty() {
+        Err(Error::usage("the attacker and the target are on the same side", "name foes, as Side.Fighter if need be"))
+    } else {
+        Ok(pairs)
+    }
+}
+
+pub fn tactics(flags: &arguments::Tactics) -> Result<()> {
+    let stacks: Vec<&str> = if flags.rules.is_empty() {
+        vec!["ultimate", "classic+cowley"]
+    } else {
+        flags.rules.iter().map(String::as_str).collect()
+    };
+    let request = Request {
+        effort: Effort::Trials(flags.trials.0),
+        ..request(Design::Run, scenarios(&flags.scenarios)?, &stacks)?
+    };
+    let audits = with_progress(|| study::audit(&request, &console::simulation(flags.seed, Some(&flags.machine))))?;
+    show(
+        flags.format,
+        &pages::odds::audit(&audits, flags.trials.0),
+        &json!({ "trials": flags.trials.0, "seed": flags.seed, "sides": audits }),
+        &audits,
+    )
+}
+
+pub fn rules(flags: &arguments::Rules) -> Result<()> {
+    let written = flags.stack.as_deref().or(flags.rules.as_deref());
+    if flags.print {
+        let written = written.ok_or_else(|| {
+            Error::usage("--print needs a layer or a stack", "name one, as in `megaduel rules range-bands --print`")
+        })?;
+        return match Shelf::Rules.find(written) {
+            // A copy of an edition would only lose to the edition itself, unless it is a house layer.
+            Some((_, text)) => print(
+                text.lines()
+                    .filter(|line| !line.starts_with("rank =") && !line.starts_with("published ="))
+                    .map(|line| format!("{line}\n"))
+                    .collect::<String>(),
+            ),
+            None => print(to_toml(&json!({ "name": written, "rules": stack(written)?.settings.write() }))),
+        };
+    }
+    let Some(written) = written else {
+        let (page, layers) = reference::layers();
+        return show(flags.format, &page, &json!({ "layers": layers }), &layers);
+    };
+    let stack = stack(written)?;
+    let (page, records) = reference::stack(&stack);
+    show(
+        flags.format,
+        &page,
+        &json!({ "rules": stack.name, "settings": stack.settings.write(), "sources": stack.sources }),
+        &records,
+    )
+}
+
+pub fn library(flags: &arguments::Library) -> Result<()> {
+    let name = flags.name.as_deref();
+    let Some(name) = name.filter(|name| reference::SHELVES.iter().all(|(kind, _)| kind != name)) else {
+        let (page, entries) = reference::library(name);
+        return show(flags.format, &page, &json!({ "entries": entries }), &entries);
+    };
+    match reference::SHELVES.iter().find_map(|(_, shelf)| shelf.find(name)) {
+        Some((_, text)) if flags.format == Format::Json => {
+            print(crate::report::data::json(&text.parse::<toml::Table>().ok()))
+        }
+        Some((_, text)) => print(text),
+        None => {
+            let names: Vec<&str> =
+                reference::SHELVES.iter().flat_map(|(kind, shelf)| [*kind].into_iter().chain(shelf.names())).collect();
+            Err(Error::usage(format!("the library has nothing called {}", quoted(name)), choose_from(name, &names)))
+        }
+    }
+}

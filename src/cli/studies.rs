@@ -1,0 +1,216 @@
+//! The commands that play a study and report it.
+
+use super::arguments::{self, Format, Output};
+use super::console::{self, print, tell, warn, with_progress, writing};
+use crate::error::{Error, Problems, Result, printable};
+use crate::input::{Files, Place};
+use crate::report::{Depth, Folder, data, markdown, pages, terminal};
+use crate::scenario::Document;
+use crate::sim::Simulation;
+use crate::study::{Axis, Design, Effort, Request, Shard, Study, match_ups, write_raw};
+use crate::words::grouped;
+
+const REPORT_FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "results.parquet"];
+const RAW_FILE: &str = "trials.parquet";
+const PRECISION_CAP: u64 = 50_000_000;
+
+/// The named scenarios, or the built-in duels.
+pub fn scenarios(written: &[String]) -> Result<Vec<Document>> {
+    let place = Place::named("the command line");
+    if written.is_empty() {
+        Document::find_all(&["duels"], &place, &Files::Nowhere)
+    } else {
+        Document::find_all(written, &place, &Files::Anywhere)
+    }
+}
+
+pub fn request<T: AsRef<str>>(design: Design, scenarios: Vec<Document>, stacks: &[T]) -> Result<Request> {
+    Request::new(design, scenarios, stacks, &Place::named("--rules"), &Files::Anywhere)
+}
+
+pub fn run(run: &arguments::Run) -> Result<()> {
+    play(request(Design::Run, scenarios(&run.scenarios)?, run.rules.as_slice())?, &run.study)
+}
+
+pub fn compare(compare: &arguments::Compare) -> Result<()> {
+    let scenarios = scenarios(&compare.scenarios)?;
+    let stacks: Vec<&str> = match &compare.rules[..] {
+        [] if scenarios.iter().any(|document| document.file.rules.is_given()) => vec!["", "+ratio-10"],
+        [] => vec!["ultimate", "ultimate+ratio-10"],
+        [only] => vec!["", only],
+        several => several.iter().map(String::as_str).collect(),
+    };
+    play(request(Design::Compare { is_robust: compare.robust }, scenarios, &stacks)?, &compare.study)
+}
+
+pub fn sweep(sweep: &arguments::Sweep) -> Result<()> {
+    let axes = sweep.vary.iter().map(|text| Axis::parse(text)).collect::<Result<_>>()?;
+    play(
+        Request {
+            focus: sweep.metric.clone(),
+            ..request(Design::Sweep { axes }, scenarios(&sweep.scenarios)?, &sweep.rules)?
+        },
+        &sweep.study,
+    )
+}
+
+pub fn ablate(ablate: &arguments::Ablate) -> Result<()> {
+    play(
+        Request {
+            focus: ablate.metric.clone(),
+            ..request(Design::Ablate, scenarios(&ablate.scenarios)?, &ablate.rules)?
+        },
+        &ablate.study,
+    )
+}
+
+pub fn matrix(matrix: &arguments::Matrix) -> Result<()> {
+    let (fighters, scenarios) = match_ups(&matrix.fighters, matrix.distance, &Files::Anywhere)?;
+    play(request(Design::Matrix { fighters, band: matrix.band }, scenarios, &matrix.rules)?, &matrix.study)
+}
+
+pub fn solve(solve: &arguments::Solve) -> Result<()> {
+    let design = Design::Solve { axis: Axis::parse(&solve.vary)?, goal: solve.goal.clone() };
+    play(request(design, scenarios(std::slice::from_ref(&solve.scenario))?, solve.rules.as_slice())?, &solve.study)
+}
+
+pub fn merge(merge: &arguments::Merge) -> Result<()> {
+    let folder = merge.output.out.as_deref().map(|path| Folder::open(path, &REPORT_FILES)).transpose()?;
+    let mut problems = Problems::default();
+    let shards = merge
+        .shards
+        .iter()
+        .filter_map(|path| Some((path.display().to_string(), problems.keep(None, Shard::read(path))?)))
+        .collect();
+    let study = Shard::merge(problems.finish(Some(shards))?)?;
+    warn(&study.warnings);
+    present(&study, &merge.output, folder, false, &console::simulation(study.request.seed, None))
+}
+
+/// This process's arguments, less those that change no result.
+fn command() -> Vec<String> {
+    let mut kept: Vec<String> = Vec::new();
+    let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    while let Some(argument) = arguments.next() {
+        match argument.split('=').next().unwrap_or_default() {
+            "--raw" | "-v" | "--verbose" => {}
+            "--out" | "--format" | "--threads" | "--engine" | "--shard" if argument.contains('=') => {}
+            "--out" | "--format" | "--threads" | "--engine" | "--shard" => drop(arguments.next()),
+            _ => kept.push(argument),
+        }
+    }
+    kept
+}
+
+fn play(request: Request, flags: &arguments::Study) -> Result<()> {
+    let effort = match (flags.trials, flags.precision) {
+        (Some(trials), _) => Effort::Trials(trials.0),
+        (_, Some(width)) if width.0 == 0.0 => {
+            return Err(Error::usage("no number of trials gives a precision of 0", "ask for a width such as 0.1%"));
+        }
+        (_, Some(width)) => {
+            Effort::Precision { width: width.0, cap: flags.max_trials.map_or(PRECISION_CAP, |cap| cap.0) }
+        }
+        (None, None) => Effort::Default,
+    };
+    let study = Study::plan(Request { effort, seed: flags.seed, command: command(), ..request })?;
+    let names: &[&str] = if flags.shard.is_some() { &[Shard::FILE] } else { &REPORT_FILES };
+    let folder = flags
+        .output
+        .out
+        .as_deref()
+        .map(|path| Folder::open(path, &[names, if flags.raw { &[RAW_FILE] } else { &[] }].concat()))
+        .transpose()?;
+    let (simulation, told) = (console::simulation(flags.seed, Some(&flags.machine)), study.warnings.len());
+    warn(&study.warnings);
+
+    if let (Some(part), Some(folder)) = (flags.shard, &folder) {
+        let mut study = study;
+        let shard = with_progress(|| Shard::play(&mut study, part, &simulation))?;
+        writing(|_| {
+            let mut staging = folder.stage()?;
+            staging.add(Shard::FILE, shard.to_json())?;
+            if flags.raw {
+                with_progress(|| {
+                    staging.add_with(RAW_FILE, |file| write_raw(&study, &simulation, Some(shard.trials.clone()), file))
+                })?;
+            }
+            staging.commit()
+        })?;
+        tell(&format!(
+            "Wrote shard {part}: trials {} to {}. Join the shards with `megaduel merge`.",
+            grouped(shard.trials.start),
+            grouped(shard.trials.end - 1)
+        ));
+        return Ok(());
+    }
+    let study = with_progress(|| study.play(&simulation))?;
+    warn(&study.warnings[told..]);
+    if flags.machine.verbose {
+        tell_engines(&study, &simulation);
+    }
+    present(&study, &flags.output, folder, flags.raw, &simulation)
+}
+
+fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
+    for group in study.main_groups() {
+        for (usage, stack) in group.usage.iter().zip(&group.stacks) {
+            let share = |trials: u64| format!("{:.1}%", 100.0 * trials as f64 / group.trials as f64);
+            let reasons = [
+                (usage.handed_over_hurt, "fought on after a wound or an injury"),
+                (usage.handed_over_full, "outgrew the kernel's tables"),
+            ];
+            let why: String = reasons
+                .iter()
+                .filter(|(trials, _)| *trials > 0)
+                .map(|(trials, why)| format!(", {} because they {why}", share(*trials)))
+                .collect();
+            let engine = match usage.scalar_because {
+                Some(reason) => format!("the scalar core, because {reason}"),
+                None => format!(
+                    "{} lanes; {} of trials fell back to the scalar core{why}",
+                    simulation.instructions(),
+                    share(usage.handed_over_hurt + usage.handed_over_full)
+                ),
+            };
+            let params: String = group.params.iter().map(|(key, value)| format!(", {key}={value}")).collect();
+            tell(&printable(&format!("{} under {}{params}: {engine}", group.document.name, stack.name)));
+        }
+    }
+}
+
+/// Writes the report first, so that a closed pipe cannot cost it.
+fn present(
+    study: &Study,
+    output: &Output,
+    folder: Option<Folder>,
+    is_raw: bool,
+    simulation: &Simulation<'_>,
+) -> Result<()> {
+    if let Some(folder) = &folder {
+        let (page, rows) = (pages::study(study, Depth::Full, simulation)?, study.rows());
+        writing(|watch| {
+            let mut staging = folder.stage()?;
+            staging.add_page(&page, simulation)?;
+            staging.add("results.json", data::json(&study.json()))?;
+            staging.add("results.csv", data::csv(&rows)?)?;
+            staging.add("results.parquet", data::parquet(&rows)?)?;
+            if is_raw {
+                with_progress(|| staging.add_with(RAW_FILE, |file| write_raw(study, simulation, None, file)))?;
+            }
+            watch.check()?;
+            staging.commit()
+        })?;
+    }
+    match output.format {
+        Format::Table => print(terminal::render(&pages::study(study, Depth::Brief, simulation)?))?,
+        Format::Markdown => print(markdown::render(&pages::study(study, Depth::Full, simulation)?, false))?,
+        Format::Json => print(data::json(&study.json()))?,
+        Format::Csv => print(data::csv(&study.rows())?)?,
+    }
+    output
+        .out
+        .iter()
+        .for_each(|path| tell(&printable(&format!("The report is {}", path.join("report.html").display()))));
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! The `megaduel` command.
+
+fn main() -> std::process::ExitCode {
+    megaduel::main()
+}

@@ -1,0 +1,90 @@
+//! Charts. Each kind lays itself out on a `Canvas` of any width, measuring its text so that nothing
+//! overlaps or is clipped; plotters then draws the canvas as SVG or PNG.
+
+mod axis;
+mod canvas;
+mod heat;
+mod lines;
+mod rows;
+
+pub use axis::Scale;
+pub use heat::Heat;
+pub use lines::{Line, Lines};
+pub use rows::{Mark, Rows, Section};
+
+use super::Table;
+use canvas::{Canvas, INK, MARGIN, Style};
+
+pub const WIDE: f64 = 760.0;
+pub const NARROW: f64 = 360.0;
+
+/// The words with which charts' file names start.
+pub const KINDS: [&str; 15] = [
+    "outcomes",
+    "differences",
+    "survival",
+    "length",
+    "risk",
+    "deaths",
+    "injuries",
+    "recovery",
+    "sweep",
+    "shares",
+    "robustness",
+    "matrix",
+    "gains",
+    "solve",
+    "drift",
+];
+
+#[derive(Clone, Debug)]
+pub enum Plot {
+    Rows(Rows),
+    Lines(Lines),
+    Heat(Heat),
+}
+
+#[derive(Clone, Debug)]
+pub struct Chart {
+    /// Starts with one of `KINDS`.
+    pub name: String,
+    pub title: String,
+    pub plot: Plot,
+}
+
+impl Chart {
+    pub fn new(kind: &str, subject: &str, title: impl Into<String>, plot: Plot) -> Self {
+        debug_assert!(KINDS.contains(&kind));
+        Self { name: format!("{kind} {subject}"), title: title.into(), plot }
+    }
+
+    pub(super) fn canvas(&self, width: f64) -> Canvas {
+        let mut canvas = Canvas::new(width);
+        canvas.paragraph(MARGIN, &self.title, Style { size: 17.0, color: INK, is_bold: true }, 4);
+        canvas.y += 6.0;
+        match &self.plot {
+            Plot::Rows(rows) => rows.draw(&mut canvas),
+            Plot::Lines(lines) => lines.draw(&mut canvas),
+            Plot::Heat(heat) => heat.draw(&mut canvas),
+        }
+        canvas.y += MARGIN;
+        canvas
+    }
+
+    pub fn svg(&self, width: f64) -> String {
+        self.canvas(width).svg()
+    }
+
+    pub fn png(&self) -> Vec<u8> {
+        self.canvas(WIDE).png()
+    }
+
+    /// The same figures, for those who cannot see the chart.
+    pub fn table(&self) -> Table {
+        match &self.plot {
+            Plot::Rows(rows) => rows.table(),
+            Plot::Lines(lines) => lines.table(),
+            Plot::Heat(heat) => heat.table(),
+        }
+    }
+}

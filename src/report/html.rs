@@ -1,0 +1,78 @@
+//! A page as self-contained HTML. maud escapes all text; only our own style and SVG go in raw.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::charts::{Chart, NARROW, WIDE};
+use super::{Block, Page, Table};
+use crate::error::printable;
+
+pub const STYLE: &str = include_str!("report.css");
+
+pub fn render(page: &Page) -> String {
+    let document = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (printable(&page.title)) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body { main.report { h1 { (printable(&page.title)) } (blocks(&page.blocks)) } }
+        }
+    };
+    document.into_string() + "\n"
+}
+
+/// The page's content alone, for the workbench.
+pub fn fragment(page: &Page) -> String {
+    blocks(&page.blocks).into_string()
+}
+
+fn blocks(list: &[Block]) -> Markup {
+    html! {
+        @for block in list {
+            @match block {
+                Block::Heading(text) => h2 { (printable(text)) },
+                Block::Subheading(text) => h3 { (printable(text)) },
+                Block::Verdict(word, text) => p.verdict data-verdict=(crate::words::slug(word)) { strong { (printable(word)) } " " span { (printable(text)) } },
+                Block::Paragraph(text) => p { (printable(text)) },
+                Block::Note(text) => p.note { (printable(text)) },
+                Block::Bullets(items) => ul { @for item in items { li { (printable(item)) } } },
+                Block::Table(content) => (table(content)),
+                Block::Chart(content) => (chart(content)),
+                Block::Lines(lines) => pre { @for line in lines { span { (printable(line)) "\n" } } },
+                Block::Folded(title, inner) => details { summary { (printable(title)) } (blocks(inner)) },
+            }
+            "\n"
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let class = |column: usize| (column >= table.text_columns).then_some("figure");
+    html! {
+        div.table tabindex="0" {
+            table {
+                thead { tr { @for (column, heading) in table.headings.iter().enumerate() { th scope="col" class=[class(column)] { (printable(heading)) } } } }
+                tbody {
+                    @for row in table.grouped_rows() {
+                        tr.continued[row[0].is_empty()] { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (printable(cell)) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A chart is drawn twice, since one that merely shrinks is unreadable on a phone.
+fn chart(chart: &Chart) -> Markup {
+    html! {
+        figure {
+            div.wide role="img" aria-label=(printable(&chart.title)) { (PreEscaped(chart.svg(WIDE))) }
+            div.narrow role="img" aria-label=(printable(&chart.title)) { (PreEscaped(chart.svg(NARROW))) }
+            details { summary { "This chart as a table" } (table(&chart.table())) }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A report's content, apart from any format. Every string in it is plain text.
+
+use super::charts::Chart;
+
+/// How much a page holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// The answer, for a terminal.
+    Brief,
+    /// With its charts, for the workbench.
+    Charted,
+    /// With every table and the method too.
+    Full,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// How many columns, from the left, hold words; the rest hold figures.
+    pub text_columns: usize,
+}
+
+impl Table {
+    pub fn new<T: AsRef<str>>(words: &[&str], figures: &[T]) -> Self {
+        let headings = words.iter().copied().chain(figures.iter().map(AsRef::as_ref)).map(str::to_owned).collect();
+        Self { headings, rows: Vec::new(), text_columns: words.len() }
+    }
+
+    pub fn of_words(headings: &[&str]) -> Self {
+        Self::new::<&str>(headings, &[])
+    }
+
+    pub fn add(&mut self, words: &[&str], figures: impl IntoIterator<Item = String>) {
+        self.rows.push(words.iter().map(|&word| word.to_owned()).chain(figures).collect());
+    }
+
+    /// Drops the columns of figures that say nothing: those with only `empty` in them.
+    pub fn without_empty_columns(mut self, empty: &[&str]) -> Self {
+        for column in (self.text_columns..self.headings.len()).rev() {
+            if self.rows.iter().all(|row| empty.contains(&row[column].as_str())) {
+                self.headings.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+
+    /// The rows, with leading words left out where they repeat the row above.
+    pub fn grouped_rows(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.rows.iter().enumerate().map(|(index, row)| {
+            let above = index
+                .checked_sub(1)
+                .map_or(&[][..], |above| &self.rows[above][..self.text_columns.saturating_sub(1).min(2)]);
+            let repeated = row.iter().zip(above).take_while(|(own, above)| own == above).count();
+            row.iter().enumerate().map(|(column, cell)| if column < repeated { "" } else { cell.as_str() }).collect()
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Block {
+    Heading(String),
+    Subheading(String),
+    /// The answer in a word or two, and in a sentence.
+    Verdict(String, String),
+    Paragraph(String),
+    /// Small print.
+    Note(String),
+    Bullets(Vec<String>),
+    Table(Table),
+    Chart(Box<Chart>),
+    /// Lines to show as they are: a command, a file or a replay.
+    Lines(Vec<String>),
+    /// Blocks that HTML hides until asked.
+    Folded(String, Vec<Block>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub title: String,
+    pub depth: Depth,
+    pub blocks: Vec<Block>,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, depth: Depth) -> Self {
+        Self { title: title.into(), depth, blocks: Vec::new() }
+    }
+
+    pub fn heading(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Heading(text.into()));
+    }
+
+    pub fn subheading(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Subheading(text.into()));
+    }
+
+    pub fn paragraph(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Paragraph(text.into()));
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Note(text.into()));
+    }
+
+    pub fn bullets(&mut self, items: Vec<String>) {
+        self.blocks.extend((!items.is_empty()).then_some(Block::Bullets(items)));
+    }
+
+    pub fn table(&mut self, table: Table) {
+        self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
+    }
+
+    pub fn lines(&mut self, lines: Vec<String>) {
+        self.blocks.push(Block::Lines(lines));
+    }
+
+    /// Adds a chart if the page has room for charts.
+    pub fn chart(&mut self, chart: impl FnOnce() -> Chart) {
+        if self.depth > Depth::Brief {
+            self.blocks.push(Block::Chart(Box::new(chart())));
+        }
+    }
+
+    pub fn folded(&mut self, title: impl Into<String>, fill: impl FnOnce(&mut Self)) {
+        let mut inner = Self::new("", self.depth);
+        fill(&mut inner);
+        self.blocks.extend((!inner.blocks.is_empty()).then(|| Block::Folded(title.into(), inner.blocks)));
+    }
+
+    /// Every chart, in order, with a name for its files that no other has.
+    pub fn charts(&self) -> Vec<(String, &Chart)> {
+        fn gather<'p>(blocks: &'p [Block], charts: &mut Vec<(String, &'p Chart)>) {
+            for block in blocks {
+                match block {
+                    Block::Folded(_, inner) => gather(inner, charts),
+                    Block::Chart(chart) => {
+                        let stem = crate::words::slug(&chart.name);
+                        let mut names =
+                            (1..).map(|copy| if copy == 1 { stem.clone() } else { format!("{stem}-{copy}") });
+                        charts.extend(
+                            names
+                                .find(|name| charts.iter().all(|(taken, _)| taken != name))
+                                .map(|name| (name, &**chart)),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut charts: Vec<(String, &Chart)> = Vec::new();
+        gather(&self.blocks, &mut charts);
+        charts
+    }
+}

@@ -1,0 +1,203 @@
+//! `compare`: what changed, by how much, and what did not.
+
+use super::{details, possessive, robustness, sides};
+use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
+use crate::report::numbers::{change_with_margin, percent, points};
+use crate::report::{Depth, Page, Table};
+use crate::sim::Metric;
+use crate::stats::Interval;
+use crate::study::{Group, Sample, Study, chosen};
+use crate::words::{counted, listed_briefly};
+
+/// A smaller change in a probability is not worth a sentence.
+pub const NOTABLE: f64 = 0.01;
+
+pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
+    let groups: Vec<&Group> = study.main_groups().collect();
+    let stacks = &groups[0].stacks;
+    let others: Vec<&str> = stacks[1..].iter().map(|stack| stack.name.as_str()).collect();
+    page.title = format!("{} against {}", listed_briefly(&others, 3, "and"), stacks[0].name);
+    let each_stack = |page: &mut Page, add: &dyn Fn(&mut Page, usize)| {
+        for (cell, stack) in stacks.iter().enumerate().skip(1) {
+            if stacks.len() > 2 {
+                page.subheading(&stack.name);
+            }
+            add(page, cell);
+        }
+    };
+    each_stack(page, &|page, cell| {
+        if page.depth == Depth::Brief {
+            page.table(changes_table(&groups, cell));
+        }
+        page.bullets(findings(&groups, cell));
+    });
+    page.chart(|| differences_chart(&groups, Metric::AnyDead));
+    page.chart(|| differences_chart(&groups, Metric::Win));
+    if page.depth > Depth::Brief {
+        page.heading("The figures");
+        each_stack(page, &|page, cell| page.table(changes_table(&groups, cell)));
+    }
+    page.note("Changes are in percentage points, ± their 95% interval.");
+    robustness::add(page, study, &groups);
+    if groups.len() * stacks.len() <= 32 {
+        page.chart(|| details::outcomes_chart(&groups));
+    }
+    if !samples.is_empty() {
+        page.heading("Scenario by scenario");
+    }
+    for (group, samples) in groups.iter().zip(samples) {
+        page.folded(&group.document.name, |page| {
+            group.document.file.description.get().into_iter().for_each(|description| page.paragraph(&description.0));
+            if groups.len() * stacks.len() > 32 {
+                page.chart(|| details::outcomes_chart(&[group]));
+            }
+            page.table(details::figures_table(group));
+            details::add(page, group, samples);
+        });
+    }
+}
+
+fn changes_table(groups: &[&Group], cell: usize) -> Table {
+    let mut table = Table::new(&["Scenario", "Side"], &["Any death", "Change", "Wins", "Change"]);
+    for (group, (side, name)) in groups.iter().flat_map(|group| sides(group).map(move |side| (group, side))) {
+        let pair = |metric: Metric| {
+            let figure = group.of_side(side, metric);
+            [
+                format!("{} → {}", percent(group.value(0, figure)), percent(group.value(cell, figure))),
+                change_with_margin(metric, group.difference(cell, figure)),
+            ]
+        };
+        table.add(&[&group.document.name, name], [Metric::AnyDead, Metric::Win].into_iter().flat_map(pair));
+    }
+    table
+}
+
+/// A scenario's largest change in a metric of its sides.
+struct Largest<'g> {
+    group: &'g Group,
+    side: &'g str,
+    figure: usize,
+    difference: Interval,
+}
+
+/// The scenarios in which a metric changes notably, most first.
+fn notable<'g>(groups: &[&'g Group], cell: usize, metric: Metric) -> Vec<Largest<'g>> {
+    let largest = |&group: &&'g Group| {
+        let changes = sides(group).filter_map(|(side, name)| {
+            let figure = group.of_side(side, metric);
+            Some(Largest { group, side: name, figure, difference: group.difference(cell, figure)? })
+        });
+        // Two sides' changes in winning mirror each other; the first side's is the one to tell.
+        changes.min_by_key(|largest| std::cmp::Reverse((largest.difference.value.abs() * 1e9).round() as u64))
+    };
+    let mut notable: Vec<Largest<'_>> = groups
+        .iter()
+        .filter_map(largest)
+        .filter(|largest| largest.difference.value.abs() >= NOTABLE && largest.difference.excludes_zero())
+        .collect();
+    notable.sort_by(|a, b| b.difference.value.abs().total_cmp(&a.difference.value.abs()));
+    notable
+}
+
+fn findings(groups: &[&Group], cell: usize) -> Vec<String> {
+    let mut findings: Vec<String> = Vec::new();
+    let mut moved: Vec<usize> = Vec::new();
+    for (metric, subject) in [(Metric::AnyDead, "The chance of a death"), (Metric::Win, "Who wins")] {
+        let notable = notable(groups, cell, metric);
+        moved.extend(notable.iter().map(|largest| largest.group.scenario));
+        let told = |Largest { group, side, figure, difference }: &Largest<'_>| {
+            let (before, after) = (percent(group.value(0, *figure)), percent(group.value(cell, *figure)));
+            let verb = if difference.value < 0.0 { "falls" } else { "rises" };
+            format!(
+                "{} chance of {} {verb} from {before} to {after} ({} points)",
+                possessive(side),
+                metric.phrase(),
+                points(difference.value)
+            )
+        };
+        findings.push(match &notable[..] {
+            [] => format!("{subject} does not clearly change by as much as 1 point."),
+            [only] if groups.len() == 1 => format!("{}.", told(only)),
+            [most, rest @ ..] => {
+                let next = rest
+                    .first()
+                    .map(|next| format!(" Next is {}, where {}.", next.group.document.name, told(next)))
+                    .unwrap_or_default();
+                let share = format!("{} of {}", notable.len(), counted(groups.len(), "scenario"));
+                format!(
+                    "{subject} changes by 1 point or more in {share}, most in {}, where {}.{next}",
+                    most.group.document.name,
+                    told(most)
+                )
+            }
+        });
+    }
+    let is_same = |group: &Group| {
+        (0..group.figures().len())
+            .all(|figure| group.difference(cell, figure).is_none_or(|difference| difference.value == 0.0))
+    };
+    let chooses_otherwise = |group: &Group| {
+        group.cells[0]
+            .battles
+            .iter()
+            .zip(&group.cells[cell].battles)
+            .any(|(reference, own)| chosen(reference) != chosen(own))
+    };
+    let mut tell = |sentence: &str, holds: &dyn Fn(&Group) -> bool| {
+        let names: Vec<&str> =
+            groups.iter().filter(|group| holds(group)).map(|group| group.document.name.as_str()).collect();
+        findings.extend((!names.is_empty()).then(|| sentence.replace("{}", &listed_briefly(&names, 8, "and"))));
+    };
+    tell("Nothing at all changes in {}: the difference in the rules never affects a figure there.", &is_same);
+    tell("Neither deaths nor wins clearly move by 1 point in {}.", &|group| {
+        groups.len() > 1 && !is_same(group) && !moved.contains(&group.scenario)
+    });
+    tell("Fighters choose other tactics in {}, which is part of the difference.", &chooses_otherwise);
+    findings
+}
+
+fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {
+    let stacks = &groups[0].stacks;
+    let rows = |group: &Group, side: usize, label: &dyn Fn(usize) -> String| -> Vec<(String, Mark)> {
+        (1..stacks.len())
+            .filter_map(|cell| {
+                Some((label(cell), Mark::Estimate(cell - 1, group.difference(cell, group.of_side(side, metric))?)))
+            })
+            .collect()
+    };
+    let shown = |group| sides(group).take(if metric == Metric::Win { 1 } else { 2 });
+    let sections = |&group: &_| -> Vec<Section> {
+        let name = &Group::battle(group).encounter;
+        let heading = |side: usize| format!("{}: {}", group.document.name, name.sides[side].name);
+        match (stacks.len(), metric) {
+            (2, Metric::Win) => vec![Section { heading: String::new(), rows: rows(group, 0, &|_| heading(0)) }],
+            (2, _) => vec![Section {
+                heading: group.document.name.clone(),
+                rows: shown(group).flat_map(|(side, name)| rows(group, side, &|_| name.to_owned())).collect(),
+            }],
+            _ => shown(group)
+                .map(|(side, _)| Section {
+                    heading: heading(side),
+                    rows: rows(group, side, &|cell| stacks[cell].name.clone()),
+                })
+                .collect(),
+        }
+    };
+    let against = if stacks.len() == 2 {
+        format!("{} less {}", stacks[1].name, stacks[0].name)
+    } else {
+        format!("each stack less {}", stacks[0].name)
+    };
+    let plot = Rows {
+        sections: groups.iter().flat_map(sections).collect(),
+        series: stacks[1..].iter().map(|stack| stack.name.clone()).collect(),
+        scale: Scale::Points,
+        axis_title: "Change in percentage points, with its 95% interval".to_owned(),
+    };
+    Chart::new(
+        "differences",
+        metric.name(),
+        format!("Change in the chance of {}: {against}", metric.phrase()),
+        Plot::Rows(plot),
+    )
+}

@@ -1,0 +1,235 @@
+//! One scenario in depth, under one stack or several: outcomes, survival, length, injuries, recovery.
+
+use super::{opening, phrase, sides};
+use crate::notation::Unit;
+use crate::report::charts::{Chart, Line, Lines, Mark, Plot, Rows, Scale, Section};
+use crate::report::numbers::{NONE, amount, figure, percent};
+use crate::report::{Page, Table};
+use crate::rules::Severity;
+use crate::sim::Metric;
+use crate::stats::Interval;
+use crate::study::{Group, Histogram, Sample};
+use crate::words::{grouped, shortened};
+
+pub const OUTCOMES: [&str; 4] = ["Standing or fled", "Coma but lives", "Dies later", "Dead in the fight"];
+
+/// A fighter's chance of each of `OUTCOMES`.
+pub fn outcomes(group: &Group, cell: usize, fighter: usize) -> [f64; 4] {
+    let chance = |metric: Metric| group.value(cell, group.of_fighter(fighter, metric));
+    let [comatose, in_fight, dead] = [Metric::DownButLives, Metric::DeadInFight, Metric::Dead].map(chance);
+    [(1.0 - dead - comatose).max(0.0), comatose, dead - in_fight, in_fight]
+}
+
+pub fn outcomes_chart(groups: &[&Group]) -> Chart {
+    let section = |group: &Group, (side, name): (usize, &str)| {
+        let members = group.battle().sides[side].clone();
+        let row = |(cell, stack): (usize, &crate::rules::Stack)| {
+            let each: Vec<[f64; 4]> = members.clone().map(|fighter| outcomes(group, cell, fighter)).collect();
+            (
+                stack.name.clone(),
+                Mark::Stacked(
+                    (0..4)
+                        .map(|outcome| each.iter().map(|own| own[outcome]).sum::<f64>() / each.len() as f64)
+                        .collect(),
+                ),
+            )
+        };
+        Section {
+            heading: format!("{}: {name}", group.document.name),
+            rows: group.stacks.iter().enumerate().map(row).collect(),
+        }
+    };
+    let plot = Rows {
+        sections: groups.iter().flat_map(|group| sides(group).map(|side| section(group, side))).collect(),
+        series: OUTCOMES.map(str::to_owned).to_vec(),
+        scale: Scale::Percent,
+        axis_title: "Share of the side's fighters, over all trials".to_owned(),
+    };
+    Chart::new(
+        "outcomes",
+        if let [only] = groups { &only.document.name } else { "" },
+        "What becomes of each side's fighters",
+        Plot::Rows(plot),
+    )
+}
+
+/// Every figure that is ever other than 0, with a column for each stack.
+pub fn figures_table(group: &Group) -> Table {
+    let mut table = Table::new(&["Figure"], &group.stacks.iter().map(|stack| &stack.name).collect::<Vec<&String>>());
+    let is_duel = group.battle().members.len() == 2;
+    for (index, own) in group.figures().iter().enumerate().filter(|(_, own)| own.fight.is_none()).take(200) {
+        let repeats_fighter =
+            is_duel && matches!(own.metric, Metric::AllDown | Metric::AnyDead | Metric::AllDead | Metric::Deaths);
+        if !repeats_fighter && (0..group.cells.len()).any(|cell| group.value(cell, index) != 0.0) {
+            let values = (0..group.cells.len()).map(|cell| {
+                group.estimate(cell, index).map_or(NONE.to_owned(), |estimate| figure(own.metric, estimate.value))
+            });
+            table.add(&[&opening(&phrase(group, index))], values);
+        }
+    }
+    table
+}
+
+/// "3 / 7": the median and the 90th percentile.
+pub fn typical_and_bad(histogram: &Histogram, scale: u32) -> String {
+    let shown =
+        |share: f64| histogram.quantile(share).map(|value| grouped((f64::from(value) / f64::from(scale)).round()));
+    shown(0.5).zip(shown(0.9)).map_or(NONE.to_owned(), |(typical, bad)| format!("{typical} / {bad}"))
+}
+
+pub fn add(page: &mut Page, group: &Group, samples: &[Sample]) {
+    page.chart(|| survival_chart(group, samples));
+    page.chart(|| length_chart(group, samples));
+    page.table(timing_table(group, samples));
+    if samples.iter().any(|sample| sample.sides.iter().any(|side| !side.injuries.is_empty())) {
+        page.chart(|| injuries_chart(group, samples));
+        page.chart(|| recovery_chart(group, samples));
+    }
+    page.note(format!(
+        "These distributions come from the first {} trials. Pairs of figures are the median and the 90th percentile.",
+        grouped(samples[0].trials)
+    ));
+}
+
+fn exactly(value: f64) -> Option<Interval> {
+    Some(Interval::around(value, 0.0))
+}
+
+fn by_round(
+    group: &Group,
+    rounds: std::ops::RangeInclusive<u32>,
+    lines: Vec<Line>,
+    titles: [&str; 2],
+    key: String,
+) -> Plot {
+    Plot::Lines(Lines {
+        xs: rounds.map(|round| (f64::from(round), round.to_string())).collect(),
+        is_log: false,
+        x_title: titles[0].to_owned(),
+        y_title: titles[1].to_owned(),
+        scale: Scale::Percent,
+        series: group.stacks.iter().map(|stack| stack.name.clone()).collect(),
+        lines,
+        level: None,
+        key,
+    })
+}
+
+fn last_round(samples: &[Sample]) -> u32 {
+    samples.iter().filter_map(|sample| sample.rounds.quantile(0.995)).fold(2, u32::max)
+}
+
+fn survival_chart(group: &Group, samples: &[Sample]) -> Chart {
+    let (rounds, encounter) = (0..=last_round(samples), &group.battle().encounter);
+    let line = |(series, side): (usize, usize)| Line {
+        name: format!("{}, {}", encounter.sides[side].name, group.stacks[series].name),
+        series,
+        is_dashed: side == 1,
+        values: rounds
+            .clone()
+            .map(|round| exactly(samples[series].sides[side].down_in_round.share(round + 1..)))
+            .collect(),
+    };
+    let lines = (0..samples.len()).flat_map(|series| [(series, 0), (series, 1)]).map(line).collect();
+    let key = format!(
+        "Solid: {}. Dashed: {}.",
+        shortened(&encounter.sides[0].name, 45),
+        shortened(&encounter.sides[1].name, 45)
+    );
+    let fight = if group.cells[0].battles.len() > 1 { ", first fight" } else { "" };
+    let plot =
+        by_round(group, rounds.clone(), lines, ["End of round", "Share of the side's fighters not yet down"], key);
+    Chart::new("survival", &group.document.name, format!("Survival by round: {}{fight}", group.document.name), plot)
+}
+
+fn length_chart(group: &Group, samples: &[Sample]) -> Chart {
+    let rounds = 1..=last_round(samples);
+    let line = |(series, sample): (usize, &Sample)| Line {
+        name: group.stacks[series].name.clone(),
+        series,
+        is_dashed: false,
+        values: rounds.clone().map(|round| exactly(sample.rounds.share(round..=round))).collect(),
+    };
+    let plot = by_round(
+        group,
+        rounds.clone(),
+        samples.iter().enumerate().map(line).collect(),
+        ["Rounds begun", "Share of trials"],
+        String::new(),
+    );
+    Chart::new("length", &group.document.name, format!("Fight length: {}", group.document.name), plot)
+}
+
+fn timing_table(group: &Group, samples: &[Sample]) -> Table {
+    let mut table = Table::new(
+        &["Rules", "Side"],
+        &["Rounds", "Deaths", "In the fight", "By bleeding", "In a coma", "Days to recover"],
+    );
+    for ((cell, sample), (side, name)) in
+        samples.iter().enumerate().flat_map(|sample| sides(group).map(move |side| (sample, side)))
+    {
+        let own = &sample.sides[side];
+        let deaths: u64 = own.causes.iter().sum();
+        let causes =
+            own.causes.map(|count| if deaths == 0 { NONE.to_owned() } else { percent(count as f64 / deaths as f64) });
+        let first =
+            [typical_and_bad(&sample.rounds, 1), amount(group.value(cell, group.of_side(side, Metric::Deaths)))];
+        table.add(
+            &[&group.stacks[cell].name, name],
+            first.into_iter().chain(causes).chain([typical_and_bad(&own.recovery_days, 1)]),
+        );
+    }
+    table
+}
+
+fn injuries_chart(group: &Group, samples: &[Sample]) -> Chart {
+    let section = |(cell, sample): (usize, &Sample)| {
+        let mut counts = sample.sides[0].injuries.clone();
+        sample.sides[1].injuries.iter().for_each(|(injury, count)| *counts.entry(*injury).or_default() += count);
+        let row = |((severity, row), count): ((usize, usize), u64)| {
+            let severity = [Severity::Minor, Severity::Major][severity];
+            let name = &group.stacks[cell].rules.injury_table(severity).rows()[row].1.name;
+            (format!("{name} ({})", severity.name()), Mark::Stacked(vec![100.0 * count as f64 / sample.trials as f64]))
+        };
+        Section { heading: group.stacks[cell].name.clone(), rows: counts.into_iter().map(row).collect() }
+    };
+    let sections = samples.iter().enumerate().map(section).collect();
+    let plot = Rows {
+        sections,
+        series: vec!["Injuries".to_owned()],
+        scale: Scale::Amount,
+        axis_title: "Injuries in 100 trials, both sides together".to_owned(),
+    };
+    Chart::new(
+        "injuries",
+        &group.document.name,
+        format!("Which injuries occur: {}", group.document.name),
+        Plot::Rows(plot),
+    )
+}
+
+fn recovery_chart(group: &Group, samples: &[Sample]) -> Chart {
+    let is_flesh = |side: usize| {
+        group.battle().sides[side]
+            .clone()
+            .any(|fighter| group.battle().profile(fighter).protection.body_unit == Unit::Sdc)
+    };
+    let section = |(side, name): (usize, &str)| {
+        let row = |(stack, sample): (&crate::rules::Stack, &Sample)| {
+            (
+                stack.name.clone(),
+                Mark::Stacked(
+                    [0..1, 1..8, 8..29, 29..u32::MAX].map(|days| sample.sides[side].recovery_days.share(days)).to_vec(),
+                ),
+            )
+        };
+        Section { heading: name.to_owned(), rows: group.stacks.iter().zip(samples).map(row).collect() }
+    };
+    let plot = Rows {
+        sections: sides(group).filter(|(side, _)| is_flesh(*side)).map(section).collect(),
+        series: ["Unhurt", "Up to a week", "Up to 4 weeks", "Longer"].map(str::to_owned).to_vec(),
+        scale: Scale::Percent,
+        axis_title: "Share of the survivors".to_owned(),
+    };
+    Chart::new("recovery", &group.document.name, format!("Time to recover: {}", group.document.name), Plot::Rows(plot))
+}

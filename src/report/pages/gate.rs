@@ -1,0 +1,283 @@
+//! `check`: what moved, most first.
+
+use serde_json::{Value as Json, json};
+
+use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
+use crate::report::numbers::{NONE, change, change_with_margin, figure, percent, with_interval};
+use crate::report::{Block, Depth, Page, Table};
+use crate::stats::Interval;
+use crate::study::gate::{Calibration, CellCheck, Checked, FigureCheck, GoalCheck, Verdict};
+use crate::words::{counted, grouped, listed};
+
+/// A pull request comment has a size limit, and a reader's patience a smaller one.
+const MOST_CELLS: usize = 20;
+const MOST_FIGURES: usize = 8;
+
+/// How far a figure moved, in tolerances.
+fn size(figure: &FigureCheck) -> f64 {
+    let movement = &figure.movement;
+    movement
+        .difference()
+        .map_or(0.0, |difference| difference.value.abs() / movement.tolerance.max(difference.margin()).max(1e-12))
+}
+
+fn value(check: &FigureCheck, estimate: Option<Interval>) -> String {
+    estimate.map_or(NONE.to_owned(), |estimate| figure(check.metric, estimate.value))
+}
+
+pub fn changed_inputs(cell: &CellCheck) -> String {
+    if cell.changed_inputs.is_empty() {
+        "neither a setting nor the scenario, so the engine".to_owned()
+    } else {
+        listed(&cell.changed_inputs, "and")
+    }
+}
+
+pub fn describe_figure(check: &FigureCheck) -> String {
+    let movement = &check.movement;
+    let difference = change_with_margin(check.metric, movement.difference());
+    format!(
+        "{} {}: {} to {} ({difference})",
+        check.path,
+        check.verdict.name(),
+        value(check, movement.old),
+        value(check, movement.new)
+    )
+}
+
+fn goal_verdict(goal: &GoalCheck) -> &'static str {
+    goal.is_met.map_or("inconclusive", |is_met| if is_met { "met" } else { "missed" })
+}
+
+pub fn describe_goal(goal: &GoalCheck) -> String {
+    format!("{} {}: {}", goal.text, goal_verdict(goal), with_interval(goal.metric, goal.estimate))
+}
+
+/// The cells with figures of a verdict, and those figures, most moved first.
+fn moved(checked: &Checked, verdict: Verdict) -> Vec<(&CellCheck, Vec<&FigureCheck>)> {
+    let of = |cell| {
+        let mut figures: Vec<&FigureCheck> = CellCheck::with_verdict(cell, verdict).collect();
+        figures.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        (!figures.is_empty()).then_some((cell, figures))
+    };
+    let mut cells: Vec<(&CellCheck, Vec<&FigureCheck>)> = checked.cells.iter().filter_map(of).collect();
+    cells.sort_by(|a, b| size(b.1[0]).total_cmp(&size(a.1[0])));
+    cells
+}
+
+impl CellCheck {
+    fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &FigureCheck> {
+        self.figures.iter().filter(move |figure| figure.verdict == verdict)
+    }
+}
+
+/// What it would take to settle an inconclusive figure.
+fn needed(check: &FigureCheck, cell: &CellCheck) -> String {
+    let movement = &check.movement;
+    match movement.growth_needed().map(|growth| growth.max(2.0) * cell.baseline_trials as f64) {
+        Some(trials) if trials < 1e9 && movement.trials[0] >= 30 => {
+            let step = 10f64.powf(trials.log10().floor());
+            format!("trials = {}", grouped((trials / step).ceil() * step))
+        }
+        _ => "a wider tolerance".to_owned(),
+    }
+}
+
+pub fn page(checked: &Checked, depth: Depth) -> Page {
+    let mut page = Page::new(format!("Balance check: {}", checked.suite), depth);
+    let verdicts = [Verdict::Changed, Verdict::Inconclusive, Verdict::WithinTolerance, Verdict::Identical];
+    let counts: Vec<String> = verdicts
+        .iter()
+        .filter(|&&verdict| checked.count(verdict) > 0)
+        .map(|&verdict| format!("{} {}", grouped(checked.count(verdict)), verdict.name()))
+        .collect();
+    let met = checked.goals().filter(|(_, goal)| goal.is_met == Some(true)).count();
+    let summary = [
+        checked.has_baseline.then(|| {
+            format!(
+                "Of {}: {}.",
+                counted(checked.figures().count(), "figure"),
+                if counts.is_empty() { "none judged".to_owned() } else { listed(&counts, "and") }
+            )
+        }),
+        checked.goals().next().map(|_| format!("{met} of {} met.", counted(checked.goals().count(), "goal"))),
+        (!checked.mismatches.is_empty()).then(|| "The suite and the baseline do not match.".to_owned()),
+        (!checked.has_baseline).then(|| "The suite names no baseline, so drift is not judged.".to_owned()),
+    ];
+    page.blocks.push(Block::Verdict(
+        if checked.passes() { "Passed" } else { "Failed" }.to_owned(),
+        summary.into_iter().flatten().collect::<Vec<String>>().join(" "),
+    ));
+
+    add_changes(&mut page, checked);
+    if !checked.mismatches.is_empty() {
+        page.heading("What does not match");
+        page.bullets(checked.mismatches.iter().take(2 * MOST_CELLS).cloned().collect());
+    }
+    let mut goals = Table::new(&["Scenario", "Rules", "Goal", "Verdict"], &["Found"]);
+    for (cell, goal) in checked.goals().filter(|(_, goal)| depth == Depth::Full || goal.is_met != Some(true)) {
+        goals.add(
+            &[&cell.scenario, &cell.rules, &goal.text, goal_verdict(goal)],
+            [with_interval(goal.metric, goal.estimate)],
+        );
+    }
+    if !goals.rows.is_empty() {
+        page.heading("Goals");
+        page.table(goals);
+        let unmet: Vec<String> = checked
+            .cells
+            .iter()
+            .filter(|cell| cell.goals.iter().any(|goal| goal.is_met != Some(true)))
+            .map(|cell| cell.command.clone())
+            .collect();
+        if !unmet.is_empty() {
+            page.paragraph("To reproduce them (raise max_trials to settle an inconclusive goal):");
+            page.lines(unmet);
+        }
+    }
+    add_doubts(&mut page, checked);
+    if checked.has_baseline {
+        page.chart(|| drift_chart(checked));
+    }
+    if checked.count(Verdict::Changed) > 0 || !checked.mismatches.is_empty() {
+        page.paragraph("If this is what you meant, store it as the new baseline:");
+        page.lines(vec![crate::words::command_line(&["check", &checked.suite, "--accept"])]);
+    }
+    page.note(format!("Seed {}. Differences of probabilities are in percentage points; intervals are adjusted for the number of figures.", checked.seed));
+    page
+}
+
+fn add_changes(page: &mut Page, checked: &Checked) {
+    let changed = moved(checked, Verdict::Changed);
+    if !changed.is_empty() {
+        page.heading("What moved");
+    }
+    for (cell, figures) in changed.iter().take(MOST_CELLS) {
+        page.subheading(format!("{} under {}", cell.scenario, cell.rules));
+        let mut table = Table::new(&["Figure"], &["Old", "New", "Difference", "Tolerance"]);
+        for check in figures.iter().take(MOST_FIGURES) {
+            let movement = &check.movement;
+            let tolerance = change(check.metric, movement.tolerance).replace('+', "");
+            table.add(
+                &[&check.path],
+                [
+                    value(check, movement.old),
+                    value(check, movement.new),
+                    change_with_margin(check.metric, movement.difference()),
+                    tolerance,
+                ],
+            );
+        }
+        page.table(table);
+        let more = if figures.len() > MOST_FIGURES {
+            format!("{} more moved less. ", figures.len() - MOST_FIGURES)
+        } else {
+            String::new()
+        };
+        page.paragraph(format!("{more}What changed: {}.", changed_inputs(cell)));
+        page.lines(vec![cell.command.clone()]);
+    }
+    if changed.len() > MOST_CELLS {
+        page.note(format!("{} more moved less; --format json lists all.", changed.len() - MOST_CELLS));
+    }
+}
+
+fn add_doubts(page: &mut Page, checked: &Checked) {
+    let doubtful = moved(checked, Verdict::Inconclusive);
+    let mut table = Table::new(&["Scenario", "Rules", "Figure", "Needs"], &["Old", "New", "Difference"]);
+    for (cell, check) in doubtful
+        .iter()
+        .flat_map(|(cell, figures)| figures.iter().take(3).map(move |check| (cell, check)))
+        .take(MOST_CELLS)
+    {
+        let movement = &check.movement;
+        let figures = [
+            value(check, movement.old),
+            value(check, movement.new),
+            change_with_margin(check.metric, movement.difference()),
+        ];
+        table.add(&[&cell.scenario, &cell.rules, &check.path, &needed(check, cell)], figures);
+    }
+    if !doubtful.is_empty() {
+        page.heading("Inconclusive");
+        let shown =
+            if table.rows.len() < checked.count(Verdict::Inconclusive) { " The largest are listed." } else { "" };
+        page.paragraph(format!("Dice noise leaves these neither clearly inside nor clearly outside their tolerance. To settle one, accept a baseline with more trials, or widen its tolerance.{shown}"));
+        page.table(table);
+    }
+}
+
+fn drift_chart(checked: &Checked) -> Chart {
+    let mut figures: Vec<(&CellCheck, &FigureCheck)> = checked
+        .figures()
+        .filter(|(_, check)| check.movement.tolerance > 0.0 && check.movement.difference().is_some())
+        .collect();
+    figures.sort_by(|a, b| a.1.verdict.cmp(&b.1.verdict).then(size(b.1).total_cmp(&size(a.1))));
+    let mut sections: Vec<Section> = Vec::new();
+    for (cell, check) in figures.into_iter().take(24) {
+        let difference =
+            check.movement.difference().filter(|_| check.verdict != Verdict::Identical).unwrap_or(Interval::ZERO);
+        let [value, low, high] =
+            [difference.value, difference.low, difference.high].map(|end| end / check.movement.tolerance);
+        let (heading, series) =
+            (format!("{} under {}", cell.scenario, cell.rules), [1, 2, 0, 0][check.verdict as usize]);
+        let row = (check.path.clone(), Mark::Estimate(series, Interval { value, low, high }));
+        match sections.iter_mut().find(|section| section.heading == heading) {
+            Some(section) => section.rows.push(row),
+            None => sections.push(Section { heading, rows: vec![row] }),
+        }
+    }
+    let series = ["Within tolerance", "Changed", "Inconclusive"].map(str::to_owned).to_vec();
+    let plot = Rows {
+        sections,
+        series,
+        scale: Scale::Change,
+        axis_title: "New less old, in tolerances, with its interval".to_owned(),
+    };
+    Chart::new("drift", "", "The figures that moved most", Plot::Rows(plot))
+}
+
+/// One record for each figure, most moved first.
+pub fn figure_records(checked: &Checked) -> Vec<Json> {
+    let mut figures: Vec<(&CellCheck, &FigureCheck)> = checked.figures().collect();
+    figures.sort_by(|a, b| a.1.verdict.cmp(&b.1.verdict).then(size(b.1).total_cmp(&size(a.1))));
+    let record = |(cell, check): (&CellCheck, &FigureCheck)| {
+        let (movement, stored) = (&check.movement, &check.stored);
+        let difference = movement
+            .difference()
+            .map(|difference| if check.verdict == Verdict::Identical { Interval::ZERO } else { difference });
+        json!({
+            "scenario": cell.scenario, "rules": cell.rules, "fight": stored.fight, "side": stored.side, "fighter": stored.fighter, "metric": stored.metric,
+            "verdict": check.verdict, "trials": movement.trials[1], "old": movement.old.map(|old| old.value), "new": movement.new.map(|new| new.value),
+            "diff": difference.map(|d| d.value), "diff_low": difference.map(|d| d.low), "diff_high": difference.map(|d| d.high), "tolerance": movement.tolerance,
+        })
+    };
+    figures.into_iter().map(record).collect()
+}
+
+pub fn json(checked: &Checked) -> Json {
+    let cell = |cell: &CellCheck| json!({ "scenario": cell.scenario, "rules": cell.rules, "trials": cell.trials, "changed_inputs": cell.changed_inputs, "command": cell.command });
+    let goal = |(cell, goal): (&CellCheck, &GoalCheck)| {
+        let [value, low, high] =
+            [goal.estimate.map(|e| e.value), goal.estimate.map(|e| e.low), goal.estimate.map(|e| e.high)];
+        json!({ "scenario": cell.scenario, "rules": cell.rules, "require": goal.text, "verdict": goal_verdict(goal), "value": value, "low": low, "high": high })
+    };
+    json!({
+        "format": 1, "version": env!("CARGO_PKG_VERSION"), "seed": checked.seed, "passed": checked.passes(), "mismatches": checked.mismatches,
+        "goals": checked.goals().map(goal).collect::<Json>(), "cells": checked.cells.iter().map(cell).collect::<Json>(), "figures": figure_records(checked),
+    })
+}
+
+pub fn calibration_page(calibration: &Calibration) -> Page {
+    let mut page = Page::new("How well this suite tells drift from noise", Depth::Brief);
+    let caught = percent(calibration.caught as f64 / calibration.shifts.max(1) as f64);
+    page.bullets(vec![
+        format!("With inputs unchanged, {} of {} raised a false alarm.", calibration.false_alarms, counted(calibration.seeds, "other seed")),
+        format!("A shift of twice the tolerance was caught in {caught} of {} tries: each of {}, up and down, on every seed.", grouped(calibration.shifts), counted(calibration.figures, "figure")),
+        format!("{} caught under 95% of the time; give those more trials or a wider tolerance.", counted(calibration.weak.len(), "figure")),
+    ]);
+    let mut table = Table::new(&["Figure"], &["Caught"]);
+    calibration.weak.iter().take(MOST_CELLS).for_each(|(name, share)| table.add(&[name], [percent(*share)]));
+    page.table(table);
+    page
+}

@@ -1,0 +1,273 @@
+//! `run`: how deadly a fight is for the first side, in words that need no statistics.
+
+use super::details::{self, OUTCOMES, outcomes, typical_and_bad};
+use super::sides;
+use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
+use crate::report::numbers::{NONE, amount, one_in, percent};
+use crate::report::{Block, Depth, Page, Table};
+use crate::sim::Metric;
+use crate::study::{Group, Sample, Study};
+use crate::words::{command_line, counted};
+
+/// Each rating holds while the chance of losing anyone is under its bound.
+const RATINGS: [(&str, f64); 5] =
+    [("Trivial", 0.005), ("Easy", 0.03), ("Risky", 0.10), ("Dangerous", 0.30), ("Deadly", f64::INFINITY)];
+/// A side that loses this often is at risk even if it lives.
+const OFTEN_BEATEN: f64 = 0.25;
+
+pub fn rating(any_dead: f64, beaten: f64) -> &'static str {
+    let by_deaths = RATINGS.iter().position(|(_, bound)| any_dead < *bound).unwrap_or(0);
+    RATINGS[if beaten >= OFTEN_BEATEN { by_deaths.max(2) } else { by_deaths }].0
+}
+
+fn chance(group: &Group, side: usize, metric: Metric) -> f64 {
+    group.value(0, group.of_side(side, metric))
+}
+
+fn rating_of(group: &Group) -> &'static str {
+    rating(
+        chance(group, 0, Metric::AnyDead),
+        1.0 - chance(group, 0, Metric::Win) - group.value(0, group.of_fight(Metric::Draw)),
+    )
+}
+
+pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
+    if let [group] = &study.groups[..] {
+        page.title = format!("{} under {}", group.document.name, group.stacks[0].name);
+        return add_scenario(page, study, group, &samples[0]);
+    }
+    page.title = format!("How deadly {} are", counted(study.groups.len(), "scenario"));
+    let mut table = Table::new(&["Scenario", "Rules", "First side", "Rating"], &["Wins", "Any death", "All die"]);
+    for group in &study.groups {
+        let chances = [Metric::Win, Metric::AnyDead, Metric::AllDead].map(|metric| percent(chance(group, 0, metric)));
+        table.add(
+            &[&group.document.name, &group.stacks[0].name, &group.battle().encounter.sides[0].name, rating_of(group)],
+            chances,
+        );
+    }
+    page.table(table);
+    for (group, samples) in study.groups.iter().zip(samples) {
+        page.heading(&group.document.name);
+        add_scenario(page, study, group, samples);
+    }
+}
+
+fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample]) {
+    let (battle, sample) = (group.battle(), &samples[0]);
+    let (party, is_alone, is_day) =
+        (&battle.encounter.sides[0].name, battle.sides[0].len() == 1, group.cells[0].battles.len() > 1);
+    let told = |metric: Metric| {
+        format!("{} ({})", percent(chance(group, 0, metric)), one_in(chance(group, 0, metric), group.trials))
+    };
+    let losses = match is_alone {
+        true => format!("The chance that {} dies is {}.", battle.names[0], told(Metric::AnyDead)),
+        false => format!(
+            "The chance of losing anyone is {}, and of losing everyone {}.",
+            told(Metric::AnyDead),
+            told(Metric::AllDead)
+        ),
+    };
+    let wins = format!(
+        "{} chance of winning{} is {}.",
+        super::possessive(party),
+        if is_day { " every fight" } else { "" },
+        told(Metric::Win)
+    );
+    page.blocks.push(Block::Verdict(rating_of(group).to_owned(), format!("{wins} {losses}")));
+    if page.depth == Depth::Full {
+        group.document.file.description.get().into_iter().for_each(|description| page.paragraph(&description.0));
+    }
+    page.bullets(outlook(group, sample));
+    if is_day {
+        page.table(fights_table(group));
+    }
+    page.chart(|| risk_chart(group));
+    page.table(fighters_table(group, sample));
+    page.note("Pairs of figures are a typical night and a bad one: the median and the 90th percentile.");
+    if !is_alone {
+        page.chart(|| deaths_chart(group, sample));
+    }
+    if page.depth != Depth::Charted {
+        page.paragraph(if sample.disaster.is_some() {
+            "To read a typical fight, and a disaster:"
+        } else {
+            "To read a typical fight:"
+        });
+        page.lines(
+            [sample.typical]
+                .into_iter()
+                .chain(sample.disaster)
+                .map(|trial| replay_command(study, group, trial))
+                .collect(),
+        );
+    }
+    if page.depth == Depth::Full {
+        page.folded("Survival, length, injuries and recovery", |page| details::add(page, group, samples));
+        page.folded("Every figure", |page| page.table(details::figures_table(group)));
+    }
+}
+
+fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
+    let (is_day, any_dead) = (group.cells[0].battles.len() > 1, chance(group, 0, Metric::AnyDead));
+    let unit = if is_day { "day" } else { "fight" };
+    let rounds = |share: f64| counted(sample.rounds.quantile(share).unwrap_or(0), "round");
+    let mut outlook = vec![format!("A typical {unit} takes {}, and a long one {}.", rounds(0.5), rounds(0.9))];
+    if any_dead > 0.0 {
+        // It stays short of certain unless one fight is certain.
+        let over = |times: i32| percent((1.0 - (1.0 - any_dead).powi(times)).min(any_dead.max(0.9999)));
+        outlook.push(format!(
+            "Over 10 such {unit}s, each begun fresh, the chance of a death adds up to {}; over 20, to {}.",
+            over(10),
+            over(20)
+        ));
+    }
+    let draw = group.value(0, group.of_fight(Metric::Draw));
+    outlook.extend((draw >= 0.005).then(|| format!("Nobody wins {} of the time.", percent(draw))));
+    if is_day {
+        let mean = |metric: Metric| amount(chance(group, 0, metric));
+        outlook.push(format!(
+            "On average, skill rolls earn {} experience, and e-clips take {} minutes of an operator's time.",
+            mean(Metric::Experience),
+            mean(Metric::OperatorMinutes)
+        ));
+    }
+    outlook
+}
+
+fn fights_table(group: &Group) -> Table {
+    let mut table =
+        Table::new(&["Fight", "Foes", "After a rest of"], &["Takes place", "Wins", "Any death so far", "Rounds"]);
+    for (fight, battle) in group.cells[0].battles.iter().enumerate() {
+        let figure = |side: Option<usize>, metric: Metric| group.find(Some(fight), side, None, metric);
+        let shown = |side: Option<usize>, metric: Metric| {
+            figure(side, metric)
+                .and_then(|figure| group.estimate(0, figure))
+                .map_or(NONE.to_owned(), |estimate| crate::report::numbers::figure(metric, estimate.value))
+        };
+        let fought = figure(None, Metric::Rounds).map_or(0, |figure| group.totals[0][figure].own.count);
+        let rest = if fight == 0 { NONE.to_owned() } else { battle.encounter.rest.to_string() };
+        let figures = [
+            percent(fought as f64 / group.trials as f64),
+            shown(Some(0), Metric::Win),
+            shown(Some(0), Metric::AnyDead),
+            shown(None, Metric::Rounds),
+        ];
+        table.add(&[&battle.encounter.name, &battle.encounter.sides[1].name, &rest], figures);
+    }
+    table
+}
+
+fn fighters_table(group: &Group, sample: &Sample) -> Table {
+    let battle = group.battle();
+    let mut table = Table::new(
+        &["Side", "Fighter"],
+        &["Dies", "Coma but lives", "Flees", "Damage share", "Armor lost", "Shots", "Days to recover"],
+    );
+    for (side, name) in sides(group) {
+        let members = battle.sides[side].clone();
+        let dealt = |fighters: std::ops::Range<usize>| {
+            sample.fighters[fighters].iter().map(|own| own.damage_dealt as f64).sum::<f64>()
+        };
+        let mut first = members.start;
+        for (_, names) in battle.encounter.sides[side].fighters.iter().filter(|(_, names)| !names.is_empty()) {
+            // Copies of one entry share a row: their risks are each one's, their damage all together.
+            let (copies, own) = (first..first + names.len(), &sample.fighters[first]);
+            let mean = |metric: Metric| {
+                percent(
+                    copies.clone().map(|fighter| group.value(0, group.of_fighter(fighter, metric))).sum::<f64>()
+                        / names.len() as f64,
+                )
+            };
+            let share = if dealt(members.clone()) > 0.0 {
+                percent(dealt(copies.clone()) / dealt(members.clone()))
+            } else {
+                NONE.to_owned()
+            };
+            let scale = group.figures()[group.of_fighter(first, Metric::ArmorLost)].scale;
+            let nights = [
+                typical_and_bad(&own.armor_lost, scale),
+                typical_and_bad(&own.shots, 1),
+                typical_and_bad(&own.recovery_days, 1),
+            ];
+            let label =
+                if names.len() > 1 { format!("{} to {}, each", names[0], names.len()) } else { names[0].clone() };
+            table.add(
+                &[name, &label],
+                [Metric::Dead, Metric::DownButLives, Metric::Fled].map(mean).into_iter().chain([share]).chain(nights),
+            );
+            first = copies.end;
+        }
+    }
+    table.without_empty_columns(&["0%", "0 / 0", NONE])
+}
+
+fn risk_chart(group: &Group) -> Chart {
+    let battle = group.battle();
+    let shown = if battle.members.len() == 2 { 2 } else { 1 };
+    let section = |(side, name): (usize, &str)| Section {
+        heading: if shown > 1 { name.to_owned() } else { String::new() },
+        rows: battle.sides[side]
+            .clone()
+            .map(|fighter| (battle.names[fighter].clone(), Mark::Stacked(outcomes(group, 0, fighter)[1..].to_vec())))
+            .collect(),
+    };
+    let plot = Rows {
+        sections: sides(group).take(shown).map(section).collect(),
+        series: OUTCOMES[1..].iter().map(|&outcome| outcome.to_owned()).collect(),
+        scale: Scale::Percent,
+        axis_title: "Chance of going down or dying".to_owned(),
+    };
+    Chart::new("risk", &group.document.name, "Risk by character", Plot::Rows(plot))
+}
+
+fn deaths_chart(group: &Group, sample: &Sample) -> Chart {
+    let (deaths, party) = (&sample.sides[0].deaths, &group.battle().encounter.sides[0].name);
+    let (none, some) = (1.0 - chance(group, 0, Metric::AnyDead), deaths.share(1..));
+    let most = group.battle().sides[0].len() as u32;
+    let step = most.div_ceil(12);
+    // The sample shares out the trials with a death; how many those are is known from all trials.
+    let share = |first: u32| if some > 0.0 { deaths.share(first..first + step) / some * (1.0 - none) } else { 0.0 };
+    let label = |first: u32| {
+        if step == 1 || first == most {
+            counted(first, "death")
+        } else {
+            format!("{first} to {} deaths", (first + step - 1).min(most))
+        }
+    };
+    let rows = [("No deaths".to_owned(), none)]
+        .into_iter()
+        .chain((1..=most).step_by(step as usize).map(|first| (label(first), share(first))));
+    let plot = Rows {
+        sections: vec![Section {
+            heading: String::new(),
+            rows: rows.map(|(label, share)| (label, Mark::Stacked(vec![share]))).collect(),
+        }],
+        series: vec!["Chance".to_owned()],
+        scale: Scale::Percent,
+        axis_title: "Chance".to_owned(),
+    };
+    Chart::new("deaths", &group.document.name, format!("Number of deaths: {party}"), Plot::Rows(plot))
+}
+
+fn replay_command(study: &Study, group: &Group, trial: u64) -> String {
+    let mut arguments = vec!["replay".to_owned(), group.document.argument.clone()];
+    if study.request.command.iter().any(|argument| argument.starts_with("--rules")) {
+        arguments.extend(["--rules".to_owned(), group.stacks[0].name.clone()]);
+    }
+    if study.request.seed != 1 {
+        arguments.extend(["--seed".to_owned(), study.request.seed.to_string()]);
+    }
+    command_line(&[arguments, vec!["--trial".to_owned(), trial.to_string()]].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rating;
+
+    #[test]
+    fn ratings_change_at_their_documented_bounds() {
+        let by_deaths = [0.0049, 0.005, 0.029, 0.03, 0.099, 0.1, 0.299, 0.3].map(|any_dead| rating(any_dead, 0.0));
+        assert_eq!(by_deaths, ["Trivial", "Easy", "Easy", "Risky", "Risky", "Dangerous", "Dangerous", "Deadly"]);
+        assert_eq!([rating(0.0, 0.24), rating(0.0, 0.25), rating(0.5, 0.25)], ["Trivial", "Risky", "Deadly"]);
+    }
+}

@@ -1,0 +1,166 @@
+//! What a report rests on: rules, tactics, care, seed, trials, and the command that remakes it.
+
+use serde_json::Value as Json;
+
+use super::MOST_DETAILED;
+use crate::combat::Side;
+use crate::input::{Field, Record};
+use crate::report::{Depth, Page, Table};
+use crate::rules::{Settings, Stack};
+use crate::study::{Design, Group, Study, chosen};
+use crate::words::{command_line, grouped, listed_briefly};
+
+/// The care that a side gets, in words.
+pub fn care(side: &Side) -> String {
+    let care = &side.care;
+    let has_medic = care.is_left_to_medics() && side.fighters.iter().any(|(fighter, _)| fighter.first_aid.is_some());
+    let first_aid = match care.first_aid_time() {
+        _ if has_medic => "first aid by its own medic's rolls".to_owned(),
+        Some(time) => format!("first aid after {time}"),
+        None => "no first aid".to_owned(),
+    };
+    let chance = care.chance.map(|chance| format!(" ({chance}%)")).unwrap_or_default();
+    let level =
+        care.after.0.map_or("no other care".to_owned(), |time| format!("{} care{chance} after {time}", care.level));
+    format!("{first_aid} and {level}{}", if care.abandoned_if_beaten { ", but nothing if it is beaten" } else { "" })
+}
+
+/// One sentence on the care behind every death rate in a study.
+pub fn care_assumed(study: &Study) -> String {
+    let mut kinds: Vec<(String, Vec<String>)> = Vec::new();
+    for document in &study.request.scenarios {
+        for (index, fight) in document.scenario.fights.iter().enumerate() {
+            for side in &fight.sides[index.min(1)..] {
+                let owner = if study.request.scenarios.len() > 1 {
+                    format!("{} in {}", side.name, document.name)
+                } else {
+                    side.name.clone()
+                };
+                match kinds.iter_mut().find(|(known, _)| *known == care(side)) {
+                    Some((_, owners)) => owners.push(owner),
+                    None => kinds.push((care(side), vec![owner])),
+                }
+            }
+        }
+    }
+    kinds.sort_by_key(|(_, owners)| std::cmp::Reverse(owners.len()));
+    let exceptions: String = kinds[1..]
+        .iter()
+        .take(6)
+        .map(|(care, owners)| format!(" For {}: {care}.", listed_briefly(owners, 4, "and")))
+        .collect();
+    format!("Deaths include those after the fight, given {}.{exceptions}", kinds[0].0)
+}
+
+/// A setting's value in a few characters.
+pub fn setting(value: &Json) -> String {
+    match value {
+        Json::String(text) => text.clone(),
+        Json::Array(items) if items.iter().all(Json::is_number) => {
+            items.iter().map(Json::to_string).collect::<Vec<String>>().join("/")
+        }
+        Json::Array(_) | Json::Object(_) => format!("table {}", &crate::scenario::hash(value.to_string())[..4]),
+        other => other.to_string(),
+    }
+}
+
+fn settings_table(stacks: &[Stack], keep: impl Fn(&[String]) -> bool) -> Table {
+    let settings: Vec<Json> = stacks.iter().map(|stack| stack.settings.write()).collect();
+    let mut table = Table::new(&["Setting"], &stacks.iter().map(|stack| &stack.name).collect::<Vec<&String>>());
+    for key in Settings::KEYS {
+        let values: Vec<String> = settings.iter().map(|settings| setting(&settings[key.name])).collect();
+        if keep(&values) {
+            table.add(&[key.name], values);
+        }
+    }
+    table
+}
+
+pub fn tactics_table<'g>(groups: impl Iterator<Item = &'g Group>) -> Table {
+    let mut table = Table::of_words(&["Scenario", "Fighter", "Attack", "Defense", "When"]);
+    for group in groups {
+        for (fight, battle) in group.cells[0].battles.iter().enumerate() {
+            let by_stack: Vec<_> = group.cells.iter().map(|cell| chosen(&cell.battles[fight])).collect();
+            let mut rows: Vec<(&crate::study::Chosen, Vec<&str>)> = Vec::new();
+            for (choice, stack) in by_stack
+                .iter()
+                .zip(&group.stacks)
+                .flat_map(|(choices, stack)| choices.iter().map(move |choice| (choice, stack)))
+            {
+                match rows.iter_mut().find(|(known, _)| *known == choice) {
+                    Some((_, stacks)) => stacks.push(&stack.name),
+                    None => rows.push((choice, vec![&stack.name])),
+                }
+            }
+            rows.sort_by_key(|(choice, _)| {
+                by_stack[0].iter().position(|first| (&first.side, &first.fighter) == (&choice.side, &choice.fighter))
+            });
+            for (choice, stacks) in rows.iter().take(60) {
+                let has_others = rows.iter().any(|(other, _)| {
+                    other.fighter == choice.fighter && other.side == choice.side && other.against != choice.against
+                });
+                let when = [
+                    has_others.then(|| format!("against {}", choice.against)),
+                    (stacks.len() < group.stacks.len()).then(|| format!("under {}", listed_briefly(stacks, 3, "and"))),
+                ];
+                let when: Vec<String> = when.into_iter().flatten().collect();
+                let scenario = if group.cells[0].battles.len() > 1 {
+                    format!("{}: {}", group.document.name, battle.encounter.name)
+                } else {
+                    group.document.name.clone()
+                };
+                table.add(
+                    &[
+                        &scenario,
+                        &choice.fighter,
+                        &choice.attack,
+                        &choice.defense,
+                        &if when.is_empty() { "always".to_owned() } else { when.join(", ") },
+                    ],
+                    [],
+                );
+            }
+        }
+    }
+    table
+}
+
+pub(super) fn add(page: &mut Page, study: &Study) {
+    let request = &study.request;
+    let counts = || study.main_groups().map(|group| group.trials);
+    let (fewest, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
+    let trials = if fewest == most { grouped(most) } else { format!("{} to {}", grouped(fewest), grouped(most)) };
+    let is_single = study.groups.len() == 1 && study.groups[0].cells.len() == 1;
+    let basis = format!(
+        "{trials} trials{}, seed {}. {}",
+        if is_single { "" } else { " each, on the same dice" },
+        request.seed,
+        care_assumed(study)
+    );
+    if page.depth < Depth::Full {
+        return page.note(basis);
+    }
+    page.heading("Method");
+    page.paragraph(format!("{basis} Intervals are 95% intervals for dice noise alone."));
+    if request.stacks.len() > 1 {
+        page.table(settings_table(&request.stacks, |values| values.iter().any(|value| *value != values[0])));
+    }
+    page.folded("Every setting", |page| page.table(settings_table(&request.stacks, |_| true)));
+    page.folded("Tactics", |page| {
+        let mut groups: Vec<&Group> = study.main_groups().collect();
+        groups.dedup_by_key(|group| group.scenario);
+        if groups.len() > MOST_DETAILED || matches!(request.design, Design::Sweep { .. } | Design::Solve { .. }) {
+            page.note("These are the first scenarios, at the first value of anything varied; results.json has the tactics of every cell.");
+        }
+        page.table(tactics_table(groups.into_iter().take(MOST_DETAILED)));
+    });
+    if !study.warnings.is_empty() {
+        page.folded("Warnings", |page| page.bullets(study.warnings.iter().take(40).cloned().collect()));
+    }
+    page.paragraph("To make this report again:");
+    page.lines(vec![format!("{} --out report", command_line(&request.command))]);
+    page.note(format!(
+        "Made by megaduel {}, an unofficial tool. Rifts is a trademark of Palladium Books.",
+        env!("CARGO_PKG_VERSION")
+    ));
+}

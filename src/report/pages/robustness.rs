@@ -1,0 +1,88 @@
+//! Whether a comparison's findings survive other readings of the rules.
+
+use super::comparison::NOTABLE;
+use super::{opening, phrase, sides};
+use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
+use crate::report::numbers::points;
+use crate::report::{Page, Table};
+use crate::sim::Metric;
+use crate::stats::Interval;
+use crate::study::{Design, Group, Study};
+use crate::words::counted;
+
+pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
+    if !matches!(study.request.design, Design::Compare { is_robust: true }) {
+        return;
+    }
+    page.heading("Does it survive other readings of the rules?");
+    for (cell, stack) in groups[0].stacks.iter().enumerate().skip(1) {
+        let mut table = Table::new(&["Scenario", "Figure", "Sign", "Farthest under"], &["Change", "Least", "Most"]);
+        let mut sections: Vec<Section> = Vec::new();
+        let (mut found, mut held) = (0, 0);
+        for group in groups {
+            let figures = sides(group)
+                .map(|(side, _)| group.of_side(side, Metric::AnyDead))
+                .chain([group.of_side(0, Metric::Win)]);
+            let mut section = Section { heading: group.document.name.clone(), rows: Vec::new() };
+            for (figure, spread) in figures.filter_map(|figure| Some((figure, study.spread(group, cell, figure)?))) {
+                let ([least, most], own) = (spread.extremes(), spread.own.value);
+                if least.1.value.abs().max(most.1.value.abs()) < NOTABLE {
+                    continue;
+                }
+                let is_reversed = least.1.high < 0.0 && most.1.low > 0.0;
+                let sign = if spread.sign_holds() {
+                    "holds"
+                } else if is_reversed {
+                    "reverses"
+                } else {
+                    "can vanish"
+                };
+                let farthest = if most.1.value - own > own - least.1.value { most.0 } else { least.0 };
+                (found, held) = (
+                    found + usize::from(own.abs() >= NOTABLE),
+                    held + usize::from(own.abs() >= NOTABLE && spread.sign_holds()),
+                );
+                let name = opening(&phrase(group, figure));
+                table.add(
+                    &[&group.document.name, &name, sign, farthest],
+                    [own, least.1.value, most.1.value].map(points),
+                );
+                section.rows.push((
+                    name,
+                    Mark::Estimate(
+                        usize::from(!spread.sign_holds()),
+                        Interval { value: own, low: least.1.value, high: most.1.value },
+                    ),
+                ));
+            }
+            sections.push(section);
+        }
+        if table.rows.is_empty() {
+            page.paragraph(format!("Under no reading does {} change a win or a death by 1 point.", stack.name));
+            continue;
+        }
+        page.paragraph(format!(
+            "Of the {} of 1 point or more that {} makes to wins and deaths, {held} keep their sign under every other reading. \
+             The table has each figure that some reading moves by 1 point.",
+            counted(found, "change"),
+            stack.name
+        ));
+        page.chart(|| {
+            let axis_title =
+                "Change in percentage points: under our rulings, and its range over all readings".to_owned();
+            let plot = Rows {
+                sections,
+                series: ["Sign holds", "Sign does not hold"].map(str::to_owned).to_vec(),
+                scale: Scale::Points,
+                axis_title,
+            };
+            Chart::new(
+                "robustness",
+                &stack.name,
+                format!("How far other readings move the effect of {}", stack.name),
+                Plot::Rows(plot),
+            )
+        });
+        page.table(table);
+    }
+}

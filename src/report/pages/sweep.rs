@@ -1,0 +1,252 @@
+//! `sweep`: curves over one key, or a heat map over two.
+
+use super::{MOST_DETAILED, opening, phrase, sides};
+use crate::report::charts::{Chart, Heat, Line, Lines, Plot, Scale};
+use crate::report::numbers::{NONE, figure};
+use crate::report::{Depth, Page, Table};
+use crate::sim::Metric;
+use crate::study::{Axis, Group, Study};
+use crate::words::listed;
+
+/// A table lists at most this many values in a terminal.
+const MOST_LISTED: usize = 60;
+
+/// An axis's positions with their labels, in the order given, and whether a log scale suits them.
+fn positions(axis: &Axis) -> (Vec<(f64, String)>, bool) {
+    let numbers = axis.numbers().unwrap_or_else(|| (0..axis.values.len()).map(|index| index as f64).collect());
+    let mut sorted = numbers.clone();
+    sorted.sort_by(f64::total_cmp);
+    let (least, median, most) = (sorted[0], sorted[sorted.len() / 2], sorted[sorted.len() - 1]);
+    (
+        numbers.into_iter().zip(axis.values.iter().cloned()).collect(),
+        least > 0.0 && most >= 20.0 * least && median < 0.3 * most,
+    )
+}
+
+/// Curves over some of an axis's values: `lines` have a value for each of `indices`.
+pub(super) fn curves(
+    axis: &Axis,
+    indices: &[usize],
+    series: Vec<String>,
+    mut lines: Vec<Line>,
+    metric: Metric,
+    y_title: String,
+) -> Lines {
+    let (all, is_log) = positions(axis);
+    let mut order: Vec<usize> = (0..indices.len()).collect();
+    order.sort_by(|&a, &b| all[indices[a]].0.total_cmp(&all[indices[b]].0));
+    lines.iter_mut().for_each(|line| line.values = order.iter().map(|&at| line.values[at]).collect());
+    let unit = if axis.key.to_lowercase().ends_with("distance") { " (ft)" } else { "" };
+    let xs = order.iter().map(|&at| all[indices[at]].clone()).collect();
+    Lines {
+        xs,
+        is_log,
+        x_title: format!("{}{unit}", axis.key),
+        y_title,
+        scale: Scale::of(metric),
+        series,
+        lines,
+        level: None,
+        key: String::new(),
+    }
+}
+
+/// The figure to show for a group.
+type Pick<'p> = &'p dyn Fn(&Group) -> usize;
+
+pub(super) fn add(page: &mut Page, study: &Study, axes: &[Axis]) {
+    let keys: Vec<&str> = axes.iter().map(|axis| axis.key.as_str()).collect();
+    page.title = format!("Sweep of {}", listed(&keys, "and"));
+    let scenarios: Vec<&[Group]> = study.groups.chunk_by(|a, b| a.scenario == b.scenario).collect();
+    let (focus, win) = (|group: &Group| study.focus(group), |group: &Group| group.of_side(0, Metric::Win));
+    let picks: Vec<Pick<'_>> = if study.request.focus.is_some() { vec![&focus] } else { vec![&focus, &win] };
+    page.bullets(
+        scenarios
+            .iter()
+            .take(MOST_DETAILED)
+            .flat_map(|groups| (0..groups[0].cells.len()).map(|cell| range(groups, axes, cell, &focus)))
+            .collect(),
+    );
+
+    if let ([axis], true) = (axes, scenarios.len() > 1) {
+        for (cell, pick) in (0..study.groups[0].cells.len()).flat_map(|cell| picks.iter().map(move |pick| (cell, pick)))
+        {
+            page.chart(|| overview_chart(&scenarios, axis, cell, pick));
+        }
+    }
+    for groups in scenarios.iter().take(MOST_DETAILED) {
+        let fill = |page: &mut Page| match axes {
+            [axis] => {
+                picks
+                    .iter()
+                    .for_each(|pick| page.chart(|| scenario_chart(groups, axis, pick, study.request.focus.is_none())));
+                add_table(page, groups, axis, study.request.focus.is_some().then_some(&focus as Pick<'_>));
+            }
+            _ => (0..groups[0].cells.len())
+                .flat_map(|cell| picks.iter().map(move |pick| (cell, pick)))
+                .for_each(|(cell, pick)| add_heat(page, groups, axes, cell, pick)),
+        };
+        if scenarios.len() == 1 { fill(page) } else { page.folded(&groups[0].document.name, fill) }
+    }
+}
+
+/// A sentence on how far a figure ranges.
+fn range(groups: &[Group], axes: &[Axis], cell: usize, pick: Pick<'_>) -> String {
+    let value = |group: &&Group| group.value(cell, pick(group));
+    let first = &groups[0];
+    let (least, most) = (
+        groups.iter().min_by(|a, b| value(a).total_cmp(&value(b))).unwrap_or(first),
+        groups.iter().rev().max_by(|a, b| value(a).total_cmp(&value(b))).unwrap_or(first),
+    );
+    let shown = |group: &Group| figure(first.figures()[pick(first)].metric, value(&group));
+    let at = |group: &Group| {
+        axes.iter()
+            .zip(&group.position)
+            .map(|(axis, &index)| format!("{}={}", axis.key, axis.values[index]))
+            .collect::<Vec<String>>()
+            .join(", ")
+    };
+    let under = if first.cells.len() > 1 { format!(" under {}", first.stacks[cell].name) } else { String::new() };
+    let course = match shown(least) == shown(most) {
+        true => format!("stays at {}", shown(least)),
+        false => format!("runs from {} at {} to {} at {}", shown(least), at(least), shown(most), at(most)),
+    };
+    format!("In {}{under}, {} {course}.", first.document.name, phrase(first, pick(first)))
+}
+
+fn line(groups: &[Group], cell: usize, pick: Pick<'_>, name: String, series: usize) -> Line {
+    Line {
+        name,
+        series,
+        is_dashed: false,
+        values: groups.iter().map(|group| group.estimate(cell, pick(group))).collect(),
+    }
+}
+
+fn all_values(axis: &Axis) -> Vec<usize> {
+    (0..axis.values.len()).collect()
+}
+
+/// One curve for each scenario in which the figure moves most.
+fn overview_chart(scenarios: &[&[Group]], axis: &Axis, cell: usize, pick: Pick<'_>) -> Chart {
+    const MOST_CURVES: usize = 7;
+    let spread = |groups: &[Group]| {
+        let values = || groups.iter().map(|group| group.value(cell, pick(group)));
+        values().fold(0.0, f64::max) - values().fold(f64::INFINITY, f64::min)
+    };
+    let mut shown = scenarios.to_vec();
+    shown.sort_by(|a, b| spread(b).total_cmp(&spread(a)));
+    shown.truncate(MOST_CURVES);
+    let name = |groups: &&[Group]| {
+        let (scenario, side, fighter) = groups[0].names(&groups[0].figures()[pick(&groups[0])]);
+        fighter.or(side).map_or(scenario.clone(), |owner| format!("{scenario}: {owner}"))
+    };
+    let lines =
+        shown.iter().enumerate().map(|(series, groups)| line(groups, cell, pick, name(groups), series)).collect();
+    let (first, stack) = (&shown[0][0], &shown[0][0].stacks[cell].name);
+    let metric = first.figures()[pick(first)].metric;
+    let what = format!("{} {}", if metric.is_probability() { "Chance of" } else { "Mean" }, metric.phrase());
+    let mut plot = curves(
+        axis,
+        &all_values(axis),
+        shown.iter().map(name).collect(),
+        lines,
+        metric,
+        format!("{what}, with its 95% band"),
+    );
+    if scenarios.len() > MOST_CURVES {
+        plot.key = format!("The {MOST_CURVES} of {} scenarios in which it moves most.", scenarios.len());
+    }
+    Chart::new(
+        "sweep",
+        &format!("{metric} {stack}"),
+        format!("{what} by {}, under {stack}", axis.key),
+        Plot::Lines(plot),
+    )
+}
+
+fn scenario_chart(groups: &[Group], axis: &Axis, pick: Pick<'_>, may_add_foes: bool) -> Chart {
+    let first = &groups[0];
+    let metric = first.figures()[pick(first)].metric;
+    let series: Vec<String> = first.stacks.iter().map(|stack| stack.name.clone()).collect();
+    let mut lines: Vec<Line> =
+        series.iter().enumerate().map(|(cell, name)| line(groups, cell, pick, name.clone(), cell)).collect();
+    let (mut what, mut key) = (opening(&phrase(first, pick(first))), String::new());
+    if let (true, [(_, own), (_, foes)]) =
+        (may_add_foes && metric == Metric::AnyDead, &sides(first).collect::<Vec<_>>()[..])
+    {
+        let of_foes = |(cell, name): (usize, &String)| Line {
+            is_dashed: true,
+            ..line(groups, cell, &|group| group.of_side(1, metric), format!("{name}: {foes}"), cell)
+        };
+        lines.extend(series.iter().enumerate().map(of_foes));
+        (what, key) = ("Chance of any death".to_owned(), format!("Solid: {own}. Dashed: {foes}."));
+    }
+    let plot =
+        Lines { key, ..curves(axis, &all_values(axis), series, lines, metric, format!("{what}, with its 95% band")) };
+    Chart::new(
+        "sweep",
+        &format!("{metric} {}", first.document.name),
+        format!("{what} by {}: {}", axis.key, first.document.name),
+        Plot::Lines(plot),
+    )
+}
+
+fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<'_>>) {
+    let first = &groups[0];
+    let figures = |group: &Group| -> Vec<usize> {
+        let standard = [group.of_side(0, Metric::Win)]
+            .into_iter()
+            .chain(sides(group).map(|(side, _)| group.of_side(side, Metric::AnyDead)));
+        focus.map_or_else(|| standard.chain([group.of_fight(Metric::Rounds)]).collect(), |focus| vec![focus(group)])
+    };
+    let mut table = Table::new(
+        &["Rules", &axis.key],
+        &figures(first).into_iter().map(|figure| first.path(figure)).collect::<Vec<String>>(),
+    );
+    let step = if page.depth == Depth::Full { 1 } else { groups.len().div_ceil(MOST_LISTED) };
+    for (cell, group) in
+        (0..first.cells.len()).flat_map(|cell| groups.iter().step_by(step).map(move |group| (cell, group)))
+    {
+        let value = |index: usize| {
+            group
+                .estimate(cell, index)
+                .map_or(NONE.to_owned(), |estimate| figure(group.figures()[index].metric, estimate.value))
+        };
+        table.add(&[&group.stacks[cell].name, &axis.values[group.position[0]]], figures(group).into_iter().map(value));
+    }
+    page.table(table);
+    if step > 1 {
+        page.note(format!("The table has one value in {step}; --format csv gives all."));
+    }
+}
+
+fn add_heat(page: &mut Page, groups: &[Group], axes: &[Axis], cell: usize, pick: Pick<'_>) {
+    let first = &groups[0];
+    let (what, metric) = (opening(&phrase(first, pick(first))), first.figures()[pick(first)].metric);
+    let heat = Heat {
+        rows: axes[0].values.clone(),
+        columns: axes[1].values.clone(),
+        row_title: axes[0].key.clone(),
+        column_title: axes[1].key.clone(),
+        values: groups
+            .chunks(axes[1].values.len())
+            .map(|row| row.iter().map(|group| Some(group.estimate(cell, pick(group))?.value)).collect())
+            .collect(),
+        scale: Scale::of(metric),
+        neutral: if metric == Metric::Win { 0.5 } else { 0.0 },
+        value_title: what.clone(),
+    };
+    let title = format!("{what} in {}, under {}", first.document.name, first.stacks[cell].name);
+    let chart = Chart::new(
+        "sweep",
+        &format!("{metric} {} {}", first.document.name, first.stacks[cell].name),
+        &title,
+        Plot::Heat(heat),
+    );
+    if page.depth == Depth::Brief {
+        page.subheading(format!("{title}, with {} across", axes[1].key));
+        page.table(chart.table());
+    }
+    page.chart(|| chart);
+}

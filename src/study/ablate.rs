@@ -1,0 +1,203 @@
+//! Splitting the difference between two stacks among their settings, by Shapley shares.
+//!
+//! A setting's share is its mean effect over the orders in which the settings could be switched.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::plan::check_size;
+use super::{Group, Request, Role, Study};
+use crate::error::{Error, Result};
+use crate::sim::BATCHES;
+use crate::stats::{Interval, Z_95, student};
+
+/// Up to this many settings, every subset is played.
+const MOST_EXACT: usize = 8;
+/// Beyond that, this many random orders are, each with its reverse.
+const SAMPLED_ORDERS: usize = 12;
+
+/// One setting's part in one figure's difference.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    pub share: Interval,
+    /// Its effect as the only change to the reference.
+    pub alone: f64,
+    /// What the other stack would lose without it.
+    pub left_out: f64,
+}
+
+pub struct Ablation {
+    pub settings: Vec<&'static str>,
+    pub is_sampled: bool,
+    /// By figure, then by setting; `None` where some subset has no trial with the figure.
+    pub shares: Vec<Option<Vec<Share>>>,
+    /// The settings that changed no figure in any subset.
+    pub idle: Vec<&'static str>,
+}
+
+/// For each setting, the subsets to which it is added, with their weights.
+type Weights = Vec<BTreeMap<u64, f64>>;
+
+/// One set of weights if exact; else one for each pair of sampled orders.
+fn weights(settings: usize, seed: u64) -> Vec<Weights> {
+    if settings <= MOST_EXACT {
+        let factorial = |n: usize| (1..=n).product::<usize>() as f64;
+        let weight = |subset: u64| {
+            factorial(subset.count_ones() as usize) * factorial(settings - 1 - subset.count_ones() as usize)
+                / factorial(settings)
+        };
+        let without = |setting: usize| {
+            (0..1u64 << settings)
+                .filter(|subset| subset >> setting & 1 == 0)
+                .map(|subset| (subset, weight(subset)))
+                .collect()
+        };
+        return vec![(0..settings).map(without).collect()];
+    }
+    let mut random = SplitMix64::seed_from_u64(seed);
+    let pair = |_| {
+        let mut order: Vec<usize> = (0..settings).collect();
+        order.sort_by_cached_key(|_| random.next_u64());
+        let mut weights: Weights = vec![BTreeMap::new(); settings];
+        for _ in 0..2 {
+            order.iter().fold(0, |subset: u64, &setting| {
+                *weights[setting].entry(subset).or_default() += 0.5;
+                subset | 1 << setting
+            });
+            order.reverse();
+        }
+        weights
+    };
+    (0..SAMPLED_ORDERS).map(pair).collect()
+}
+
+/// Each setting with each subset that it is added to, for its share, alone or last.
+fn additions(settings: usize, weights: &[Weights]) -> BTreeSet<(usize, u64)> {
+    let all = (1u64 << settings) - 1;
+    let own = |setting: usize| {
+        weights
+            .iter()
+            .flat_map(move |weights| weights[setting].keys().copied())
+            .chain([0, all & !(1 << setting)])
+            .map(move |subset| (setting, subset))
+    };
+    (0..settings).flat_map(own).collect()
+}
+
+pub(super) fn with_subsets(request: &Request, mut groups: Vec<Group>) -> Result<Vec<Group>> {
+    for (scenario, document) in request.scenarios.iter().enumerate() {
+        let [from, to] = &request.stacks_of(scenario)[..] else {
+            return Err(Error::usage(
+                "ablate needs exactly two stacks",
+                "give --rules twice, as in --rules classic --rules classic+cowley",
+            ));
+        };
+        let settings = from.differences(to);
+        if settings.is_empty() {
+            return Err(Error::usage(
+                format!("{} and {} are the same rules", from.name, to.name),
+                "give two stacks that differ",
+            ));
+        }
+        let additions = additions(settings.len(), &weights(settings.len(), request.seed));
+        let subsets: BTreeSet<u64> =
+            additions.into_iter().flat_map(|(setting, subset)| [subset, subset | 1 << setting]).collect();
+        check_size(request, groups.len() + subsets.len() * (request.scenarios.len() - scenario))?;
+        for subset in subsets {
+            let keys: Vec<&str> =
+                settings.iter().enumerate().filter(|(bit, _)| subset >> bit & 1 == 1).map(|(_, key)| *key).collect();
+            groups.push(Group::new(
+                scenario,
+                document.clone(),
+                vec![from.mixed_with(to, &keys)?],
+                Role::Subset(subset),
+            )?);
+        }
+    }
+    Ok(groups)
+}
+
+/// The variance of the mean of some estimates of one thing.
+fn variance_of_mean(estimates: &[f64]) -> f64 {
+    let count = estimates.len() as f64;
+    let mean = estimates.iter().sum::<f64>() / count;
+    estimates.iter().map(|estimate| (estimate - mean).powi(2)).sum::<f64>() / (count * (count - 1.0).max(1.0))
+}
+
+pub(super) fn shares(study: &Study) -> Vec<Ablation> {
+    study.main_groups().map(|main| ablation(study, main)).collect()
+}
+
+fn ablation(study: &Study, main: &Group) -> Ablation {
+    let settings = main.stacks[0].differences(&main.stacks[1]);
+    let weights = weights(settings.len(), study.request.seed);
+    let subsets: HashMap<u64, &Group> = study
+        .groups
+        .iter()
+        .filter(|group| group.scenario == main.scenario)
+        .filter_map(|group| match group.role {
+            Role::Subset(subset) => Some((subset, group)),
+            _ => None,
+        })
+        .collect();
+    let all = (1u64 << settings.len()) - 1;
+
+    let figure_shares = |figure: usize| -> Option<Vec<Share>> {
+        let values: HashMap<u64, f64> = subsets
+            .iter()
+            .map(|(&subset, group)| Some((subset, group.estimate(0, figure)?.value)))
+            .collect::<Option<_>>()?;
+        // A batch's pull on a subset's mean; these differ between batches only by dice noise.
+        let pulls = |(&subset, group): (&u64, &&Group)| {
+            let reading = group.reading(0, figure);
+            let pull = |&[count, sum]: &[u64; 2]| {
+                (sum as f64 / f64::from(reading.scale) - values[&subset] * count as f64) * BATCHES as f64
+                    / reading.sums.count as f64
+            };
+            (subset, reading.sums.batches.iter().map(pull).collect::<Vec<f64>>())
+        };
+        let pulls: HashMap<u64, Vec<f64>> = subsets.iter().map(pulls).collect();
+        let share = |setting: usize| {
+            let effect = |value: &dyn Fn(u64) -> f64, subset: u64| value(subset | 1 << setting) - value(subset);
+            let by_order = |value: &dyn Fn(u64) -> f64| -> Vec<f64> {
+                weights
+                    .iter()
+                    .map(|weights| {
+                        weights[setting].iter().map(|(&subset, weight)| weight * effect(value, subset)).sum()
+                    })
+                    .collect()
+            };
+            let mean = |estimates: &[f64]| estimates.iter().sum::<f64>() / estimates.len() as f64;
+            let value = |subset: u64| values[&subset];
+            let orders = by_order(&value);
+            let batches: Vec<f64> =
+                (0..BATCHES).map(|batch| mean(&by_order(&|subset| pulls[&subset][batch]))).collect();
+            let margins = [&batches, &orders]
+                .map(|estimates| student(Z_95, estimates.len() as f64 - 1.0).powi(2) * variance_of_mean(estimates));
+            let share = Interval::around(mean(&orders) + 0.0, (margins[0] + margins[1]).sqrt());
+            Share { share, alone: effect(&value, 0), left_out: effect(&value, all & !(1 << setting)) }
+        };
+        Some((0..settings.len()).map(share).collect())
+    };
+
+    let values = |subset: u64| {
+        (0..main.figures().len())
+            .map(|figure| subsets[&subset].estimate(0, figure).map(|estimate| estimate.value))
+            .collect::<Vec<Option<f64>>>()
+    };
+    let additions = additions(settings.len(), &weights);
+    let is_idle = |setting: usize| {
+        additions
+            .iter()
+            .filter(|(own, _)| *own == setting)
+            .all(|&(_, subset)| values(subset) == values(subset | 1 << setting))
+    };
+    Ablation {
+        shares: (0..main.figures().len()).map(figure_shares).collect(),
+        idle: (0..settings.len()).filter(|&setting| is_idle(setting)).map(|setting| settings[setting]).collect(),
+        is_sampled: settings.len() > MOST_EXACT,
+        settings,
+    }
+}

@@ -1,0 +1,84 @@
+//! Measuring `auto` against every fixed choice of weapon, shot and defense.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::plan::{check_size, play_groups};
+use super::{Group, Request, Role};
+use crate::combat::Defend;
+use crate::error::{Error, Result};
+use crate::rules::Shot;
+use crate::sim::{Metric, Simulation};
+
+/// How one side's `auto` compares with its best fixed choice, against a foe on `auto`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Audit {
+    pub scenario: String,
+    pub rules: String,
+    pub side: String,
+    pub auto_win: f64,
+    pub best_fixed_win: f64,
+    pub best_fixed: String,
+    pub choices_tried: usize,
+}
+
+const AUTO: [(&str, &str); 4] = [("weapon", "auto"), ("shot", "auto"), ("actions", "20"), ("defend", "auto")];
+
+pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit>> {
+    let mut audits: Vec<Audit> = Vec::new();
+    for (scenario, document) in request.scenarios.iter().enumerate() {
+        let automatic = document.with_tactics(|_| true, &AUTO)?;
+        for stack in request.stacks_of(scenario) {
+            let mut groups = vec![Group::new(scenario, automatic.clone(), vec![stack.clone()], Role::Main)?];
+            if groups[0].cells[0].battles.len() > 1 || groups[0].battle().members.len() > 2 {
+                return Err(Error::usage(
+                    format!("{} is not a duel", document.name),
+                    "name scenarios of one against one",
+                ));
+            }
+            let mut tried: Vec<(usize, String)> = Vec::new();
+            for side in 0..2 {
+                let (battle, profile) = (groups[0].battle(), groups[0].battle().profile(side));
+                let name = battle.encounter.sides[side].name.clone();
+                let attacks = profile.attacks.iter().filter(|attack| attack.beyond < battle.encounter.distance);
+                let attacks: BTreeSet<(String, Shot, u8)> = attacks
+                    .map(|attack| (profile.sheet.weapons[attack.weapon].name.clone(), attack.shot, attack.actions))
+                    .collect();
+                for ((weapon, shot, actions), defend) in
+                    attacks.iter().flat_map(|attack| Defend::ALL[1..].iter().map(move |defend| (attack, defend)))
+                {
+                    let fixed = [
+                        ("weapon", weapon.as_str()),
+                        ("shot", shot.name()),
+                        ("actions", &actions.to_string()),
+                        ("defend", defend.name()),
+                    ];
+                    groups.push(Group::new(
+                        scenario,
+                        automatic.with_tactics(|other| other == name, &fixed)?,
+                        vec![stack.clone()],
+                        Role::Main,
+                    )?);
+                    tried.push((side, format!("{weapon}, {shot}, actions {actions}, defend {defend}")));
+                }
+            }
+            check_size(request, groups.len())?;
+            play_groups(&mut groups, request.effort, simulation)?;
+            for side in 0..2 {
+                let win = |group: &Group| group.value(0, group.of_side(side, Metric::Win));
+                let own = || tried.iter().zip(&groups[1..]).filter(|((own, _), _)| *own == side);
+                audits.extend(own().max_by(|a, b| win(a.1).total_cmp(&win(b.1))).map(|((_, choice), best)| Audit {
+                    scenario: document.name.clone(),
+                    rules: stack.name.clone(),
+                    side: groups[0].battle().encounter.sides[side].name.clone(),
+                    auto_win: win(&groups[0]),
+                    best_fixed_win: win(best),
+                    best_fixed: choice.clone(),
+                    choices_tried: own().count(),
+                }));
+            }
+        }
+    }
+    Ok(audits)
+}

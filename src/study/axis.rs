@@ -1,0 +1,150 @@
+//! `--vary KEY=VALUES`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::error::{Error, Result};
+use crate::input::{Record, find_key};
+use crate::limits;
+use crate::notation::{Bonus, Count, Feet, Minutes, Notation, Number};
+use crate::rules::Settings;
+use crate::words::{grouped, quoted};
+
+/// A key, and the values to try for it as they would be written in a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Axis {
+    pub key: String,
+    pub values: Vec<String>,
+}
+
+const FORMS: &str = "write KEY=5,10,20 or KEY=1..12 or KEY=50..2000:50";
+
+impl Axis {
+    pub fn parse(text: &str) -> Result<Self> {
+        let refuse = |fault: String| Error::usage(format!("--vary {} {fault}", quoted(text)), FORMS);
+        let (key, written) = text.rsplit_once('=').ok_or_else(|| refuse("has no =".to_owned()))?;
+        let mut values: Vec<String> = Vec::new();
+        for item in items(written).map_err(refuse)? {
+            match item.split_once("..").filter(|(first, _)| !first.is_empty()) {
+                Some((first, rest)) => {
+                    values.extend(range(first, rest.trim_start_matches(['.', '='])).map_err(refuse)?)
+                }
+                None if item.is_empty() => return Err(refuse("has an empty value".to_owned())),
+                None => values.push(item.to_owned()),
+            }
+            if values.len() > limits::CELLS {
+                return Err(refuse(format!("is over the limit of {} values", grouped(limits::CELLS))));
+            }
+        }
+        let mut seen: std::collections::HashSet<&String> = Default::default();
+        if let Some(repeated) = values.iter().find(|value| !seen.insert(value)) {
+            return Err(refuse(format!("gives {repeated} twice")));
+        }
+        let key = find_key(Settings::KEYS, key.trim()).map_or(key.trim(), |known| known.name);
+        Ok(Self { key: key.to_owned(), values })
+    }
+
+    pub fn is_setting(&self) -> bool {
+        find_key(Settings::KEYS, self.key.split('.').next().unwrap_or_default())
+            .is_some_and(|key| key.name == self.key || self.key.starts_with(&format!("{}.", key.name)))
+    }
+
+    /// A value as results give it: a number or a boolean where it is one.
+    pub fn param(&self, index: usize) -> Json {
+        let text = &self.values[index];
+        let is_distance =
+            ["distance", "range", "spacing", "blast"].iter().any(|name| self.key.to_lowercase().ends_with(name));
+        let feet = Feet::parse(text).ok().filter(|_| is_distance).map(|feet| feet.0);
+        let whole = feet.or_else(|| {
+            Count::<{ i32::MIN }, { i32::MAX }>::parse(text.trim_end_matches('%')).ok().map(|count| count.0)
+        });
+        whole
+            .map(Json::from)
+            .or_else(|| text.parse::<bool>().ok().map(Json::from))
+            .unwrap_or_else(|| text.as_str().into())
+    }
+
+    /// Every value as a number, if all are: times in minutes.
+    pub fn numbers(&self) -> Option<Vec<f64>> {
+        let number = |index: usize| {
+            self.param(index).as_f64().or_else(|| Some(Minutes::parse(&self.values[index]).ok()?.0.into()))
+        };
+        (0..self.values.len()).map(number).collect()
+    }
+}
+
+/// Splits at commas, but not those of "2,000 ft" where semicolons or spaced commas do the splitting.
+fn items(written: &str) -> std::result::Result<Vec<&str>, String> {
+    let separator = [";", ", "].into_iter().find(|separator| written.contains(separator)).unwrap_or(",");
+    let items: Vec<&str> = written.split(separator).map(str::trim).collect();
+    let groups_thousands = |item: &&str| {
+        item.len() >= 3 && item.starts_with('0') && item.bytes().take(3).all(|byte| byte.is_ascii_digit())
+    };
+    let is_range_of_thousands =
+        separator == "," && written.matches("..").count() == 1 && items[1..].iter().any(groups_thousands);
+    if is_range_of_thousands {
+        return Ok(vec![written.trim()]);
+    }
+    match items[1..].iter().find(|item| separator == "," && groups_thousands(item)) {
+        Some(item) => {
+            Err(format!("is unclear at \",{item}\"; leave out the commas of thousands, or separate values with ;"))
+        }
+        None => Ok(items),
+    }
+}
+
+fn range(first: &str, rest: &str) -> std::result::Result<Vec<String>, String> {
+    let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step)));
+    let is_time = Minutes::parse(last).is_ok() && Feet::parse(last).is_err();
+    let number = |text: &str| -> std::result::Result<i64, String> {
+        let whole = match is_time {
+            true => Minutes::parse(text).map(|time| time.0 as i32),
+            false => Bonus::parse(text.trim().trim_end_matches('%')).map(|count| count.0).or_else(|_| {
+                match Number::parse(text) {
+                    Ok(number) if number.value.fract() != 0.0 => Err("is not a whole number".to_owned()),
+                    _ => Feet::parse(text).map(|feet| feet.0),
+                }
+            }),
+        };
+        whole.map(i64::from).map_err(|cause| format!("has {}, which {cause}", quoted(text)))
+    };
+    let (first, last, step) = (number(first)?, number(last)?, step.map_or(Ok(if is_time { 60 } else { 1 }), number)?);
+    if step < 1 || last < first {
+        return Err("must run upward, in steps of 1 or more".to_owned());
+    }
+    if (last - first) / step >= limits::CELLS as i64 {
+        return Err(format!("is over the limit of {} values; add a step", grouped(limits::CELLS)));
+    }
+    let mut values: Vec<i64> = (first..last).step_by(step as usize).collect();
+    values.push(last);
+    Ok(values
+        .iter()
+        .map(|&value| if is_time { Minutes(value as u32).to_string() } else { value.to_string() })
+        .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values(text: &str) -> Vec<String> {
+        Axis::parse(text).unwrap().values
+    }
+
+    #[test]
+    fn lists_and_ranges_include_both_ends() {
+        assert_eq!(values("mdc_ratio=5,10,100"), ["5", "10", "100"]);
+        assert_eq!(values("x=-1..1,7"), ["-1", "0", "1", "7"]);
+        assert_eq!(values("distance=50..175:50"), ["50", "100", "150", "175"]);
+        assert_eq!(values("distance=1,000..2,000 ft:500"), ["1000", "1500", "2000"]);
+        assert_eq!(values("distance=500 ft, 2,000 ft"), ["500 ft", "2,000 ft"]);
+        assert_eq!(values("Red.care.after=0..2 hours"), ["0 min", "1 hour", "2 hours"]);
+    }
+
+    #[test]
+    fn unclear_values_are_refused() {
+        for text in ["x", "x=", "x=1,,2", "x=5..1", "x=1..5:0", "x=1..1000000", "x=500,2,000", "x=1,1", "x=1.5..3"] {
+            assert!(Axis::parse(text).is_err(), "{text}");
+        }
+    }
+}

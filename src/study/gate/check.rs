@@ -1,0 +1,296 @@
+//! Running a suite: to accept its figures, or to judge them.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde_json::Value as Json;
+
+use super::baseline::{FigureKey, Stored, StoredCell};
+use super::judge::{Movement, adjusted_z};
+use super::{Baseline, Suite, Verdict};
+use crate::error::Result;
+use crate::input::Field;
+use crate::sim::{Metric, Simulation};
+use crate::stats::Interval;
+use crate::study::Group;
+use crate::words::{command_line, listed_briefly, shortened};
+
+pub struct FigureCheck {
+    pub path: String,
+    pub stored: Stored,
+    pub metric: Metric,
+    pub movement: Movement,
+    pub verdict: Verdict,
+}
+
+pub struct GoalCheck {
+    pub text: String,
+    pub metric: Metric,
+    pub estimate: Option<Interval>,
+    /// `None` if it is too close to call.
+    pub is_met: Option<bool>,
+}
+
+/// One scenario under one stack.
+pub struct CellCheck {
+    pub scenario: String,
+    pub rules: String,
+    pub trials: u64,
+    pub baseline_trials: u64,
+    /// Which inputs differ from the baseline's, in words.
+    pub changed_inputs: Vec<String>,
+    pub command: String,
+    pub figures: Vec<FigureCheck>,
+    pub goals: Vec<GoalCheck>,
+}
+
+pub struct Checked {
+    pub suite: String,
+    pub seed: u64,
+    pub has_baseline: bool,
+    pub is_strict: bool,
+    pub cells: Vec<CellCheck>,
+    /// What the suite or the baseline has and the other lacks.
+    pub mismatches: Vec<String>,
+}
+
+impl Checked {
+    pub fn figures(&self) -> impl Iterator<Item = (&CellCheck, &FigureCheck)> {
+        self.cells.iter().flat_map(|cell| cell.figures.iter().map(move |figure| (cell, figure)))
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = (&CellCheck, &GoalCheck)> {
+        self.cells.iter().flat_map(|cell| cell.goals.iter().map(move |goal| (cell, goal)))
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.figures().filter(|(_, figure)| figure.verdict == verdict).count()
+    }
+
+    pub fn fails_figure(&self, figure: &FigureCheck) -> bool {
+        figure.verdict == Verdict::Changed || self.is_strict && figure.verdict == Verdict::Inconclusive
+    }
+
+    pub fn fails_goal(&self, goal: &GoalCheck) -> bool {
+        !goal.is_met.unwrap_or(!self.is_strict)
+    }
+
+    pub fn passes(&self) -> bool {
+        self.mismatches.is_empty()
+            && !self.figures().any(|(_, figure)| self.fails_figure(figure))
+            && !self.goals().any(|(_, goal)| self.fails_goal(goal))
+    }
+}
+
+/// Brings the groups that are `due` up to so many trials.
+pub(super) fn play_up_to(
+    groups: &mut [Group],
+    trials: u64,
+    due: impl Fn(usize) -> bool,
+    simulation: &Simulation<'_>,
+) -> Result<()> {
+    let mut due: Vec<(&mut Group, Range<u64>)> = groups
+        .iter_mut()
+        .enumerate()
+        .filter(|(index, _)| due(*index))
+        .map(|(_, group)| {
+            let more = group.trials..trials;
+            (group, more)
+        })
+        .collect();
+    if due.is_empty() { Ok(()) } else { Group::play(&mut due, simulation) }
+}
+
+pub fn accept(suite: &Suite, simulation: &Simulation<'_>) -> Result<Baseline> {
+    let mut groups = suite.groups()?;
+    play_up_to(&mut groups, suite.trials, |_| true, simulation)?;
+    Ok(Baseline::of(&groups, simulation.seed, suite.trials))
+}
+
+/// A suite with its baseline, ready to judge groups.
+pub(super) struct Judge<'j> {
+    pub suite: &'j Suite,
+    baseline: Option<&'j Baseline>,
+    z: f64,
+}
+
+impl<'j> Judge<'j> {
+    pub fn new(suite: &'j Suite, baseline: Option<&'j Baseline>, groups: &[Group]) -> Self {
+        let figures = baseline.map_or(0, |_| groups.iter().map(|group| group.figures().len()).sum());
+        Self { suite, baseline, z: adjusted_z(figures + suite.goals.len(), suite.looks().len()) }
+    }
+
+    fn stored(&self, group: &Group) -> Option<&'j StoredCell> {
+        self.baseline?
+            .cells
+            .iter()
+            .find(|cell| cell.scenario == group.document.name && cell.rules == group.stacks[0].name)
+    }
+
+    /// The figures that both the group and the baseline have.
+    pub fn figures(&self, group: &Group) -> Vec<FigureCheck> {
+        let olds: HashMap<FigureKey<'_>, &Stored> =
+            self.stored(group).into_iter().flat_map(|cell| &cell.figures).map(|old| (old.key(), old)).collect();
+        let figure = |index: usize| {
+            let (new, metric) = (Stored::of(group, index), group.figures()[index].metric);
+            let old = *olds.get(&new.key())?;
+            let (before, after) = (old.interval(self.z), new.interval(self.z));
+            let tolerance = self.suite.tolerance(metric, before.map_or(0.0, |old| old.value));
+            let movement = Movement {
+                old: before,
+                new: after,
+                trials: [old.trials(), new.trials()],
+                is_probability: metric.is_probability(),
+                z: self.z,
+                tolerance,
+            };
+            let verdict = if old.is_identical(&new) { Verdict::Identical } else { movement.verdict() };
+            Some(FigureCheck { path: new.path(), stored: new.clone(), metric, movement, verdict })
+        };
+        (0..group.figures().len()).filter_map(figure).collect()
+    }
+
+    pub fn goals(&self, group: &Group) -> Vec<GoalCheck> {
+        let own = self
+            .suite
+            .goals
+            .iter()
+            .filter(|(scenario, stack, _)| *scenario == group.scenario && *stack == group.position[0]);
+        own.filter_map(|(_, _, goal)| {
+            let figure = goal.figure(group).ok()?;
+            let estimate = group.reading(0, figure).interval(self.z);
+            Some(GoalCheck {
+                text: goal.text.clone(),
+                metric: group.figures()[figure].metric,
+                estimate,
+                is_met: estimate.and_then(|estimate| goal.verdict(&estimate)),
+            })
+        })
+        .collect()
+    }
+
+    /// Whether more trials could settle something in a cell that has not already failed.
+    pub fn wants_more(&self, trials: u64, figures: &[FigureCheck], goals: &[GoalCheck]) -> bool {
+        let growth = self.suite.max_trials as f64 / trials as f64;
+        let is_open =
+            |figure: &FigureCheck| figure.verdict == Verdict::Inconclusive && figure.movement.could_settle(growth);
+        !figures.iter().any(|figure| figure.verdict == Verdict::Changed)
+            && (figures.iter().any(is_open) || goals.iter().any(|goal| goal.is_met.is_none()))
+    }
+
+    fn changed_inputs(&self, group: &Group, seed: u64) -> Vec<String> {
+        let Some((baseline, stored)) = self.baseline.zip(self.stored(group)) else { return Vec::new() };
+        let settings = group.stacks[0].settings.write();
+        let shown = |value: &Json| {
+            if value.is_object() || value.to_string().len() > 30 {
+                "a table".to_owned()
+            } else {
+                value.to_string().replace('"', "")
+            }
+        };
+        let changes = baseline.settings[&stored.settings_hash].iter().filter(|(key, old)| settings[key] != **old);
+        let mut changed: Vec<String> = changes
+            .map(|(key, old)| format!("the setting {key} (from {} to {})", shown(old), shown(&settings[key])))
+            .collect();
+        changed.extend((stored.scenario_hash != group.document.hash()).then(|| "the scenario".to_owned()));
+        if changed.is_empty() && (seed != baseline.seed || self.suite.trials != baseline.trials) {
+            changed.push("only the seed or the trials, so a real change is in the engine".to_owned());
+        }
+        changed
+    }
+
+    fn mismatches(&self, groups: &[Group]) -> Vec<String> {
+        let Some(baseline) = self.baseline else { return Vec::new() };
+        let is_in_suite = |cell: &StoredCell| {
+            groups.iter().any(|group| group.document.name == cell.scenario && group.stacks[0].name == cell.rules)
+        };
+        let gone = baseline.cells.iter().filter(|cell| !is_in_suite(cell));
+        let mut mismatches: Vec<String> = gone
+            .map(|cell| format!("{} under {} is in the baseline but not in the suite", cell.scenario, cell.rules))
+            .collect();
+        for group in groups {
+            let name = format!("{} under {}", group.document.name, group.stacks[0].name);
+            let Some(stored) = self.stored(group) else {
+                mismatches.push(format!("{name} is in the suite but not in the baseline"));
+                continue;
+            };
+            let news: Vec<Stored> = (0..group.figures().len())
+                .map(|figure| Stored::of(group, figure))
+                .filter(|new| baseline.metrics.contains(&new.metric))
+                .collect();
+            for (own, others, place) in
+                [(&news, &stored.figures, "the baseline lacks"), (&stored.figures, &news, "only the baseline has")]
+            {
+                let known: std::collections::HashSet<FigureKey<'_>> = others.iter().map(Stored::key).collect();
+                let lone: Vec<String> = own
+                    .iter()
+                    .filter(|figure| !known.contains(&figure.key()))
+                    .map(|figure| shortened(&figure.path(), 80))
+                    .collect();
+                mismatches.extend(
+                    (!lone.is_empty()).then(|| format!("in {name}, {place} {}", listed_briefly(&lone, 2, "and"))),
+                );
+            }
+        }
+        mismatches
+    }
+}
+
+pub fn check(
+    suite: &Suite,
+    baseline: Option<&Baseline>,
+    is_strict: bool,
+    simulation: &Simulation<'_>,
+) -> Result<Checked> {
+    let mut groups = suite.groups()?;
+    let judge = Judge::new(suite, baseline, &groups);
+    let mut judged: Vec<(Vec<FigureCheck>, Vec<GoalCheck>)> = Vec::new();
+    for trials in suite.looks() {
+        let due: Vec<bool> = groups
+            .iter()
+            .enumerate()
+            .map(|(index, group)| {
+                judged.get(index).is_none_or(|(figures, goals)| judge.wants_more(group.trials, figures, goals))
+            })
+            .collect();
+        play_up_to(&mut groups, trials, |index| due[index], simulation)?;
+        let earlier = std::mem::take(&mut judged);
+        judged = groups.iter().map(|group| (judge.figures(group), judge.goals(group))).collect();
+        // A figure that matched to the last trial stays settled when its cell is played further.
+        for ((figures, _), (earlier, _)) in judged.iter_mut().zip(earlier) {
+            figures
+                .iter_mut()
+                .zip(earlier)
+                .filter(|(_, earlier)| earlier.verdict == Verdict::Identical)
+                .for_each(|(figure, earlier)| *figure = earlier);
+        }
+    }
+    let cell = |(group, (figures, goals)): (&Group, (Vec<FigureCheck>, Vec<GoalCheck>))| {
+        let (trials, seed) = (group.trials.to_string(), simulation.seed.to_string());
+        let rules = suite.stack_arguments.get(group.position[0]).into_iter().flat_map(|stack| ["--rules", stack]);
+        let arguments: Vec<&str> = ["run", &group.document.argument]
+            .into_iter()
+            .chain(rules)
+            .chain(["--trials", &trials, "--seed", &seed])
+            .collect();
+        CellCheck {
+            scenario: group.document.name.clone(),
+            rules: group.stacks[0].name.clone(),
+            trials: group.trials,
+            baseline_trials: baseline.map_or(0, |baseline| baseline.trials),
+            changed_inputs: judge.changed_inputs(group, simulation.seed),
+            command: command_line(&arguments),
+            figures,
+            goals,
+        }
+    };
+    let cells = groups.iter().zip(judged).map(cell).collect();
+    Ok(Checked {
+        suite: suite.name.clone(),
+        seed: simulation.seed,
+        has_baseline: baseline.is_some(),
+        is_strict,
+        cells,
+        mismatches: judge.mismatches(&groups),
+    })
+}

@@ -1,0 +1,159 @@
+//! Every fighter against every other.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Group;
+use crate::builtin::Shelf;
+use crate::error::{Error, Result};
+use crate::input::{Files, Name, Place, Slot, path_from};
+use crate::notation::{Feet, Notation, Percent};
+use crate::scenario::{Document, FighterFile, Loader, ScenarioFile, SideFile, check_fighters};
+use crate::sim::Metric;
+use crate::words::quoted;
+
+const MOST_FIGHTERS: usize = 60;
+
+/// The win rates, in percent, between which a match-up counts as balanced.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BalanceBand {
+    pub low: i32,
+    pub high: i32,
+}
+
+impl BalanceBand {
+    pub fn holds(&self, score: f64) -> bool {
+        (f64::from(self.low)..=f64::from(self.high)).contains(&(score * 100.0))
+    }
+}
+
+impl Notation for BalanceBand {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        let (low, high) = text.split_once("..").or(text.split_once('-')).ok_or("is not a span")?;
+        Ok(Self { low: Percent::<0, 50>::parse(low)?.0, high: Percent::<50, 100>::parse(high)?.0 })
+    }
+
+    fn wanted() -> String {
+        "two win rates around 50%, such as 35..65".to_owned()
+    }
+}
+
+impl fmt::Display for BalanceBand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%..{}%", self.low, self.high)
+    }
+}
+
+/// Each pair of so many fighters, in the order of their scenarios.
+fn pairs(fighters: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..fighters).flat_map(move |first| (first + 1..fighters).map(move |second| (first, second)))
+}
+
+/// The fighters' names, and a scenario for each pair of them.
+pub fn match_ups(written: &[String], distance: Feet, files: &Files) -> Result<(Vec<String>, Vec<Document>)> {
+    let place = Place::named("the command line");
+    let mut loader = Loader::new(files);
+    let mut fighters: Vec<FighterFile> = Vec::new();
+    for written in written {
+        let entries: Vec<String> = match path_from(&place, written).filter(|path| files.is_folder(path)) {
+            Some(folder) => files.toml_files(&folder)?.iter().map(|path| path.display().to_string()).collect(),
+            None if written == "library" => Shelf::Fighters.names().into_iter().map(str::to_owned).collect(),
+            None => vec![written.clone()],
+        };
+        for from in entries.into_iter().take(MOST_FIGHTERS + 1) {
+            let entry = FighterFile { from: Slot::new(crate::input::Text(from), &place), ..FighterFile::empty(&place) };
+            fighters.extend(loader.fighters(&entry).into_iter().flatten());
+        }
+    }
+    for fighter in &mut fighters {
+        (fighter.count, fighter.arrives) = Default::default();
+        check_fighters(std::slice::from_ref(fighter), &mut loader.problems);
+    }
+    let Loader { problems, notes, .. } = loader;
+    problems.finish(Some(()))?;
+    let names: Vec<String> = fighters.iter().filter_map(|fighter| fighter.name.map(Name::to_string)).collect();
+    if !(2..=MOST_FIGHTERS).contains(&names.len()) {
+        return Err(Error::usage(
+            format!("a matrix needs 2 to {MOST_FIGHTERS} fighters, not {}", names.len()),
+            "name library fighters, files, rosters or folders; \"library\" is all of the library",
+        ));
+    }
+    if let Some((repeated, _)) = pairs(names.len()).find(|&(first, second)| names[first] == names[second]) {
+        return Err(Error::usage(
+            format!("two fighters are called {}", quoted(&names[repeated])),
+            "name each once, or rename one",
+        ));
+    }
+    let side = |index: usize| SideFile {
+        name: fighters[index].name.clone(),
+        fighter: Slot::new(vec![fighters[index].clone()], &place),
+        ..SideFile::empty(&place)
+    };
+    let document = |(first, second): (usize, usize)| {
+        let file = ScenarioFile {
+            distance: Slot::new(distance, &place),
+            side: Slot::new(vec![side(first), side(second)], &place),
+            ..ScenarioFile::empty(&place)
+        };
+        Document::from_file(&format!("{} vs {}", names[first], names[second]), "", file)
+    };
+    let mut documents: Vec<Document> = pairs(names.len()).map(document).collect::<Result<_>>()?;
+    documents[0].notes = notes;
+    Ok((names, documents))
+}
+
+/// How the fighters fare under one stack.
+pub struct Standings {
+    /// `wins[a][b]` is a's chance to beat b; `None` on the diagonal.
+    pub wins: Vec<Vec<Option<f64>>>,
+}
+
+impl Standings {
+    pub(super) fn of(fighters: usize, groups: &[Group]) -> Vec<Self> {
+        let under = |cell: usize| {
+            let mut wins = vec![vec![None; fighters]; fighters];
+            for ((first, second), group) in pairs(fighters).zip(groups) {
+                [wins[first][second], wins[second][first]] =
+                    [0, 1].map(|side| Some(group.value(cell, group.of_side(side, Metric::Win))));
+            }
+            Self { wins }
+        };
+        (0..groups[0].cells.len()).map(under).collect()
+    }
+
+    /// A fighter's mean chance to win, over all its foes.
+    pub fn win_rate(&self, fighter: usize) -> f64 {
+        self.wins[fighter].iter().flatten().sum::<f64>() / (self.wins.len() - 1) as f64
+    }
+
+    /// A bound on the noise in the change of a fighter's win rate. Its match-ups share their dice, so
+    /// their margins are averaged, as if they all erred together.
+    pub fn gain_margin(groups: &[Group], fighters: usize, cell: usize, fighter: usize) -> f64 {
+        let own = pairs(fighters).zip(groups).filter(|((first, second), _)| [*first, *second].contains(&fighter));
+        let differences = own.filter_map(|((first, _), group)| {
+            group.difference(cell, group.of_side(usize::from(first != fighter), Metric::Win))
+        });
+        differences.map(|difference| difference.margin()).sum::<f64>() / (fighters - 1) as f64
+    }
+
+    /// Best first.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut ranking: Vec<usize> = (0..self.wins.len()).collect();
+        ranking.sort_by(|&a, &b| self.win_rate(b).total_cmp(&self.win_rate(a)));
+        ranking
+    }
+
+    /// The match-ups outside the band, as the favorite, its foe and its score, with a draw as half a win.
+    pub fn lopsided(&self, band: BalanceBand) -> Vec<(usize, usize, f64)> {
+        let score = |own: usize, foe: usize| {
+            (1.0 + self.wins[own][foe].unwrap_or(0.0) - self.wins[foe][own].unwrap_or(0.0)) / 2.0
+        };
+        let favorites = pairs(self.wins.len())
+            .map(|(a, b)| if score(a, b) >= 0.5 { (a, b, score(a, b)) } else { (b, a, score(b, a)) });
+        let mut lopsided: Vec<(usize, usize, f64)> =
+            favorites.filter(|&(_, _, score)| !band.holds(score) || !band.holds(1.0 - score)).collect();
+        lopsided.sort_by(|a, b| b.2.total_cmp(&a.2));
+        lopsided
+    }
+}

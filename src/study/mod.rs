@@ -1,0 +1,35 @@
+//! Studies: a request goes in, one result value comes out, and the fronts only render it.
+
+mod ablate;
+mod audit;
+mod axis;
+mod choices;
+pub mod gate;
+mod goal;
+mod group;
+mod matrix;
+pub mod odds;
+mod plan;
+mod raw;
+mod replay;
+mod request;
+mod results;
+mod robustness;
+mod sample;
+mod shard;
+mod solve;
+
+pub use ablate::Ablation;
+pub use audit::{Audit, audit};
+pub use axis::Axis;
+pub use choices::{Chosen, attack_name, chosen};
+pub use goal::Goal;
+pub use group::{Group, Role};
+pub use matrix::{BalanceBand, Standings, match_ups};
+pub use plan::{Findings, Study};
+pub use raw::write_raw;
+pub use replay::{Replay, Search};
+pub use request::{Design, Effort, Request};
+pub use sample::{Histogram, Sample};
+pub use shard::{Part, Shard};
+pub use solve::{Doubt, Solution};

@@ -1,0 +1,261 @@
+//! Exact odds, from running the rules core once for every way in which its dice can fall.
+
+use serde::Serialize;
+
+use super::attack_name;
+use crate::combat::{Battle, CheckResult, Event, Fight, Status, Strike, attribute_check, skill_roll};
+use crate::dice::{D10, Distribution, Roll, Roller};
+use crate::error::{Error, Result};
+use crate::notation::{Damage, Unit};
+use crate::rules::{Change, Rules, Severity};
+
+const MOST_PATHS: u32 = 20_000_000;
+
+/// Dice that walk through every combination of faces, like an odometer.
+struct EveryRoll<'r> {
+    rules: &'r Rules,
+    /// For each roll of the current path, the outcome taken and how many there are.
+    path: Vec<(usize, usize)>,
+    depth: usize,
+    chance: f64,
+    /// One d100 roll for each way in which the injury tables change P.E., with its chance.
+    injury_runs: Vec<(i32, f64)>,
+}
+
+impl<'r> EveryRoll<'r> {
+    /// Calls `play` for every path; it may read `chance` when it has rolled. Fails if paths are too many.
+    fn explore(rules: &'r Rules, mut play: impl FnMut(&mut Self)) -> Result<()> {
+        let effect = |roll: i32| {
+            [Severity::Minor, Severity::Major].map(|severity| &rules.injury_table(severity).at(roll).changes[3])
+        };
+        let mut injury_runs: Vec<(i32, f64)> = Vec::new();
+        for roll in 1..=100 {
+            match injury_runs.iter_mut().find(|(first, _)| effect(*first) == effect(roll)) {
+                Some((_, chance)) => *chance += 0.01,
+                None => injury_runs.push((roll, 0.01)),
+            }
+        }
+        let mut dice = Self { rules, path: Vec::new(), depth: 0, chance: 1.0, injury_runs };
+        for _ in 0..MOST_PATHS {
+            (dice.depth, dice.chance) = (0, 1.0);
+            play(&mut dice);
+            while dice.path.pop_if(|(taken, count)| *taken + 1 == *count).is_some() {}
+            match dice.path.last_mut() {
+                Some((taken, _)) => *taken += 1,
+                None => return Ok(()),
+            }
+        }
+        Err(Error::usage("these dice can fall in too many ways to count", "estimate the odds with `megaduel run`"))
+    }
+
+    fn branch(&mut self, count: usize) -> usize {
+        if self.depth == self.path.len() {
+            self.path.push((0, count));
+        }
+        self.depth += 1;
+        self.path[self.depth - 1].0
+    }
+
+    fn take(&mut self, (value, chance): (i32, f64)) -> i32 {
+        self.chance *= chance;
+        value
+    }
+}
+
+impl Roller for EveryRoll<'_> {
+    fn die(&mut self, _: usize, roll: Roll, faces: u32) -> i32 {
+        let outcome = match roll {
+            Roll::InjuryRow => {
+                let run = self.branch(self.injury_runs.len());
+                self.injury_runs[run]
+            }
+            Roll::InjuryChance => {
+                let chance = f64::from(self.rules.major_injury_chance) / 100.0;
+                [(1, chance), (100, 1.0 - chance)][self.branch(2)]
+            }
+            _ => (self.branch(faces as usize) as i32 + 1, 1.0 / f64::from(faces)),
+        };
+        self.take(outcome)
+    }
+
+    fn total(&mut self, _: usize, roll: Roll, dice: &Distribution) -> i32 {
+        // Of an injury's details, only a loss of P.E. bears on whether this blow kills.
+        let rows = [Severity::Minor, Severity::Major]
+            .into_iter()
+            .flat_map(|severity| self.rules.injury_table(severity).rows());
+        let mut losses = rows.map(|(_, injury)| &injury.changes[3]);
+        if roll == Roll::InjuryDetail
+            && !losses.any(|change| matches!(change, Change::LessRolled(own) if std::ptr::eq(&**own, dice)))
+        {
+            return dice.max();
+        }
+        let outcome = dice.outcomes()[self.branch(dice.outcomes().len())];
+        self.take(outcome)
+    }
+
+    fn initiative(&mut self, fighter: usize, _: u32) -> (i32, u32) {
+        (self.die(fighter, Roll::Circumstance, 20), 0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Total {
+    pub value: i32,
+    pub probability: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct DiceOdds {
+    pub dice: String,
+    pub min: i32,
+    pub max: i32,
+    pub mean: f64,
+    pub unit: &'static str,
+    pub distribution: Vec<Total>,
+}
+
+/// Rounding error would otherwise show as 10.499999999999998.
+fn tidy(value: f64) -> f64 {
+    format!("{value:.12e}").parse().unwrap_or(value)
+}
+
+fn unit_name(unit: Unit) -> &'static str {
+    if unit == Unit::Mega { "md" } else { "sdc" }
+}
+
+pub fn dice(damage: &Damage, rules: &Rules) -> DiceOdds {
+    let totals = Distribution::reading(&damage.dice, if rules.d10_zero { D10::ZeroToNine } else { D10::OneToTen });
+    let mut distribution: Vec<Total> = Vec::new();
+    for &(total, probability) in totals.outcomes() {
+        match distribution.last_mut().filter(|_| total <= 0) {
+            Some(none) => none.probability += probability,
+            None => distribution.push(Total { value: total.max(0), probability }),
+        }
+    }
+    DiceOdds {
+        dice: damage.to_string(),
+        min: totals.min().max(0),
+        max: totals.max().max(0),
+        mean: tidy(distribution.iter().map(|total| f64::from(total.value) * total.probability).sum()),
+        unit: unit_name(damage.unit),
+        distribution,
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct CheckOdds {
+    pub score: i32,
+    pub bonus: i32,
+    pub failure: f64,
+    pub complication: f64,
+    pub success: f64,
+}
+
+pub fn check(score: i32, rules: &Rules) -> Result<CheckOdds> {
+    let mut ways = [0.0; 3];
+    EveryRoll::explore(rules, |dice| ways[attribute_check(rules, score, 0, dice) as usize] += 1.0)?;
+    let chance = |result: CheckResult| ways[result as usize] / ways.iter().sum::<f64>();
+    let [failure, complication, success] =
+        [CheckResult::Failure, CheckResult::Complication, CheckResult::Success].map(chance);
+    Ok(CheckOdds { score, bonus: rules.check_bonuses.continued(score), failure, complication, success })
+}
+
+#[derive(Debug, Serialize)]
+pub struct SkillOdds {
+    pub skill: i32,
+    pub success: f64,
+}
+
+pub fn skill(skill: i32, rules: &Rules) -> Result<SkillOdds> {
+    let mut ways = [0.0; 2];
+    EveryRoll::explore(rules, |dice| ways[usize::from(skill_roll(skill, 0, Roll::Circumstance, dice))] += 1.0)?;
+    Ok(SkillOdds { skill, success: ways[1] / (ways[0] + ways[1]) })
+}
+
+/// One strike roll against a fresh target. The six outcomes add up to one.
+#[derive(Debug, Default, Serialize)]
+pub struct AttackOdds {
+    pub attacker: String,
+    pub target: String,
+    #[serde(skip)]
+    pub name: String,
+    pub weapon: String,
+    pub shot: &'static str,
+    pub actions: u8,
+    pub strike_rolls: u8,
+    pub miss: f64,
+    pub defended: f64,
+    /// It lands, but nothing reaches the body.
+    pub armor: f64,
+    /// It reaches the body, and the target still stands.
+    pub through: f64,
+    /// Down but alive.
+    pub down: f64,
+    pub dead: f64,
+    /// What arrives at the target, in the weapon's own unit.
+    pub damage_per_action: f64,
+    pub unit: &'static str,
+}
+
+/// Every attack that one fighter can make on another from where they start.
+pub fn attacks(battle: &Battle, attacker: usize, target: usize) -> Result<Vec<AttackOdds>> {
+    let (profile, mut fight) = (battle.profile(attacker), Fight::new(battle));
+    let mut events: Vec<Event> = Vec::new();
+    let mut all: Vec<AttackOdds> = Vec::new();
+    for (index, attack) in
+        profile.attacks.iter().enumerate().filter(|(_, attack)| attack.reaches(battle.encounter.distance))
+    {
+        let strike = Strike {
+            attacker: attacker as u16,
+            target: target as u16,
+            attack: index as u16,
+            shots: attack.shots,
+            can_be_defended: true,
+        };
+        let (mut chances, mut damage) = ([0.0; 6], 0.0);
+        EveryRoll::explore(&battle.rules, |dice| {
+            fight.reset();
+            fight.fighters[target].status = Status::Standing;
+            fight.deal_actions();
+            events.clear();
+            fight.resolve(strike, dice, &mut events);
+            // A simultaneous attack's own blow comes after this one's.
+            let own = events.split_inclusive(|event| matches!(event, Event::Dealt { .. })).next().unwrap_or_default();
+            let points = own.iter().map(|event| {
+                if let Event::Damage { points, .. } | Event::Pierces { points, .. } = event { *points } else { 0 }
+            });
+            damage += dice.chance * points.sum::<i64>() as f64;
+            let stage = |event: &Event| match event {
+                Event::Strikes { hit: Some(_), .. } => 1,
+                Event::Damage { .. } => 2,
+                Event::Hurt { .. } => 3,
+                Event::Falls { is_dead, .. } => 4 + usize::from(*is_dead),
+                _ => 0,
+            };
+            chances[own.iter().map(stage).max().unwrap_or(0)] += dice.chance;
+        })?;
+        let [miss, defended, armor, through, down, dead] = chances.map(tidy);
+        all.push(AttackOdds {
+            attacker: battle.names[attacker].clone(),
+            target: battle.names[target].clone(),
+            name: attack_name(profile, attack),
+            weapon: profile.sheet.weapons[attack.weapon].name.clone(),
+            shot: attack.shot.name(),
+            actions: attack.actions,
+            strike_rolls: attack.rolls,
+            miss,
+            defended,
+            armor,
+            through,
+            down,
+            dead,
+            damage_per_action: tidy(
+                damage * f64::from(attack.rolls)
+                    / f64::from(attack.actions)
+                    / battle.rules.points_in(attack.unit) as f64,
+            ),
+            unit: unit_name(attack.unit),
+        });
+    }
+    Ok(all)
+}

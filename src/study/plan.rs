@@ -1,0 +1,280 @@
+//! From a request to its groups, and from played groups to findings.
+
+use std::ops::Range;
+
+use super::{Ablation, Axis, Design, Effort, Group, Request, Role, Solution, Standings, ablate, robustness, solve};
+use crate::error::{Error, Result};
+use crate::input::Place;
+use crate::limits;
+use crate::scenario::cautions;
+use crate::sim::{Metric, Simulation};
+use crate::words::{counted, grouped, listed_briefly};
+
+const DEFAULT_TRIALS: u64 = 1_000_000;
+/// By default a study plays about this many one-on-one fights at most.
+const DEFAULT_FIGHTS: u64 = 100_000_000;
+/// `--precision` first looks after this many trials, and doubles them between looks.
+const FIRST_LOOK: u64 = 10_000;
+
+/// What a study adds to its table of results.
+pub enum Findings {
+    None,
+    Ablation(Vec<Ablation>),
+    /// One for each stack.
+    Standings(Vec<Standings>),
+    Solution(Solution),
+}
+
+pub struct Study {
+    pub request: Request,
+    pub groups: Vec<Group>,
+    pub findings: Findings,
+    pub warnings: Vec<String>,
+}
+
+/// Refuses a study too large to be meant, before anything is built for it.
+pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
+    let fighters =
+        |fight: &crate::combat::Encounter| fight.sides.iter().map(|side| side.names().count()).sum::<usize>();
+    let most = request
+        .scenarios
+        .iter()
+        .map(|document| document.scenario.fights.iter().map(fighters).sum::<usize>())
+        .max()
+        .unwrap_or(0);
+    if cells > limits::CELLS || cells * (14 + 10 * most) > limits::FIGURES {
+        let message = format!(
+            "this study has {}, over the limit of {} cells or {} figures",
+            counted(cells, "cell"),
+            grouped(limits::CELLS),
+            grouped(limits::FIGURES)
+        );
+        return Err(Error::usage(message, "use fewer scenarios, stacks, fighters or values"));
+    }
+    let trials = match request.effort {
+        Effort::Trials(trials) => trials,
+        Effort::Default | Effort::Precision { .. } => 0,
+    };
+    if trials * cells as u64 > limits::FIGHTS {
+        let message = format!(
+            "{} of {} trials are over the limit of {} fights",
+            counted(cells, "cell"),
+            grouped(trials),
+            grouped(limits::FIGHTS)
+        );
+        return Err(Error::usage(message, "lower --trials"));
+    }
+    Ok(())
+}
+
+/// A scenario with each axis at one of its values.
+pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], position: &[usize]) -> Result<Group> {
+    let place = Place::named("--vary");
+    let mut stacks = request.stacks_of(scenario);
+    let mut fields: Vec<(&str, &str)> = Vec::new();
+    for (axis, &index) in axes.iter().zip(position) {
+        if axis.is_setting() {
+            stacks = stacks
+                .iter()
+                .map(|stack| stack.with_ruling(&axis.key, &axis.values[index], &place))
+                .collect::<Result<_>>()?;
+        } else {
+            fields.push((&axis.key, &axis.values[index]));
+        }
+    }
+    let mut group = Group::new(scenario, request.scenarios[scenario].varied(&fields, &place)?, stacks, Role::Main)?;
+    group.params = axes.iter().zip(position).map(|(axis, &index)| (axis.key.clone(), axis.param(index))).collect();
+    group.position = position.to_vec();
+    Ok(group)
+}
+
+fn groups(request: &Request) -> Result<Vec<Group>> {
+    let scenarios = 0..request.scenarios.len();
+    let cells: usize = request.uses.iter().map(Vec::len).sum();
+    check_size(request, cells)?;
+    let plain = || -> Result<Vec<Group>> {
+        scenarios
+            .clone()
+            .map(|index| Group::new(index, request.scenarios[index].clone(), request.stacks_of(index), Role::Main))
+            .collect()
+    };
+    match &request.design {
+        Design::Run | Design::Compare { is_robust: false } | Design::Matrix { .. } => plain(),
+        Design::Compare { is_robust: true } => robustness::with_readings(request, plain()?),
+        Design::Ablate => ablate::with_subsets(request, plain()?),
+        Design::Solve { axis, goal } => solve::first_groups(request, axis, goal),
+        Design::Sweep { axes } => {
+            if axes.len() > 2 || (axes.len() == 2 && axes[0].key.eq_ignore_ascii_case(&axes[1].key)) {
+                return Err(Error::usage("a sweep varies one key, or two different ones", "give --vary once or twice"));
+            }
+            let (first, second) = (axes[0].values.len(), axes.get(1).map_or(1, |axis| axis.values.len()));
+            check_size(request, cells * first * second)?;
+            let positions = scenarios.flat_map(|scenario| {
+                (0..first * second).map(move |index| (scenario, [index / second, index % second]))
+            });
+            positions
+                .map(|(scenario, position)| varied_group(request, scenario, axes, &position[..axes.len()]))
+                .collect()
+        }
+    }
+}
+
+impl Study {
+    /// Checks everything that can be checked before the first trial.
+    pub fn plan(mut request: Request) -> Result<Self> {
+        let groups = groups(&request)?;
+        if let Some(path) = &request.focus {
+            groups.iter().try_for_each(|group| group.find_path(path, &Place::named("--metric")).map(drop))?;
+        }
+        let mut warnings = request.warnings();
+        if request.effort == Effort::Default {
+            // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
+            let weight = |group: &Group| {
+                group
+                    .cells
+                    .iter()
+                    .flat_map(|cell| &cell.battles)
+                    .map(|battle| match battle.members.len() {
+                        2 => 1,
+                        fighters => 2 * fighters as u64,
+                    })
+                    .sum::<u64>()
+            };
+            let affordable = DEFAULT_FIGHTS / groups.iter().map(weight).sum::<u64>().max(1);
+            let trials = [DEFAULT_TRIALS, 500_000, 200_000, 100_000, 50_000, 20_000]
+                .into_iter()
+                .find(|&trials| trials <= affordable)
+                .unwrap_or(10_000);
+            let cells: usize = groups.iter().map(|group| group.cells.len()).sum();
+            let trials = if cells <= 2 && !matches!(request.design, Design::Solve { .. }) {
+                trials.max(100_000)
+            } else {
+                trials
+            };
+            if trials < DEFAULT_TRIALS {
+                warnings.push(format!(
+                    "this study is large, so each cell gets {} trials; --trials sets another number",
+                    grouped(trials)
+                ));
+            }
+            request.effort = Effort::Trials(trials);
+        }
+        Ok(Self { request, groups, findings: Findings::None, warnings })
+    }
+
+    pub fn main_groups(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| group.role == Role::Main)
+    }
+
+    /// Warnings about tactics and weapons, which take a little work to find.
+    pub fn cautions(&self) -> Vec<String> {
+        let mut found: Vec<(String, Vec<String>)> = Vec::new();
+        for group in self.main_groups() {
+            for (cell, stack) in group.cells.iter().zip(&group.stacks) {
+                for caution in cell.battles.iter().flat_map(cautions) {
+                    let caution = format!("in {}, {caution}", group.document.name);
+                    let under = format!(
+                        "{}{}",
+                        stack.name,
+                        group.params.iter().map(|(key, value)| format!(" at {key}={value}")).collect::<String>()
+                    );
+                    match found.iter_mut().find(|(known, _)| *known == caution) {
+                        Some((_, stacks)) => stacks.push(under),
+                        None => found.push((caution, vec![under])),
+                    }
+                }
+            }
+        }
+        found
+            .into_iter()
+            .map(|(caution, stacks)| format!("{caution} (under {})", listed_briefly(&stacks, 2, "and")))
+            .collect()
+    }
+
+    pub fn play(mut self, simulation: &Simulation<'_>) -> Result<Self> {
+        let simulation = self.simulation(simulation);
+        if let Design::Solve { axis, goal } = self.request.design.clone() {
+            self.findings = Findings::Solution(solve::search(&mut self, &axis, &goal, &simulation)?);
+        } else {
+            play_groups(&mut self.groups, self.request.effort, &simulation)?;
+        }
+        Ok(self.conclude())
+    }
+
+    pub(super) fn simulation<'w>(&self, simulation: &Simulation<'w>) -> Simulation<'w> {
+        Simulation {
+            seed: self.request.seed,
+            keeps_batches: matches!(self.request.design, Design::Ablate),
+            ..*simulation
+        }
+    }
+
+    pub(super) fn conclude(mut self) -> Self {
+        match &self.request.design {
+            Design::Ablate => self.findings = Findings::Ablation(ablate::shares(&self)),
+            Design::Matrix { fighters, .. } => {
+                self.findings = Findings::Standings(Standings::of(fighters.len(), &self.groups))
+            }
+            _ => {}
+        }
+        let mut warnings = self.cautions();
+        let times_out = |group: &&Group| {
+            (0..group.cells.len()).any(|cell| group.value(cell, group.of_fight(Metric::Timeout)) > 0.1)
+        };
+        let mut slow: Vec<&str> =
+            self.main_groups().filter(times_out).map(|group| group.document.name.as_str()).collect();
+        slow.dedup();
+        if !slow.is_empty() {
+            warnings.push(format!(
+                "over 10% of the fights in {} time out; raise max_rounds, or check the weapons",
+                listed_briefly(&slow, 3, "and")
+            ));
+        }
+        if let Effort::Precision { width, cap } = self.request.effort {
+            let widest = self.main_groups().map(Group::widest_interval).fold(0.0, f64::max);
+            if widest > width {
+                warnings.push(format!(
+                    "at the cap of {} trials the widest interval is still {:.3}% wide; raise --max-trials",
+                    grouped(cap),
+                    widest * 100.0
+                ));
+            }
+        }
+        self.warnings.append(&mut warnings);
+        self
+    }
+
+    /// The figure to lead with in a group: the one named, or the first side's chance of a death.
+    pub fn focus(&self, group: &Group) -> usize {
+        let named = self.request.focus.as_ref().and_then(|path| group.find_path(path, &Place::named("--metric")).ok());
+        named.unwrap_or_else(|| group.of_side(0, Metric::AnyDead))
+    }
+}
+
+pub(super) fn play_groups(groups: &mut [Group], effort: Effort, simulation: &Simulation<'_>) -> Result<()> {
+    let play = |groups: &mut [Group], until: &dyn Fn(&Group) -> u64| {
+        let mut due: Vec<(&mut Group, Range<u64>)> = groups
+            .iter_mut()
+            .map(|group| (group.trials..until(group), group))
+            .filter(|(trials, _)| !trials.is_empty())
+            .map(|(trials, group)| (group, trials))
+            .collect();
+        if due.is_empty() { Ok(false) } else { Group::play(&mut due, simulation).map(|()| true) }
+    };
+    let (width, cap) = match effort {
+        Effort::Default => return play(groups, &|_| DEFAULT_TRIALS).map(drop),
+        Effort::Trials(trials) => return play(groups, &|_| trials).map(drop),
+        Effort::Precision { width, cap } => (width, cap),
+    };
+    // Stopping on width alone, at fixed counts, leaves the intervals honest.
+    let next_look = |group: &Group| match group.trials {
+        _ if matches!(group.role, Role::Subset(_)) => 0,
+        0 => FIRST_LOOK.min(cap),
+        trials if group.widest_interval() > width => (2 * trials).min(cap),
+        trials => trials,
+    };
+    while play(groups, &next_look)? {}
+    // Shares add up to a difference only on that difference's own trials.
+    let main: Vec<u64> = groups.iter().filter(|group| group.role == Role::Main).map(|group| group.trials).collect();
+    play(groups, &|group| if matches!(group.role, Role::Subset(_)) { main[group.scenario] } else { 0 }).map(drop)
+}

@@ -1,0 +1,175 @@
+//! A study as data: the tidy table, and the JSON around it. Nothing here depends on the clock, the
+//! threads or the engine.
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::solve::Confirmed;
+use super::{Design, Findings, Group, Solution, Study, chosen};
+use crate::input::Field;
+use crate::stats::Row;
+
+/// The version of the results' layout.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+pub struct ResultsJson {
+    #[serde(flatten)]
+    head: Json,
+    results: Vec<Row>,
+    #[serde(flatten)]
+    rest: serde_json::Map<String, Json>,
+}
+
+impl Group {
+    pub fn row(&self, cell: usize, figure: usize) -> Row {
+        let (scenario, side, fighter) = self.names(&self.figures()[figure]);
+        let row = Row {
+            scenario,
+            rules: self.stacks[cell].name.clone(),
+            params: self.params.clone(),
+            side: side.map(str::to_owned),
+            fighter: fighter.map(str::to_owned),
+            metric: self.figures()[figure].metric.name(),
+            trials: self.totals[cell][figure].own.count,
+            ..Row::default()
+        };
+        row.with_estimates(self.estimate(cell, figure), self.difference(cell, figure))
+    }
+
+    /// The fields that name a figure, followed by some more.
+    fn keyed(&self, cell: usize, figure: usize, more: Json) -> Json {
+        let Row { scenario, rules, side, fighter, metric, trials, .. } = self.row(cell, figure);
+        joined(
+            json!({ "scenario": scenario, "rules": rules, "side": side, "fighter": fighter, "metric": metric, "trials": trials }),
+            more,
+        )
+    }
+}
+
+fn joined(mut table: Json, more: Json) -> Json {
+    if let (Json::Object(table), Json::Object(more)) = (&mut table, more) {
+        table.extend(more);
+    }
+    table
+}
+
+impl Study {
+    pub fn rows(&self) -> Vec<Row> {
+        let of = |group: &Group| -> Vec<Row> {
+            (0..group.cells.len())
+                .flat_map(|cell| (0..group.figures().len()).map(move |figure| group.row(cell, figure)))
+                .collect()
+        };
+        self.main_groups().flat_map(of).collect()
+    }
+
+    pub fn json(&self) -> ResultsJson {
+        let request = &self.request;
+        let stack = |(index, stack): (usize, &crate::rules::Stack)| {
+            let users: Vec<&str> = request
+                .scenarios
+                .iter()
+                .zip(&request.uses)
+                .filter(|(_, uses)| uses.contains(&index))
+                .map(|(document, _)| document.name.as_str())
+                .collect();
+            let only = if users.len() < request.scenarios.len() { json!({ "scenarios": users }) } else { Json::Null };
+            joined(json!({ "rules": stack.name, "settings": stack.settings.write() }), only)
+        };
+        let mut rest = serde_json::Map::new();
+        rest.insert("reference".into(), request.stacks[request.uses[0][0]].name.as_str().into());
+        rest.insert("stacks".into(), request.stacks.iter().enumerate().map(stack).collect());
+        rest.insert(
+            "scenarios".into(),
+            request
+                .scenarios
+                .iter()
+                .map(|document| json!({ "name": document.name, "hash": document.hash() }))
+                .collect(),
+        );
+        rest.insert("tactics".into(), self.main_groups().flat_map(tactics).collect());
+        rest.extend(self.findings_json().into_iter().map(|(key, value)| (key.to_owned(), value)));
+        let head = json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "seed": request.seed });
+        ResultsJson { head, results: self.rows(), rest }
+    }
+
+    fn findings_json(&self) -> Vec<(&'static str, Json)> {
+        match (&self.findings, &self.request.design) {
+            (Findings::Solution(solution), _) => vec![("solution", solution_json(solution))],
+            (Findings::Ablation(ablations), _) => {
+                let (mut shares, mut summary): (Vec<Json>, Vec<Json>) = (Vec::new(), Vec::new());
+                for (group, ablation) in self.main_groups().zip(ablations) {
+                    summary.push(json!({ "scenario": group.document.name, "settings": ablation.settings, "sampled": ablation.is_sampled, "idle": ablation.idle }));
+                    for (figure, found) in ablation.shares.iter().enumerate() {
+                        shares.extend(ablation.settings.iter().enumerate().map(|(index, setting)| {
+                            let share = found.as_ref().map(|shares| shares[index]);
+                            let [value, low, high] = [share.map(|s| s.share.value), share.map(|s| s.share.low), share.map(|s| s.share.high)];
+                            group.keyed(1, figure, json!({ "setting": setting, "value": value, "low": low, "high": high, "alone": share.map(|s| s.alone), "left_out": share.map(|s| s.left_out) }))
+                        }));
+                    }
+                }
+                vec![("ablation", summary.into()), ("shares", shares.into())]
+            }
+            (Findings::Standings(all), Design::Matrix { fighters, band }) => {
+                let (mut ranking, mut lopsided): (Vec<Json>, Vec<Json>) = (Vec::new(), Vec::new());
+                for (standings, stack) in all.iter().zip(&self.groups[0].stacks) {
+                    let place = |(rank, fighter): (usize, usize)| json!({ "rules": stack.name, "rank": rank + 1, "fighter": fighters[fighter], "win": standings.win_rate(fighter) });
+                    ranking.extend(standings.ranking().into_iter().enumerate().map(place));
+                    let pair = |(own, foe, score): (usize, usize, f64)| json!({ "rules": stack.name, "favorite": fighters[own], "foe": fighters[foe], "score": score });
+                    lopsided.extend(standings.lopsided(*band).into_iter().map(pair));
+                }
+                vec![("ranking", ranking.into()), ("band", json!(band)), ("lopsided", lopsided.into())]
+            }
+            (_, Design::Compare { is_robust: true }) => {
+                vec![("robustness", self.main_groups().flat_map(|group| self.robustness_json(group)).collect())]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn robustness_json(&self, group: &Group) -> Vec<Json> {
+        let figures =
+            (1..group.cells.len()).flat_map(|cell| (0..group.figures().len()).map(move |figure| (cell, figure)));
+        let row = |(cell, figure): (usize, usize)| {
+            let spread = self.spread(group, cell, figure)?;
+            let [least, most] = spread.extremes().map(|(_, difference)| difference.value);
+            let readings: Json = spread.readings.iter().map(|(name, difference)| (*name, difference.value)).collect();
+            Some(group.keyed(cell, figure, json!({ "diff": spread.own.value, "least": least, "most": most, "sign_holds": spread.sign_holds(), "readings": readings })))
+        };
+        figures.filter_map(row).collect()
+    }
+}
+
+fn tactics(group: &Group) -> Vec<Json> {
+    let mut rows: Vec<Json> = Vec::new();
+    for (cell, stack) in group.cells.iter().zip(&group.stacks) {
+        for battle in &cell.battles {
+            let mut keys = json!({ "scenario": group.document.name, "rules": stack.name });
+            if cell.battles.len() > 1 {
+                keys["fight"] = battle.encounter.name.as_str().into();
+            }
+            if !group.params.is_empty() {
+                keys["params"] = group.params.clone().into();
+            }
+            rows.extend(chosen(battle).iter().map(|chosen| joined(keys.clone(), json!(chosen))));
+        }
+    }
+    rows
+}
+
+fn solution_json(solution: &Solution) -> Json {
+    let side = |confirmed: Option<Confirmed>| {
+        confirmed.map(|Confirmed { index, estimate }| {
+            json!({ "at": solution.axis.param(index), "value": estimate.map(|e| e.value), "low": estimate.map(|e| e.low), "high": estimate.map(|e| e.high) })
+        })
+    };
+    json!({
+        "key": solution.axis.key,
+        "value": solution.answer.map(|answer| solution.axis.param(answer.index)),
+        "goal": solution.goal.text,
+        "meets": side(solution.answer),
+        "misses": side(solution.beyond),
+        "doubts": solution.doubts,
+    })
+}

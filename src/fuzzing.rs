@@ -1,1 +1,107 @@
+//! Each reader, behind one function that must never panic. The targets in `fuzz/` call these.
 
+use std::path::Path;
+
+use crate::input::{Field, Files, Source, decode, to_toml};
+use crate::notation::{Arrival, Damage, Notation, Pool, Pounds, Range, Span, Supply, Trials};
+use crate::rules::{Layer, Stack};
+use crate::scenario::Document;
+use crate::scenario::import::{self, Import};
+use crate::sim::{Cell, Engine, Player, Sheet};
+use crate::study::gate::Baseline;
+
+fn text(bytes: &[u8]) -> Option<String> {
+    decode(bytes, "fuzz").ok()
+}
+
+/// Keeps a value, or renders its error as the command line would.
+fn told<T>(outcome: crate::error::Result<T>) -> Option<T> {
+    outcome.inspect_err(|error| assert!(!error.to_string().is_empty())).ok()
+}
+
+/// Plays a few trials on both engines, which must agree.
+fn play(document: &Document, stack: &Stack) {
+    let cell = Cell::new(&document.scenario, &stack.rules);
+    let values = [Engine::Auto, Engine::Scalar].map(|engine| {
+        let mut sheet = Sheet::new(&cell);
+        Player::new(&cell, engine, fearless_simd::Level::new()).play(1, 0..3, &mut sheet);
+        cell.figures()
+            .iter()
+            .flat_map(|figure| [0, 1, 2].map(|row| sheet.value(figure, row)))
+            .collect::<Vec<Option<f64>>>()
+    });
+    assert_eq!(values[0], values[1]);
+}
+
+/// Whatever a reader accepts must print as text that it reads the same.
+pub fn notation(bytes: &[u8]) {
+    fn round_trip<T: Notation>(text: &str) {
+        if let Ok(value) = T::parse(text) {
+            assert_eq!(T::parse(&value.to_string()).map(|again| again.to_string()), Ok(value.to_string()));
+        }
+    }
+    let readers: [fn(&str); 8] = [
+        round_trip::<Damage>,
+        round_trip::<Range>,
+        round_trip::<Supply>,
+        round_trip::<Arrival>,
+        round_trip::<Pounds>,
+        round_trip::<Span>,
+        round_trip::<Trials>,
+        round_trip::<Pool<true>>,
+    ];
+    text(bytes).iter().for_each(|text| readers.iter().for_each(|reader| reader(text)));
+}
+
+/// An accepted scenario must print back to itself, and play.
+pub fn scenario(bytes: &[u8]) {
+    let read = |text: String| told(Document::from_source(&Source::new("fuzz", text, None), &Files::Nowhere));
+    if let Some(document) = text(bytes).and_then(read) {
+        assert_eq!(read(to_toml(&document.file.write())).map(|again| again.hash()), Some(document.hash()));
+        let stack = if bytes.len().is_multiple_of(2) { "ultimate" } else { "classic+cowley+wounds+steel-and-chaos" };
+        play(&document, &Stack::parse(stack, &Files::Nowhere).expect("the stack is built in"));
+    }
+}
+
+/// An accepted layer must play.
+pub fn layer(bytes: &[u8]) {
+    let layer =
+        text(bytes).and_then(|text| told(Layer::read(&Source::new("fuzz", text, Some(Path::new(""))), String::new())));
+    if let Some(stack) = layer.and_then(|layer| told(Stack::from_json("fuzz", &layer.file.rules.get()?.write()))) {
+        let duel = crate::builtin::Shelf::Duels.source("battered-armor").expect("the duel is built in");
+        play(&Document::from_source(&duel, &Files::Nowhere).expect("the duel is valid"), &stack);
+    }
+}
+
+fn check(import: crate::error::Result<Import>) {
+    told(import.and_then(|import| import.checked(&Files::Nowhere)));
+}
+
+/// CSV, TSV and xlsx.
+pub fn roster(bytes: &[u8]) {
+    check(import::roster(bytes, Path::new("fuzz.csv")));
+}
+
+/// Pasted text.
+pub fn stat_block(bytes: &[u8]) {
+    text(bytes).into_iter().for_each(|text| check(import::stat_block(&text, "fuzz")));
+}
+
+/// An accepted baseline must give finite intervals.
+pub fn baseline(bytes: &[u8]) {
+    if let Some(baseline) = text(bytes).and_then(|text| told(Baseline::parse(&text, "fuzz"))) {
+        let intervals = baseline.cells.iter().flat_map(|cell| &cell.figures).filter_map(|figure| figure.interval(4.0));
+        intervals.for_each(|interval| assert!(interval.low.is_finite() && interval.high.is_finite()));
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn every_reader_takes_or_refuses_every_built_in_file() {
+    use crate::builtin::Shelf;
+    for shelf in [Shelf::Rules, Shelf::Duels, Shelf::Encounters, Shelf::Starters] {
+        for (_, text) in shelf.names().into_iter().filter_map(|name| shelf.find(name)) {
+            [notation, scenario, layer, roster, stat_block, baseline].iter().for_each(|reader| reader(text.as_bytes()));
+        }
+    }
+}

@@ -1,1 +1,151 @@
+//! What the unit tests share.
 
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::error::Result;
+use crate::input::{Files, Source};
+use crate::rules::Stack;
+use crate::scenario::Document;
+use crate::sim::{Simulation, Watch};
+use crate::study::{Design, Effort, Request, Study};
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
+
+pub fn stack(text: &str) -> Stack {
+    Stack::parse(text, &Files::Anywhere).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn try_document(text: &str) -> Result<Document> {
+    Document::from_source(&Source::new("test.toml", text, Some(Path::new(""))), &Files::Anywhere)
+}
+
+pub fn document(text: &str) -> Document {
+    try_document(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Red's Ann against Blue's Bo. Keys are separated by semicolons; a `side.` prefix puts one on the side.
+pub fn duel_text(top: &str, ann: &str, bo: &str) -> String {
+    let side = |side: &str, name: &str, keys: &str| {
+        let (sides, own): (Vec<&str>, Vec<&str>) =
+            keys.split(';').map(str::trim).partition(|key| key.starts_with("side."));
+        format!(
+            "[[side]]\nname = \"{side}\"\n{}\n[[side.fighter]]\nname = \"{name}\"\n{}\n",
+            sides.join("\n").replace("side.", ""),
+            own.join("\n")
+        )
+    };
+    format!("{}\n{}{}", top.replace(';', "\n"), side("Red", "Ann", ann), side("Blue", "Bo", bo))
+}
+
+pub fn played(design: Design, scenarios: Vec<Document>, stacks: &[&str], trials: u64, seed: u64) -> Study {
+    let request =
+        Request::new(design, scenarios, stacks, &crate::input::Place::named("--rules"), &Files::Anywhere).unwrap();
+    Study::plan(Request { effort: Effort::Trials(trials), seed, ..request })
+        .unwrap()
+        .play(&Simulation::new(seed, &Watch::default()))
+        .unwrap()
+}
+
+fn some_of(options: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    prop::sample::select(options)
+}
+
+/// Any stack, with every setting that bears on a fight in play.
+pub fn any_stack() -> impl Strategy<Value = String> {
+    const LAYERS: &[&str] = &[
+        "worn-armor",
+        "range-bands",
+        "wounds",
+        "zero-d10",
+        "gunnery=true",
+        "armor_wear=55",
+        "sdc_vs_mdc=fractions",
+        "penetration_roll=natural",
+        "gunfire_dodge=flat",
+        "pain_penalty=2",
+        "coma_rolls=rolling",
+        "bleeding=true",
+        "long_range_burst=step-down",
+    ];
+    (
+        some_of(&["ultimate", "classic"]),
+        some_of(&["1", "7", "10", "100", "1000"]),
+        prop::sample::subsequence(LAYERS, 0..7),
+    )
+        .prop_map(|(edition, ratio, layers)| [vec![edition, &format!("mdc_ratio={ratio}")], layers].concat().join("+"))
+}
+
+/// Any fighter of the kind that the lanes play, as keys for `duel_text`.
+pub fn any_fighter() -> impl Strategy<Value = String> {
+    let body = some_of(&[
+        "hp=20;sdc=25",
+        "hp=9",
+        "hp=60;sdc=200;hp_left=40;sdc_left=90",
+        "mdc=30",
+        "mdc=45;mdc_left=30;regenerates='1D6'",
+    ]);
+    let armor = some_of(&[
+        "",
+        "armor={mdc=30,head=12}",
+        "armor={mdc=60,left=17}",
+        "armor={sdc=50,ar=13,head=20}",
+        "force_field=9;armor={mdc=11}",
+        "force_field=6;armor={sdc=300}",
+    ]);
+    let weapon = some_of(&[
+        "{damage='2D6 M.D.',range=300,payload=5,clips=1}",
+        "{damage='1D10 M.D.',range=120,linked=2,mount='computer',critical=18}",
+        "{damage='5D6',range=400,payload=10,automatic=true,strike=3,weight=12}",
+        "{damage='1D4 M.D.',pulse='3D6 M.D.',range=200,payload=7,clips=0},{name='Knife',damage='1D6 M.D.'}",
+        "{burst='1D4x100',range=900,payload=3}",
+        "{damage='2D10',d8_for_d10=true,wound='none'}",
+        "{damage='1D6 M.D.',range=500,volley=4,payload=4,blast=10,mount='missile'}",
+        "{damage='1D4-2',range=50}",
+    ]);
+    let extra = some_of(&[
+        "",
+        "auto_dodge=2",
+        "trained=false",
+        "gunnery={skill='infantry',level=15}",
+        "first_aid=50",
+        "side.care={abandoned_if_beaten=true}",
+    ]);
+    let tactics =
+        (some_of(&["auto", "auto", "called", "aimed", "single"]), some_of(&["auto", "none", "free", "always"]));
+    (body, armor, weapon, extra, tactics, 1..7, -2..7, 0..40).prop_map(|(body, armor, weapon, extra, (shot, defend), attacks, bonus, spd)| {
+        format!(
+            "{body};{armor};weapon=[{weapon}];{extra};attacks={attacks};initiative={bonus};dodge={bonus};damage_bonus={bonus};spd={spd};\
+             tactics={{shot='{shot}',defend='{defend}',roll_with_impact='never'}}"
+        )
+    })
+}
+
+pub fn any_duel() -> impl Strategy<Value = String> {
+    (any_fighter(), any_fighter(), some_of(&["5", "30", "160", "450"]), 1..12).prop_map(
+        |(ann, bo, distance, rounds)| duel_text(&format!("distance={distance};max_rounds={rounds}"), &ann, &bo),
+    )
+}
+
+/// Two sides that use the options which only the scalar core plays.
+pub fn any_sides() -> impl Strategy<Value = [String; 2]> {
+    let side = || {
+        let option = some_of(&[
+            "",
+            "arrives=2",
+            "horror_factor=12",
+            "cast_field={mdc=8,rounds=2,uses=2}",
+            "side.retreat_at=50",
+            "side.surprise='50%'",
+        ]);
+        let tactic = some_of(&["target='weakest'", "target='focus'", "flee_below=60", "target='spread'"]);
+        (any_fighter(), 1..4, option, tactic).prop_map(|(fighter, count, option, tactic)| {
+            format!("{};count={count};{option}", fighter.replace("roll_with_impact='never'", tactic))
+        })
+    };
+    (side(), side()).prop_map(|(red, blue)| [red, blue])
+}

@@ -12,8 +12,10 @@ use crate::notation::Feet;
 use crate::rules::Rules;
 
 /// What identical fighters on one side share.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Profile {
+    /// Its place among the battle's profiles.
+    pub index: usize,
     pub sheet: Fighter,
     pub side: usize,
     pub protection: Protection,
@@ -25,9 +27,9 @@ pub struct Profile {
     pub fresh: Combatant,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Member {
-    pub profile: usize,
+    pub profile: Arc<Profile>,
     pub side: usize,
     pub seat: Seat,
     /// Where its weapons' ammunition starts in the fight's list.
@@ -38,7 +40,7 @@ pub struct Member {
 pub struct Battle {
     pub rules: Arc<Rules>,
     pub encounter: Encounter,
-    pub profiles: Vec<Profile>,
+    pub profiles: Vec<Arc<Profile>>,
     /// The first side's fighters, then the second's.
     pub members: Vec<Member>,
     pub names: Vec<String>,
@@ -50,12 +52,14 @@ pub struct Battle {
     /// Whether anyone regenerates or casts a force field.
     pub has_upkeep: bool,
     pub has_medics: bool,
+    /// Whether anyone may flee or retreat.
+    pub has_flight: bool,
     /// For each pair of profiles, worked out when first needed.
     pub(super) matchups: Vec<Matchup>,
 }
 
 impl Profile {
-    fn new(sheet: &Fighter, side: usize, encounter: &Encounter, rules: &Rules) -> Self {
+    fn new(index: usize, sheet: &Fighter, side: usize, encounter: &Encounter, rules: &Rules) -> Self {
         let protection = Protection::new(sheet, rules);
         let body = &sheet.body;
         let pools = [&body.hp, &body.sdc].map(Distribution::of);
@@ -76,6 +80,7 @@ impl Profile {
         };
         let means = [0, 1].map(|pool| pools[pool].mean().round() as i32);
         let mut profile = Self {
+            index,
             sheet: sheet.clone(),
             side,
             protection,
@@ -106,14 +111,24 @@ impl Profile {
     /// Standing, down or dead, for these Hit Points and this P.E.
     #[inline]
     pub fn status(&self, rules: &Rules, hp: Points, pe: i32) -> Status {
-        Status::by_points(hp, Points::from(pe) * rules.points_in(self.protection.body_unit))
+        match hp {
+            1.. => Status::Standing,
+            _ if hp >= self.least_alive(rules, pe) => Status::Down,
+            _ => Status::Dead,
+        }
+    }
+
+    /// The fewest Hit Points at which it is alive, with this P.E.
+    #[inline]
+    pub fn least_alive(&self, rules: &Rules, pe: i32) -> Points {
+        -Points::from(pe) * rules.points_in(self.protection.body_unit)
     }
 }
 
 impl Battle {
     /// `fight` is the encounter's place in its day, which gives it dice of its own.
     pub fn new(encounter: &Encounter, fight: usize, rules: &Arc<Rules>) -> Self {
-        let mut profiles: Vec<Profile> = Vec::new();
+        let mut profiles: Vec<Arc<Profile>> = Vec::new();
         let mut members: Vec<Member> = Vec::new();
         let mut fresh_ammo: Vec<Ammo> = Vec::new();
         for (side, listed) in encounter.sides.iter().enumerate() {
@@ -122,12 +137,12 @@ impl Battle {
             {
                 let known = profiles.iter().position(|profile| profile.side == side && profile.sheet == *sheet);
                 let profile = known.unwrap_or_else(|| {
-                    profiles.push(Profile::new(sheet, side, encounter, rules));
+                    profiles.push(Arc::new(Profile::new(profiles.len(), sheet, side, encounter, rules)));
                     profiles.len() - 1
                 });
                 for copy in 0..names.len() {
                     members.push(Member {
-                        profile,
+                        profile: Arc::clone(&profiles[profile]),
                         side,
                         seat: Seat::new(fight, side, entry, copy),
                         first_ammo: fresh_ammo.len(),
@@ -137,7 +152,7 @@ impl Battle {
             }
         }
         let first_side = encounter.sides[0].names().count();
-        let is_unusual = |profile: &Profile| {
+        let is_unusual = |profile: &Arc<Profile>| {
             profile.rolled_pools.is_some() || profile.sheet.horror_factor.is_some() || profile.sheet.arrives > 1
         };
         let d10 = if rules.d10_zero { D10::ZeroToNine } else { D10::OneToTen };
@@ -152,6 +167,8 @@ impl Battle {
             has_upkeep: profiles
                 .iter()
                 .any(|profile| profile.regeneration.is_some() || profile.sheet.cast_field.is_some()),
+            has_flight: encounter.sides.iter().any(|side| side.retreat_at.is_some())
+                || profiles.iter().any(|profile| profile.sheet.tactics.flee_below > 0),
             has_medics: profiles.iter().any(|profile| profile.sheet.first_aid.is_some()),
             matchups: (0..profiles.len().pow(2)).map(|_| Matchup::default()).collect(),
             hazard_totals: encounter
@@ -170,21 +187,22 @@ impl Battle {
     /// Gives each fighter the weapon that it means to use first; only pain cares which.
     fn draw_weapons(&mut self) {
         for own in (0..self.profiles.len()).filter(|_| self.rules.pain_penalty > 0) {
-            let foe = self.members[self.sides[1 - self.profiles[own].side].start].profile;
+            let foe = self.members[self.sides[1 - self.profiles[own].side].start].profile.index;
             let first = self.plan(own, foe).at(self.encounter.distance).first().copied();
             let weight = first.map(|choice| self.profiles[own].attacks[choice.attack].weight);
-            self.profiles[own].fresh.footing.weight = weight.unwrap_or_default();
+            Arc::make_mut(&mut self.profiles[own]).fresh.footing.weight = weight.unwrap_or_default();
         }
+        self.members.iter_mut().for_each(|member| member.profile = Arc::clone(&self.profiles[member.profile.index]));
     }
 
     #[inline(always)]
     pub fn profile(&self, fighter: usize) -> &Profile {
-        &self.profiles[self.members[fighter].profile]
+        &self.members[fighter].profile
     }
 
     /// The first fighter with a profile.
     pub fn first_of(&self, profile: usize) -> Option<usize> {
-        self.members.iter().position(|member| member.profile == profile)
+        self.members.iter().position(|member| member.profile.index == profile)
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> {

@@ -20,18 +20,6 @@ impl Status {
     pub fn is_down(self) -> bool {
         matches!(self, Self::Down | Self::Dead)
     }
-
-    /// Standing, down or dead, by Hit Points alone. `pe` is in the same points.
-    #[inline]
-    pub fn by_points(hp: Points, pe: Points) -> Self {
-        if hp > 0 {
-            Self::Standing
-        } else if hp >= -pe {
-            Self::Down
-        } else {
-            Self::Dead
-        }
-    }
 }
 
 /// Where a fighter stands, and what it is in the middle of.

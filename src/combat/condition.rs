@@ -88,7 +88,10 @@ impl Condition {
     /// A strike, parry or dodge bonus after pain and halving, for one who holds a weapon of `weight`.
     #[inline(always)]
     pub fn impaired(&self, bonus: i32, weight: Pounds) -> i32 {
-        let is_doubled = self.pain != 0 && self.pain_over.is_some_and(|limit| weight > limit);
+        if self.pain == 0 && self.halvings == 0 {
+            return bonus;
+        }
+        let is_doubled = self.pain_over.is_some_and(|limit| weight > limit);
         self.halved(bonus - (self.pain << u32::from(is_doubled)))
     }
 

@@ -1,6 +1,6 @@
 //! How a defender answers a strike that would hit.
 
-use super::{Attack, Combatant, Defend, Fight, Fighter, Hit, Strike};
+use super::{Attack, Clash, Combatant, Defend, Fight, Fighter, Hit};
 use crate::notation::Feet;
 use crate::rules::{GunfireDodge, Rules};
 
@@ -102,21 +102,21 @@ impl Defender<'_> {
 impl Fight<'_> {
     /// The target's answer. It never depends on anyone's points, which the vector kernel relies on.
     #[inline(always)]
-    pub fn answer(&self, strike: Strike, hit: &Hit) -> Answer {
+    pub fn answer(&self, Clash { strike, attack, target: profile }: Clash<'_>, hit: &Hit) -> Answer {
         let (battle, attacker, target) = (self.battle, usize::from(strike.attacker), usize::from(strike.target));
-        let sheet = &battle.profile(target).sheet;
+        let sheet = &profile.sheet;
         if sheet.tactics.defend == Defend::None || !strike.can_be_defended {
             return Answer::None;
         }
         let (state, distance) = (&self.fighters[target], self.distance(attacker, target));
-        let defender = Defender { rules: &battle.rules, sheet, state, attack: self.attack(strike), distance };
+        let defender = Defender { rules: &battle.rules, sheet, state, attack, distance };
         let free = defender.free();
         let paid = || defender.paid().filter(|_| defender.can_pay());
         let defense = match sheet.tactics.defend {
             Defend::None | Defend::Free => free,
             Defend::Always => free.or_else(paid),
             Defend::Auto | Defend::Simultaneous => {
-                let guard = battle.guard(battle.members[target].profile, battle.members[attacker].profile, distance);
+                let guard = battle.guard(profile.index, battle.members[attacker].profile.index, distance);
                 if let Some(attack) =
                     guard.strikes_back.filter(|_| !defender.attack.is_ranged && state.footing.actions > 0)
                 {

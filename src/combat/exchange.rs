@@ -1,23 +1,27 @@
 //! One strike, from its roll to its damage.
 
 use super::protection::Protection;
-use super::{Answer, Attack, Blow, Defend, DefenseKind, Event, Fight, Hit, Observer, Points, Status, Strike, When};
+use super::{
+    Answer, Attack, Blow, Clash, Combatant, Defend, DefenseKind, Event, Fight, Hit, Observer, Points, Status, Strike,
+    When,
+};
 use crate::dice::{Roll, Roller};
 use crate::rules::Shot;
 
 impl Fight<'_> {
     #[inline(always)]
-    pub fn resolve(&mut self, strike: Strike, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let (attack, target) = (self.attack(strike), usize::from(strike.target));
-        let condition = &self.fighters[usize::from(strike.attacker)].condition;
-        let (bonus, damage_bonus) = (condition.strike_bonus(attack), condition.damage_bonus);
-        let Some(hit) = self.roll_to_strike(strike, bonus, dice, observer) else { return };
+    pub fn resolve(&mut self, clash: Clash<'_>, dice: &mut impl Roller, observer: &mut impl Observer) {
+        let (Clash { strike, attack, .. }, target) = (clash, usize::from(clash.strike.target));
+        let state = &mut self.fighters[usize::from(strike.attacker)];
+        let (bonus, damage_bonus) = (state.condition.strike_bonus(attack), state.condition.damage_bonus);
+        state.shots += u32::from(strike.shots);
+        let Some(hit) = self.roll_to_strike(clash, bonus, dice, observer) else { return };
 
         let mut blow = Blow { attack, hit, damage_bonus, is_halved: false };
         let mut hits = 1 + u8::from(attack.shot == Shot::Paired);
-        match self.answer(strike, &hit) {
+        match self.answer(clash, &hit) {
             Answer::None => {}
-            Answer::StrikeBack(own) => return self.strike_together(strike, &blow, hits, own, dice, observer),
+            Answer::StrikeBack(own) => return self.strike_together(clash, &blow, hits, own, dice, observer),
             Answer::Roll(defense) => {
                 if defense.kind == DefenseKind::Dodge {
                     self.pay_for_defense(target);
@@ -36,7 +40,7 @@ impl Fight<'_> {
                 }
             }
         }
-        if self.deliver(strike, &blow, hits, dice, observer) {
+        if self.deliver(clash, &blow, hits, dice, observer) {
             self.settle(observer);
         }
     }
@@ -44,15 +48,14 @@ impl Fight<'_> {
     #[inline(always)]
     fn roll_to_strike(
         &mut self,
-        strike: Strike,
+        Clash { strike, attack, .. }: Clash<'_>,
         bonus: i32,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> Option<Hit> {
         self.strike_rolls += 1;
-        self.fighters[usize::from(strike.attacker)].shots += u32::from(strike.shots);
         let natural = dice.die(strike.attacker.into(), Roll::Strike, 20);
-        let hit = self.attack(strike).hit(natural, bonus);
+        let hit = attack.hit(natural, bonus);
         observer.see(Event::Strikes { strike, natural, total: natural + bonus, hit });
         hit
     }
@@ -61,14 +64,14 @@ impl Fight<'_> {
     #[inline(always)]
     fn deliver(
         &mut self,
-        strike: Strike,
+        Clash { strike, target: profile, .. }: Clash<'_>,
         blow: &Blow<'_>,
         hits: u8,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> bool {
         let (battle, attacker, target) = (self.battle, usize::from(strike.attacker), usize::from(strike.target));
-        let protection = &battle.profile(target).protection;
+        let protection = &profile.protection;
         let pools = &mut self.fighters[target].pools;
         let before = pools.total() + pools.helmet;
         let mut first_roll = 0;
@@ -82,8 +85,9 @@ impl Fight<'_> {
             to_body += self.land_second_weapon(strike, blow, dice, observer);
         }
         self.take_blow(target, to_body, blow.attack.wound, blow.attack.blast.is_some(), dice, observer);
-        let pools = &self.fighters[target].pools;
-        observer.see(Event::Dealt { fighter: attacker, points: before - pools.total() - pools.helmet });
+        if let Some(Combatant { pools, .. }) = self.fighters.get(target) {
+            observer.see(Event::Dealt { fighter: attacker, points: before - pools.total() - pools.helmet });
+        }
         if blow.attack.blast.is_some() {
             self.splash(strike, Blow { is_halved: true, ..*blow }.normal(&battle.rules, first_roll), dice, observer);
             return true;
@@ -119,7 +123,7 @@ impl Fight<'_> {
     /// Deals the rest of a blast to the target's standing allies within its radius.
     #[cold]
     fn splash(&mut self, strike: Strike, points: Points, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let (battle, attack, target) = (self.battle, self.attack(strike), usize::from(strike.target));
+        let (battle, attack, target) = (self.battle, self.clash(strike).attack, usize::from(strike.target));
         let side = battle.members[target].side;
         let radius = attack.blast.map_or(0, |radius| i64::from(radius.0));
         let spacing = i64::from(battle.encounter.sides[side].spacing.0);
@@ -157,18 +161,18 @@ impl Fight<'_> {
     #[cold]
     fn strike_together(
         &mut self,
-        strike: Strike,
+        clash: Clash<'_>,
         blow: &Blow<'_>,
         hits: u8,
         own: usize,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let defender = usize::from(strike.target);
+        let (strike, defender) = (clash.strike, usize::from(clash.strike.target));
         observer.see(Event::StrikesBack(defender));
         self.pay_for_defense(defender);
         let condition = self.fighters[defender].condition;
-        self.deliver(strike, blow, hits, dice, observer);
+        self.deliver(clash, blow, hits, dice, observer);
 
         let back = Strike {
             attacker: strike.target,
@@ -177,7 +181,8 @@ impl Fight<'_> {
             shots: 0,
             can_be_defended: false,
         };
-        let attack = self.attack(back);
+        let back = self.clash(back);
+        let attack = back.attack;
         if let Some(hit) = self.roll_to_strike(back, condition.strike_bonus(attack), dice, observer) {
             self.deliver(
                 back,
@@ -204,8 +209,8 @@ impl Fight<'_> {
         let is_wanted = match sheet.tactics.roll_with_impact {
             When::Auto if sheet.tactics.defend == Defend::Auto => {
                 let guard = battle.guard(
-                    battle.members[target].profile,
-                    battle.members[attacker].profile,
+                    battle.members[target].profile.index,
+                    battle.members[attacker].profile.index,
                     self.distance(attacker, target),
                 );
                 // It saves half of what a dodge would, for the same price.

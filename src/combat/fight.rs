@@ -86,7 +86,7 @@ impl<'b> Fight<'b> {
     /// Puts everything back as it was before the first round.
     pub fn reset(&mut self) {
         for (fighter, member) in self.fighters.iter_mut().zip(&self.battle.members) {
-            *fighter = self.battle.profiles[member.profile].fresh;
+            *fighter = member.profile.fresh;
         }
         self.ammo.copy_from_slice(&self.battle.fresh_ammo);
         self.injuries.clear();
@@ -154,8 +154,8 @@ impl<'b> Fight<'b> {
     /// Plays the rest of this round.
     #[inline]
     pub fn finish_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
-        while let Some(strike) = self.next_strike(dice, observer) {
-            self.resolve(strike, dice, observer);
+        while let Some(clash) = self.next_strike(dice, observer) {
+            self.resolve(clash, dice, observer);
         }
         self.end_round(dice, observer);
     }

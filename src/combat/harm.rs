@@ -33,6 +33,9 @@ impl Fight<'_> {
             self.hurt(fighter, points, wound, always_injures, dice, observer);
         }
         // Points only fall here, so the weakest is either who it was or this fighter.
+        if self.ranks.iter().all(|ranks| ranks.weakest.is_none()) {
+            return;
+        }
         let ranks = &mut self.ranks[self.battle.members[fighter].side];
         if let Some(weakest) = ranks.weakest.filter(|_| self.fighters[fighter].status == Status::Standing) {
             let rank = |fighter: &u16| (self.fighters[usize::from(*fighter)].pools.total(), *fighter);

@@ -37,4 +37,4 @@ pub use fight::{Ending, Fight, Order};
 pub use protection::{Blow, Layer, Passage, Points, Pools, Protection};
 pub use sheet::{Armor, Body, CastField, Defend, Fighter, Tactics, Targeting, Weapon, When, Wound};
 pub use tactics::Guard;
-pub use turn::Strike;
+pub use turn::{Clash, Strike};

@@ -93,6 +93,8 @@ pub struct Protection {
     pub armor: Points,
     pub helmet: Points,
     sdc_rating: Option<i32>,
+    /// For armor and helmet, as `ArmorStates::floors` gives them.
+    states: [Vec<(Points, i32)>; 2],
 }
 
 impl Protection {
@@ -106,6 +108,8 @@ impl Protection {
             armor: points(fighter.armor.map(|armor| armor.points)),
             helmet: points(fighter.armor.map(|armor| armor.head)),
             sdc_rating: fighter.armor.and_then(|armor| armor.rating),
+            states: [fighter.armor.map(|armor| armor.points), fighter.armor.map(|armor| armor.head)]
+                .map(|most| rules.armor_states.floors(points(most))),
         }
     }
 
@@ -143,8 +147,16 @@ impl Protection {
             Layer::Body => 0,
         };
         let is_rated = rules.armor_rating == ArmorRating::ByState && self.armor_unit == Unit::Mega;
-        let mut thresholds: Vec<Points> =
-            [0].into_iter().chain(rules.armor_states.ceilings(most).filter(|_| is_rated)).collect();
+        let mut thresholds: Vec<Points> = [0]
+            .into_iter()
+            .chain(
+                self.states[usize::from(layer == Layer::Helmet)]
+                    .iter()
+                    .rev()
+                    .map(|(floor, _)| *floor)
+                    .filter(|_| is_rated),
+            )
+            .collect();
         thresholds.dedup();
         thresholds.retain(|&points| points < most);
         thresholds
@@ -165,6 +177,9 @@ impl Protection {
         };
 
         let table = &rules.armor_states;
+        let rating_in = |states: &[(Points, i32)], left: Points| {
+            states.iter().find(|(floor, _)| left > *floor).map_or(0, |(_, rating)| *rating)
+        };
         let rating = match layer {
             Layer::Body => return lands,
             _ if self.unit(layer) == Unit::Sdc => {
@@ -173,8 +188,8 @@ impl Protection {
             }
             _ if rules.armor_rating == ArmorRating::SdcOnly => return lands,
             Layer::Field => table.field_rating,
-            Layer::Armor => table.state(pools.armor, self.armor).rating,
-            Layer::Helmet => table.state(pools.helmet, self.helmet).rating,
+            Layer::Armor => rating_in(&self.states[0], pools.armor),
+            Layer::Helmet => rating_in(&self.states[1], pools.helmet),
         };
         let roll = if rules.penetration_roll == PenetrationRoll::Natural { hit.natural } else { hit.total };
         match attack.unit {

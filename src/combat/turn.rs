@@ -1,6 +1,6 @@
 //! What a fighter does with an action: flee, cast, advance, reload, take aim or strike.
 
-use super::{Attack, Event, Fight, Observer, Points, Status, Targeting};
+use super::{Attack, Event, Fight, Observer, Points, Profile, Status, Targeting};
 use crate::dice::{Roll, Roller};
 use crate::notation::Feet;
 use crate::rules::Shot;
@@ -17,10 +17,18 @@ pub struct Strike {
     pub can_be_defended: bool,
 }
 
+/// A strike with what it refers to, looked up once.
+#[derive(Clone, Copy)]
+pub struct Clash<'b> {
+    pub strike: Strike,
+    pub attack: &'b Attack,
+    pub target: &'b Profile,
+}
+
 impl<'b> Fight<'b> {
-    #[inline(always)]
-    pub fn attack(&self, strike: Strike) -> &'b Attack {
-        &self.battle.profile(strike.attacker.into()).attacks[usize::from(strike.attack)]
+    pub fn clash(&self, strike: Strike) -> Clash<'b> {
+        let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.battle.profile(fighter.into()));
+        Clash { strike, attack: &attacker.attacks[usize::from(strike.attack)], target }
     }
 
     #[inline(always)]
@@ -30,22 +38,24 @@ impl<'b> Fight<'b> {
 
     /// Takes actions in turn until one is a strike, or the round or the fight is over.
     #[inline(always)]
-    pub fn next_strike(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
+    pub fn next_strike(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Clash<'b>> {
         if let Some((strike, rolls)) = self.follow_up {
             let stands = |fighter: u16| self.fighters[usize::from(fighter)].status == Status::Standing;
             let goes_on = stands(strike.target) && stands(strike.attacker);
             self.follow_up = (goes_on && rolls > 1).then_some((strike, rolls - 1));
             if goes_on {
-                return Some(strike);
+                return Some(self.clash(strike));
             }
         }
         while self.actions_left > 0 {
             let fighter = self.order[self.cursor].fighter();
             self.cursor = if self.cursor + 1 == self.order.len() { 0 } else { self.cursor + 1 };
-            if self.fighters[fighter].footing.actions > 0 {
-                self.spend_action(fighter);
-                if let Some(strike) = self.act(fighter, dice, observer) {
-                    return Some(strike);
+            let footing = &mut self.fighters[fighter].footing;
+            if footing.actions > 0 {
+                (footing.actions, footing.has_no_parry) = (footing.actions - 1, false);
+                self.actions_left -= 1;
+                if let Some(clash) = self.act(fighter, dice, observer) {
+                    return Some(clash);
                 }
             }
         }
@@ -59,34 +69,41 @@ impl<'b> Fight<'b> {
     }
 
     #[inline(always)]
-    fn act(&mut self, fighter: usize, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
+    fn act(&mut self, fighter: usize, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Clash<'b>> {
         let battle = self.battle;
         let member = &battle.members[fighter];
-        let profile = &battle.profiles[member.profile];
-        if (self.ranks[member.side].is_retreating || profile.sheet.tactics.flee_below > 0)
-            && self.flees(fighter, observer)
+        let profile = &*member.profile;
+        if battle.has_flight && self.flees(fighter, observer) {
+            return None;
+        }
+        let Some(target) = self.pick_target(fighter, (member.side & 1) ^ 1, profile.sheet.tactics.target, dice) else {
+            observer.see(Event::Waits(fighter));
+            return None;
+        };
+        let foe = battle.profile(target);
+        let plan = battle.plan(profile.index, foe.index);
+        if battle.has_upkeep
+            && self.fighters[fighter].marks.casts_left > 0
+            && self.casts(fighter, plan.is_cast_worthwhile, observer)
         {
             return None;
         }
-        self.fighters[fighter].footing.has_no_parry = false;
-        let Some(target) = self.pick_target(fighter, 1 - member.side, profile.sheet.tactics.target, dice) else {
-            observer.see(Event::Waits(fighter));
-            return None;
-        };
-        let plan = battle.plan(member.profile, battle.members[target].profile);
-        if self.fighters[fighter].marks.casts_left > 0 && self.casts(fighter, plan.is_cast_worthwhile, observer) {
-            return None;
-        }
 
-        let distance = self.distance(fighter, target);
-        let ammo = &mut self.ammo[member.first_ammo..];
-        let Some(choice) = plan.at(distance).iter().find(|choice| ammo[choice.weapon].suffices(choice.shots)) else {
-            observer.see(Event::Waits(fighter));
-            return None;
-        };
-        let (attack, ammo) = (&profile.attacks[choice.attack], &mut ammo[choice.weapon]);
         let toward = self.fighters[target].footing.position;
         let state = &mut self.fighters[fighter];
+        let distance = Feet((toward.0 - state.footing.position.0).abs());
+        let mut choices = plan.at(distance).iter();
+        let (choice, ammo) = loop {
+            let Some(choice) = choices.next() else {
+                observer.see(Event::Waits(fighter));
+                return None;
+            };
+            let ammo = &mut self.ammo[member.first_ammo + choice.weapon];
+            if ammo.suffices(choice.shots) {
+                break (choice, ammo);
+            }
+        };
+        let attack = &profile.attacks[choice.attack];
         state.footing.weight = attack.weight;
         let spent = std::mem::take(&mut state.footing.spent) + 1;
         if distance > attack.up_to {
@@ -120,7 +137,7 @@ impl<'b> Fight<'b> {
         if attack.rolls > 1 {
             self.follow_up = Some((Strike { shots: 0, ..strike }, attack.rolls - 1));
         }
-        Some(strike)
+        Some(Clash { strike, attack, target: foe })
     }
 
     #[inline(always)]
@@ -131,21 +148,22 @@ impl<'b> Fight<'b> {
         targeting: Targeting,
         dice: &mut impl Roller,
     ) -> Option<usize> {
-        let footing = self.fighters[fighter].footing;
+        let footing = &self.fighters[fighter].footing;
         if footing.spent > 0 {
-            if self.fighters[usize::from(footing.target)].status == Status::Standing {
-                return Some(footing.target.into());
+            let target = usize::from(footing.target);
+            if self.fighters[target].status == Status::Standing {
+                return Some(target);
             }
             self.fighters[fighter].footing.spent = 0;
         }
         let ranks = &mut self.ranks[foes];
-        let target = match (targeting, &ranks.standing[..]) {
-            (_, []) => return None,
-            (_, [first]) | (Targeting::Focus, [first, ..]) => *first,
-            (Targeting::Spread, standing) => {
+        let target = match (&ranks.standing[..], targeting) {
+            ([first], _) | ([first, ..], Targeting::Focus) => *first,
+            ([], _) => return None,
+            (standing, Targeting::Spread) => {
                 standing[dice.die(fighter, Roll::Target, standing.len() as u32) as usize - 1]
             }
-            (Targeting::Weakest, standing) => {
+            (standing, Targeting::Weakest) => {
                 let points = |foe: &u16| self.fighters[usize::from(*foe)].pools.total();
                 ranks.weakest = ranks.weakest.or_else(|| standing.iter().copied().min_by_key(points));
                 ranks.weakest?
@@ -154,7 +172,7 @@ impl<'b> Fight<'b> {
         Some(target.into())
     }
 
-    #[cold]
+    #[inline]
     fn flees(&mut self, fighter: usize, observer: &mut impl Observer) -> bool {
         let (profile, state) = (self.battle.profile(fighter), &self.fighters[fighter]);
         let most = profile.protection.field + profile.protection.armor + state.hp_most + state.sdc_most;

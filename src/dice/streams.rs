@@ -167,8 +167,7 @@ impl Streams {
 
 #[inline]
 fn xoshiro(state: [u32; 4]) -> Xoshiro128PlusPlus {
-    let bytes = state.map(u32::to_le_bytes);
-    Xoshiro128PlusPlus::from_seed(std::array::from_fn(|index| bytes[index / 4][index % 4]))
+    Xoshiro128PlusPlus::from_seed(state.iter().rfold(0, |seed, &word| seed << 32 | u128::from(word)).to_le_bytes())
 }
 
 impl Roller for Streams {
@@ -229,6 +228,6 @@ mod tests {
         let mut dice = Streams::new([Seat::new(0, 0, 0, 0)].into_iter());
         dice.start(TrialKey::new(1, 0));
         let rolls = [Roll::Strike, Roll::Defense, Roll::Strike, Roll::Coma, Roll::Target];
-        assert_eq!(rolls.map(|roll| dice.die(0, roll, 20)), [0, 0, 0, 0, 0]);
+        assert_eq!(rolls.map(|roll| dice.die(0, roll, 20)), [13, 17, 4, 17, 9]);
     }
 }

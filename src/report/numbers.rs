@@ -35,7 +35,19 @@ fn signed(value: f64, text: &str) -> String {
 /// A difference between probabilities, in percentage points.
 pub fn points(difference: f64) -> String {
     let size = difference.abs() * 100.0;
-    signed(difference, &if size < 0.095 { format!("{size:.2}") } else { format!("{size:.1}") })
+    signed(
+        difference,
+        &format!(
+            "{size:.*}",
+            if size < 0.0095 {
+                3
+            } else if size < 0.095 {
+                2
+            } else {
+                1
+            }
+        ),
+    )
 }
 
 pub fn figure(metric: Metric, value: f64) -> String {

@@ -8,7 +8,7 @@ use crate::notation::Count;
 record! {
     /// One state of M.D.C. armor.
     ArmorStateFile {
-        /// What replays call the state.
+        /// What the state is called, for readers of the file.
         name: Name,
         /// The armor has more than this percentage of its points left.
         above: Share,
@@ -40,15 +40,9 @@ record! {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct ArmorState {
-    pub name: String,
-    pub rating: i32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub struct ArmorStates {
-    /// By the percentage of its points that the armor has left.
-    pub states: Spans<ArmorState>,
+    /// Ratings, by the percentage of its points that the armor has left.
+    states: Spans<i32>,
     pub field_rating: i32,
     pub sealed_rating: i32,
     pub pierce_multiplier: i32,
@@ -60,14 +54,11 @@ pub struct ArmorStates {
 impl ArmorStates {
     pub(super) fn new(file: &ArmorStatesFile, problems: &mut Problems) -> Option<Self> {
         let (states, place) = file.states.found()?;
-        let mut rows: Vec<Option<Row<'_, ArmorState>>> = Vec::new();
+        let mut rows: Vec<Option<Row<'_, i32>>> = Vec::new();
         for state in states {
-            let checked = state.rating.required(&state.place, "rating", problems).map(|&Count(rating)| ArmorState {
-                name: state.name.map(Name::to_string).unwrap_or_else(|| format!("rating {rating}")),
-                rating,
-            });
+            let rating = state.rating.required(&state.place, "rating", problems);
             rows.push(
-                checked.and_then(|checked| Row::between(&state.place, [&state.above, &state.up_to], checked, problems)),
+                rating.and_then(|rating| Row::between(&state.place, [&state.above, &state.up_to], rating.0, problems)),
             );
         }
         Some(Self {
@@ -81,18 +72,12 @@ impl ArmorStates {
         })
     }
 
-    /// The state of armor with `left` of its `most` points, by the exact share.
-    #[inline]
-    pub fn state(&self, left: i64, most: i64) -> &ArmorState {
+    /// For armor of `most` points, each state's rating with the points that it has more than, best first.
+    pub fn floors(&self, most: i64) -> Vec<(i64, i32)> {
         let rows = self.states.rows();
-        // Counting, where a search would stop early, leaves no branch to mispredict.
-        let index = rows.iter().filter(|(up_to, _)| left * 100 > i64::from(*up_to) * most).count();
-        &rows[index.min(rows.len() - 1)].1
-    }
-
-    /// The most points that armor can have in each state but the best, fewest first.
-    pub fn ceilings(&self, most: i64) -> impl Iterator<Item = i64> {
-        let rows = self.states.rows();
-        rows[..rows.len() - 1].iter().map(move |(up_to, _)| i64::from(*up_to) * most / 100)
+        let floors = [0].into_iter().chain(rows.iter().map(|(up_to, _)| i64::from(*up_to) * most / 100));
+        let mut floors: Vec<(i64, i32)> = floors.zip(rows.iter().map(|(_, rating)| *rating)).collect();
+        floors.reverse();
+        floors
     }
 }

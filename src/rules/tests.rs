@@ -1,1 +1,98 @@
+use super::*;
+use crate::builtin::Shelf;
+use crate::input::{Field, Files, to_toml};
+use crate::testing::stack;
 
+/// Resolves a stack in a folder that holds the given layers.
+fn with_layers(layers: &[(&str, &str)], text: &str) -> Result<Stack, String> {
+    let folder = tempfile::tempdir().unwrap();
+    layers.iter().for_each(|(name, layer)| std::fs::write(folder.path().join(name), layer).unwrap());
+    Stack::parse(text, &Files::Within(folder.path().canonicalize().unwrap())).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_built_in_layer_resolves_and_prints_back() {
+    for name in Shelf::Rules.names() {
+        let own = stack(name);
+        let printed = to_toml(&serde_json::json!({ "rules": own.settings.write() }));
+        assert_eq!(with_layers(&[("copy.toml", &printed)], "copy.toml").unwrap().rules, own.rules, "{name}");
+    }
+}
+
+#[test]
+fn rank_beats_order_and_order_breaks_ties() {
+    assert_eq!(
+        ["mdc_ratio=5+ratio-10", "ratio-10+ratio-20", "ratio-20+classic"].map(|text| stack(text).rules.mdc_ratio),
+        [5, 20, 20]
+    );
+    let book = |rank: &str, year: u32, ratio: u32| format!("rank='{rank}'\npublished={year}\nrules.mdc_ratio={ratio}");
+    let layers = [
+        ("old.toml", &*book("gm-guide", 2001, 1)),
+        ("new.toml", &book("gm-guide", 2002, 2)),
+        ("other.toml", &book("other-book", 2020, 3)),
+    ];
+    let ratio = |text: &str| with_layers(&layers, text).unwrap().rules.mdc_ratio;
+    assert_eq!(
+        ["new.toml+old.toml", "ratio-10+new.toml", "other.toml", "other.toml+classic"].map(ratio),
+        [2, 10, 100, 3]
+    );
+}
+
+#[test]
+fn includes_apply_first_and_each_setting_knows_its_layer() {
+    let own = with_layers(
+        &[("a+b=c.toml", "name='Ours'\nincludes=['classic','cowley']\nrules.mdc_ratio=20")],
+        "a+b=c.toml+armor_wear=+60",
+    )
+    .unwrap();
+    assert_eq!(
+        ["mdc_ratio", "shots", "ranged_target", "armor_wear"].map(|key| own.sources[key].as_str()),
+        ["Ours", "range-bands", "classic", "armor_wear=+60"]
+    );
+}
+
+#[test]
+fn doubtful_stacks_get_a_warning() {
+    assert_eq!(stack("classic+cowley").warnings, [""; 0]);
+    assert!(stack("ratio-10+ratio-20").warnings[0].contains("ratio-10 changes nothing"));
+    assert!(stack("armor_wear=49").warnings[0].contains("under 50"));
+}
+
+#[test]
+fn faulty_stacks_and_tables_are_refused() {
+    let injuries = |rolls: [&str; 2]| {
+        format!(
+            "rules.minor_injuries=[{{roll='{}',name='a',days=1}},\n{{roll='{}',name='b',days=1}}]",
+            rolls[0], rolls[1]
+        )
+    };
+    let cases = [
+        ("", "classic+ultimate", "both editions"),
+        ("", "cowly", "did you mean \"cowley\""),
+        ("", "mdc_ration=5", "did you mean \"mdc_ratio\""),
+        ("", "mdc_ratio=1001", "over the limit of 1,000"),
+        ("includes=['x.toml']", "x.toml", "includes itself"),
+        ("rank='gm-guide'", "x.toml", "needs its book's date"),
+        (&injuries(["1-40", "42-00"]), "x.toml", "x.toml:2:1: the table has a gap: no row covers 41"),
+        (&injuries(["1-40", "40-100"]), "x.toml", "overlap: two rows cover 40"),
+        (&injuries(["1-40", "41-99"]), "x.toml", "no row covers 100"),
+        ("rules.armor_states.states=[{above=0,up_to=50,rating=9},{above=60,up_to=100,rating=20}]", "x.toml", "gap"),
+        ("rules.shots.hand=[{above=0,up_to=50,single='1: 0'},{above=40,up_to=100}]", "x.toml+range-bands", "overlap"),
+        ("rules.gunnery_skills.elite.levels=[{level=1},{level=1}]", "x.toml", "overlap"),
+    ];
+    for (layer, text, expected) in cases {
+        let error = with_layers(&[("x.toml", layer)], text).unwrap_err();
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_layer_can_replace_part_of_a_table() {
+    let layer = "[rules]\narmor_states.pierce_multiplier=5\ncare_chances.doctor=50\ngunnery_skills.special-forces.levels={level=2,strike=3}";
+    let rules = with_layers(&[("x.toml", layer)], "x.toml").unwrap().rules;
+    assert_eq!(
+        (rules.armor_states.pierce_multiplier, rules.armor_states.field_rating, rules.care_chance(CareLevel::Doctor)),
+        (5, 20, 50)
+    );
+    assert_eq!(["special forces", "rogue"].map(|skill| rules.gunnery_skill(skill).unwrap().at(4).strike), [3, 1]);
+}

@@ -9,6 +9,8 @@ pub const ABSENT: u32 = u32::MAX;
 
 /// Where a fight's flags keep the winner, above the bits that are metrics.
 const WINNER: u32 = 4;
+/// The rows that `fill` takes at a time.
+const BATCH: usize = 64;
 
 pub struct Sheet {
     values: Vec<u32>,
@@ -21,11 +23,41 @@ fn flag(metric: Metric, is_set: bool) -> u32 {
     u32::from(is_set) << metric.bit().unwrap_or(0)
 }
 
+#[inline(always)]
+pub(super) fn fight_values(ending: Ending, rounds: u32, strike_rolls: u32) -> [u32; 3] {
+    let flags = match ending {
+        Ending::Won(side) => 1 << (WINNER + side as u32),
+        _ => flag(Metric::Draw, true) | flag(Metric::Timeout, ending == Ending::Timeout),
+    };
+    [flags, rounds, strike_rolls]
+}
+
+#[inline(always)]
+pub(super) fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
+    let flags = flag(Metric::Down, outcome.is_down)
+        | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
+        | flag(Metric::Dead, outcome.death.is_some())
+        | flag(Metric::DownButLives, outcome.is_down & outcome.death.is_none())
+        | flag(Metric::Fled, outcome.has_fled);
+    [
+        flags,
+        outcome.armor_lost,
+        outcome.shots,
+        outcome.injuries[0],
+        outcome.injuries[1],
+        outcome.recovery_days.unwrap_or(ABSENT),
+    ]
+}
+
 impl Sheet {
     pub fn new(cell: &Cell) -> Self {
         // Columns a power of two apart would all compete for one cache set.
         let stride = cell.block() + 16;
         Self { values: vec![0; stride * cell.layout.columns], stride, rows: 0 }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows
     }
 
     pub(super) fn set_rows(&mut self, rows: usize) {
@@ -51,25 +83,37 @@ impl Sheet {
         }
     }
 
+    /// Fills some neighboring columns, in a loop that vectorizes if `values` does.
+    #[inline(always)]
+    pub(super) fn fill<const N: usize>(&mut self, first_column: usize, values: impl Fn(usize) -> [u32; N]) {
+        let rows = self.rows.min(super::tally::MOST_ROWS);
+        let mut columns = self.values[first_column * self.stride..].chunks_mut(self.stride);
+        let mut columns: [&mut [u32]; N] = std::array::from_fn(|_| &mut columns.next().unwrap_or_default()[..rows]);
+        // Through arrays on the stack, which the compiler knows to overlap nothing. Blocks are whole
+        // batches but for the last, whose spare rows are worked out and dropped.
+        for first in (0..rows).step_by(BATCH) {
+            let mut batch = [[0; BATCH]; N];
+            for offset in 0..BATCH {
+                let values = values(first % super::tally::MOST_ROWS / BATCH * BATCH + offset);
+                (0..N).for_each(|index| batch[index][offset] = values[index]);
+            }
+            for (column, batch) in columns.iter_mut().zip(&batch) {
+                match column[first..].first_chunk_mut() {
+                    Some(whole) => *whole = *batch,
+                    None => column[first..].copy_from_slice(&batch[..rows - first]),
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     pub(super) fn put_fight(&mut self, scope: &Scope, row: usize, ending: Ending, rounds: u32, strike_rolls: u32) {
-        let flags = match ending {
-            Ending::Won(side) => 1 << (WINNER + side as u32),
-            _ => flag(Metric::Draw, true) | flag(Metric::Timeout, ending == Ending::Timeout),
-        };
-        self.put(scope.fight_columns(), row, [flags, rounds, strike_rolls]);
+        self.put(scope.fight_columns(), row, fight_values(ending, rounds, strike_rolls));
     }
 
     #[inline(always)]
     pub(super) fn put_fighter(&mut self, scope: &Scope, row: usize, fighter: usize, outcome: &Outcome) {
-        let flags = flag(Metric::Down, outcome.is_down)
-            | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
-            | flag(Metric::Dead, outcome.death.is_some())
-            | flag(Metric::DownButLives, outcome.is_down && outcome.death.is_none())
-            | flag(Metric::Fled, outcome.has_fled);
-        let [minor, major] = outcome.injuries;
-        let values = [flags, outcome.armor_lost, outcome.shots, minor, major, outcome.recovery_days.unwrap_or(ABSENT)];
-        self.put::<{ Scope::FIGHTER_COLUMNS }>(scope.fighter_columns(fighter), row, values);
+        self.put(scope.fighter_columns(fighter), row, fighter_values(outcome));
     }
 
     /// Records a trial that the scalar core has played.

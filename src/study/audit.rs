@@ -45,8 +45,11 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
                 let attacks: BTreeSet<(String, Shot, u8)> = attacks
                     .map(|attack| (profile.sheet.weapons[attack.weapon].name.clone(), attack.shot, attack.actions))
                     .collect();
+                let has_melee = attacks.iter().any(|(_, shot, _)| *shot == Shot::Strike);
+                let defenses =
+                    &[Defend::Simultaneous, Defend::None, Defend::Free, Defend::Always][usize::from(!has_melee)..];
                 for ((weapon, shot, actions), defend) in
-                    attacks.iter().flat_map(|attack| Defend::ALL[1..].iter().map(move |defend| (attack, defend)))
+                    attacks.iter().flat_map(|attack| defenses.iter().map(move |defend| (attack, defend)))
                 {
                     let fixed = [
                         ("weapon", weapon.as_str()),

@@ -61,12 +61,17 @@ fn nearest(battle: &Battle, own: usize, foe: usize) -> Feet {
 
 fn attack(battle: &Battle, own: usize, foe: usize, nearest: Feet) -> String {
     let (profile, plan) = (&battle.profiles[own], battle.plan(own, foe));
-    let steps = plan.choices.steps().iter().filter(|(up_to, _)| *up_to >= nearest).map(|(up_to, choices)| {
-        let attack = choices.first().map(|choice| &profile.attacks[choice.attack]);
+    let edges = plan.choices.steps().iter().flat_map(|(up_to, choices)| {
+        [Some(*up_to), choices.first().map(|choice| profile.attacks[choice.attack].up_to.min(*up_to))]
+    });
+    let mut edges: Vec<Feet> = edges.flatten().filter(|&edge| edge >= nearest).collect();
+    edges.sort_by(|a, b| b.cmp(a));
+    let steps = edges.into_iter().map(|edge| {
+        let attack = plan.at(edge).first().map(|choice| &profile.attacks[choice.attack]);
         (
-            *up_to,
+            edge,
             attack.map_or("nothing".to_owned(), |attack| {
-                if attack.up_to < *up_to { "advances".to_owned() } else { attack_name(profile, attack) }
+                if attack.up_to < edge { "advances".to_owned() } else { attack_name(profile, attack) }
             }),
         )
     });

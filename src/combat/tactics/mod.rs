@@ -54,6 +54,8 @@ impl<T: PartialEq> ByDistance<T> {
 #[derive(Debug, Default)]
 pub struct Matchup {
     efforts: OnceLock<Vec<f64>>,
+    /// By attack.
+    harm: OnceLock<Vec<OnceLock<[f64; 21]>>>,
     plan: OnceLock<Plan>,
     guards: OnceLock<ByDistance<Guard>>,
 }
@@ -67,6 +69,13 @@ impl Battle {
     /// For each of a profile's attacks, the actions that it needs to down a foe.
     fn efforts(&self, own: usize, foe: usize) -> &[f64] {
         self.matchup(own, foe).efforts.get_or_init(|| plan::efforts(self, own, foe))
+    }
+
+    fn harm_by_die(&self, own: usize, foe: usize, attack: usize) -> &[f64; 21] {
+        let attacker = &self.profiles[own];
+        let all = self.matchup(own, foe).harm.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()]);
+        all[attack]
+            .get_or_init(|| outlook::harm_by_die(&self.rules, attacker, &attacker.attacks[attack], &self.profiles[foe]))
     }
 
     #[inline(always)]

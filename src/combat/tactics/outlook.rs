@@ -4,6 +4,8 @@
 //! core's own `land`. The target's pools lie on a coarse grid; a result between two grid points
 //! counts partly as each, which keeps the mean.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use crate::combat::defense::Defender;
@@ -19,6 +21,50 @@ const STUCK: f64 = 1e15;
 type State = [u8; 4];
 
 pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile, start: Pools) -> f64 {
+    let mut outlook = outlook(rules, attacker, attack, target, start);
+    outlook.attacks_from(outlook.first()) / f64::from(attack.rolls)
+}
+
+/// For each natural die, how much its hit shortens the target's life, over a whole fight. Only the
+/// proportions mean anything.
+pub fn harm_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile) -> [f64; 21] {
+    let mut outlook = outlook(rules, attacker, attack, target, target.fresh.pools);
+    let mut harm = [0.0; 21];
+    // Pools only fall, so the greatest state left has had all its visitors.
+    let mut arrivals = BTreeMap::from([(outlook.first(), 1.0)]);
+    while let Some((state, arrived)) = arrivals.pop_last() {
+        let (before, moves) = (outlook.attacks_from(state), outlook.moves(state, &outlook.hits));
+        let leaves: f64 = moves.iter().map(|(_, chance)| chance).sum();
+        for (next, chance) in moves.into_iter().filter(|(next, _)| next[3] > 0) {
+            *arrivals.entry(next).or_default() += arrived * chance / leaves;
+        }
+        let mut last: Option<(Passage, f64)> = None;
+        for (hit, ..) in outlook.hits.clone().into_iter().filter(|_| leaves > 0.0) {
+            let passage = target.protection.passage(rules, &outlook.pools(state), attack, &hit);
+            let loss = last.filter(|(known, _)| *known == passage).map_or_else(
+                || {
+                    outlook
+                        .moves(state, &[(hit, 1, 1.0)])
+                        .into_iter()
+                        .map(|(next, chance)| chance * (before - outlook.attacks_from(next)))
+                        .sum()
+                },
+                |(_, loss)| loss,
+            );
+            last = Some((passage, loss));
+            harm[hit.natural as usize] += arrived / leaves * loss.max(0.0);
+        }
+    }
+    harm
+}
+
+fn outlook<'a>(
+    rules: &'a Rules,
+    attacker: &Profile,
+    attack: &'a Attack,
+    target: &'a Profile,
+    start: Pools,
+) -> Outlook<'a> {
     let defender = Defender { rules, sheet: &target.sheet, state: &target.fresh, attack, distance: attack.up_to };
     let defense = match target.sheet.tactics.defend {
         Defend::None => None,
@@ -46,9 +92,9 @@ pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, targe
         grid(Layer::Helmet, start.helmet, 4),
         grid(Layer::Body, start.sdc + start.hp, if is_bare { 12 } else { 3 }),
     ];
-    let first = grids.each_ref().map(|grid| grid.len() as u8 - 1);
+
     let damage_bonus = attacker.fresh.condition.damage_bonus;
-    let mut outlook = Outlook {
+    Outlook {
         rules,
         attack,
         target,
@@ -57,8 +103,7 @@ pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, targe
         totals: sample(&attack.totals),
         grids,
         known: FxHashMap::default(),
-    };
-    outlook.attacks_from(first) / f64::from(attack.rolls)
+    }
 }
 
 /// Nothing, the last point, and even steps up to all: a last point still costs a whole hit.
@@ -104,6 +149,15 @@ struct Outlook<'a> {
 }
 
 impl Outlook<'_> {
+    fn first(&self) -> State {
+        self.grids.each_ref().map(|grid| grid.len() as u8 - 1)
+    }
+
+    fn pools(&self, state: State) -> Pools {
+        let [field, armor, helmet, hp] = [0, 1, 2, 3].map(|pool| self.grids[pool][usize::from(state[pool])]);
+        Pools { field, armor, helmet, sdc: 0, hp }
+    }
+
     fn attacks_from(&mut self, state: State) -> f64 {
         if state[3] == 0 {
             return 0.0;
@@ -112,7 +166,7 @@ impl Outlook<'_> {
             return known;
         }
         let (mut leaves, mut then) = (0.0, 1.0);
-        for (next, chance) in self.moves(state) {
+        for (next, chance) in self.moves(state, &self.hits) {
             leaves += chance;
             then += chance * self.attacks_from(next);
         }
@@ -121,12 +175,11 @@ impl Outlook<'_> {
         attacks
     }
 
-    /// The other states that one attack leads to, with their chances.
-    fn moves(&self, state: State) -> Vec<(State, f64)> {
-        let [field, armor, helmet, hp] = [0, 1, 2, 3].map(|pool| self.grids[pool][usize::from(state[pool])]);
-        let (before, protection) = (Pools { field, armor, helmet, sdc: 0, hp }, &self.target.protection);
+    /// The other states that one of some hits leads to, with their chances.
+    fn moves(&self, state: State, hits: &[(Hit, u8, f64)]) -> Vec<(State, f64)> {
+        let (before, protection) = (self.pools(state), &self.target.protection);
         let mut alike: Vec<((Passage, u8), Hit, f64)> = Vec::new();
-        for &(hit, weapons, chance) in &self.hits {
+        for &(hit, weapons, chance) in hits {
             let kind = (protection.passage(self.rules, &before, self.attack, &hit), weapons);
             match alike.iter_mut().find(|known| known.0 == kind) {
                 Some(known) => known.2 += chance,

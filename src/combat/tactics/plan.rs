@@ -153,6 +153,10 @@ impl Planner<'_> {
             // A gain within the estimate's own error is not worth a slower blow.
             Shot::Power => 1.05,
             Shot::Paired => self.price_of_no_parry(),
+            // The estimate leaves out a foe that picks which hits to dodge; higher totals give it fewer.
+            _ if self.foe.sheet.tactics.defend == Defend::Auto => {
+                1.0 - 0.003 * f64::from(attack.modifier.clamp(-20, 20))
+            }
             _ => 1.0,
         };
         let here = self.threat(distance);
@@ -168,7 +172,7 @@ impl Planner<'_> {
         if here > 0.0 {
             // Closing in helps the foe too.
             strides + effort * habit * there.max(here) / here
-        } else if there > 0.0 {
+        } else if self.foe.attacks.iter().any(|own| own.up_to < distance && self.threat(own.up_to) > 0.0) {
             // The foe must come to us, and every shot until then is free.
             3.0 * (strides + effort * habit)
         } else {

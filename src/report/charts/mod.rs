@@ -58,7 +58,7 @@ impl Chart {
         Self { name: format!("{kind} {subject}"), title: title.into(), plot }
     }
 
-    pub(super) fn canvas(&self, width: f64) -> Canvas {
+    fn canvas(&self, width: f64) -> Canvas {
         let mut canvas = Canvas::new(width);
         canvas.paragraph(MARGIN, &self.title, Style { size: 17.0, color: INK, is_bold: true }, 4);
         canvas.y += 6.0;
@@ -73,6 +73,18 @@ impl Chart {
 
     pub fn svg(&self, width: f64) -> String {
         self.canvas(width).svg()
+    }
+
+    /// Each text with its point, width, size and anchor.
+    #[cfg(test)]
+    pub fn texts(&self, width: f64) -> Vec<(canvas::Point, String, f64, f64, plotters::style::text_anchor::HPos)> {
+        let text = |shape| match shape {
+            canvas::Shape::Text(at, text, style, anchor) => {
+                Some((at, text.clone(), style.width(&text), style.size, anchor))
+            }
+            _ => None,
+        };
+        self.canvas(width).shapes.into_iter().filter_map(text).collect()
     }
 
     pub fn png(&self) -> Vec<u8> {

@@ -274,7 +274,7 @@ pub fn calibration_page(calibration: &Calibration) -> Page {
     page.bullets(vec![
         format!("With inputs unchanged, {} of {} raised a false alarm.", calibration.false_alarms, counted(calibration.seeds, "other seed")),
         format!("A shift of twice the tolerance was caught in {caught} of {} tries: each of {}, up and down, on every seed.", grouped(calibration.shifts), counted(calibration.figures, "figure")),
-        format!("{} caught under 95% of the time; give those more trials or a wider tolerance.", counted(calibration.weak.len(), "figure")),
+        format!("Caught under 95% of the time, and so in need of more trials or a wider tolerance: {}.", counted(calibration.weak.len(), "figure")),
     ]);
     let mut table = Table::new(&["Figure"], &["Caught"]);
     calibration.weak.iter().take(MOST_CELLS).for_each(|(name, share)| table.add(&[name], [percent(*share)]));

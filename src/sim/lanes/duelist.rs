@@ -1,9 +1,10 @@
 //! One fighter's constants, in the form that the lanes use.
 
-use crate::combat::{Battle, Points, Silent, Status, Treatment};
-use crate::dice::{Seat, Streams};
+use crate::combat::{Battle, Order, Points, Pools, Silent, Treatment};
+use crate::dice::{Seat, Streams, TrialKey};
 use crate::notation::Unit;
 
+#[derive(Clone, Copy)]
 pub struct Duelist {
     pub seat: Seat,
     pub initiative: i32,
@@ -11,9 +12,9 @@ pub struct Duelist {
     pub layers: [i32; 3],
     pub body: i32,
     /// Body points beyond these are S.D.C.
-    pub most_hp: Points,
-    /// P.E. in the body's points.
-    endurance: Points,
+    most_hp: Points,
+    /// The fewest body points at which it is alive.
+    least_alive: i32,
     pub is_woundable: bool,
     /// The body points at or under which a blow needs the core.
     pub alarm: i32,
@@ -41,7 +42,7 @@ impl Duelist {
             layers: [pools.field, pools.armor, pools.helmet].map(|points| points as i32),
             body: (pools.sdc + pools.hp) as i32,
             most_hp: if is_flesh { pools.hp } else { fresh.hp_most },
-            endurance: Points::from(fresh.condition.pe) * rules.points_in(profile.protection.body_unit),
+            least_alive: profile.least_alive(rules, fresh.condition.pe) as i32,
             is_woundable,
             alarm: if is_woundable { pools.hp - 1 + if faces_blasts { pools.sdc } else { 0 } } else { 0 } as i32,
             treatments,
@@ -50,7 +51,23 @@ impl Duelist {
     }
 
     #[inline(always)]
-    pub fn status(&self, body: i32) -> Status {
-        Status::by_points(body.into(), self.endurance)
+    pub fn is_dead(&self, body: i32) -> bool {
+        body < self.least_alive
     }
+
+    /// A body's points as S.D.C. and Hit Points.
+    #[inline(always)]
+    pub fn body_pools(&self, body: Points) -> Pools {
+        let hp = body.min(self.most_hp);
+        Pools { sdc: body - hp, hp, ..Pools::default() }
+    }
+}
+
+#[inline(always)]
+pub fn second_goes_first(duelists: &[Duelist; 2], key: TrialKey, round: u32) -> bool {
+    let order = |fighter: usize| {
+        let (die, lot) = key.initiative(duelists[fighter].seat, round);
+        Order::new(fighter, 0, die + duelists[fighter].initiative, lot)
+    };
+    order(1) > order(0)
 }

@@ -10,6 +10,8 @@
 
 mod duelist;
 mod events;
+mod ledger;
+mod queue;
 mod rows;
 mod step;
 mod turns;
@@ -24,6 +26,8 @@ use crate::combat::{Battle, Defend, Fight, When};
 use crate::dice::Streams;
 use crate::rules::Shot;
 use duelist::Duelist;
+use ledger::Ledger;
+use queue::Queue;
 use rows::{Rows, Stages};
 use step::{LANES, Lanes};
 use turns::Turns;
@@ -38,10 +42,8 @@ pub struct Kernel<'c> {
     alarms: [i32; 2],
     /// Takes over a trial that leaves its lane.
     core: (Fight<'c>, Streams),
-    /// The trials of this block that have not yet had a lane.
-    waiting: Range<u64>,
-    first_trial: u64,
-    seed: u64,
+    queue: Queue,
+    ledger: Box<Ledger>,
     /// A bit for each lane with a trial in it.
     busy: u64,
     pub usage: Usage,
@@ -96,9 +98,8 @@ impl<'c> Kernel<'c> {
             alarms: duelists.each_ref().map(|duelist| duelist.alarm),
             duelists,
             core: (Fight::new(battle), Streams::new(battle.seats())),
-            waiting: 0..0,
-            first_trial: 0,
-            seed: 0,
+            queue: Queue::default(),
+            ledger: Ledger::new(),
             busy: 0,
             usage: Usage::default(),
         }))
@@ -106,11 +107,12 @@ impl<'c> Kernel<'c> {
 
     #[inline(always)]
     pub fn play<S: Simd>(&mut self, simd: S, seed: u64, trials: Range<u64>, sheet: &mut Sheet) {
-        (self.seed, self.first_trial, self.waiting) = (seed, trials.start, trials);
-        self.refill(u64::MAX >> (64 - LANES), sheet);
+        self.queue.open(seed, trials.clone());
+        self.refill(u64::MAX >> (64 - LANES));
         while self.busy != 0 {
             let calls = self.lanes.step(simd, &self.turns, &self.rows, self.alarms);
-            self.answer(calls, sheet);
+            self.answer(calls);
         }
+        self.write_up(seed, trials.start, sheet);
     }
 }

@@ -8,8 +8,14 @@ use crate::combat::{
 use crate::notation::Unit;
 
 const MOST_STAGES: usize = 128;
-/// Keeps each table within a few megabytes.
-const MOST_ENTRIES: usize = 1 << 20;
+/// Tables have just the entries that 16 bits can index, so that reading one needs no bounds check.
+pub const TABLE: usize = 1 << 16;
+pub type Table = [u32; TABLE];
+
+pub fn table() -> Box<Table> {
+    vec![0; TABLE].into_boxed_slice().try_into().expect("the length is right")
+}
+
 /// More than any pool holds, and little enough to subtract from one in 32 bits.
 pub const MOST_LOSS: Points = 2_000_000_000;
 
@@ -29,9 +35,11 @@ impl Entry {
     pub const LAYER_SHIFT: u32 = 3;
     /// Five bits: the blow lands if the defender's d20 is under this.
     pub const NEEDED_SHIFT: u32 = 5;
-    /// The rest is where the blow's losses start: a table over this many top bits of the damage word.
+    /// Up to bit 16, where the blow's losses start: a table over this many top bits of the damage word.
     pub const BUCKET_BITS: u32 = 10;
-    pub const LOSSES: i32 = -1 << Self::BUCKET_BITS;
+    pub const LOSSES: i32 = (1 << 16) - (1 << Self::BUCKET_BITS);
+    /// The rest is the shots that the strike uses.
+    pub const SHOTS_SHIFT: u32 = 16;
 }
 
 /// In a table of losses, a bucket whose words do not all give the same total; the core lands those.
@@ -81,16 +89,16 @@ pub struct Rows<'b> {
     battle: &'b Battle,
     pub stages: Stages,
     /// A row has an entry for each stage and face.
-    pub entries: Vec<i32>,
-    pub losses: Vec<i32>,
-    known_rows: FxHashMap<(u16, u16, [u8; 20]), i32>,
+    pub entries: Box<Table>,
+    pub losses: Box<Table>,
+    known_rows: FxHashMap<(Strike, [u8; 20]), u32>,
     known_losses: FxHashMap<(u16, u16, Layer, i32), i32>,
 }
 
 impl<'b> Rows<'b> {
     /// The first row and the first losses are all zero: a miss.
     pub fn new(battle: &'b Battle, stages: Stages) -> Self {
-        let (entries, losses) = (vec![0; 20 * stages.count], vec![0; 1 << Entry::BUCKET_BITS]);
+        let (entries, losses) = (table(), table());
         Self { battle, stages, entries, losses, known_rows: FxHashMap::default(), known_losses: FxHashMap::default() }
     }
 
@@ -105,10 +113,10 @@ impl<'b> Rows<'b> {
     }
 
     /// Where the row starts for a strike that a fight is about to resolve; `None` if tables are full.
-    pub fn row(&mut self, fight: &Fight<'_>, strike: Strike) -> Option<i32> {
+    pub fn row(&mut self, fight: &Fight<'_>, strike: Strike) -> Option<u32> {
         let defenses: [u8; 20] = std::array::from_fn(|face| {
             let Some(Blow { hit, .. }) = self.blow(strike, face as i32 + 1) else { return 0 };
-            match fight.answer(strike, &hit) {
+            match fight.answer(fight.clash(strike), &hit) {
                 Answer::Roll(defense) => {
                     (hit.die_needed(defense.bonus) as u8) << 1 | u8::from(defense.kind == DefenseKind::Dodge)
                 }
@@ -116,31 +124,30 @@ impl<'b> Rows<'b> {
                 Answer::StrikeBack(_) => unreachable!("duels with simultaneous attacks get no kernel"),
             }
         });
-        let key = (strike.attacker, strike.attack, defenses);
-        if let Some(&row) = self.known_rows.get(&key) {
+        if let Some(&row) = self.known_rows.get(&(strike, defenses)) {
             return Some(row);
         }
-        if self.entries.len().max(self.losses.len()) > MOST_ENTRIES {
-            return None;
-        }
-        let row = self.entries.len() as i32;
+        let length = 20 * self.stages.count;
+        let row = Some((self.known_rows.len() + 1) * length).filter(|row| row + length <= TABLE)?;
         for stage in 0..self.stages.count {
             let pools = self.stages.example(strike.target.into(), stage);
-            for (natural, defense) in (1..).zip(defenses.map(i32::from)) {
-                let landing = self.blow(strike, natural).map_or(0, |blow| self.landing(strike, blow, &pools));
-                self.entries.push(landing | (defense >> 1) << Entry::NEEDED_SHIFT | defense & Entry::PAID);
+            for (face, defense) in defenses.map(i32::from).into_iter().enumerate() {
+                let landing =
+                    self.blow(strike, face as i32 + 1).map_or(Some(0), |blow| self.landing(strike, blow, &pools))?;
+                let entry = landing | (defense >> 1) << Entry::NEEDED_SHIFT | defense & Entry::PAID;
+                self.entries[row + 20 * stage + face] = entry as u32 | u32::from(strike.shots) << Entry::SHOTS_SHIFT;
             }
         }
-        self.known_rows.insert(key, row);
-        Some(row)
+        self.known_rows.insert((strike, defenses), row as u32);
+        Some(row as u32)
     }
 
     /// The part of an entry that says where a blow lands and what it takes.
-    fn landing(&mut self, strike: Strike, blow: Blow<'b>, pools: &Pools) -> i32 {
+    fn landing(&mut self, strike: Strike, blow: Blow<'b>, pools: &Pools) -> Option<i32> {
         let (rules, target) = (&*self.battle.rules, &self.battle.profile(strike.target.into()).protection);
         let passage = target.passage(rules, pools, blow.attack, &blow.hit);
         if passage.pierces {
-            return Entry::FOR_CORE | Entry::SPILLS;
+            return Some(Entry::FOR_CORE | Entry::SPILLS);
         }
         let is_body_next = Protection::behind(pools, passage.layer, passage.is_to_head) == Layer::Body;
         let overflow = match () {
@@ -149,22 +156,27 @@ impl<'b> Rows<'b> {
             () => Entry::FOR_CORE,
         };
         let key = (strike.attacker, strike.attack, passage.layer, passage.multiplier);
-        let losses = self.known_losses.get(&key).copied().unwrap_or_else(|| self.add_losses(&blow, passage, target));
+        let losses = self.known_losses.get(&key).copied().or_else(|| self.add_losses(&blow, passage, target))?;
         self.known_losses.insert(key, losses);
-        losses | (passage.layer as i32) << Entry::LAYER_SHIFT | overflow
+        Some(losses | (passage.layer as i32) << Entry::LAYER_SHIFT | overflow)
     }
 
-    fn add_losses(&mut self, blow: &Blow<'_>, passage: Passage, target: &Protection) -> i32 {
-        let (start, rules, totals) = (self.losses.len() as i32, &*self.battle.rules, &blow.attack.totals);
+    fn add_losses(&mut self, blow: &Blow<'_>, passage: Passage, target: &Protection) -> Option<i32> {
+        let (rules, totals) = (&*self.battle.rules, &blow.attack.totals);
         let loss = |total: i32| {
             let points = blow.normal(rules, total) * Points::from(passage.multiplier);
             target.loss(rules, passage.layer, blow.attack.unit, points).min(MOST_LOSS) as i32
         };
-        self.losses.extend((0..1u32 << Entry::BUCKET_BITS).map(|bucket| {
+        let start = (self.known_losses.len() + 1) << Entry::BUCKET_BITS;
+        for (bucket, slot) in (0u32..).zip(self.losses.get_mut(start..start + (1 << Entry::BUCKET_BITS))?) {
             let first_word = bucket << (32 - Entry::BUCKET_BITS);
             let total = totals.total_for(first_word);
-            if totals.total_for(first_word | u32::MAX >> Entry::BUCKET_BITS) == total { loss(total) } else { MIXED }
-        }));
-        start
+            *slot = if totals.total_for(first_word | u32::MAX >> Entry::BUCKET_BITS) == total {
+                loss(total)
+            } else {
+                MIXED
+            } as u32;
+        }
+        Some(start as i32)
     }
 }

@@ -1,12 +1,12 @@
 //! One strike roll in every lane.
 //!
-//! Three passes: vectors roll the dice, plain loads read the tables (on most processors as fast as a
-//! gather instruction), and vectors keep the books.
+//! Vectors roll the dice, work out where to read the tables, and keep the books. The reads themselves
+//! are plain loads, on most processors as fast as a gather instruction.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::rows::{Entry, MIXED, Rows};
+use super::rows::{Entry, MIXED, Rows, Table};
 use super::turns::{Turn, Turns};
 use crate::combat::Layer;
 use crate::dice::{StrikeWords, TrialKey};
@@ -37,7 +37,6 @@ pub struct Lanes {
     pub strike_rolls: Each<u32>,
     /// The turn to play next, as in `Turn`.
     pub turn: Each<u32>,
-    pub row: Each<i32>,
 
     // The strike just played.
     pub played: Each<u32>,
@@ -47,7 +46,9 @@ pub struct Lanes {
     /// What the layer loses; after the step, what the body lost.
     pub loss: Each<i32>,
     defense: Each<i32>,
+    /// Where to read each table.
     index: Each<i32>,
+    pub exit: Each<i32>,
 
     // Only the events use these.
     pub key: Each<TrialKey>,
@@ -108,6 +109,13 @@ fn take_from_target<S: Simd>(simd: S, second: S::mask32s, pair: &mut [Each<i32>;
     store(load::<S, S::i32s>(simd, &pair[1], at) - (points - from_first), &mut pair[1], at);
 }
 
+#[inline(never)]
+fn read<T>(table: &Table, indices: &Each<i32>, values: &mut Each<T>, convert: impl Fn(u32) -> T) {
+    for (value, &index) in values.0.iter_mut().zip(&indices.0) {
+        *value = convert(table[usize::from(index as u16)]);
+    }
+}
+
 impl Lanes {
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S, turns: &Turns<'_>, rows: &Rows<'_>, alarms: [i32; 2]) -> Calls {
@@ -115,7 +123,12 @@ impl Lanes {
         for vector in 0..LANES / width {
             self.roll(simd, vector * width, rows);
         }
-        self.look_up(&turns.exits, rows);
+        read(&rows.entries, &self.index, &mut self.entry, u32::cast_signed);
+        for vector in 0..LANES / width {
+            self.follow_entry(simd, vector * width);
+        }
+        read(&rows.losses, &self.index, &mut self.loss, u32::cast_signed);
+        read(&turns.exits, &self.exit, &mut self.turn, |turn| turn);
         let mut calls = Calls::default();
         for vector in 0..LANES / width {
             self.keep_books(simd, vector * width, rows, alarms, &mut calls);
@@ -145,8 +158,11 @@ impl Lanes {
         const BITS: u32 = StrikeWords::D20_BITS;
         let digits = (d20s >> (32 - BITS)) * 20;
         store((((digits & ((1 << BITS) - 1)) * 20) >> BITS).cast_signed() + 1, &mut self.defense, at);
-        let mut index = load::<S, S::i32s>(simd, &self.row, at) + (digits >> BITS).cast_signed();
+        let mut index = (((turn >> Turn::ROW_SHIFT) & Turn::ROW) + (digits >> BITS)).cast_signed();
         for ((thresholds, step), layer) in rows.stages.layers.iter().zip(&self.layers) {
+            if thresholds.is_empty() {
+                continue;
+            }
             let left = of_target(simd, second, layer, at);
             for &[first, other] in thresholds {
                 let is_above = left.simd_gt(second.select(S::i32s::splat(simd, first), S::i32s::splat(simd, other)));
@@ -154,24 +170,21 @@ impl Lanes {
             }
         }
         store(index, &mut self.index, at);
+    }
 
-        let shots = turn >> Turn::SHOTS_SHIFT;
+    /// Counts the strike, and finds its loss and its exit.
+    #[inline(always)]
+    fn follow_entry<S: Simd>(&mut self, simd: S, at: usize) {
+        let (turn, entry): (S::u32s, S::i32s) = (load(simd, &self.played, at), load(simd, &self.entry, at));
+        let bucket = load::<S, S::u32s>(simd, &self.damage_word, at) >> (32 - Entry::BUCKET_BITS);
+        store((entry & Entry::LOSSES) | bucket.cast_signed(), &mut self.index, at);
+        store(turn.cast_signed() | (entry & Entry::PAID), &mut self.exit, at);
+
+        let (second, shots) = (second_attacks::<S>(turn), entry.cast_unsigned() >> Entry::SHOTS_SHIFT);
         let by_second = second.select(shots, S::u32s::splat(simd, 0));
         store(load::<S, S::u32s>(simd, &self.shots[0], at) + (shots - by_second), &mut self.shots[0], at);
         store(load::<S, S::u32s>(simd, &self.shots[1], at) + by_second, &mut self.shots[1], at);
         store(load::<S, S::u32s>(simd, &self.strike_rolls, at) + 1, &mut self.strike_rolls, at);
-    }
-
-    #[inline(never)]
-    fn look_up(&mut self, exits: &[Turn], rows: &Rows<'_>) {
-        let (entries, losses) = (&rows.entries[..], &rows.losses[..]);
-        for lane in 0..LANES {
-            let entry = entries[self.index.0[lane] as u32 as usize];
-            let bucket = self.damage_word.0[lane] >> (32 - Entry::BUCKET_BITS);
-            let exit = exits[(self.turn.0[lane] & Turn::EXITS | (entry & Entry::PAID) as u32) as usize];
-            (self.entry.0[lane], self.turn.0[lane], self.row.0[lane]) = (entry, exit.bits, exit.row);
-            self.loss.0[lane] = losses[((entry & Entry::LOSSES) as u32 | bucket) as usize];
-        }
     }
 
     #[inline(always)]
@@ -211,6 +224,6 @@ impl Lanes {
         let alarm = second.select(S::i32s::splat(simd, alarms[0]), S::i32s::splat(simd, alarms[1]));
         calls.blows |= is_for_core.to_bitmask() << at;
         calls.alarms |= body.simd_le(alarm).to_bitmask() << at;
-        calls.pauses |= load::<S, S::i32s>(simd, &self.row, at).simd_lt(0).to_bitmask() << at;
+        calls.pauses |= load::<S, S::u32s>(simd, &self.turn, at).cast_signed().simd_lt(0).to_bitmask() << at;
     }
 }

@@ -6,13 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rows::Rows;
+use super::rows::{Rows, TABLE, Table, table};
 use crate::combat::{Ammo, Battle, Fight, Footing, Order, Silent, Strike};
 use crate::dice::Streams;
-use crate::limits;
-
-/// Keeps the graph within a few megabytes.
-const MOST_TURNS: usize = 1 << 15;
 
 /// All that the core needs to go on from just before a strike, or from between two rounds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,34 +21,42 @@ struct Situation {
     ammo: Box<[Ammo]>,
 }
 
-/// A situation, packed as the lanes hold it.
-#[derive(Clone, Copy, Debug)]
-pub struct Turn {
-    /// From the lowest bit: the index of its first exit, the attacker, and the shots used.
-    pub bits: u32,
-    /// Where the strike's row starts, or one of the marks below.
-    pub row: i32,
-}
+/// A situation as the lanes hold it. From the lowest bit: the index of its first exit, the attacker,
+/// where its row starts, and whether it is no strike at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn(pub u32);
 
 impl Turn {
-    pub const EXITS: u32 = (1 << Self::ATTACKER_BIT) - 1;
-    pub const ATTACKER_BIT: u32 = 17;
-    pub const SHOTS_SHIFT: u32 = 18;
-
-    pub const ROUND_ENDS: i32 = -1;
-    pub const UNEXPLORED: i32 = -2;
+    pub const ATTACKER_BIT: u32 = 16;
+    /// Rows start at multiples of four, so the two lowest bits are not kept.
+    pub const ROW_SHIFT: u32 = 15;
+    pub const ROW: u32 = 0xfffc;
+    const PAUSE: u32 = 1 << 31;
 
     /// Where a lane with no trial waits: every strike misses, and leads back here.
-    pub const IDLE: Self = Self { bits: 0, row: 0 };
-    pub const START: Self = Self { bits: 2, row: Self::ROUND_ENDS };
-}
+    pub const IDLE: Self = Self(0);
+    pub const START: Self = Self(Self::PAUSE | 2);
+    pub const UNEXPLORED: Self = Self(Self::PAUSE);
 
-const _: () =
-    assert!(2 * MOST_TURNS <= Turn::EXITS as usize && limits::SHOTS_AN_ATTACK < 1 << (32 - Turn::SHOTS_SHIFT));
+    #[inline(always)]
+    pub fn is_strike(self) -> bool {
+        self.0 & Self::PAUSE == 0
+    }
+
+    #[inline(always)]
+    pub fn exit(self, is_second: bool) -> u16 {
+        self.0 as u16 | u16::from(is_second)
+    }
+
+    #[inline(always)]
+    pub fn target(self) -> usize {
+        1 - (self.0 >> Self::ATTACKER_BIT & 1) as usize
+    }
+}
 
 pub struct Turns<'b> {
     /// Two for each situation.
-    pub exits: Vec<Turn>,
+    pub exits: Box<Table>,
     situations: Vec<Situation>,
     known: FxHashMap<Situation, Turn>,
     scout: Fight<'b>,
@@ -89,9 +93,10 @@ fn put_first(fight: &mut Fight<'_>, first: usize) {
 impl<'b> Turns<'b> {
     pub fn new(battle: &'b Battle) -> Self {
         let scout = Fight::new(battle);
-        let unexplored = Turn { bits: 0, row: Turn::UNEXPLORED };
+        let mut exits = table();
+        exits[2..4].fill(Turn::UNEXPLORED.0);
         Self {
-            exits: vec![Turn::IDLE, Turn::IDLE, unexplored, unexplored],
+            exits,
             situations: vec![Situation::of(&scout, None); 2],
             known: FxHashMap::default(),
             scout,
@@ -100,50 +105,57 @@ impl<'b> Turns<'b> {
     }
 
     #[inline(always)]
-    pub fn strike(&self, bits: u32) -> Option<Strike> {
-        self.situations[(bits & Turn::EXITS) as usize / 2].strike
+    pub fn strike(&self, turn: Turn) -> Option<Strike> {
+        self.situations[usize::from(turn.exit(false) / 2)].strike
+    }
+
+    #[inline(always)]
+    pub fn after(&self, exit: u16) -> Turn {
+        Turn(self.exits[usize::from(exit)])
     }
 
     /// Puts a fight where one of a situation's exits starts: after the defense was or was not paid
     /// for, or after the initiative of a new round.
-    pub fn take_exit(&self, exit: usize, fight: &mut Fight<'_>) {
+    pub fn take_exit(&self, exit: u16, fight: &mut Fight<'_>) {
         Self::leave(&self.situations, exit, fight);
     }
 
-    fn leave(situations: &[Situation], exit: usize, fight: &mut Fight<'_>) {
-        let situation = &situations[exit / 2];
+    fn leave(situations: &[Situation], exit: u16, fight: &mut Fight<'_>) {
+        let situation = &situations[usize::from(exit / 2)];
         situation.restore(fight);
         match situation.strike {
             Some(strike) if exit % 2 == 1 => fight.pay_for_defense(strike.target.into()),
             Some(_) => {}
             None => {
                 fight.deal_actions();
-                put_first(fight, exit % 2);
+                put_first(fight, (exit % 2).into());
             }
         }
     }
 
     /// Has the core find where an exit leads. Gives `None` if that is new and the tables are full.
     #[cold]
-    pub fn explore(&mut self, exit: usize, rows: &mut Rows<'_>) -> Option<Turn> {
+    pub fn explore(&mut self, exit: u16, rows: &mut Rows<'_>) -> Option<Turn> {
         Self::leave(&self.situations, exit, &mut self.scout);
-        let strike = self.scout.next_strike(&mut self.dice, &mut Silent);
+        let strike = self.scout.next_strike(&mut self.dice, &mut Silent).map(|clash| clash.strike);
         let situation = Situation::of(&self.scout, strike);
         if let Some(&turn) = self.known.get(&situation) {
-            self.exits[exit] = turn;
+            self.exits[usize::from(exit)] = turn.0;
             return Some(turn);
         }
-        if self.situations.len() >= MOST_TURNS {
-            return None;
-        }
-        let mut turn = Turn { bits: self.exits.len() as u32, row: Turn::ROUND_ENDS };
-        if let Some(strike) = strike {
-            turn.bits |=
-                u32::from(strike.attacker) << Turn::ATTACKER_BIT | u32::from(strike.shots) << Turn::SHOTS_SHIFT;
-            turn.row = rows.row(&self.scout, strike)?;
-        }
-        self.exits.extend([Turn { bits: 0, row: Turn::UNEXPLORED }; 2]);
-        self.exits[exit] = turn;
+        let first_exit = Some(2 * self.situations.len()).filter(|&exit| exit < TABLE)?;
+        let turn = Turn(
+            first_exit as u32
+                | match strike {
+                    Some(strike) => {
+                        u32::from(strike.attacker) << Turn::ATTACKER_BIT
+                            | rows.row(&self.scout, strike)? << Turn::ROW_SHIFT
+                    }
+                    None => Turn::PAUSE,
+                },
+        );
+        self.exits[first_exit..first_exit + 2].fill(Turn::UNEXPLORED.0);
+        self.exits[usize::from(exit)] = turn.0;
         self.situations.push(situation.clone());
         self.known.insert(situation, turn);
         Some(turn)

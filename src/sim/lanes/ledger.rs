@@ -1,0 +1,145 @@
+//! Finished trials. A lane only notes its last figures here; they become a sheet in one pass at the
+//! end of the block, off the lanes' path.
+
+use super::Kernel;
+use super::duelist::Duelist;
+use super::step::Lanes;
+use crate::combat::{Death, Ending, Outcome, Patient, Silent};
+use crate::dice::TrialKey;
+use crate::sim::Sheet;
+use crate::sim::sheet::{ABSENT, fight_values, fighter_values};
+use crate::sim::tally::MOST_ROWS;
+
+/// Padded, so that the columns do not compete for one cache set.
+type Column<T> = [T; MOST_ROWS + 16];
+
+/// A trial that the scalar core finished.
+pub struct Finished {
+    pub row: usize,
+    pub ending: Ending,
+    pub rounds: u32,
+    pub strike_rolls: u32,
+    pub outcomes: [Outcome; 2],
+}
+
+pub struct Ledger {
+    rounds: Column<u32>,
+    strike_rolls: Column<u32>,
+    body: [Column<i32>; 2],
+    armor: [Column<i32>; 2],
+    shots: [Column<u32>; 2],
+    finished: Vec<Finished>,
+}
+
+impl Ledger {
+    pub fn new() -> Box<Self> {
+        const ROWS: usize = MOST_ROWS + 16;
+        let (counts, points) = ([0; ROWS], [[0; ROWS]; 2]);
+        Box::new(Self {
+            rounds: counts,
+            strike_rolls: counts,
+            body: points,
+            armor: points,
+            shots: [counts; 2],
+            finished: Vec::new(),
+        })
+    }
+
+    /// Notes a trial in which nobody who lives was wounded or injured.
+    #[inline(always)]
+    pub fn enter(&mut self, lanes: &Lanes, lane: usize) {
+        let row = lanes.sheet_row.0[lane] as usize % MOST_ROWS;
+        (self.rounds[row], self.strike_rolls[row]) = (lanes.round.0[lane], lanes.strike_rolls.0[lane]);
+        for fighter in 0..2 {
+            (self.body[fighter][row], self.armor[fighter][row]) =
+                (lanes.body[fighter].0[lane], lanes.layers[1][fighter].0[lane]);
+            self.shots[fighter][row] = lanes.shots[fighter].0[lane];
+        }
+    }
+
+    pub fn enter_finished(&mut self, finished: Finished, duelists: &[Duelist; 2]) {
+        // Its row is written over last; until then it must not pass for a patient's.
+        (0..2).for_each(|fighter| self.body[fighter][finished.row] = duelists[fighter].body);
+        self.finished.push(finished);
+    }
+}
+
+impl Duelist {
+    /// The outcome for some last figures, but for what care does.
+    #[inline(always)]
+    fn outcome(&self, body: i32, armor: i32, shots: u32) -> Outcome {
+        Outcome {
+            is_down: body <= 0,
+            death: self.is_dead(body).then_some(Death::InFight),
+            armor_lost: self.layers[1].wrapping_sub(armor) as u32,
+            shots,
+            recovery_days: Some(if body == self.body { self.recovery_if_untouched.unwrap_or(ABSENT) } else { ABSENT }),
+            ..Outcome::default()
+        }
+    }
+}
+
+impl Kernel<'_> {
+    #[inline(always)]
+    pub(super) fn write_up(&mut self, seed: u64, first_trial: u64, sheet: &mut Sheet) {
+        let ledger = &mut *self.ledger;
+        sheet.fill(self.scope.fight_columns(), |row| {
+            let is_down = [ledger.body[0][row] <= 0, ledger.body[1][row] <= 0];
+            let [timeout, first_wins, second_wins] =
+                [Ending::Timeout, Ending::Won(0), Ending::Won(1)].map(|ending| fight_values(ending, 0, 0)[0]);
+            [
+                if is_down[0] {
+                    second_wins
+                } else if is_down[1] {
+                    first_wins
+                } else {
+                    timeout
+                },
+                ledger.rounds[row],
+                ledger.strike_rolls[row],
+            ]
+        });
+        // By value, so that the loops below know that nothing changes it.
+        for (fighter, duelist) in self.duelists.into_iter().enumerate() {
+            let (bodies, armor, shots) = (&ledger.body[fighter], &ledger.armor[fighter], &ledger.shots[fighter]);
+            sheet.fill(self.scope.fighter_columns(fighter), |row| {
+                fighter_values(&duelist.outcome(bodies[row], armor[row], shots[row]))
+            });
+
+            let (rules, fresh, dice) = (&*self.battle.rules, &self.battle.profile(fighter).fresh, &mut self.core.1);
+            let rows = if duelist.recovery_if_untouched.is_some() { sheet.rows() } else { 0 };
+            for (chunk, bodies) in bodies[..rows].chunks(32).enumerate() {
+                let is_patient = |body: i32| (body != duelist.body) & !duelist.is_dead(body);
+                let patients = bodies
+                    .iter()
+                    .enumerate()
+                    .fold(0u32, |bits, (index, &body)| bits | u32::from(is_patient(body)) << index);
+                for index in super::events::lanes_in(patients.into()) {
+                    let (row, pools) = (32 * chunk + index, duelist.body_pools(bodies[index].into()));
+                    if pools.hp <= 0 {
+                        dice.start(TrialKey::new(seed, first_trial + row as u64));
+                    }
+                    let needs = [fresh.hp_most as u32, (fresh.sdc_most - pools.sdc) as u32, 0];
+                    let patient = Patient { hp: pools.hp as i32, ..fresh.patient(fighter) };
+                    let course = patient.recover(
+                        rules,
+                        &duelist.treatments[usize::from(pools.hp <= 0)],
+                        needs,
+                        dice,
+                        &mut Silent,
+                    );
+                    let outcome = Outcome {
+                        death: course.err(),
+                        recovery_days: course.ok(),
+                        ..duelist.outcome(bodies[index], armor[row], shots[row])
+                    };
+                    sheet.put_fighter(self.scope, row, fighter, &outcome);
+                }
+            }
+        }
+        for Finished { row, ending, rounds, strike_rolls, outcomes } in ledger.finished.drain(..) {
+            sheet.put_fight(self.scope, row, ending, rounds, strike_rolls);
+            (0..2).for_each(|fighter| sheet.put_fighter(self.scope, row, fighter, &outcomes[fighter]));
+        }
+    }
+}

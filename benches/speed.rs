@@ -30,7 +30,11 @@ fn seconds<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
 fn command(scenario: &str, line: &str) -> Command {
     let (verb, flags) = line.split_once(' ').unwrap_or((line, ""));
     let mut command = Command::new(env!("CARGO_BIN_EXE_megaduel"));
-    command.arg(verb).args([scenario].iter().filter(|name| !name.is_empty())).args(flags.split_whitespace()).stderr(Stdio::null());
+    command
+        .arg(verb)
+        .args([scenario].iter().filter(|name| !name.is_empty()))
+        .args(flags.split_whitespace())
+        .stderr(Stdio::null());
     command
 }
 
@@ -54,7 +58,9 @@ fn time_and_memory(scenario: &str, line: &str) -> (f64, f64) {
     let mut child = command(scenario, line).stdout(Stdio::null()).spawn().expect("megaduel starts");
     while child.try_wait().expect("megaduel runs").is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok());
+        let kilobytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok());
         peak = peak.max(kilobytes.unwrap_or(f64::NAN) / 1000.0);
         std::thread::sleep(Duration::from_millis(2));
     }
@@ -70,16 +76,25 @@ fn row(measure: &str, figure: String) {
 fn yardstick() -> f64 {
     let strike_rolls = plain::play(1_000_000).1;
     let plain = seconds(3, || plain::play(4_000_000)) / 4e6;
-    let each = |trial: f64| format!("{:.1} ns a strike roll, {:.2} times the plain loop's speed", trial * 1e9 / strike_rolls, plain / trial);
+    let each = |trial: f64| {
+        format!("{:.1} ns a strike roll, {:.2} times the plain loop's speed", trial * 1e9 / strike_rolls, plain / trial)
+    };
     row("The plain loop", format!("{:.1} ns a strike roll", plain * 1e9 / strike_rolls));
     let mut stream = Xoshiro128PlusPlus::seed_from_u64(1);
     let draws = seconds(3, || (0..100_000_000).fold(0, |all, _| all ^ stream.next_u32())) / 1e8;
     row("A strike roll's two random draws alone, not in lanes", format!("{:.1} ns", 2.0 * draws * 1e9));
     let one = time(3, YARDSTICK, "run --trials 10M --threads 1");
     row("The yardstick in lanes, one thread", each(one / 1e7));
-    row("The yardstick with `--engine scalar`", each(time(2, YARDSTICK, "run --trials 2M --threads 1 --engine scalar") / 2e6));
-    row("Two threads against one", format!("{:.2} times as fast", one / time(3, YARDSTICK, "run --trials 10M --threads 2")));
-    let [few, more, many] = ["1M", "10M", "100M"].map(|trials| time_and_memory(YARDSTICK, &format!("run --trials {trials}")));
+    row(
+        "The yardstick with `--engine scalar`",
+        each(time(2, YARDSTICK, "run --trials 2M --threads 1 --engine scalar") / 2e6),
+    );
+    row(
+        "Two threads against one",
+        format!("{:.2} times as fast", one / time(3, YARDSTICK, "run --trials 10M --threads 2")),
+    );
+    let [few, more, many] =
+        ["1M", "10M", "100M"].map(|trials| time_and_memory(YARDSTICK, &format!("run --trials {trials}")));
     row("100 million trials against 10 million", format!("{:.1} times the time", many.0 / more.0));
     row("Peak memory at 1 and 100 million trials", format!("{:.0} MB and {:.0} MB", few.1, many.1));
     plain * 1e9 / strike_rolls
@@ -89,15 +104,21 @@ fn duels() {
     let names = json("", "library duels")["entries"].clone();
     for rules in ["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"] {
         let gain = |name: &str| {
-            let run = |engine: &str| output(name, &format!("run --rules {rules} --trials 500k --threads 1 --format csv --engine {engine}"));
+            let run = |engine: &str| {
+                output(name, &format!("run --rules {rules} --trials 500k --threads 1 --format csv --engine {engine}"))
+            };
             let (mut scalar, mut lanes) = (Vec::new(), Vec::new());
             let gain = seconds(1, || scalar = run("scalar")) / seconds(1, || lanes = run("auto"));
             assert_eq!(scalar, lanes, "the engines differ on {name}");
             gain
         };
-        let gains: Vec<f64> = names.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).map(gain).collect();
+        let gains: Vec<f64> =
+            names.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).map(gain).collect();
         let mean = (gains.iter().map(|gain| gain.ln()).sum::<f64>() / gains.len() as f64).exp();
-        row(&format!("Lanes against scalar on the built-in duels, `{rules}`"), format!("{mean:.1} times (least {:.1})", gains.iter().copied().fold(f64::INFINITY, f64::min)));
+        row(
+            &format!("Lanes against scalar on the built-in duels, `{rules}`"),
+            format!("{mean:.1} times (least {:.1})", gains.iter().copied().fold(f64::INFINITY, f64::min)),
+        );
     }
 }
 
@@ -110,36 +131,75 @@ fn skirmish(troopers: u32, raiders: u32) -> Value {
 fn groups(folder: &Path, plain: f64) {
     let file = |troopers: u32, raiders: u32| {
         let path = folder.join(format!("{troopers}-{raiders}.toml"));
-        std::fs::write(&path, toml::to_string(&skirmish(troopers, raiders)).expect("it is a table")).expect("the folder is writable");
+        std::fs::write(&path, toml::to_string(&skirmish(troopers, raiders)).expect("it is a table"))
+            .expect("the folder is writable");
         path.display().to_string()
     };
     let per_roll = |file: &str, trials: u32| {
         let (line, mut results) = (format!("run --trials {trials} --threads 1"), Value::Null);
         let time = seconds(2, || results = json(file, &line));
-        let rolls = results["results"].as_array().into_iter().flatten().find(|row| row["metric"] == "strike_rolls").and_then(|row| row["value"].as_f64());
+        let rolls = results["results"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .find(|row| row["metric"] == "strike_rolls")
+            .and_then(|row| row["value"].as_f64());
         time * 1e9 / f64::from(trials) / rolls.unwrap_or(f64::NAN)
     };
     let small = per_roll(&file(4, 8), 100_000);
     row("4 against 8", format!("{small:.0} ns a strike roll, {:.1} times the plain loop's", small / plain));
     row("A million trials of 4 against 8", format!("{:.1} s", time(1, &file(4, 8), "run --trials 1M")));
-    row("100 against 100, against 10 against 10", format!("{:.2} times the time a strike roll", per_roll(&file(100, 100), 10_000) / per_roll(&file(10, 10), 100_000)));
+    row(
+        "100 against 100, against 10 against 10",
+        format!(
+            "{:.2} times the time a strike roll",
+            per_roll(&file(100, 100), 10_000) / per_roll(&file(10, 10), 100_000)
+        ),
+    );
 }
 
 fn commands(folder: &Path) {
-    let report = |scenario: &str, line: &str| command(scenario, line).arg("--out").arg(folder.join("report")).output().expect("megaduel starts").status.success();
+    let report = |scenario: &str, line: &str| {
+        command(scenario, line)
+            .arg("--out")
+            .arg(folder.join("report"))
+            .output()
+            .expect("megaduel starts")
+            .status
+            .success()
+    };
     let with_report = seconds(3, || assert!(report("patrol", "run --trials 10k")));
-    row("`run` of one duel at 10,000 trials", format!("{:.0} ms; {:.0} ms with `--out`", 1e3 * time(5, "patrol", "run --trials 10k"), 1e3 * with_report));
-    row("`compare --out`: 13 duels, two stacks, a million trials each", format!("{:.1} s", seconds(1, || assert!(report("", "compare")))));
+    row(
+        "`run` of one duel at 10,000 trials",
+        format!("{:.0} ms; {:.0} ms with `--out`", 1e3 * time(5, "patrol", "run --trials 10k"), 1e3 * with_report),
+    );
+    row(
+        "`compare --out`: 13 duels, two stacks, a million trials each",
+        format!("{:.1} s", seconds(1, || assert!(report("", "compare")))),
+    );
     let library = json("", "library fighters")["entries"].clone();
-    let twenty: Vec<&str> = library.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).take(20).collect();
-    let (time, memory) = time_and_memory("", &format!("matrix {} --rules ultimate --rules ultimate+ratio-10 --trials 100k", twenty.join(" ")));
+    let twenty: Vec<&str> =
+        library.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).take(20).collect();
+    let (time, memory) = time_and_memory(
+        "",
+        &format!("matrix {} --rules ultimate --rules ultimate+ratio-10 --trials 100k", twenty.join(" ")),
+    );
     row("A matrix of 20 fighters, two stacks, 100,000 trials", format!("{time:.1} s, {memory:.0} MB"));
 }
 
 fn workbench(folder: &Path) {
     let server = server::Server::start(folder);
-    let ask = |trials: u32, seed: u32| server.ask("POST /api/run", None, &json!({ "scenario": skirmish(4, 8), "trials": trials, "seed": seed }).to_string());
-    row("The workbench's first estimate for 4 against 8", format!("{:.0} ms", 1e3 * seconds(1, || assert_eq!(ask(2000, 1).0, 200))));
+    let ask = |trials: u32, seed: u32| {
+        server.ask(
+            "POST /api/run",
+            None,
+            &json!({ "scenario": skirmish(4, 8), "trials": trials, "seed": seed }).to_string(),
+        )
+    };
+    row(
+        "The workbench's first estimate for 4 against 8",
+        format!("{:.0} ms", 1e3 * seconds(1, || assert_eq!(ask(2000, 1).0, 200))),
+    );
     let mut answers: Vec<Value> = Vec::new();
     let together = seconds(1, || {
         std::thread::scope(|scope| {
@@ -149,8 +209,14 @@ fn workbench(folder: &Path) {
     });
     let file = folder.join("4-8.toml").display().to_string();
     for (seed, answer) in answers.iter().enumerate() {
-        let values = |data: &Value| data["results"].as_array().map(|rows| rows.iter().map(|row| row["value"].clone()).collect::<Vec<Value>>());
-        assert_eq!(values(&answer["data"]), values(&json(&file, &format!("run --trials 10k --seed {seed}"))), "client {seed} got another answer");
+        let values = |data: &Value| {
+            data["results"].as_array().map(|rows| rows.iter().map(|row| row["value"].clone()).collect::<Vec<Value>>())
+        };
+        assert_eq!(
+            values(&answer["data"]),
+            values(&json(&file, &format!("run --trials 10k --seed {seed}"))),
+            "client {seed} got another answer"
+        );
     }
     row("20 clients at once, 10,000 trials each, all answers checked", format!("{together:.1} s"));
 }

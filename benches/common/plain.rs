@@ -2,7 +2,15 @@
 
 use std::hint::black_box;
 
-struct Fighter { attacks: i32, strike: i32, dodge: Option<i32>, dice: u32, armor: i32, body: i32, payload: i32 }
+struct Fighter {
+    attacks: i32,
+    strike: i32,
+    dodge: Option<i32>,
+    dice: u32,
+    armor: i32,
+    body: i32,
+    payload: i32,
+}
 
 struct Dice([u64; 4]);
 
@@ -30,7 +38,10 @@ impl Dice {
 }
 
 fn rating(left: i32, most: i32) -> i32 {
-    [(75, 20), (50, 18), (25, 15), (5, 12)].iter().find(|(share, _)| left * 100 > share * most).map_or(8, |state| state.1)
+    [(75, 20), (50, 18), (25, 15), (5, 12)]
+        .iter()
+        .find(|(share, _)| left * 100 > share * most)
+        .map_or(8, |state| state.1)
 }
 
 /// Returns the winner's index and adds to the count of strike rolls.
@@ -43,18 +54,27 @@ fn duel(f: &[Fighter; 2], ratio: i32, dice: &mut Dice, strikes: &mut u64) -> usi
         while actions != [0, 0] {
             a = 1 - a;
             let t = 1 - a;
-            if actions[a] == 0 { continue }
+            if actions[a] == 0 {
+                continue;
+            }
             actions[a] -= 1;
-            if loaded[a] == 0 { loaded[a] = f[a].payload; continue }
+            if loaded[a] == 0 {
+                loaded[a] = f[a].payload;
+                continue;
+            }
             loaded[a] -= 1;
             *strikes += 1;
             let natural = dice.roll(20);
             let total = natural + f[a].strike;
-            if natural == 1 || total < 8 { continue }
+            if natural == 1 || total < 8 {
+                continue;
+            }
             if let (Some(bonus), true) = (f[t].dodge, actions[t] > 0) {
                 actions[t] -= 1;
                 let die = dice.roll(20);
-                if die == 20 || natural < 20 && die + bonus >= total { continue }
+                if die == 20 || natural < 20 && die + bonus >= total {
+                    continue;
+                }
             }
             let damage = dice.d6s(f[a].dice) * if natural == 20 { 2 } else { 1 };
             let rating = rating(armor[t], f[t].armor);
@@ -62,20 +82,28 @@ fn duel(f: &[Fighter; 2], ratio: i32, dice: &mut Dice, strikes: &mut u64) -> usi
                 body[t] -= damage * ratio;
             } else {
                 armor[t] -= damage;
-                if natural == 20 { body[t] -= 3 * dice.d6s(f[a].dice) }
+                if natural == 20 {
+                    body[t] -= 3 * dice.d6s(f[a].dice)
+                }
             }
-            if body[t] <= 0 { return a }
+            if body[t] <= 0 {
+                return a;
+            }
         }
     }
 }
 
 /// Red's share of wins, and the mean strike rolls.
 pub fn play(trials: u64) -> (f64, f64) {
-    let (fighters, ratio) = black_box(([
-        Fighter { attacks: 4, strike: 3, dodge: Some(2), dice: 3, armor: 80, body: 55, payload: 20 },
-        Fighter { attacks: 5, strike: 2, dodge: None, dice: 4, armor: 50, body: 50, payload: 10 },
-    ], 10));
+    let (fighters, ratio) = black_box((
+        [
+            Fighter { attacks: 4, strike: 3, dodge: Some(2), dice: 3, armor: 80, body: 55, payload: 20 },
+            Fighter { attacks: 5, strike: 2, dodge: None, dice: 4, armor: 50, body: 50, payload: 10 },
+        ],
+        10,
+    ));
     let mut strikes = 0;
-    let wins = (0..trials).filter(|&trial| duel(&fighters, ratio, &mut Dice::for_trial(trial), &mut strikes) == 0).count();
+    let wins =
+        (0..trials).filter(|&trial| duel(&fighters, ratio, &mut Dice::for_trial(trial), &mut strikes) == 0).count();
     (wins as f64 / trials as f64, strikes as f64 / trials as f64)
 }

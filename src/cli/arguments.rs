@@ -64,6 +64,9 @@ pub enum Command {
         /// The port to listen on; 0 picks a free one
         #[arg(long, default_value_t = 7410)]
         port: u16,
+        /// Only print the address
+        #[arg(long)]
+        no_open: bool,
     },
     /// Print a JSON Schema, for editors to complete and check files
     Schema { kind: SchemaKind },
@@ -118,9 +121,6 @@ pub struct Machine {
     /// What plays the trials; the results are the same
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub engine: EngineName,
-    /// Say which engine played each cell, and why
-    #[arg(short, long)]
-    pub verbose: bool,
 }
 
 #[derive(Args)]
@@ -156,6 +156,9 @@ pub struct Study {
     /// Also write trials.parquet to --out, with a row for every trial
     #[arg(long, requires = "out")]
     pub raw: bool,
+    /// Say which engine played each cell, and why
+    #[arg(short, long)]
+    pub verbose: bool,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]

@@ -7,6 +7,7 @@ mod gate;
 mod inspect;
 mod studies;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -65,7 +66,11 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Validate(validate) => files::validate(&validate),
         Command::Import(import) => files::import(&import),
         Command::Schema { kind } => files::schema(kind),
-        Command::Serve { port } => crate::web::serve(port, |address| {
+        Command::Serve { port, no_open } => crate::web::serve(port, |address| {
+            if !no_open && std::io::stdout().is_terminal() {
+                // With no browser to open, the printed address is enough.
+                let _ = open::that_detached(&address);
+            }
             console::print(format!("The workbench is at {address} (Ctrl-C stops it)\n"))
         }),
         Command::Completions { shell } => {

@@ -146,7 +146,7 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
     }
     let study = with_progress(|| study.play(&simulation))?;
     warn(&study.warnings[told..]);
-    if flags.machine.verbose {
+    if flags.verbose {
         tell_engines(&study, &simulation);
     }
     present(&study, &flags.output, folder, flags.raw, &simulation)

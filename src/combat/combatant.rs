@@ -1,6 +1,6 @@
 //! One fighter's state during a fight.
 
-use super::aftermath::{Coma, Wounds};
+use super::patient::{Coma, Wounds};
 use super::{Condition, Death, Points, Pools, Weapon};
 use crate::notation::{Feet, Minutes, Pounds};
 

@@ -222,7 +222,7 @@ impl Fight<'_> {
             return false;
         }
         self.pay_for_defense(target);
-        let die = dice.die(target, Roll::RollWithImpact, 20);
+        let die = dice.die(target, Roll::Impact, 20);
         observer.see(Event::RollsWithImpact {
             fighter: target,
             total: die + sheet.roll_with_impact,

@@ -12,7 +12,8 @@ pub enum Roll {
     Damage,
     /// The second roll of a natural 20 that pierces, or the second of paired weapons.
     ExtraDamage(u8),
-    RollWithImpact,
+    /// To roll with it.
+    Impact,
     /// In the given round.
     Regeneration(u32),
     Target,

@@ -149,7 +149,7 @@ impl Streams {
     fn word(&mut self, fighter: usize, roll: Roll) -> u32 {
         let stream = match roll {
             Roll::Strike | Roll::Defense => unreachable!("the d20s of a strike share a word"),
-            Roll::Damage | Roll::ExtraDamage(_) | Roll::RollWithImpact => return self.words.word_for(roll),
+            Roll::Damage | Roll::ExtraDamage(_) | Roll::Impact => return self.words.word_for(roll),
             Roll::Regeneration(round) => return self.key.regeneration(self.fighters[fighter].seat, round),
             Roll::Target => 0,
             Roll::InjuryChance => 1,

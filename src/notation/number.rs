@@ -76,7 +76,7 @@ fn in_digits(text: &str, stop: Stop) -> Result<(f64, &str), String> {
     let group_at = |at: usize, mark: char| text[at..].strip_prefix(mark).is_some_and(|rest| digits(rest) == 3);
     let mark = [',', ' ', '_', '\'', '.'].into_iter().find(|&mark| may_group && group_at(end, mark));
     // One stop could be either; a second, or a decimal comma after it, settles that it groups.
-    let lone_stop = mark == Some('.') && !text[end + 4..].strip_prefix(['.', ',']).is_some_and(|rest| digits(rest) > 0);
+    let lone_stop = mark == Some('.') && text[end + 4..].strip_prefix(['.', ',']).is_none_or(|rest| digits(rest) == 0);
     if lone_stop && stop == Stop::Doubtful {
         return Err(format!("could mean thousands or decimals at {}", quoted(&text[..end + 4])));
     }

@@ -81,17 +81,19 @@ impl<'b> Narrator<'b> {
             }
             Event::Round(round) => self.heading(format!("Round {round}")),
             Event::Initiative { fighter, die, total } => {
-                self.initiative.push(format!("{} {}", self.name(fighter), sum(die, total)))
+                self.initiative.push(format!("{} ({})", self.name(fighter), sum(die, total)))
             }
             Event::Ends(ending) => {
                 self.heading(match ending {
-                    Ending::Won(side) => format!("{} wins.", self.battle.encounter.sides[side].name),
+                    Ending::Won(side) => format!("Victory for {}.", self.battle.encounter.sides[side].name),
                     Ending::Draw => "Nobody is left standing: a draw.".to_owned(),
                     Ending::Timeout => "Time runs out: a draw.".to_owned(),
                 });
                 self.heading("Afterward".to_owned());
             }
-            Event::Rests(rest) => self.heading(format!("{} rests for {rest}.", self.battle.encounter.sides[0].name)),
+            Event::Rests(rest) => {
+                self.heading(format!("A rest of {rest} for {}.", self.battle.encounter.sides[0].name))
+            }
             _ => {
                 self.tell_action(event);
                 self.tell_harm(event);
@@ -109,11 +111,11 @@ impl<'b> Narrator<'b> {
             }
             Event::Surprise { side, result } => {
                 let gain = match result {
-                    CheckResult::Success => "has surprise",
-                    CheckResult::Complication => "goes first, but is seen coming",
-                    CheckResult::Failure => "fails to gain surprise",
+                    CheckResult::Success => "they have it",
+                    CheckResult::Complication => "they go first, but are seen coming",
+                    CheckResult::Failure => "they fail",
                 };
-                self.line(format!("{} {gain}.", self.battle.encounter.sides[side].name));
+                self.line(format!("Surprise for {}: {gain}.", self.battle.encounter.sides[side].name));
             }
             Event::Arrives(fighter) => self.line(format!("{} arrives.", self.name(fighter))),
             Event::Horror { fighter, total, factor } => {

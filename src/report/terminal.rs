@@ -21,6 +21,7 @@ fn add_blocks(blocks: &[Block], parts: &mut Vec<String>) {
         match block {
             Block::Heading(text) => parts.push(underlined(text, "-")),
             Block::Subheading(text) => parts.push(format!("{}:", printable(text))),
+            Block::Verdict(word, text) if word.contains(' ') => parts.push(wrapped(&format!("{word}. {text}"), "", "")),
             Block::Verdict(word, text) => parts.push(wrapped(&format!("{}. {text}", word.to_uppercase()), "", "")),
             Block::Paragraph(text) | Block::Note(text) => parts.push(wrapped(text, "", "")),
             Block::Bullets(items) => {

@@ -93,6 +93,7 @@ impl Sheet {
         // batches but for the last, whose spare rows are worked out and dropped.
         for first in (0..rows).step_by(BATCH) {
             let mut batch = [[0; BATCH]; N];
+            #[expect(clippy::needless_range_loop, reason = "the index is into every column")]
             for offset in 0..BATCH {
                 let values = values(first % super::tally::MOST_ROWS / BATCH * BATCH + offset);
                 (0..N).for_each(|index| batch[index][offset] = values[index]);

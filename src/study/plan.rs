@@ -22,7 +22,7 @@ pub enum Findings {
     Ablation(Vec<Ablation>),
     /// One for each stack.
     Standings(Vec<Standings>),
-    Solution(Solution),
+    Solution(Box<Solution>),
 }
 
 pub struct Study {
@@ -194,7 +194,7 @@ impl Study {
     pub fn play(mut self, simulation: &Simulation<'_>) -> Result<Self> {
         let simulation = self.simulation(simulation);
         if let Design::Solve { axis, goal } = self.request.design.clone() {
-            self.findings = Findings::Solution(solve::search(&mut self, &axis, &goal, &simulation)?);
+            self.findings = Findings::Solution(Box::new(solve::search(&mut self, &axis, &goal, &simulation)?));
         } else {
             play_groups(&mut self.groups, self.request.effort, &simulation)?;
         }

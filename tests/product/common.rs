@@ -53,7 +53,11 @@ impl Scratch {
 
     pub fn run(&self, line: &str) -> Ran {
         let output = self.command(line).output().unwrap();
-        Ran { code: output.status.code().unwrap(), out: String::from_utf8(output.stdout).unwrap(), err: String::from_utf8(output.stderr).unwrap() }
+        Ran {
+            code: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
     /// Checks the exit code, and that the command says something.
@@ -73,7 +77,11 @@ impl Scratch {
 
 /// The rows of a list that have all the given fields.
 pub fn rows(list: &Value, fields: Value) -> Vec<&Value> {
-    list.as_array().unwrap().iter().filter(|row| fields.as_object().unwrap().iter().all(|(key, value)| row[key] == *value)).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| fields.as_object().unwrap().iter().all(|(key, value)| row[key] == *value))
+        .collect()
 }
 
 pub fn number(row: &Value, key: &str) -> f64 {

@@ -14,8 +14,13 @@ fn play(case: &str, rules: &str, trials: u64) -> Vec<Row> {
 fn every_figure_is_within_five_standard_errors_of_its_reference() {
     let mut runs: BTreeMap<(String, String), Vec<Row>> = BTreeMap::new();
     for record in csv::Reader::from_path(format!("{CASES}/expected.csv")).unwrap().records().map(Result::unwrap) {
-        let rows = runs.entry((record[0].to_owned(), record[1].to_owned())).or_insert_with(|| play(&record[0], &record[1], 60_000));
-        let is_it = |row: &&Row| (row.side.as_deref().unwrap_or(""), row.fighter.as_deref().unwrap_or(""), row.metric) == (&record[2], &record[3], &record[4]);
+        let rows = runs
+            .entry((record[0].to_owned(), record[1].to_owned()))
+            .or_insert_with(|| play(&record[0], &record[1], 60_000));
+        let is_it = |row: &&Row| {
+            (row.side.as_deref().unwrap_or(""), row.fighter.as_deref().unwrap_or(""), row.metric)
+                == (&record[2], &record[3], &record[4])
+        };
         let row = rows.iter().find(is_it).unwrap();
         let [expected, error]: [f64; 2] = [5, 6].map(|column| record[column].parse().unwrap());
         let allowed = 5.0 * error.hypot((row.high.unwrap() - row.low.unwrap()) / 3.92) + 1e-4 * expected.max(1.0);

@@ -25,9 +25,17 @@ fn a_stronger_weapon_fails_the_gate_and_names_its_scenario() {
     assert!(told.contains("duel under ultimate") && !told.contains("mirror"));
     let junit = scratch.read("report/junit.xml");
     let junit = roxmltree::Document::parse(&junit).unwrap();
-    let failed: Vec<_> = junit.descendants().filter(|node| node.has_tag_name("failure")).map(|node| node.parent().unwrap().attribute("classname")).collect();
+    let failed: Vec<_> = junit
+        .descendants()
+        .filter(|node| node.has_tag_name("failure"))
+        .map(|node| node.parent().unwrap().attribute("classname"))
+        .collect();
     assert_eq!(failed, [Some("duel")]);
-    scratch.expect(told.lines().find_map(|line| line.trim().strip_prefix("megaduel ")).unwrap(), 0, "duel under ultimate");
+    scratch.expect(
+        told.lines().find_map(|line| line.trim().strip_prefix("megaduel ")).unwrap(),
+        0,
+        "duel under ultimate",
+    );
 }
 
 #[test]
@@ -52,7 +60,10 @@ fn an_inconclusive_figure_fails_only_when_strict() {
 fn goals_need_no_baseline() {
     let scratch = Scratch::new();
     for (goal, code) in [("Red.win>=45%", 0), ("Red.win>=55%", 1), ("Green.win>=5%", 2)] {
-        scratch.write("balance.toml", &format!("scenarios = 'mirror'\ntrials = 9000\ngoals = [{{ scenario = 'mirror', require = '{goal}' }}]"));
+        scratch.write(
+            "balance.toml",
+            &format!("scenarios = 'mirror'\ntrials = 9000\ngoals = [{{ scenario = 'mirror', require = '{goal}' }}]"),
+        );
         scratch.expect("check", code, "");
     }
 }
@@ -60,7 +71,10 @@ fn goals_need_no_baseline() {
 #[test]
 fn a_suite_that_does_not_match_its_baseline_exits_with_1() {
     let scratch = accepted();
-    for (from, to, text) in [(", 'mirror'", "", "in the baseline but not in the suite"), ("'ultimate'", "'ultimate', 'classic'", "in the suite but not in the baseline")] {
+    for (from, to, text) in [
+        (", 'mirror'", "", "in the baseline but not in the suite"),
+        ("'ultimate'", "'ultimate', 'classic'", "in the suite but not in the baseline"),
+    ] {
         scratch.write("balance.toml", &SUITE.replace(from, to));
         scratch.expect("check", 1, text);
     }
@@ -73,7 +87,11 @@ fn a_suite_that_does_not_match_its_baseline_exits_with_1() {
 fn an_unusable_baseline_or_suite_exits_with_2() {
     let scratch = accepted();
     let good = scratch.read("reports/baseline.json");
-    for (baseline, text) in [(&good[..good.len() / 2], "damaged"), (&good.replacen("\"sum\":0", "\"sum\":700", 1), "do not agree"), (&good.replace("\"format\": 1", "\"format\": 2"), "newer")] {
+    for (baseline, text) in [
+        (&good[..good.len() / 2], "damaged"),
+        (&good.replacen("\"sum\":0", "\"sum\":700", 1), "do not agree"),
+        (&good.replace("\"format\": 1", "\"format\": 2"), "newer"),
+    ] {
         scratch.write("reports/baseline.json", baseline);
         scratch.expect("check", 2, text);
     }

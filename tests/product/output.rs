@@ -14,15 +14,33 @@ fn a_report_holds_one_table_in_every_format_and_raw_trials_add_up_to_it() {
     let scratch = Scratch::new();
     scratch.expect("compare duel.toml --trials 5000 --out report --raw", 0, "report.html");
     let results: serde_json::Value = serde_json::from_str(&scratch.read("report/results.json")).unwrap();
-    let values: Vec<Option<f64>> = rows(&results["results"], json!({})).iter().map(|row| row["value"].as_f64()).collect();
-    assert_eq!(parquet(&scratch, "report/results.parquet").column("value").unwrap().f64().unwrap().iter().collect::<Vec<_>>(), values);
-    assert_eq!(scratch.read("report/results.csv").lines().skip(1).map(|line| line.split(',').nth(6).unwrap().parse().ok()).collect::<Vec<_>>(), values);
+    let values: Vec<Option<f64>> =
+        rows(&results["results"], json!({})).iter().map(|row| row["value"].as_f64()).collect();
+    assert_eq!(
+        parquet(&scratch, "report/results.parquet").column("value").unwrap().f64().unwrap().iter().collect::<Vec<_>>(),
+        values
+    );
+    assert_eq!(
+        scratch
+            .read("report/results.csv")
+            .lines()
+            .skip(1)
+            .map(|line| line.split(',').nth(6).unwrap().parse().ok())
+            .collect::<Vec<_>>(),
+        values
+    );
 
     let raw = parquet(&scratch, "report/trials.parquet");
-    let wins = raw.column("Red.win").unwrap().bool().unwrap().iter().take(5000).filter(|win| *win == Some(true)).count();
-    assert_eq!((raw.height(), wins as f64 / 5000.0), (10_000, number(rows(&results["results"], json!({ "metric": "win" }))[0], "value")));
+    let wins =
+        raw.column("Red.win").unwrap().bool().unwrap().iter().take(5000).filter(|win| *win == Some(true)).count();
+    assert_eq!(
+        (raw.height(), wins as f64 / 5000.0),
+        (10_000, number(rows(&results["results"], json!({ "metric": "win" }))[0], "value"))
+    );
     assert!(scratch.read("report/report.html").contains("megaduel compare duel.toml --trials 5000 --out report"));
-    assert!(["outcomes-duel", "differences-win", "survival-duel", "length-duel"].iter().all(|chart| ["svg", "png"].iter().all(|kind| scratch.path(&format!("report/charts/{chart}.{kind}")).is_file())));
+    assert!(["outcomes-duel", "differences-win", "survival-duel", "length-duel"].iter().all(|chart| {
+        ["svg", "png"].iter().all(|kind| scratch.path(&format!("report/charts/{chart}.{kind}")).is_file())
+    }));
 }
 
 #[test]
@@ -40,7 +58,12 @@ fn only_our_own_files_are_replaced() {
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let scratch = Scratch::new();
-    let mut child = scratch.command("compare --trials 100 --format json").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = scratch
+        .command("compare --trials 100 --format json")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
@@ -52,10 +75,14 @@ fn an_interrupt_while_writing_leaves_the_earlier_report_whole() {
     scratch.expect("run duel.toml --trials 100 --out report", 0, "");
     let listing = || std::fs::read_dir(scratch.path("report")).unwrap().count();
     let (files, results) = (listing(), scratch.read("report/results.json"));
-    let mut child = scratch.command("run duel.toml --trials 2M --out report --raw").stderr(Stdio::null()).spawn().unwrap();
+    let mut child =
+        scratch.command("run duel.toml --trials 2M --out report --raw").stderr(Stdio::null()).spawn().unwrap();
     while listing() == files && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!((child.wait().unwrap().code(), listing(), scratch.read("report/results.json")), (Some(3), files, results));
+    assert_eq!(
+        (child.wait().unwrap().code(), listing(), scratch.read("report/results.json")),
+        (Some(3), files, results)
+    );
 }

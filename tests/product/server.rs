@@ -14,7 +14,12 @@ pub struct Server {
 
 impl Server {
     pub fn start(folder: &Path) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_megaduel")).args(["serve", "--port", "0"]).current_dir(folder).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = Command::new(env!("CARGO_BIN_EXE_megaduel"))
+            .args(["serve", "--port", "0"])
+            .current_dir(folder)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         Self { child, port: line.split([':', '/']).nth(4).unwrap().parse().unwrap() }
@@ -25,7 +30,13 @@ impl Server {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         let headers = headers.unwrap_or("Host: 127.0.0.1:PORT").replace("PORT", &self.port.to_string());
         // A refusal may close the connection before a large body is all sent.
-        let _ = stream.write_all(format!("{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+        let _ = stream.write_all(
+            format!(
+                "{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            )
+            .as_bytes(),
+        );
         stream
     }
 
@@ -33,7 +44,10 @@ impl Server {
         let mut answer = Vec::new();
         let _ = self.send(request, headers, body).read_to_end(&mut answer);
         let answer = String::from_utf8(answer).unwrap();
-        (answer[9..12].parse().unwrap(), serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap_or_default())
+        (
+            answer[9..12].parse().unwrap(),
+            serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap_or_default(),
+        )
     }
 }
 

@@ -7,10 +7,20 @@ use crate::server::Server;
 fn figures_and_errors_are_the_command_lines() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch.path(""));
-    let (status, answer) = server.ask("POST /api/compare", None, r#"{ "scenario": "duel.toml", "rules": ["ultimate", "ratio-10"], "trials": 3000 }"#);
-    assert_eq!((status, &answer["data"]), (200, &scratch.json(answer["command"].as_str().unwrap().strip_prefix("megaduel ").unwrap())));
+    let (status, answer) = server.ask(
+        "POST /api/compare",
+        None,
+        r#"{ "scenario": "duel.toml", "rules": ["ultimate", "ratio-10"], "trials": 3000 }"#,
+    );
+    assert_eq!(
+        (status, &answer["data"]),
+        (200, &scratch.json(answer["command"].as_str().unwrap().strip_prefix("megaduel ").unwrap()))
+    );
     let (status, answer) = server.ask("POST /api/run", None, r#"{ "scenario": "duel.toml", "rules": "cowly" }"#);
-    assert_eq!((status, answer["error"].as_str().unwrap()), (400, scratch.run("run duel.toml --rules cowly").err.trim_end()));
+    assert_eq!(
+        (status, answer["error"].as_str().unwrap()),
+        (400, scratch.run("run duel.toml --rules cowly").err.trim_end())
+    );
     scratch.expect(&format!("serve --port {}", server.port), 2, "choose another with --port");
 }
 
@@ -18,7 +28,12 @@ fn figures_and_errors_are_the_command_lines() {
 fn other_sites_and_oversized_requests_are_refused() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch.path(""));
-    let cases = [("Host: localhost:PORT\r\nOrigin: http://localhost:PORT", 200), ("Host: evil.example:PORT", 403), ("Host: 127.0.0.1:PORT\r\nOrigin: http://evil.example", 403), ("Host: 127.0.0.1:PORT\r\nOrigin: null", 403)];
+    let cases = [
+        ("Host: localhost:PORT\r\nOrigin: http://localhost:PORT", 200),
+        ("Host: evil.example:PORT", 403),
+        ("Host: 127.0.0.1:PORT\r\nOrigin: http://evil.example", 403),
+        ("Host: 127.0.0.1:PORT\r\nOrigin: null", 403),
+    ];
     for (headers, status) in cases {
         assert_eq!(server.ask("GET /api/status", Some(headers), "").0, status, "{headers}");
     }
@@ -42,7 +57,11 @@ fn nothing_outside_the_folder_is_read() {
         server.ask("POST /api/files", None, &json!({ "scenario": { "side": sides }, "rules": rules }).to_string()).0
     };
     assert_eq!(status("own.toml", "ultimate"), 200);
-    assert_eq!(["../secret.toml", scratch.path("secret.toml").to_str().unwrap(), "link.toml"].map(|from| status(from, "ultimate")), [400; 3]);
+    assert_eq!(
+        ["../secret.toml", scratch.path("secret.toml").to_str().unwrap(), "link.toml"]
+            .map(|from| status(from, "ultimate")),
+        [400; 3]
+    );
     assert_eq!(["../outer.toml", "inner.toml"].map(|rules| status("own.toml", rules)), [400; 2]);
     assert_eq!(server.ask("POST /api/run", None, r#"{ "scenario": "../duel.toml" }"#).0, 400);
 }
@@ -59,7 +78,11 @@ fn work_stops_when_its_client_goes_away() {
     };
     // Nobody can be hurt, so left alone this would run for hours.
     let side = |name: &str| json!({ "name": name, "fighter": { "from": "thug", "count": 2, "armor": "light-armor" } });
-    let client = server.send("POST /api/run", None, &json!({ "scenario": { "side": [side("Red"), side("Blue")] }, "trials": 40_000_000 }).to_string());
+    let client = server.send(
+        "POST /api/run",
+        None,
+        &json!({ "scenario": { "side": [side("Red"), side("Blue")] }, "trials": 40_000_000 }).to_string(),
+    );
     assert!(comes_to(1));
     drop(client);
     assert!(comes_to(0));

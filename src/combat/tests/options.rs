@@ -169,12 +169,10 @@ fn day(rules: &str, ann: &str, rest: &str, rolls: [&[i32]; 3], check: impl Fn(&D
     let ann = format!(
         "{ann};attacks=1;weapon={{damage='1 M.D.',range=999,payload=1,clips=0}};tactics={{shot='single',defend='none'}}"
     );
-    let text = duel_text(
-        "",
-        &ann,
-        &format!("hp=1;attacks=1;weapon={{damage='3D6',range=999}};tactics={{shot='single',defend='none'}}"),
-    ) + &next("Green")
-        + &next("Gray");
+    let text =
+        duel_text("", &ann, "hp=1;attacks=1;weapon={damage='3D6',range=999};tactics={shot='single',defend='none'}")
+            + &next("Green")
+            + &next("Gray");
     let cell = crate::sim::Cell::new(&document(&text).scenario, &stack(rules).rules);
     let mut day = Day::new(&cell.battles);
     day.play(&mut rolls.map(Script::new), &mut Silent);

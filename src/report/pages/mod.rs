@@ -68,7 +68,7 @@ fn phrase(group: &Group, figure: usize) -> String {
 }
 
 fn possessive(name: &str) -> String {
-    format!("{name}'{}", if name.ends_with('s') { "" } else { "s" })
+    format!("{name}'{}", if name.ends_with('s') && !name.ends_with("ss") { "" } else { "s" })
 }
 
 /// A phrase at the start of a sentence. Names keep their own case.

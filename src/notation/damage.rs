@@ -61,7 +61,7 @@ fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
         let (factor, after) = multiplier(faces.map_or(rest, |(_, after)| after))?;
         rest = after;
         match (count.map(|(count, _)| count), faces.map(|(faces, _)| faces)) {
-            (None, None) if position == 0 => return Err("has no dice".to_owned()),
+            (None, None) if position == 0 => return Err("does not start with dice".to_owned()),
             (None, None) if term_text.is_empty() => return Err("is unfinished".to_owned()),
             (None, None) => return Err(format!("has an unknown term {}", quoted(term_text))),
             (Some(0), Some(_)) => return Err("has no dice".to_owned()),
@@ -92,9 +92,15 @@ fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
 
 /// The unit that the words after some dice name, if any. `per` lists what may follow "per".
 fn unit_in(rest: &str, per: &[&str]) -> Result<Option<Unit>, String> {
-    let joined = rest.replace("m. d", "md").replace("s. d", "sd").replace("d. c", "dc").replace("mega-", "mega ");
+    let joined = rest
+        .replace("m. d", "md")
+        .replace("s. d", "sd")
+        .replace("d. c", "dc")
+        .replace("mega-", "mega ")
+        .replace("per single", "per")
+        .replace("single ", "per ");
     let spaced = joined.replace('.', "").replace(['(', ')'], " ");
-    let mut words = spaced.split_whitespace().filter(|word| *word != "single").peekable();
+    let mut words = spaced.split_whitespace().peekable();
     let mut unit: Option<Unit> = None;
     while let Some(word) = words.next() {
         let named = match word {

@@ -126,7 +126,7 @@ impl Notation for Supply {
         if matches!(endless, "unlimited" | "infinite" | "∞") {
             return Ok(Self(None));
         }
-        let (value, rest) = leading(&text, Stop::Doubtful)?;
+        let (value, rest) = if text == "none" { (0.0, "") } else { leading(&text, Stop::Doubtful)? };
         // After "total", a clause can only say how the total is divided.
         let rest = match rest.split_once([';', ',', '(']) {
             Some((head, detail))

@@ -3,6 +3,7 @@
 use super::Document;
 use crate::combat::{Battle, Defend};
 use crate::error::{Problems, Result};
+use crate::notation::Unit;
 use crate::rules::{Shot, Stack};
 use crate::words::{closest, listed, quoted};
 
@@ -50,6 +51,17 @@ pub fn cautions(battle: &Battle) -> Vec<String> {
             cautions.push(format!(
                 "{name} cannot make the shot \"{shot}\" with its weapon under these rules, so it chooses for itself"
             ));
+        }
+        for weapon in &profile.sheet.weapons {
+            let units: Vec<Unit> = weapon
+                .damage
+                .iter()
+                .chain([&weapon.pulse, &weapon.burst].into_iter().flatten().map(|(damage, _)| damage))
+                .map(|damage| damage.unit)
+                .collect();
+            if units.contains(&Unit::Mega) && units.contains(&Unit::Sdc) {
+                cautions.push(format!("{name}'s {} mixes M.D. and S.D.C. dice; is an \"M.D.\" missing?", weapon.name));
+            }
         }
         if profile.sheet.tactics.defend == Defend::Simultaneous
             && profile.attacks.iter().all(|attack| attack.shot != Shot::Strike)

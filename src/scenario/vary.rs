@@ -115,7 +115,17 @@ impl Document {
     pub fn varied(&self, values: &[(&str, &str)], place: &Place) -> Result<Self> {
         let mut file = self.file.clone();
         values.iter().try_for_each(|&(key, value)| Setter { key, value, place }.in_scenario(&mut file))?;
-        self.with_file(file)
+        self.with_file(file).map_err(|faults| {
+            let values: Vec<String> = values.iter().map(|(key, value)| format!("{key}={value}")).collect();
+            let mut problems = Problems::default();
+            problems.add(
+                place,
+                format!("with {}, the scenario has the faults below", values.join(" and ")),
+                "leave that value out",
+            );
+            problems.keep::<()>(None, Err(faults));
+            Error::Input(problems)
+        })
     }
 
     /// This scenario with some tactics set for every fighter on the sides whose names `applies` to.

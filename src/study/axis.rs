@@ -108,7 +108,8 @@ fn range(first: &str, rest: &str) -> std::result::Result<Vec<String>, String> {
         };
         whole.map(i64::from).map_err(|cause| format!("has {}, which {cause}", quoted(text)))
     };
-    let (first, last, step) = (number(first)?, number(last)?, step.map_or(Ok(if is_time { 60 } else { 1 }), number)?);
+    let (first, last) = (number(first)?, number(last)?);
+    let step = step.map_or(Ok(if is_time && first % 60 == 0 && last % 60 == 0 { 60 } else { 1 }), number)?;
     if step < 1 || last < first {
         return Err("must run upward, in steps of 1 or more".to_owned());
     }

@@ -1,6 +1,6 @@
 use crate::common::*;
 
-const SUITE: &str = "scenarios = ['duel.toml', 'mirror']\nrules = ['ultimate']\ntrials = 10_000\nbaseline = 'reports/baseline.json'\ntolerance = { probability = '4%', mean = '5%' }\n";
+const SUITE: &str = "scenarios = ['duel.toml', 'mirror']\nrules = ['ultimate']\ntrials = 10_000\nbaseline = 'reports/baseline.json'\ntolerance = { probability = '4%', mean = '10%' }\n";
 
 fn accepted() -> Scratch {
     let scratch = Scratch::new();

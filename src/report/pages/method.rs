@@ -49,7 +49,16 @@ pub fn care_assumed(study: &Study) -> String {
         .take(6)
         .map(|(care, owners)| format!(" For {}: {care}.", listed_briefly(owners, 4, "and")))
         .collect();
-    format!("Deaths include those after the fight, given {}.{exceptions}", kinds[0].0)
+    let is_varied = study
+        .groups
+        .iter()
+        .flat_map(|group| group.params.keys())
+        .any(|key| key.to_lowercase().split('.').any(|part| part == "care"));
+    format!(
+        "Deaths include those after the fight, given {}{}.{exceptions}",
+        kinds[0].0,
+        if is_varied { ", except as this study varies it" } else { "" }
+    )
 }
 
 /// A setting's value in a few characters.

@@ -52,7 +52,7 @@ impl Column {
             [(head, tail.trim_start_matches("in")), (tail, if head == "mega" { "md" } else { head })]
         });
         readings.find_map(|(name, written)| {
-            let (meaning, unit) = (Meaning::of(name)?, unit(written)?);
+            let (unit, meaning) = (unit(written)?, Meaning::of(name)?);
             let fits = match (&meaning, unit) {
                 (Meaning::Weapon(_, "damage" | "pulse" | "burst"), "M.D." | "S.D.C.")
                 | (Meaning::Weapon(_, "weight"), "lb" | "kg") => true,

@@ -1,6 +1,10 @@
 //! A fighter put together key by key, which the ordinary readers then check.
 
 use crate::input::{Entry, Node, Place, Value};
+use crate::notation::{Damage, Notation, Unit};
+
+const DICE: [&str; 3] = ["damage", "pulse", "burst"];
+pub const SHARED_UNIT: &str = "that dice with no unit are M.D. where the weapon's other dice are";
 
 /// A table under construction.
 #[derive(Clone, Debug)]
@@ -47,7 +51,26 @@ impl Draft {
     }
 
     pub fn has_dice(&self) -> bool {
-        ["damage", "pulse", "burst"].iter().any(|key| self.has(&[key]))
+        DICE.iter().any(|key| self.has(&[key]))
+    }
+
+    /// Books give a weapon's unit once. Returns whether some of its dice took "M.D." from the others.
+    pub fn share_unit(&mut self) -> bool {
+        let is_mega = DICE
+            .iter()
+            .filter_map(|key| Damage::parse(self.text(&[key])?).ok())
+            .any(|damage| damage.unit == Unit::Mega);
+        let mut has_shared = false;
+        for (_, node) in self.values.iter_mut().filter(|(path, _)| is_mega && DICE.contains(&path[0])) {
+            if let Value::Text(text) = &mut node.value
+                && Damage::parse(&format!("{text} M.D.")).is_ok()
+                && Damage::parse(text).is_ok_and(|damage| damage.unit == Unit::Sdc)
+            {
+                text.push_str(" M.D.");
+                has_shared = true;
+            }
+        }
+        has_shared
     }
 
     fn into_node(self) -> Node {

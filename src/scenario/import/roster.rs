@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Import;
 use super::columns::{Column, Meaning};
-use super::draft::{Draft, party};
+use super::draft::{Draft, SHARED_UNIT, party};
 use super::grid::{Grid, grids};
 use crate::error::{Error, Problems, Result};
 use crate::input::{Place, Source};
@@ -23,6 +23,19 @@ fn header(grid: &Grid) -> Option<(usize, usize)> {
     };
     let scores = grid.rows.iter().enumerate().take(30).filter_map(|(index, (_, cells))| Some((index, score(cells)?)));
     scores.min_by_key(|&(_, known)| std::cmp::Reverse(known))
+}
+
+/// A bare "Weight" is a weapon's only among the weapon's columns; before them it is the character's.
+fn columns(headings: &[String]) -> Vec<Option<Column>> {
+    let mut columns: Vec<Option<Column>> = headings.iter().map(|heading| Column::of(heading)).collect();
+    let is_weapons =
+        |column: Option<&Option<Column>>| matches!(column, Some(Some(Column { meaning: Meaning::Weapon(..), .. })));
+    for index in (0..columns.len()).filter(|&index| folded(&headings[index]).starts_with("weight")) {
+        if !is_weapons(columns.get(index.wrapping_sub(1))) {
+            columns[index] = None;
+        }
+    }
+    columns
 }
 
 pub fn has_header(bytes: &[u8]) -> bool {
@@ -46,7 +59,7 @@ pub fn roster(bytes: &[u8], path: &Path) -> Result<Import> {
     let mut reader = RosterReader {
         path,
         headings: &grid.rows[at].1,
-        columns: grid.rows[at].1.iter().map(|heading| Column::of(heading)).collect(),
+        columns: columns(&grid.rows[at].1),
         fighters: Vec::new(),
         assumed: Vec::new(),
         left: Vec::new(),
@@ -189,12 +202,12 @@ impl RosterReader<'_> {
                 }
             }
         }
-        if let Some((place, cell)) = armor.filter(|(_, cell)| plain(cell) != "none") {
-            self.read_armor(&mut fighter, &place, cell);
-        }
         if fighter.has(&["hp"]) && fighter.has(&["mdc"]) && !fighter.has(&["armor", "mdc"]) {
             fighter.rename(&["mdc"], &["armor", "mdc"]);
             self.assume("that the M.D.C. of a fighter with Hit Points is its armor".to_owned());
+        }
+        if let Some((place, cell)) = armor.filter(|(_, cell)| plain(cell) != "none") {
+            self.read_armor(&mut fighter, &place, cell);
         }
         for weapon in weapons
             .values_mut()
@@ -203,6 +216,9 @@ impl RosterReader<'_> {
             weapon.rename(&["name"], &["from"]);
         }
         fighter.weapons = weapons.into_values().collect();
+        if fighter.weapons.iter_mut().map(Draft::share_unit).filter(|&has_shared| has_shared).count() > 0 {
+            self.assume(SHARED_UNIT.to_owned());
+        }
         fighter
     }
 

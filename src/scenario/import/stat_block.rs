@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Import;
-use super::draft::{Draft, party};
+use super::draft::{Draft, SHARED_UNIT, party};
 use crate::error::{Error, Result};
 use crate::input::{Place, Source};
 use crate::notation::{Damage, Feet, Notation, Supply, Unit, plain};
@@ -36,6 +36,8 @@ pattern!(
 pattern!(DASHED, r"^(.+?)\s*(?:\s-|[–—=]|\.{3,})\s*(\d.*)$");
 pattern!(BRACKETED, r"^([^():]+?)\s*\((\d*\s?d\d.*)\)\.?$");
 pattern!(NAME_AND_DICE, r"^(.*?[a-z])\s+(\d+\s?d\d.*)$");
+pattern!(WEAPON_BONUS, r"^bonus(?:es)?:\s*([+-]\s?\d+) to strike\.?$");
+pattern!(UNIT, r"[\d ](?:m\.?d|s\.?d\.?c|mega|damage)");
 pattern!(DICE, r"^\d*\s?d\s?\d");
 pattern!(BONUS_FIRST, r"^([+-]\s?\d+)\s*(?:to |on |for )?(.*)$");
 pattern!(BONUS_LAST, r"^(.*?):?\s*([+-]\s?\d+)$");
@@ -44,7 +46,10 @@ pattern!(
     r"^critical(?: strike)?:? (?:on )?(?:an? )?(?:natural |unmodified )?(\d+)(?:\s?-\s?20| or (?:20|higher|better))?$"
 );
 pattern!(POOL, r"^(?:(.*?)\s*[(:-]?\s*)??(\d[\d,]*)\s*([ms])\.?d\.?c\.?\)?\.?$");
-pattern!(RAPID, r"^(.*?)\s*(?:per|for an?|on an?|with an?) (?:[a-z]+[ -]){0,2}?(pulse|burst)(?: burst| blast)?\.?$");
+pattern!(
+    RAPID,
+    r"^(.*?)\s+(?:(?:per|for an?|on an?|with an?) (?:[a-z]+[ -]){0,2}?)?(pulse|burst)(?: burst| blast)?\.?$"
+);
 
 pub fn stat_block(text: &str, name: &str) -> Result<Import> {
     if text.len() > MOST_BYTES {
@@ -60,6 +65,7 @@ pub fn stat_block(text: &str, name: &str) -> Result<Import> {
         place: start.clone(),
         section: Section::None,
         run: Run::None,
+        line_has_range: false,
         title: None,
         assumed: Vec::new(),
         left: Vec::new(),
@@ -96,6 +102,7 @@ struct BlockReader {
     place: Place,
     section: Section,
     run: Run,
+    line_has_range: bool,
     /// A line with no label, which names a weapon if one's figures follow.
     title: Option<(String, Place)>,
     assumed: Vec<String>,
@@ -179,15 +186,28 @@ impl BlockReader {
         let is_penalty =
             line.trim_start().strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let line = if is_penalty { line.trim().into() } else { BULLET.replace(line.trim(), "") };
+        let follows_weapon = self.run == Run::Weapon;
         if !matches!(self.run, Run::Bonuses(_)) || line.is_empty() {
             self.run = Run::None;
         }
         let clauses = clauses(&line);
         let mut unread: Vec<&str> = Vec::new();
+        if let Some(found) = WEAPON_BONUS.captures(&line).filter(|_| follows_weapon) {
+            self.assumed.push(format!("that the bonus on line {} is the weapon's", self.place.line()));
+            return self.set_weapon("strike", &found[1]).map(drop);
+        }
+        self.line_has_range = plain(&line).contains("range");
+        // "When flying: +4 to dodge, +2 to parry": what follows an unknown label is about something else.
+        let mut is_aside = false;
         for clause in &clauses {
-            if !self.read_clause(clause)? {
-                unread.push(clause);
+            let label = clause.split_once(':').map(|(label, _)| folded(label));
+            let is_read = !(is_aside && label.is_none()) && self.read_clause(clause)?;
+            if let Some(label) = label {
+                is_aside = !is_read
+                    && !["attributes", "bonuses", "combatbonuses", "combat", "armor", "bodyarmor"]
+                        .contains(&label.as_str());
             }
+            unread.extend((!is_read).then_some(clause.as_str()));
         }
         let is_title = !unread.is_empty()
             && unread.len() == clauses.len()
@@ -293,9 +313,7 @@ impl BlockReader {
                 self.set(&[bonus_key(label).unwrap_or_default()], value)
             }
             _ if DICE.is_match(value)
-                && (self.section == Section::Weapons
-                    || plain(value).contains("m.d")
-                    || plain(value).contains(" md")) =>
+                && (self.section == Section::Weapons || self.line_has_range || UNIT.is_match(value)) =>
             {
                 self.drop_title();
                 self.title = Some((label.to_owned(), self.place.clone()));
@@ -341,6 +359,9 @@ impl BlockReader {
 
     fn read_armor(&mut self, text: &str) -> Result<bool> {
         self.run = Run::Armor;
+        if let Some(found) = BARE_LABEL.captures(text) {
+            return self.read_labeled(&found[1], &found[2]);
+        }
         if let Some(found) = POOL.captures(text) {
             let name = found.get(1).map_or("", |name| name.as_str());
             let unit = if found[3].eq_ignore_ascii_case("m") { "mdc" } else { "sdc" };
@@ -349,13 +370,13 @@ impl BlockReader {
                 &found[2],
             );
         }
-        match text.split_once('(') {
+        match text.split_once('(').filter(|_| !text.starts_with(|c: char| c.is_ascii_digit())) {
             Some((_, inside)) => clauses(inside.trim_end_matches([')', '.']))
                 .iter()
                 .try_fold(true, |all, clause| Ok(self.read_clause(clause)? && all)),
             None if text.starts_with(|c: char| c.is_ascii_digit()) => Err(Error::at(
                 &self.place,
-                format!("the armor {} has no clear unit", quoted(text)),
+                format!("the armor {} is not one figure with its unit", quoted(text)),
                 "write 80 M.D.C. or 60 S.D.C.",
             )),
             None => Ok(text.is_empty() || plain(text) == "none"),
@@ -413,6 +434,16 @@ impl BlockReader {
     fn finish(&mut self) -> Result<()> {
         self.drop_title();
         let fighter = &mut self.fighter;
+        if let Some(weapon) = fighter.weapons.iter().find(|weapon| !weapon.has_dice()) {
+            return Err(Error::at(
+                &weapon.place,
+                "this reads as a weapon, but it has no damage",
+                "add a line such as Damage: 3D6 M.D., or remove this one",
+            ));
+        }
+        if fighter.weapons.iter_mut().map(Draft::share_unit).filter(|&has_shared| has_shared).count() > 0 {
+            self.assumed.push(SHARED_UNIT.to_owned());
+        }
         let is_flesh = fighter.has(&["hp"]);
         if !is_flesh && !fighter.has(&["mdc"]) && !fighter.has(&["main_body"]) {
             return Err(Error::at(

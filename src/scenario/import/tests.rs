@@ -26,7 +26,11 @@ fn a_roster_gives_one_fighter_a_row() {
 
 #[test]
 fn a_roster_reads_the_same_however_it_is_saved() {
-    let reversed: String = ROSTER.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect();
+    let reversed: String = ROSTER
+        .replace("Weight", "Weapon weight")
+        .lines()
+        .map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n")
+        .collect();
     let texts = [
         ROSTER.replace(',', "\t"),
         ROSTER.replace(',', ";").replace("7.5", "7,5"),
@@ -119,4 +123,31 @@ fn a_stat_block_never_invents_or_half_reads() {
         let error = read(block, "-").unwrap_err();
         assert!(error.contains(expected), "{expected} in {error}");
     }
+}
+
+#[test]
+fn what_belongs_to_a_weapon_or_to_something_else_stays_there() {
+    let rifle = json!([{ "name": "Rifle", "damage": "2D6 M.D.", "range": "900 ft", "strike": 1, "pulse": "6D6 M.D." }]);
+    let cases = [
+        (
+            "Rifle\nMega-Damage: 2D6 single shot, 6D6 per triple pulse\nRange: 900 ft\nBonus: +1 to strike",
+            "weapon",
+            rifle,
+        ),
+        ("Pistol: 4D6, range 140 ft", "weapon", json!([{ "name": "Pistol", "damage": "4D6", "range": "140 ft" }])),
+        ("When flying: +4 to dodge, +2 to parry", "parry", Value::Null),
+        ("Pet dog: Spd 50, P.E. 20", "pe", Value::Null),
+        ("Armor: A.R. 14, S.D.C. 60", "armor", json!({ "sdc": 60, "ar": 14 })),
+    ];
+    for (lines, key, expected) in cases {
+        assert_eq!(fighters(format!("HP: 20\n{lines}"), "-")[0][key], expected, "{lines}");
+    }
+    assert!(read("HP: 20\nArmor: 80 M.D.C. (currently 35)", "-").unwrap_err().contains("not one figure"));
+    let roster =
+        "Name,Weight,HP,Armor,MDC,Weapon,Damage (M.D.),Pulse,Range,Clips\nA,180,20,Plate,80,Gun,2D6,6D6,600,none";
+    let gun = json!({ "name": "Gun", "damage": "2D6 M.D.", "range": "600 ft", "clips": 0, "pulse": "6D6 M.D." });
+    assert_eq!(
+        fighters(roster, "a.csv"),
+        json!([{ "name": "A", "hp": 20, "armor": { "name": "Plate", "mdc": 80 }, "weapon": [gun] }])
+    );
 }

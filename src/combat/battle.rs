@@ -14,8 +14,6 @@ use crate::rules::Rules;
 /// What identical fighters on one side share.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    /// Its place among the battle's profiles.
-    pub index: usize,
     pub sheet: Fighter,
     pub side: usize,
     pub protection: Protection,
@@ -30,6 +28,8 @@ pub struct Profile {
 #[derive(Clone, Debug)]
 pub struct Member {
     pub profile: Arc<Profile>,
+    /// The profile's place among the battle's.
+    pub kind: usize,
     pub side: usize,
     pub seat: Seat,
     /// Where its weapons' ammunition starts in the fight's list.
@@ -59,7 +59,7 @@ pub struct Battle {
 }
 
 impl Profile {
-    fn new(index: usize, sheet: &Fighter, side: usize, encounter: &Encounter, rules: &Rules) -> Self {
+    fn new(sheet: &Fighter, side: usize, encounter: &Encounter, rules: &Rules) -> Self {
         let protection = Protection::new(sheet, rules);
         let body = &sheet.body;
         let pools = [&body.hp, &body.sdc].map(Distribution::of);
@@ -80,7 +80,6 @@ impl Profile {
         };
         let means = [0, 1].map(|pool| pools[pool].mean().round() as i32);
         let mut profile = Self {
-            index,
             sheet: sheet.clone(),
             side,
             protection,
@@ -137,12 +136,13 @@ impl Battle {
             {
                 let known = profiles.iter().position(|profile| profile.side == side && profile.sheet == *sheet);
                 let profile = known.unwrap_or_else(|| {
-                    profiles.push(Arc::new(Profile::new(profiles.len(), sheet, side, encounter, rules)));
+                    profiles.push(Arc::new(Profile::new(sheet, side, encounter, rules)));
                     profiles.len() - 1
                 });
                 for copy in 0..names.len() {
                     members.push(Member {
                         profile: Arc::clone(&profiles[profile]),
+                        kind: profile,
                         side,
                         seat: Seat::new(fight, side, entry, copy),
                         first_ammo: fresh_ammo.len(),
@@ -187,12 +187,12 @@ impl Battle {
     /// Gives each fighter the weapon that it means to use first; only pain cares which.
     fn draw_weapons(&mut self) {
         for own in (0..self.profiles.len()).filter(|_| self.rules.pain_penalty > 0) {
-            let foe = self.members[self.sides[1 - self.profiles[own].side].start].profile.index;
+            let foe = self.members[self.sides[1 - self.profiles[own].side].start].kind;
             let first = self.plan(own, foe).at(self.encounter.distance).first().copied();
             let weight = first.map(|choice| self.profiles[own].attacks[choice.attack].weight);
             Arc::make_mut(&mut self.profiles[own]).fresh.footing.weight = weight.unwrap_or_default();
         }
-        self.members.iter_mut().for_each(|member| member.profile = Arc::clone(&self.profiles[member.profile.index]));
+        self.members.iter_mut().for_each(|member| member.profile = Arc::clone(&self.profiles[member.kind]));
     }
 
     #[inline(always)]
@@ -202,7 +202,7 @@ impl Battle {
 
     /// The first fighter with a profile.
     pub fn first_of(&self, profile: usize) -> Option<usize> {
-        self.members.iter().position(|member| member.profile.index == profile)
+        self.members.iter().position(|member| member.kind == profile)
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> {

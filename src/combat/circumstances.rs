@@ -77,8 +77,7 @@ impl Fight<'_> {
     /// Each fighter saves once a fight, against the most horrible foe that it then sees.
     fn face_horror(&mut self, side: usize, dice: &mut impl Roller, observer: &mut impl Observer) {
         let battle = self.battle;
-        let foes =
-            self.ranks[1 - side].standing.iter().rev().map(|&foe| battle.members[usize::from(foe)].profile.index);
+        let foes = self.ranks[1 - side].standing.iter().rev().map(|&foe| battle.members[usize::from(foe)].kind);
         let horrors = foes.filter_map(|foe| Some((battle.profiles[foe].sheet.horror_factor?, foe)));
         let Some((factor, creature)) = horrors.max_by_key(|&(factor, _)| factor) else { return };
         for fighter in battle.sides[side].clone() {
@@ -99,7 +98,7 @@ impl Fight<'_> {
 
     /// Whether surprise or horror leaves the target no defense; each does so only once.
     pub(super) fn catches_off_guard(&mut self, attacker: usize, target: usize) -> bool {
-        let creature = self.battle.members[attacker].profile.index as u16;
+        let creature = self.battle.members[attacker].kind as u16;
         let is_horrified = self.fighters[target].marks.horrified_by.take_if(|horror| *horror == creature).is_some();
         std::mem::take(&mut self.fighters[attacker].marks.is_unseen) || is_horrified
     }

@@ -116,7 +116,7 @@ impl Fight<'_> {
             Defend::None | Defend::Free => free,
             Defend::Always => free.or_else(paid),
             Defend::Auto | Defend::Simultaneous => {
-                let guard = battle.guard(profile.index, battle.members[attacker].profile.index, distance);
+                let guard = battle.guard(battle.members[target].kind, battle.members[attacker].kind, distance);
                 if let Some(attack) =
                     guard.strikes_back.filter(|_| !defender.attack.is_ranged && state.footing.actions > 0)
                 {

@@ -8,6 +8,8 @@ use super::{
 use crate::dice::{Roll, Roller};
 use crate::rules::Shot;
 
+// Even the rare branches are inlined: a call would force the strike and its hit out of registers on
+// every path.
 impl Fight<'_> {
     #[inline(always)]
     pub fn resolve(&mut self, clash: Clash<'_>, dice: &mut impl Roller, observer: &mut impl Observer) {
@@ -21,7 +23,10 @@ impl Fight<'_> {
         let mut hits = 1 + u8::from(attack.shot == Shot::Paired);
         match self.answer(clash, &hit) {
             Answer::None => {}
-            Answer::StrikeBack(own) => return self.strike_together(clash, &blow, hits, own, dice, observer),
+            Answer::StrikeBack(own) => {
+                std::hint::cold_path();
+                return self.strike_together(clash, &blow, hits, own, dice, observer);
+            }
             Answer::Roll(defense) => {
                 if defense.kind == DefenseKind::Dodge {
                     self.pay_for_defense(target);
@@ -36,6 +41,7 @@ impl Fight<'_> {
                         return;
                     }
                 } else if attack.has_impact() {
+                    std::hint::cold_path();
                     blow.is_halved = self.rolls_with_impact(strike, &hit, dice, observer);
                 }
             }
@@ -82,6 +88,7 @@ impl Fight<'_> {
         };
         let mut to_body = protection.land(&battle.rules, pools, blow, roll, observer);
         if hits > 1 {
+            std::hint::cold_path();
             to_body += self.land_second_weapon(strike, blow, dice, observer);
         }
         self.take_blow(target, to_body, blow.attack.wound, blow.attack.blast.is_some(), dice, observer);
@@ -89,13 +96,14 @@ impl Fight<'_> {
             observer.see(Event::Dealt { fighter: attacker, points: before - pools.total() - pools.helmet });
         }
         if blow.attack.blast.is_some() {
+            std::hint::cold_path();
             self.splash(strike, Blow { is_halved: true, ..*blow }.normal(&battle.rules, first_roll), dice, observer);
             return true;
         }
         to_body > 0
     }
 
-    #[cold]
+    #[inline(always)]
     fn land_second_weapon(
         &mut self,
         strike: Strike,
@@ -121,7 +129,7 @@ impl Fight<'_> {
     }
 
     /// Deals the rest of a blast to the target's standing allies within its radius.
-    #[cold]
+    #[inline(always)]
     fn splash(&mut self, strike: Strike, points: Points, dice: &mut impl Roller, observer: &mut impl Observer) {
         let (battle, attack, target) = (self.battle, self.clash(strike).attack, usize::from(strike.target));
         let side = battle.members[target].side;
@@ -158,7 +166,7 @@ impl Fight<'_> {
     }
 
     /// A simultaneous attack: both blows land undefended, even if the first fells the defender.
-    #[cold]
+    #[inline(always)]
     fn strike_together(
         &mut self,
         clash: Clash<'_>,
@@ -195,7 +203,7 @@ impl Fight<'_> {
         self.settle(observer);
     }
 
-    #[cold]
+    #[inline(always)]
     fn rolls_with_impact(
         &mut self,
         strike: Strike,
@@ -209,8 +217,8 @@ impl Fight<'_> {
         let is_wanted = match sheet.tactics.roll_with_impact {
             When::Auto if sheet.tactics.defend == Defend::Auto => {
                 let guard = battle.guard(
-                    battle.members[target].profile.index,
-                    battle.members[attacker].profile.index,
+                    battle.members[target].kind,
+                    battle.members[attacker].kind,
                     self.distance(attacker, target),
                 );
                 // It saves half of what a dodge would, for the same price.

@@ -152,7 +152,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Plays the rest of this round.
-    #[inline]
+    #[inline(never)]
     pub fn finish_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         while let Some(clash) = self.next_strike(dice, observer) {
             self.resolve(clash, dice, observer);

@@ -80,8 +80,8 @@ impl<'b> Fight<'b> {
             observer.see(Event::Waits(fighter));
             return None;
         };
-        let foe = battle.profile(target);
-        let plan = battle.plan(profile.index, foe.index);
+        let foe = &battle.members[target];
+        let plan = battle.plan(member.kind, foe.kind);
         if battle.has_upkeep
             && self.fighters[fighter].marks.casts_left > 0
             && self.casts(fighter, plan.is_cast_worthwhile, observer)
@@ -137,7 +137,7 @@ impl<'b> Fight<'b> {
         if attack.rolls > 1 {
             self.follow_up = Some((Strike { shots: 0, ..strike }, attack.rolls - 1));
         }
-        Some(Clash { strike, attack, target: foe })
+        Some(Clash { strike, attack, target: &foe.profile })
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::{Block, Page, Table};
 use crate::error::printable;
 
-/// With `has_charts`, charts are links to the PNG files beside the report; otherwise they are left out.
+/// With `has_charts`, charts are links to the SVG files beside the report; otherwise they are left out.
 pub fn render(page: &Page, has_charts: bool) -> String {
     let charts = if has_charts { page.charts() } else { Vec::new() };
     let mut parts: Vec<String> = Vec::new();
@@ -24,7 +24,7 @@ fn add_blocks(blocks: &[Block], chart_names: &mut dyn Iterator<Item = String>, p
             }
             Block::Table(content) => parts.push(table(content)),
             Block::Chart(chart) => {
-                parts.extend(chart_names.next().map(|name| format!("![{}](charts/{name}.png)", escaped(&chart.title))))
+                parts.extend(chart_names.next().map(|name| format!("![{}](charts/{name}.svg)", escaped(&chart.title))))
             }
             Block::Lines(lines) => {
                 let text = lines.iter().map(|line| printable(line)).collect::<Vec<String>>().join("\n");

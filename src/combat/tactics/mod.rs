@@ -16,9 +16,15 @@ pub use plan::Plan;
 
 /// Something that changes with distance: each value holds up to its distance.
 #[derive(Clone, Debug)]
-pub struct ByDistance<T>(Vec<(Feet, T)>);
+pub struct ByDistance<T> {
+    /// Farthest first.
+    steps: Vec<(Feet, T)>,
+    /// The first step again, with the distance beyond which it holds: most fights never leave it,
+    /// and here it is one load nearer.
+    farthest: (Feet, T),
+}
 
-impl<T: PartialEq> ByDistance<T> {
+impl<T: Clone + PartialEq> ByDistance<T> {
     /// Takes the value at each of the `edges` up to `farthest`, beyond which no two fighters get.
     fn new(edges: impl Iterator<Item = Feet>, farthest: Feet, value_at: impl Fn(Feet) -> T) -> Self {
         let mut edges: Vec<Feet> = edges.filter(|edge| (Feet(0)..farthest).contains(edge)).chain([farthest]).collect();
@@ -26,12 +32,15 @@ impl<T: PartialEq> ByDistance<T> {
         edges.dedup();
         let mut steps: Vec<(Feet, T)> = edges.into_iter().map(|edge| (edge, value_at(edge))).collect();
         steps.dedup_by(|nearer, farther| nearer.1 == farther.1);
-        Self(steps)
+        Self { farthest: (steps.get(1).map_or(Feet(-1), |(edge, _)| *edge), steps[0].1.clone()), steps }
     }
 
     #[inline(always)]
     fn at(&self, distance: Feet) -> &T {
-        let mut steps = &self.0[..];
+        if distance > self.farthest.0 {
+            return &self.farthest.1;
+        }
+        let mut steps = &self.steps[..];
         while let [_, (up_to, _), ..] = steps
             && distance <= *up_to
         {
@@ -42,11 +51,11 @@ impl<T: PartialEq> ByDistance<T> {
 
     /// Farthest first.
     pub fn steps(&self) -> &[(Feet, T)] {
-        &self.0
+        &self.steps
     }
 
     fn edges(&self) -> impl Iterator<Item = Feet> {
-        self.0.iter().map(|(edge, _)| *edge)
+        self.steps.iter().map(|(edge, _)| *edge)
     }
 }
 

@@ -75,29 +75,42 @@ fn row(measure: &str, figure: String) {
 /// Returns the plain loop's nanoseconds a strike roll.
 fn yardstick() -> f64 {
     let strike_rolls = plain::play(1_000_000).1;
-    let plain = seconds(3, || plain::play(4_000_000)) / 4e6;
-    let each = |trial: f64| {
-        format!("{:.1} ns a strike roll, {:.2} times the plain loop's speed", trial * 1e9 / strike_rolls, plain / trial)
+    // A shared machine's speed drifts, so the four take turns, and ratios are taken within a turn.
+    let turn = |_| {
+        let run = |trials: f64, flags: &str| time(1, YARDSTICK, &format!("run --trials {trials} {flags}")) / trials;
+        [
+            seconds(1, || plain::play(3_000_000)) / 3e6,
+            run(1e7, "--threads 1"),
+            run(1e7, "--threads 2"),
+            run(1e6, "--threads 1 --engine scalar"),
+        ]
     };
-    row("The plain loop", format!("{:.1} ns a strike roll", plain * 1e9 / strike_rolls));
+    let turns: Vec<[f64; 4]> = (0..7).map(turn).collect();
+    let median = |figure: &dyn Fn(&[f64; 4]) -> f64| {
+        let mut figures: Vec<f64> = turns.iter().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    };
+    let per_roll = |column: usize| median(&|turn| turn[column]) * 1e9 / strike_rolls;
+    let each = |column: usize| {
+        format!(
+            "{:.1} ns a strike roll, {:.2} times the plain loop's speed",
+            per_roll(column),
+            median(&|turn| turn[0] / turn[column])
+        )
+    };
+    row("The plain loop", format!("{:.1} ns a strike roll", per_roll(0)));
     let mut stream = Xoshiro128PlusPlus::seed_from_u64(1);
     let draws = seconds(3, || (0..100_000_000).fold(0, |all, _| all ^ stream.next_u32())) / 1e8;
     row("A strike roll's two random draws alone, not in lanes", format!("{:.1} ns", 2.0 * draws * 1e9));
-    let one = time(3, YARDSTICK, "run --trials 10M --threads 1");
-    row("The yardstick in lanes, one thread", each(one / 1e7));
-    row(
-        "The yardstick with `--engine scalar`",
-        each(time(2, YARDSTICK, "run --trials 2M --threads 1 --engine scalar") / 2e6),
-    );
-    row(
-        "Two threads against one",
-        format!("{:.2} times as fast", one / time(3, YARDSTICK, "run --trials 10M --threads 2")),
-    );
+    row("The yardstick in lanes, one thread", each(1));
+    row("The yardstick with `--engine scalar`", each(3));
+    row("Two threads against one", format!("{:.2} times as fast", median(&|turn| turn[1] / turn[2])));
     let [few, more, many] =
         ["1M", "10M", "100M"].map(|trials| time_and_memory(YARDSTICK, &format!("run --trials {trials}")));
     row("100 million trials against 10 million", format!("{:.1} times the time", many.0 / more.0));
     row("Peak memory at 1 and 100 million trials", format!("{:.0} MB and {:.0} MB", few.1, many.1));
-    plain * 1e9 / strike_rolls
+    per_roll(0)
 }
 
 fn duels() {

@@ -2,11 +2,25 @@
 
 use super::checks::SKILL_EXPERIENCE;
 use super::patient::Course;
-use super::{Combatant, Death, Event, Fight, Observer, Outcome, Patient, Status, Treatment, skill_roll};
+use super::{Combatant, Death, Event, Fight, Needs, Observer, Outcome, Patient, Status, Treatment, skill_roll};
 use crate::dice::{Roll, Roller};
 use crate::notation::{Minutes, Unit};
 
 impl Combatant {
+    /// As the fight left it, before any care.
+    #[inline(always)]
+    fn outcome(&self) -> Outcome {
+        Outcome {
+            is_down: self.status.is_down(),
+            has_fled: self.status == Status::Fled,
+            death: (self.status == Status::Dead).then_some(self.marks.died.unwrap_or(Death::InFight)),
+            armor_lost: (self.armor_at_start - self.pools.armor) as u32,
+            shots: self.shots,
+            injuries: self.injuries,
+            recovery_days: None,
+        }
+    }
+
     #[inline]
     pub fn patient(&self, fighter: usize) -> Patient {
         Patient { fighter, hp: self.pools.hp as i32, pe: self.condition.pe, wounds: self.wounds, coma: self.coma }
@@ -14,52 +28,56 @@ impl Combatant {
 }
 
 impl Fight<'_> {
-    /// Plays one side's aftermath, to its end or through a rest, and writes its fighters' outcomes.
+    /// Plays the whole aftermath of a last fight, and writes everyone's outcome.
+    #[inline(always)]
+    pub fn tend_all(&mut self, outcomes: &mut [Outcome], dice: &mut impl Roller, observer: &mut impl Observer) {
+        self.tend(0, outcomes, dice, observer);
+        self.tend(1, outcomes, dice, observer);
+    }
+
+    /// Plays one side's aftermath to its end, and writes its fighters' outcomes.
+    #[inline(always)]
     pub fn tend(
         &mut self,
         side: usize,
-        rest: Option<Minutes>,
         outcomes: &mut [Outcome],
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let (battle, rules) = (self.battle, &*self.battle.rules);
-        let (members, care) = (battle.sides[side].clone(), &battle.encounter.sides[side].care);
-        let is_beaten = self.ranks[side].down == members.len();
-        let has_medic =
-            battle.has_medics && care.is_left_to_medics() && self.give_field_first_aid(side, rest, dice, observer);
-        for fighter in members {
-            let state = &self.fighters[fighter];
-            let outcome = &mut outcomes[fighter];
-            *outcome = Outcome {
-                is_down: state.status.is_down(),
-                has_fled: state.status == Status::Fled,
-                death: (state.status == Status::Dead).then_some(state.marks.died.unwrap_or(Death::InFight)),
-                armor_lost: (state.armor_at_start - state.pools.armor) as u32,
-                shots: state.shots,
-                injuries: state.injuries,
-                recovery_days: None,
-            };
-            if state.status == Status::Dead || battle.profile(fighter).protection.body_unit == Unit::Mega {
+        let has_medic = self.has_field_first_aid(side, None, dice, observer);
+        for fighter in self.battle.sides[side].clone() {
+            let (state, outcome) = (&self.fighters[fighter], &mut outcomes[fighter]);
+            *outcome = state.outcome();
+            if self.is_patient(fighter) {
+                let (rules, treatment) = (&*self.battle.rules, self.treatment(side, fighter, has_medic));
+                let course = state.patient(fighter).recover(rules, &treatment, self.needs(fighter), dice, observer);
+                (outcome.death, outcome.recovery_days) = (course.err(), course.ok());
+            }
+        }
+    }
+
+    /// Plays the first side's aftermath through a rest, and writes its fighters' outcomes.
+    pub fn rest(
+        &mut self,
+        rest: Minutes,
+        outcomes: &mut [Outcome],
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) {
+        let has_medic = self.has_field_first_aid(0, Some(rest), dice, observer);
+        for fighter in self.battle.sides[0].clone() {
+            outcomes[fighter] = self.fighters[fighter].outcome();
+            if !self.is_patient(fighter) {
                 continue;
             }
-            let first_aid = if has_medic { state.marks.aided_at } else { care.first_aid_time() };
-            let (treatment, mut patient) = (Treatment::new(rules, care, first_aid, is_beaten), state.patient(fighter));
-            let Some(rest) = rest else {
-                let injuries = self.injuries.iter().filter(|injury| injury.fighter == fighter);
-                let injury_days = injuries.map(|injury| injury.days).max().unwrap_or(0);
-                let needs = [state.hp_most as u32, (state.sdc_most - state.pools.sdc) as u32, injury_days];
-                let course = patient.recover(rules, &treatment, needs, dice, observer);
-                (outcome.death, outcome.recovery_days) = (course.err(), course.ok());
-                continue;
-            };
-            let course = patient.convalesce(rules, &treatment, rest, dice, observer);
-            let state = &mut self.fighters[fighter];
+            let (treatment, state) = (self.treatment(0, fighter, has_medic), &mut self.fighters[fighter]);
+            let mut patient = state.patient(fighter);
+            let course = patient.convalesce(&self.battle.rules, &treatment, rest, dice, observer);
             (state.pools.hp, state.wounds, state.coma) = (patient.hp.into(), patient.wounds, patient.coma);
             state.status = if patient.hp > 0 { Status::Standing } else { Status::Down };
             match course {
                 Course::Dead(death) => {
-                    (state.status, state.marks.died, outcome.death) = (Status::Dead, Some(death), Some(death))
+                    (state.status, state.marks.died, outcomes[fighter].death) = (Status::Dead, Some(death), Some(death))
                 }
                 Course::Stable(since) => {
                     self.heal(fighter, (rest.0 - since.0) / Minutes::DAY.0, treatment.is_professional())
@@ -67,6 +85,49 @@ impl Fight<'_> {
                 Course::Unstable => {}
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_patient(&self, fighter: usize) -> bool {
+        self.fighters[fighter].status != Status::Dead && self.battle.profile(fighter).protection.body_unit == Unit::Sdc
+    }
+
+    #[inline(always)]
+    fn needs(&self, fighter: usize) -> Needs {
+        let state = &self.fighters[fighter];
+        let injuries = self.injuries.iter().filter(|injury| injury.fighter == fighter);
+        Needs {
+            hp_most: state.hp_most as u32,
+            sdc_lost: (state.sdc_most - state.pools.sdc) as u32,
+            injury_days: injuries.map(|injury| injury.days).max().unwrap_or(0),
+        }
+    }
+
+    #[inline(always)]
+    fn treatment(&self, side: usize, fighter: usize, has_medic: bool) -> Treatment {
+        let (battle, is_beaten) = (self.battle, self.ranks[side].down == self.battle.sides[side].len());
+        if !has_medic {
+            return battle.treatments[side][usize::from(is_beaten)];
+        }
+        Treatment::new(
+            &battle.rules,
+            &battle.encounter.sides[side].care,
+            self.fighters[fighter].marks.aided_at,
+            is_beaten,
+        )
+    }
+
+    #[inline(always)]
+    fn has_field_first_aid(
+        &mut self,
+        side: usize,
+        rest: Option<Minutes>,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> bool {
+        self.battle.has_medics
+            && self.battle.encounter.sides[side].care.is_left_to_medics()
+            && self.give_field_first_aid(side, rest, dice, observer)
     }
 
     /// The side's medics roll each minute, and mark when each patient gets first aid. Patients are

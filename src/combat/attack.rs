@@ -55,20 +55,38 @@ pub struct Hit {
     pub is_critical: bool,
     /// A called shot that made its target.
     pub is_to_head: bool,
+    /// Of its damage.
+    pub multiplier: i32,
 }
 
 impl Attack {
     /// `bonus` is all that is added to the die.
     #[inline(always)]
-    pub fn hit(&self, natural: i32, bonus: i32) -> Option<Hit> {
-        let total = natural + bonus;
-        let hits = (natural == 20) | (natural != 1) & (total >= self.target);
-        hits.then(|| Hit {
+    pub fn hits(&self, natural: i32, bonus: i32) -> bool {
+        (natural == 20) | (natural != 1) & (natural + bonus >= self.target)
+    }
+
+    /// What a roll is if it hits.
+    #[inline(always)]
+    pub fn as_hit(&self, natural: i32, bonus: i32) -> Hit {
+        let (total, is_critical) = (natural + bonus, natural >= self.critical);
+        Hit {
             natural,
             total,
-            is_critical: natural >= self.critical,
+            is_critical,
             is_to_head: self.called_target.is_some_and(|needed| natural == 20 || total >= needed),
-        })
+            multiplier: if natural == 20 { self.natural_20_multiplier } else { 1 + i32::from(is_critical) },
+        }
+    }
+
+    pub fn hit(&self, natural: i32, bonus: i32) -> Option<Hit> {
+        self.hits(natural, bonus).then(|| self.as_hit(natural, bonus))
+    }
+
+    /// Whether its target may roll with the impact.
+    #[inline(always)]
+    pub fn has_impact(&self) -> bool {
+        self.is_blunt || self.blast.is_some()
     }
 
     /// The dice with the damage bonus and the burst multiplier, in the attack's own unit.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::combatant::Marks;
 use super::protection::Protection;
 use super::tactics::Matchup;
-use super::{Ammo, Attack, Combatant, Condition, Encounter, Fighter, Footing, Points, Pools, Status};
+use super::{Ammo, Attack, Combatant, Condition, Encounter, Fighter, Footing, Points, Pools, Side, Status, Treatment};
 use crate::dice::{D10, Distribution, Seat};
 use crate::notation::Feet;
 use crate::rules::Rules;
@@ -52,19 +52,26 @@ pub struct Battle {
     /// Whether anyone regenerates or casts a force field.
     pub has_upkeep: bool,
     pub has_medics: bool,
+    /// For each side with no medic standing, its care if it is not beaten and if it is.
+    pub treatments: [[Treatment; 2]; 2],
     /// Whether anyone may flee or retreat.
     pub has_flight: bool,
+    /// One against one, with no circumstances, flight or spells.
+    pub is_plain_duel: bool,
     /// For each pair of profiles, worked out when first needed.
     pub(super) matchups: Vec<Matchup>,
 }
 
 impl Profile {
-    fn new(sheet: &Fighter, side: usize, encounter: &Encounter, rules: &Rules) -> Self {
+    fn new(sheet: &Fighter, kind: usize, side: usize, encounter: &Encounter, rules: &Rules) -> Self {
         let protection = Protection::new(sheet, rules);
         let body = &sheet.body;
         let pools = [&body.hp, &body.sdc].map(Distribution::of);
         let armor = sheet.armor.map_or(0, |armor| Points::from(armor.left) * rules.points_in(armor.unit));
         let fresh = Combatant {
+            kind: kind as u16,
+            is_on_first_side: side == 0,
+            targeting: sheet.tactics.target,
             footing: Footing { position: if side == 0 { Feet(0) } else { encounter.distance }, ..Footing::default() },
             status: if sheet.arrives > 1 { Status::Awaited } else { Status::Standing },
             pools: Pools { field: protection.field, armor, helmet: protection.helmet, sdc: 0, hp: 0 },
@@ -136,7 +143,7 @@ impl Battle {
             {
                 let known = profiles.iter().position(|profile| profile.side == side && profile.sheet == *sheet);
                 let profile = known.unwrap_or_else(|| {
-                    profiles.push(Arc::new(Profile::new(sheet, side, encounter, rules)));
+                    profiles.push(Arc::new(Profile::new(sheet, profiles.len(), side, encounter, rules)));
                     profiles.len() - 1
                 });
                 for copy in 0..names.len() {
@@ -169,6 +176,10 @@ impl Battle {
                 .any(|profile| profile.regeneration.is_some() || profile.sheet.cast_field.is_some()),
             has_flight: encounter.sides.iter().any(|side| side.retreat_at.is_some())
                 || profiles.iter().any(|profile| profile.sheet.tactics.flee_below > 0),
+            is_plain_duel: false,
+            treatments: encounter.sides.each_ref().map(|Side { care, .. }| {
+                [false, true].map(|is_beaten| Treatment::new(rules, care, care.first_aid_time(), is_beaten))
+            }),
             has_medics: profiles.iter().any(|profile| profile.sheet.first_aid.is_some()),
             matchups: (0..profiles.len().pow(2)).map(|_| Matchup::default()).collect(),
             hazard_totals: encounter
@@ -180,6 +191,9 @@ impl Battle {
             members,
             fresh_ammo,
         };
+        battle.is_plain_duel = battle.members.len() == 2
+            && !(battle.has_circumstances || battle.has_flight)
+            && battle.profiles.iter().all(|profile| profile.sheet.cast_field.is_none());
         battle.draw_weapons();
         battle
     }

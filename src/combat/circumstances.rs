@@ -1,6 +1,7 @@
 //! What can come before a round's actions: rolled pools, surprise, reinforcements, horror and hazards.
 
 use super::checks::SKILL_EXPERIENCE;
+use super::harm::Harm;
 use super::protection::Protection;
 use super::{CheckResult, Event, Fight, HazardKind, Observer, Points, Status, Surprise, attribute_check, skill_roll};
 use crate::dice::{Roll, Roller};
@@ -117,7 +118,9 @@ impl Fight<'_> {
                 let outermost = (Protection::outermost(pools, false), false);
                 let to_body =
                     battle.profile(fighter).protection.absorb(&battle.rules, pools, outermost, damage, observer);
-                self.take_blow(fighter, to_body, hazard.wound, hazard.kind != HazardKind::Other, dice, observer);
+                let harm =
+                    Harm { points: to_body, wound: hazard.wound, always_injures: hazard.kind != HazardKind::Other };
+                self.take_blow(fighter, harm, dice, observer);
             }
         }
         self.settle(observer);

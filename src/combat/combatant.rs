@@ -1,7 +1,8 @@
 //! One fighter's state during a fight.
 
-use super::patient::{Coma, Wounds};
-use super::{Condition, Death, Points, Pools, Weapon};
+use super::patient::Wounds;
+use super::sickbed::Coma;
+use super::{Condition, Death, Points, Pools, Targeting, Weapon};
 use crate::notation::{Feet, Minutes, Pounds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +54,15 @@ impl Ammo {
         Self { loaded: weapon.loaded.unwrap_or(Self::UNLIMITED), clips: weapon.clips.unwrap_or(Self::UNLIMITED) }
     }
 
+    #[inline(always)]
+    pub fn is_loaded(&self, shots: u16) -> bool {
+        self.loaded >= u32::from(shots)
+    }
+
     /// Whether it has the shots, if need be after reloading.
     #[inline(always)]
     pub fn suffices(&self, shots: u16) -> bool {
-        self.loaded >= u32::from(shots) || self.clips > 0
+        self.is_loaded(shots) || self.clips > 0
     }
 
     #[inline(always)]
@@ -97,6 +103,11 @@ pub struct Marks {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Combatant {
+    // These three never change. They are here so that an action need not look up the profile.
+    pub kind: u16,
+    pub is_on_first_side: bool,
+    pub targeting: Targeting,
+
     pub footing: Footing,
     pub status: Status,
     pub pools: Pools,

@@ -6,6 +6,7 @@ use crate::rules::{Change, Injury, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Condition {
+    pub is_injured: bool,
     pub spd: i32,
     pub pp: i32,
     pub ps: i32,
@@ -35,6 +36,7 @@ fn strength_bonus(score: i32) -> i32 {
 impl Condition {
     pub fn unhurt(fighter: &Fighter) -> Self {
         Self {
+            is_injured: false,
             spd: fighter.spd,
             pp: fighter.pp,
             ps: fighter.ps,
@@ -75,7 +77,7 @@ impl Condition {
         self.dodges += injury.dodge + prowess;
         self.skills += injury.skills;
         self.halvings = (self.halvings + u32::from(injury.halves_bonuses)).min(31);
-        self.pain = rules.pain_penalty;
+        (self.is_injured, self.pain) = (true, rules.pain_penalty);
         self.pain_over = self.pain_over.into_iter().chain(injury.pain_over).min();
     }
 

@@ -13,6 +13,18 @@ pub struct Day<'b> {
     pub charging: Charging,
 }
 
+impl Fight<'_> {
+    /// `index` is the fight's place in its day.
+    #[inline(always)]
+    fn open_and_play(&mut self, index: usize, dice: &mut impl Roller, observer: &mut impl Observer) {
+        observer.see(Event::Fight(index));
+        if self.battle.has_circumstances {
+            self.roll_pools(if index == 0 { 0 } else { self.battle.sides[1].start }, dice, observer);
+        }
+        self.play(dice, observer);
+    }
+}
+
 impl<'b> Day<'b> {
     pub fn new(battles: &'b [Battle]) -> Self {
         Self {
@@ -24,11 +36,21 @@ impl<'b> Day<'b> {
     }
 
     /// Plays one trial, with one set of dice for each fight.
+    #[inline(always)]
     pub fn play(&mut self, dice: &mut [impl Roller], observer: &mut impl Observer) {
-        if self.fights.len() > 1 {
-            self.charging.recharges.fill(0);
-            self.charging.operator_time.0 = 0;
-        }
+        let ([fight], [outcomes], [dice]) = (&mut self.fights[..], &mut self.outcomes[..], &mut *dice) else {
+            return self.play_several(dice, observer);
+        };
+        fight.reset();
+        fight.open_and_play(0, dice, observer);
+        fight.tend_all(outcomes, dice, observer);
+        self.fought = 1;
+    }
+
+    #[inline(never)]
+    fn play_several(&mut self, dice: &mut [impl Roller], observer: &mut impl Observer) {
+        self.charging.recharges.fill(0);
+        self.charging.operator_time.0 = 0;
         for (index, dice) in dice.iter_mut().enumerate() {
             let rest = self.fights.get(index + 1).map(|next| next.battle.encounter.rest);
             let (earlier, [fight, ..]) = self.fights.split_at_mut(index) else { break };
@@ -37,21 +59,16 @@ impl<'b> Day<'b> {
                 fight.carry_over(last);
                 fight.rearm(&mut self.charging, observer);
             }
-            observer.see(Event::Fight(index));
-            if fight.battle.has_circumstances {
-                fight.roll_pools(if index == 0 { 0 } else { fight.battle.sides[1].start }, dice, observer);
-            }
-            fight.play(dice, observer);
+            fight.open_and_play(index, dice, observer);
             self.fought = index + 1;
 
             let outcomes = &mut self.outcomes[index];
             let Some(rest) = rest.filter(|_| matches!(fight.ending, Some(Ending::Won(0) | Ending::Timeout))) else {
-                (0..2).for_each(|side| fight.tend(side, None, outcomes, dice, observer));
-                return;
+                return fight.tend_all(outcomes, dice, observer);
             };
-            fight.tend(1, None, outcomes, dice, observer);
+            fight.tend(1, outcomes, dice, observer);
             observer.see(Event::Rests(rest));
-            fight.tend(0, Some(rest), outcomes, dice, observer);
+            fight.rest(rest, outcomes, dice, observer);
             if fight.fighters[fight.battle.sides[0].clone()].iter().all(|state| state.status.is_down()) {
                 return Self::end_in_rest(fight, outcomes, dice, observer);
             }
@@ -72,7 +89,7 @@ impl<'b> Day<'b> {
             .iter_mut()
             .filter(|state| state.status != Status::Dead)
             .for_each(|state| state.marks.aided_at = None);
-        fight.tend(0, None, outcomes, dice, observer);
+        fight.tend(0, outcomes, dice, observer);
         for (outcome, earlier) in outcomes.iter_mut().zip(after_fight) {
             (outcome.is_down, outcome.has_fled) = (earlier.is_down, earlier.has_fled);
         }

@@ -1,10 +1,12 @@
 //! How a defender answers a strike that would hit.
 
-use super::{Attack, Clash, Combatant, Defend, Fight, Fighter, Hit};
+use std::hint::select_unpredictable;
+
+use super::{Attack, Combatant, Fight, Fighter, Footing, Hit};
 use crate::notation::Feet;
 use crate::rules::{GunfireDodge, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DefenseKind {
     Parry,
     AutoDodge,
@@ -12,18 +14,10 @@ pub enum DefenseKind {
     Dodge,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Defense {
     pub kind: DefenseKind,
     pub bonus: i32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
-    None,
-    Roll(Defense),
-    /// A simultaneous attack, by its index among the defender's attacks.
-    StrikeBack(usize),
 }
 
 impl Hit {
@@ -91,54 +85,36 @@ impl Defender<'_> {
         let gunfire = self.sheet.gunfire_dodge.filter(|_| self.attack.is_ranged);
         self.dodge(DefenseKind::Dodge, gunfire.unwrap_or(self.sheet.dodge))
     }
+}
 
+impl Combatant {
+    /// A cost above the worth of any dodge.
+    pub const CANNOT_PAY: u8 = u8::MAX;
+
+    /// The actions that a dodge would cost: its own, and those already put into an attack or a spell.
     #[inline(always)]
-    fn can_pay(&self) -> bool {
-        let footing = &self.state.footing;
-        footing.actions > 0 || self.rules.borrow_dodges && i32::from(footing.borrowed) < self.state.condition.attacks
+    pub fn dodge_cost(&self, rules: &Rules) -> u8 {
+        let Footing { actions, borrowed, spent, .. } = self.footing;
+        let can_pay = (actions > 0) | rules.borrow_dodges & (i32::from(borrowed) < self.condition.attacks);
+        select_unpredictable(can_pay, 1 + spent + self.marks.casting, Self::CANNOT_PAY)
+    }
+
+    /// If `is_paid`, spends an action of this round on a defense, or borrows one of the next. Returns
+    /// whether it was this round's. It does not branch, since no processor could guess which way.
+    #[inline(always)]
+    pub(super) fn pay_for_defense(&mut self, is_paid: bool) -> bool {
+        let (footing, kept) = (&mut self.footing, u8::from(is_paid).wrapping_sub(1));
+        let is_this_rounds = is_paid & (footing.actions > 0);
+        footing.actions -= u8::from(is_this_rounds);
+        footing.borrowed += u8::from(is_paid ^ is_this_rounds);
+        (footing.spent, self.marks.casting) = (footing.spent & kept, self.marks.casting & kept);
+        is_this_rounds
     }
 }
 
 impl Fight<'_> {
-    /// The target's answer. It never depends on anyone's points, which the vector kernel relies on.
-    #[inline(always)]
-    pub fn answer(&self, Clash { strike, attack, target: profile }: Clash<'_>, hit: &Hit) -> Answer {
-        let (battle, attacker, target) = (self.battle, usize::from(strike.attacker), usize::from(strike.target));
-        let sheet = &profile.sheet;
-        if sheet.tactics.defend == Defend::None || !strike.can_be_defended {
-            return Answer::None;
-        }
-        let (state, distance) = (&self.fighters[target], self.distance(attacker, target));
-        let defender = Defender { rules: &battle.rules, sheet, state, attack, distance };
-        let free = defender.free();
-        let paid = || defender.paid().filter(|_| defender.can_pay());
-        let defense = match sheet.tactics.defend {
-            Defend::None | Defend::Free => free,
-            Defend::Always => free.or_else(paid),
-            Defend::Auto | Defend::Simultaneous => {
-                let guard = battle.guard(battle.members[target].kind, battle.members[attacker].kind, distance);
-                if let Some(attack) =
-                    guard.strikes_back.filter(|_| !defender.attack.is_ranged && state.footing.actions > 0)
-                {
-                    return Answer::StrikeBack(attack);
-                }
-                // A dodge also throws away the actions already put into an attack or a spell.
-                let price = guard.dodge_price * (1 + i32::from(state.footing.spent) + i32::from(state.marks.casting));
-                paid().filter(|&paid| hit.faces_against(Some(paid)) - hit.faces_against(free) >= price).or(free)
-            }
-        };
-        defense.map_or(Answer::None, Answer::Roll)
-    }
-
-    /// Spends an action of this round on a defense, or borrows one of the next.
     #[inline(always)]
     pub fn pay_for_defense(&mut self, fighter: usize) {
-        let state = &mut self.fighters[fighter];
-        (state.footing.spent, state.marks.casting) = (0, 0);
-        if state.footing.actions > 0 {
-            self.spend_action(fighter);
-        } else {
-            state.footing.borrowed += 1;
-        }
+        self.actions_left -= u32::from(self.fighters[fighter].pay_for_defense(true));
     }
 }

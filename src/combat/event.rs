@@ -160,6 +160,9 @@ pub enum Treated {
 }
 
 pub trait Observer {
+    /// Whether the core may leave events out.
+    const IS_SILENT: bool = false;
+
     fn see(&mut self, event: Event);
 }
 
@@ -167,6 +170,8 @@ pub trait Observer {
 pub struct Silent;
 
 impl Observer for Silent {
+    const IS_SILENT: bool = true;
+
     #[inline(always)]
     fn see(&mut self, _: Event) {}
 }

@@ -1,83 +1,92 @@
 //! One strike, from its roll to its damage.
 
+use super::harm::Harm;
 use super::protection::Protection;
 use super::{
-    Answer, Attack, Blow, Clash, Combatant, Defend, DefenseKind, Event, Fight, Hit, Observer, Points, Status, Strike,
+    Answer, Blow, Combatant, Defend, DefenseKind, Event, Face, Fight, Hit, Observer, Points, Status, Strike, Terms,
     When,
 };
 use crate::dice::{Roll, Roller};
 use crate::rules::Shot;
 
-// Even the rare branches are inlined: a call would force the strike and its hit out of registers on
-// every path.
 impl Fight<'_> {
     #[inline(always)]
-    pub fn resolve(&mut self, clash: Clash<'_>, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let (Clash { strike, attack, .. }, target) = (clash, usize::from(clash.strike.target));
-        let state = &mut self.fighters[usize::from(strike.attacker)];
-        let (bonus, damage_bonus) = (state.condition.strike_bonus(attack), state.condition.damage_bonus);
-        state.shots += u32::from(strike.shots);
-        let Some(hit) = self.roll_to_strike(clash, bonus, dice, observer) else { return };
-
-        let mut blow = Blow { attack, hit, damage_bonus, is_halved: false };
-        let mut hits = 1 + u8::from(attack.shot == Shot::Paired);
-        match self.answer(clash, &hit) {
-            Answer::None => {}
-            Answer::StrikeBack(own) => {
-                std::hint::cold_path();
-                return self.strike_together(clash, &blow, hits, own, dice, observer);
-            }
-            Answer::Roll(defense) => {
-                if defense.kind == DefenseKind::Dodge {
-                    self.pay_for_defense(target);
-                }
-                let die = dice.die(target, Roll::Defense, 20);
-                let succeeds = die >= hit.die_needed(defense.bonus);
-                observer.see(Event::Defends { fighter: target, defense, die, succeeds });
-                if succeeds {
-                    // A parry stops only one of a pair of weapons.
-                    hits = if defense.kind == DefenseKind::Parry { hits - 1 } else { 0 };
-                    if hits == 0 {
-                        return;
-                    }
-                } else if attack.has_impact() {
-                    std::hint::cold_path();
-                    blow.is_halved = self.rolls_with_impact(strike, &hit, dice, observer);
-                }
-            }
+    pub fn terms(&self, strike: Strike) -> Terms {
+        let (attacker, target) = (usize::from(strike.attacker), usize::from(strike.target));
+        let (state, attack) = (&self.fighters[attacker], self.attack_of(strike));
+        if !strike.can_be_defended {
+            return Terms::undefended(state, attack);
         }
-        if self.deliver(clash, &blow, hits, dice, observer) {
+        Terms::new(self.battle, state, attack, &self.fighters[target], self.distance(attacker, target))
+    }
+
+    /// Plays any strike, working out its terms.
+    #[inline(always)]
+    pub fn resolve(&mut self, strike: Strike, dice: &mut impl Roller, observer: &mut impl Observer) {
+        let (attack, terms) = (self.attack_of(strike), self.terms(strike));
+        let face = &terms.face(attack, self.roll_to_strike(strike, dice));
+        face.show(strike, observer);
+        if !face.is_hit {
+            return;
+        }
+        let (mut blow, mut hits) = (face.blow(attack), 1 + u8::from(attack.shot == Shot::Paired));
+        if let Some(own) = terms.strikes_back.filter(|_| self.fighters[usize::from(strike.target)].footing.actions > 0)
+        {
+            return self.strike_together(strike, &blow, hits, own, dice, observer);
+        }
+        match self.defend(strike, face, dice, observer) {
+            // A parry stops only one of a pair of weapons.
+            (Some(DefenseKind::Parry), false) if hits > 1 => hits -= 1,
+            (_, false) => return,
+            (Some(_), true) if attack.has_impact() => {
+                blow.is_halved = self.rolls_with_impact(strike, &face.hit, dice, observer)
+            }
+            (_, true) => {}
+        }
+        if self.deliver(strike, &blow, hits, dice, observer) {
             self.settle(observer);
         }
     }
 
     #[inline(always)]
-    fn roll_to_strike(
+    fn roll_to_strike(&mut self, strike: Strike, dice: &mut impl Roller) -> i32 {
+        self.strike_rolls += 1;
+        dice.die(strike.attacker.into(), Roll::Strike, 20)
+    }
+
+    /// Returns the defense that the target rolled, if any, and whether the blow lands.
+    #[inline(always)]
+    fn defend(
         &mut self,
-        Clash { strike, attack, .. }: Clash<'_>,
-        bonus: i32,
+        strike: Strike,
+        face: &Face,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
-    ) -> Option<Hit> {
-        self.strike_rolls += 1;
-        let natural = dice.die(strike.attacker.into(), Roll::Strike, 20);
-        let hit = attack.hit(natural, bonus);
-        observer.see(Event::Strikes { strike, natural, total: natural + bonus, hit });
-        hit
+    ) -> (Option<DefenseKind>, bool) {
+        let fighter = usize::from(strike.target);
+        let is_paid = self.fighters[fighter].dodge_cost(&self.battle.rules) <= face.worth;
+        if is_paid {
+            self.pay_for_defense(fighter);
+        }
+        let Answer { defense: Some(defense), needed } = (if is_paid { face.paid } else { face.free }) else {
+            return (None, true);
+        };
+        let die = dice.die(fighter, Roll::Defense, 20);
+        observer.see(Event::Defends { fighter, defense, die, succeeds: die >= needed });
+        (Some(defense.kind), die < needed)
     }
 
     /// Lands the hits of one strike roll as one blow. Returns whether any body was reached.
     #[inline(always)]
-    fn deliver(
+    pub(super) fn deliver(
         &mut self,
-        Clash { strike, target: profile, .. }: Clash<'_>,
+        strike: Strike,
         blow: &Blow<'_>,
         hits: u8,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> bool {
         let (battle, attacker, target) = (self.battle, usize::from(strike.attacker), usize::from(strike.target));
-        let protection = &profile.protection;
         let pools = &mut self.fighters[target].pools;
         let before = pools.total() + pools.helmet;
         let mut first_roll = 0;
@@ -86,24 +95,21 @@ impl Fight<'_> {
             first_roll = if purpose == Roll::Damage { rolled } else { first_roll };
             rolled
         };
-        let mut to_body = protection.land(&battle.rules, pools, blow, roll, observer);
+        let mut to_body = battle.profile(target).protection.land(&battle.rules, pools, blow, roll, observer);
         if hits > 1 {
-            std::hint::cold_path();
             to_body += self.land_second_weapon(strike, blow, dice, observer);
         }
-        self.take_blow(target, to_body, blow.attack.wound, blow.attack.blast.is_some(), dice, observer);
+        self.take_blow(target, Harm::of(blow.attack, to_body), dice, observer);
         if let Some(Combatant { pools, .. }) = self.fighters.get(target) {
             observer.see(Event::Dealt { fighter: attacker, points: before - pools.total() - pools.helmet });
         }
         if blow.attack.blast.is_some() {
-            std::hint::cold_path();
             self.splash(strike, Blow { is_halved: true, ..*blow }.normal(&battle.rules, first_roll), dice, observer);
             return true;
         }
         to_body > 0
     }
 
-    #[inline(always)]
     fn land_second_weapon(
         &mut self,
         strike: Strike,
@@ -129,9 +135,8 @@ impl Fight<'_> {
     }
 
     /// Deals the rest of a blast to the target's standing allies within its radius.
-    #[inline(always)]
     fn splash(&mut self, strike: Strike, points: Points, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let (battle, attack, target) = (self.battle, self.clash(strike).attack, usize::from(strike.target));
+        let (battle, attack, target) = (self.battle, self.attack_of(strike), usize::from(strike.target));
         let side = battle.members[target].side;
         let radius = attack.blast.map_or(0, |radius| i64::from(radius.0));
         let spacing = i64::from(battle.encounter.sides[side].spacing.0);
@@ -156,7 +161,7 @@ impl Fight<'_> {
                     (points, attack.unit),
                     observer,
                 );
-                self.take_blow(fighter, to_body, attack.wound, true, dice, observer);
+                self.take_blow(fighter, Harm::of(attack, to_body), dice, observer);
                 observer.see(Event::Dealt {
                     fighter: strike.attacker.into(),
                     points: before - self.fighters[fighter].pools.total(),
@@ -166,44 +171,31 @@ impl Fight<'_> {
     }
 
     /// A simultaneous attack: both blows land undefended, even if the first fells the defender.
-    #[inline(always)]
     fn strike_together(
         &mut self,
-        clash: Clash<'_>,
+        strike: Strike,
         blow: &Blow<'_>,
         hits: u8,
-        own: usize,
+        own: u16,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let (strike, defender) = (clash.strike, usize::from(clash.strike.target));
+        let defender = usize::from(strike.target);
         observer.see(Event::StrikesBack(defender));
         self.pay_for_defense(defender);
-        let condition = self.fighters[defender].condition;
-        self.deliver(clash, blow, hits, dice, observer);
+        let back =
+            Strike { attacker: strike.target, target: strike.attacker, attack: own, shots: 0, can_be_defended: false };
+        let (attack, terms) = (self.attack_of(back), self.terms(back));
+        self.deliver(strike, blow, hits, dice, observer);
 
-        let back = Strike {
-            attacker: strike.target,
-            target: strike.attacker,
-            attack: own as u16,
-            shots: 0,
-            can_be_defended: false,
-        };
-        let back = self.clash(back);
-        let attack = back.attack;
-        if let Some(hit) = self.roll_to_strike(back, condition.strike_bonus(attack), dice, observer) {
-            self.deliver(
-                back,
-                &Blow { attack, hit, damage_bonus: condition.damage_bonus, is_halved: false },
-                1,
-                dice,
-                observer,
-            );
+        let face = terms.face(attack, self.roll_to_strike(back, dice));
+        face.show(back, observer);
+        if face.is_hit {
+            self.deliver(back, &face.blow(attack), 1, dice, observer);
         }
         self.settle(observer);
     }
 
-    #[inline(always)]
     fn rolls_with_impact(
         &mut self,
         strike: Strike,
@@ -237,13 +229,5 @@ impl Fight<'_> {
             succeeds: die >= needed,
         });
         die >= needed
-    }
-}
-
-impl Attack {
-    /// Whether its target may roll with the impact.
-    #[inline(always)]
-    pub fn has_impact(&self) -> bool {
-        self.is_blunt || self.blast.is_some()
     }
 }

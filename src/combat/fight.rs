@@ -1,6 +1,8 @@
 //! A fight from start to end: its rounds, and who is still in it.
 
 use super::harm::Suffered;
+use super::ranks::Ranks;
+use super::routine::Routines;
 use super::{Ammo, Battle, Combatant, Event, Observer, Status, Strike};
 use crate::dice::{Roll, Roller};
 
@@ -27,18 +29,32 @@ impl Order {
     pub fn fighter(self) -> usize {
         (self.0 & 511) as usize
     }
+
+    /// Greatest first. A few are sorted by exchanges that do not branch, as the dice make every guess a coin toss.
+    fn sort(order: &mut [Self]) {
+        if order.len() > 16 {
+            return order.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        for end in 1..order.len() {
+            let mut carried = order[end];
+            for place in &mut order[..end] {
+                (*place, carried) = (carried.max(*place), carried.min(*place));
+            }
+            order[end] = carried;
+        }
+    }
 }
 
-/// Who is left of one side.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Ranks {
-    /// As listed.
-    pub standing: Vec<u16>,
-    pub awaited: usize,
-    pub down: usize,
-    /// The standing fighter with the fewest points, while that is known.
-    pub weakest: Option<u16>,
-    pub is_retreating: bool,
+/// Visits items with their indices. A duel's two get no loop, which would cost more than the visits.
+#[inline(always)]
+pub(super) fn each<T>(items: &mut [T], mut visit: impl FnMut(usize, &mut T)) {
+    match items {
+        [first, second] => {
+            visit(0, first);
+            visit(1, second);
+        }
+        items => items.iter_mut().enumerate().for_each(|(index, item)| visit(index, item)),
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +76,7 @@ pub struct Fight<'b> {
     pub experience: [u32; 2],
     pub(super) ranks: [Ranks; 2],
     pub(super) injuries: Vec<Suffered>,
+    pub(super) routines: Routines,
 }
 
 impl<'b> Fight<'b> {
@@ -78,37 +95,28 @@ impl<'b> Fight<'b> {
             experience: [0; 2],
             ranks: Default::default(),
             injuries: Vec::new(),
+            routines: Routines::default(),
         };
         fight.muster();
         fight
     }
 
     /// Puts everything back as it was before the first round.
+    #[inline(always)]
     pub fn reset(&mut self) {
-        for (fighter, member) in self.fighters.iter_mut().zip(&self.battle.members) {
-            *fighter = member.profile.fresh;
-        }
-        self.ammo.copy_from_slice(&self.battle.fresh_ammo);
+        let battle = self.battle;
+        each(&mut self.fighters, |fighter, state| *state = battle.profile(fighter).fresh);
+        each(&mut self.ammo, |weapon, ammo| *ammo = battle.fresh_ammo[weapon]);
         self.injuries.clear();
         (self.round, self.strike_rolls, self.actions_left, self.experience) = (0, 0, 0, [0; 2]);
         (self.follow_up, self.ending) = (None, None);
         self.muster();
     }
 
-    /// Counts each side afresh from its fighters' statuses.
+    #[inline(always)]
     pub(super) fn muster(&mut self) {
-        for (ranks, members) in self.ranks.iter_mut().zip(&self.battle.sides) {
-            ranks.standing.clear();
-            (ranks.awaited, ranks.down, ranks.weakest, ranks.is_retreating) = (0, 0, None, false);
-            for fighter in members.clone() {
-                match self.fighters[fighter].status {
-                    Status::Standing => ranks.standing.push(fighter as u16),
-                    Status::Awaited => ranks.awaited += 1,
-                    Status::Down | Status::Dead => ranks.down += 1,
-                    Status::Fled => {}
-                }
-            }
-        }
+        self.ranks[0].muster(self.battle.sides[0].clone(), &self.fighters);
+        self.ranks[1].muster(self.battle.sides[1].clone(), &self.fighters);
     }
 
     /// Plays from where the fight stands between two rounds to its end.
@@ -119,6 +127,7 @@ impl<'b> Fight<'b> {
         }
     }
 
+    #[inline(always)]
     pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.round += 1;
         observer.see(Event::Round(self.round));
@@ -126,38 +135,52 @@ impl<'b> Fight<'b> {
         if self.battle.has_circumstances {
             self.meet_circumstances(dice, observer);
         }
+        let round = self.round;
+        let mut roll = |fighter: usize, state: &mut Combatant| {
+            let (die, lot) = dice.initiative(fighter, round);
+            let total = die + state.condition.initiative();
+            observer.see(Event::Initiative { fighter, die, total });
+            Order::new(fighter, std::mem::take(&mut state.marks.haste), total, lot)
+        };
         self.order.clear();
-        for (fighter, state) in self.fighters.iter_mut().enumerate() {
-            if state.status == Status::Standing && self.ending.is_none() {
-                let (die, lot) = dice.initiative(fighter, self.round);
-                let total = die + state.condition.initiative();
-                observer.see(Event::Initiative { fighter, die, total });
-                self.order.push(Order::new(fighter, std::mem::take(&mut state.marks.haste), total, lot));
-            }
-        }
-        match &mut self.order[..] {
-            [first, second] => (*first, *second) = ((*first).max(*second), (*first).min(*second)),
-            order => order.sort_unstable_by(|a, b| b.cmp(a)),
+        if let ([first, second], true) = (&mut self.fighters[..], self.battle.is_plain_duel) {
+            let (first, second) = (roll(0, first), roll(1, second));
+            self.order.extend([first.max(second), first.min(second)]);
+        } else if self.ending.is_none() {
+            let standing = self.fighters.iter_mut().enumerate().filter(|(_, state)| state.status == Status::Standing);
+            self.order.extend(standing.map(|(fighter, state)| roll(fighter, state)));
+            Order::sort(&mut self.order);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn deal_actions(&mut self) {
-        (self.cursor, self.actions_left) = (0, 0);
-        for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
-            state.footing.actions =
-                (state.condition.attacks as u8).saturating_sub(std::mem::take(&mut state.footing.borrowed));
-            self.actions_left += u32::from(state.footing.actions);
-        }
+        let mut actions_left = 0;
+        each(&mut self.fighters, |_, state| {
+            if state.status == Status::Standing {
+                let borrowed = std::mem::take(&mut state.footing.borrowed);
+                state.footing.actions = (state.condition.attacks as u8).saturating_sub(borrowed);
+                actions_left += u32::from(state.footing.actions);
+            }
+        });
+        (self.cursor, self.actions_left) = (0, actions_left);
     }
 
     /// Plays the rest of this round.
-    #[inline(never)]
-    pub fn finish_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
-        while let Some(clash) = self.next_strike(dice, observer) {
-            self.resolve(clash, dice, observer);
+    #[inline(always)]
+    pub fn finish_round<O: Observer>(&mut self, dice: &mut impl Roller, observer: &mut O) {
+        match dice.streams().filter(|_| O::IS_SILENT) {
+            Some(streams) => self.drill(streams),
+            None => self.take_turns(dice, observer),
         }
         self.end_round(dice, observer);
+    }
+
+    #[inline(never)]
+    pub(super) fn take_turns(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        while let Some(strike) = self.next_strike(dice, observer) {
+            self.resolve(strike, dice, observer);
+        }
     }
 
     /// Whether wounds bleed at the end of a round: once a minute.
@@ -166,7 +189,7 @@ impl<'b> Fight<'b> {
         round.is_multiple_of(4)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         if self.ending.is_some() {
             return;
@@ -183,6 +206,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Regeneration, and cast force fields that run out.
+    #[inline(never)]
     fn upkeep(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         for (fighter, state) in
             self.fighters.iter_mut().enumerate().filter(|(_, state)| state.status == Status::Standing)

@@ -1,6 +1,6 @@
 //! What reaches the body: lost points, wounds, injuries, bleeding, and going down.
 
-use super::{Event, Fight, Observer, Points, Status, Wound};
+use super::{Attack, Event, Fight, Observer, Points, Status, Wound};
 use crate::dice::{Roll, Roller};
 use crate::notation::Unit;
 use crate::rules::{Change, Severity};
@@ -17,41 +17,34 @@ pub(super) struct Suffered {
     pub days: u32,
 }
 
-impl Fight<'_> {
-    /// Takes a blow's points off a body. `always_injures` is for a fall or an explosion.
+/// What reaches a body in one blow.
+#[derive(Clone, Copy, Debug)]
+pub struct Harm {
+    pub points: Points,
+    pub wound: Wound,
+    /// For a fall or an explosion.
+    pub always_injures: bool,
+}
+
+impl Harm {
     #[inline(always)]
-    pub fn take_blow(
-        &mut self,
-        fighter: usize,
-        points: Points,
-        wound: Wound,
-        always_injures: bool,
-        dice: &mut impl Roller,
-        observer: &mut impl Observer,
-    ) {
-        if points > 0 {
-            self.hurt(fighter, points, wound, always_injures, dice, observer);
+    pub fn of(attack: &Attack, points: Points) -> Self {
+        Self { points, wound: attack.wound, always_injures: attack.blast.is_some() }
+    }
+}
+
+impl Fight<'_> {
+    #[inline(always)]
+    pub fn take_blow(&mut self, fighter: usize, harm: Harm, dice: &mut impl Roller, observer: &mut impl Observer) {
+        if harm.points > 0 {
+            self.hurt(fighter, harm, dice, observer);
         }
-        // Points only fall here, so the weakest is either who it was or this fighter.
-        if self.ranks.iter().all(|ranks| ranks.weakest.is_none()) {
-            return;
-        }
-        let ranks = &mut self.ranks[self.battle.members[fighter].side];
-        if let Some(weakest) = ranks.weakest.filter(|_| self.fighters[fighter].status == Status::Standing) {
-            let rank = |fighter: &u16| (self.fighters[usize::from(*fighter)].pools.total(), *fighter);
-            ranks.weakest = Some(std::cmp::min_by_key(weakest, fighter as u16, rank));
-        }
+        self.ranks[usize::from(!self.fighters[fighter].is_on_first_side)].note_loss(fighter, &self.fighters);
     }
 
-    fn hurt(
-        &mut self,
-        fighter: usize,
-        points: Points,
-        wound: Wound,
-        always_injures: bool,
-        dice: &mut impl Roller,
-        observer: &mut impl Observer,
-    ) {
+    #[inline(never)]
+    fn hurt(&mut self, fighter: usize, harm: Harm, dice: &mut impl Roller, observer: &mut impl Observer) {
+        let Harm { points, wound, always_injures } = harm;
         let (rules, state) = (&*self.battle.rules, &mut self.fighters[fighter]);
         let lost_before = state.hp_most - state.pools.hp;
         state.pools.hurt(points);

@@ -166,8 +166,7 @@ impl Protection {
     pub fn passage(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit) -> Passage {
         let is_to_head = hit.is_to_head && self.helmet > 0;
         let layer = Self::outermost(pools, is_to_head);
-        let is_natural_20 = hit.natural == 20;
-        let multiplier = if is_natural_20 { attack.natural_20_multiplier } else { 1 + i32::from(hit.is_critical) };
+        let (is_natural_20, multiplier) = (hit.natural == 20, hit.multiplier);
         let lands = Passage { layer, past: None, is_to_head, multiplier, pierces: false };
         let goes_past = |multiplier: i32| Passage {
             layer: Self::behind(pools, layer, is_to_head),
@@ -203,6 +202,15 @@ impl Protection {
             Unit::Sdc if rating <= table.sdc_critical_rating && hit.is_critical => goes_past(1),
             _ => lands,
         }
+    }
+
+    /// The points above which outermost main armor meets a hit, with nothing going past or through it.
+    pub fn held_above(&self, rules: &Rules, attack: &Attack, hit: &Hit) -> Option<Points> {
+        let holds_above = |floor: &Points| {
+            let passage = self.passage(rules, &Pools { armor: floor + 1, ..Pools::default() }, attack, hit);
+            passage.layer == Layer::Armor && !passage.pierces && !passage.is_to_head
+        };
+        self.thresholds(rules, Layer::Armor).into_iter().rev().take_while(holds_above).last()
     }
 
     /// What a layer with points enough loses to the damage that arrives at it.

@@ -49,6 +49,7 @@ impl Fight<'_> {
         for fighter in party.clone() {
             let (profile, was) = (battle.profile(fighter), &last.fighters[fighter]);
             let mut state = Combatant {
+                kind: profile.fresh.kind,
                 footing: profile.fresh.footing,
                 status: if was.status.is_down() { was.status } else { Status::Standing },
                 armor_at_start: was.pools.armor,

@@ -1,6 +1,7 @@
 //! What a fighter does with an action: flee, cast, advance, reload, take aim or strike.
 
-use super::{Attack, Event, Fight, Observer, Points, Profile, Status, Targeting};
+use super::tactics::Choice;
+use super::{Ammo, Attack, Combatant, Event, Fight, Footing, Observer, Order, Points, Profile, Status, Targeting};
 use crate::dice::{Roll, Roller};
 use crate::notation::Feet;
 use crate::rules::Shot;
@@ -17,49 +18,96 @@ pub struct Strike {
     pub can_be_defended: bool,
 }
 
-/// A strike with what it refers to, looked up once.
-#[derive(Clone, Copy)]
-pub struct Clash<'b> {
-    pub strike: Strike,
-    pub attack: &'b Attack,
-    pub target: &'b Profile,
+impl Strike {
+    #[inline(always)]
+    pub fn new(attacker: usize, target: usize, attack: usize, shots: u16) -> Self {
+        Self { attacker: attacker as u16, target: target as u16, attack: attack as u16, shots, can_be_defended: true }
+    }
+}
+
+/// Moves the cursor past the next fighter with an action left. There must be one.
+#[inline(always)]
+pub(super) fn next_to_act(order: &[Order], cursor: &mut usize, fighters: &[Combatant]) -> usize {
+    loop {
+        let fighter = order[*cursor].fighter();
+        *cursor = if *cursor + 1 == order.len() { 0 } else { *cursor + 1 };
+        if fighters[fighter].footing.actions > 0 {
+            return fighter;
+        }
+    }
+}
+
+impl Footing {
+    #[inline(always)]
+    pub fn distance_to(&self, other: &Self) -> Feet {
+        Feet((self.position.0 - other.position.0).abs())
+    }
+
+    /// Uses up an action on the fighter's own turn.
+    #[inline(always)]
+    pub(super) fn take_turn(&mut self) {
+        (self.actions, self.has_no_parry) = (self.actions - 1, false);
+    }
+}
+
+impl Combatant {
+    /// Puts an action into an attack that is in reach and loaded. Returns whether it is rolled now.
+    #[inline(always)]
+    pub(super) fn work_on(&mut self, attack: &Attack, target: usize, ammo: &mut Ammo) -> bool {
+        let spent = self.footing.spent + 1;
+        self.footing.weight = attack.weight;
+        if spent < attack.actions {
+            (self.footing.spent, self.footing.target) = (spent, target as u16);
+            return false;
+        }
+        ammo.fire(attack.shots);
+        (self.footing.spent, self.shots) = (0, self.shots + u32::from(attack.shots));
+        true
+    }
+
+    #[inline(always)]
+    pub(super) fn is_too_hurt_to_stay(&self, profile: &Profile) -> bool {
+        let most = profile.protection.field + profile.protection.armor + self.hp_most + self.sdc_most;
+        self.pools.total() * 100 < most * Points::from(profile.sheet.tactics.flee_below)
+    }
 }
 
 impl<'b> Fight<'b> {
-    pub fn clash(&self, strike: Strike) -> Clash<'b> {
-        let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.battle.profile(fighter.into()));
-        Clash { strike, attack: &attacker.attacks[usize::from(strike.attack)], target }
+    #[inline(always)]
+    pub fn attack_of(&self, strike: Strike) -> &'b Attack {
+        &self.battle.profile(strike.attacker.into()).attacks[usize::from(strike.attack)]
     }
 
     #[inline(always)]
     pub fn distance(&self, one: usize, other: usize) -> Feet {
-        Feet((self.fighters[one].footing.position.0 - self.fighters[other].footing.position.0).abs())
+        self.fighters[one].footing.distance_to(&self.fighters[other].footing)
     }
 
     /// Takes actions in turn until one is a strike, or the round or the fight is over.
     #[inline(always)]
-    pub fn next_strike(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Clash<'b>> {
-        if let Some((strike, rolls)) = self.follow_up {
-            let stands = |fighter: u16| self.fighters[usize::from(fighter)].status == Status::Standing;
-            let goes_on = stands(strike.target) && stands(strike.attacker);
-            self.follow_up = (goes_on && rolls > 1).then_some((strike, rolls - 1));
-            if goes_on {
-                return Some(self.clash(strike));
-            }
+    pub fn next_strike(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
+        if let Some(strike) = self.next_follow_up() {
+            return Some(strike);
         }
         while self.actions_left > 0 {
-            let fighter = self.order[self.cursor].fighter();
-            self.cursor = if self.cursor + 1 == self.order.len() { 0 } else { self.cursor + 1 };
-            let footing = &mut self.fighters[fighter].footing;
-            if footing.actions > 0 {
-                (footing.actions, footing.has_no_parry) = (footing.actions - 1, false);
-                self.actions_left -= 1;
-                if let Some(clash) = self.act(fighter, dice, observer) {
-                    return Some(clash);
-                }
+            let fighter = next_to_act(&self.order, &mut self.cursor, &self.fighters);
+            self.fighters[fighter].footing.take_turn();
+            self.actions_left -= 1;
+            if let Some(strike) = self.act(fighter, dice, observer) {
+                return Some(strike);
             }
         }
         None
+    }
+
+    /// The next roll of linked weapons that roll apart.
+    #[inline(always)]
+    pub(super) fn next_follow_up(&mut self) -> Option<Strike> {
+        let (strike, rolls) = self.follow_up?;
+        let stands = |fighter: u16| self.fighters[usize::from(fighter)].status == Status::Standing;
+        let goes_on = stands(strike.target) && stands(strike.attacker);
+        self.follow_up = (goes_on && rolls > 1).then_some((strike, rolls - 1));
+        goes_on.then_some(strike)
     }
 
     #[inline(always)]
@@ -69,67 +117,60 @@ impl<'b> Fight<'b> {
     }
 
     #[inline(always)]
-    fn act(&mut self, fighter: usize, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Clash<'b>> {
-        let battle = self.battle;
-        let member = &battle.members[fighter];
-        let profile = &*member.profile;
-        if battle.has_flight && self.flees(fighter, observer) {
+    pub(super) fn act(
+        &mut self,
+        fighter: usize,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> Option<Strike> {
+        if self.battle.has_flight && self.flees(fighter, observer) {
             return None;
         }
-        let Some(target) = self.pick_target(fighter, (member.side & 1) ^ 1, profile.sheet.tactics.target, dice) else {
+        let Some(target) = self.pick_target(fighter, dice) else {
             observer.see(Event::Waits(fighter));
             return None;
         };
-        let foe = &battle.members[target];
-        let plan = battle.plan(member.kind, foe.kind);
-        if battle.has_upkeep
-            && self.fighters[fighter].marks.casts_left > 0
-            && self.casts(fighter, plan.is_cast_worthwhile, observer)
-        {
+        self.act_against(fighter, target, observer)
+    }
+
+    #[inline(always)]
+    pub(super) fn act_against(
+        &mut self,
+        fighter: usize,
+        target: usize,
+        observer: &mut impl Observer,
+    ) -> Option<Strike> {
+        let (battle, member) = (self.battle, &self.battle.members[fighter]);
+        let plan = battle.plan(member.kind, self.fighters[target].kind.into());
+        if self.fighters[fighter].marks.casts_left > 0 && self.casts(fighter, plan.is_cast_worthwhile, observer) {
             return None;
         }
-
-        let toward = self.fighters[target].footing.position;
-        let state = &mut self.fighters[fighter];
-        let distance = Feet((toward.0 - state.footing.position.0).abs());
-        let mut choices = plan.at(distance).iter();
-        let (choice, ammo) = loop {
-            let Some(choice) = choices.next() else {
-                observer.see(Event::Waits(fighter));
-                return None;
-            };
-            let ammo = &mut self.ammo[member.first_ammo + choice.weapon];
-            if ammo.suffices(choice.shots) {
-                break (choice, ammo);
-            }
+        let (distance, toward) = (self.distance(fighter, target), self.fighters[target].footing.position);
+        let has_ammo = |choice: &&Choice| self.ammo[member.first_ammo + choice.weapon].suffices(choice.shots);
+        let Some(choice) = plan.at(distance).iter().find(has_ammo) else {
+            observer.see(Event::Waits(fighter));
+            return None;
         };
-        let attack = &profile.attacks[choice.attack];
-        state.footing.weight = attack.weight;
-        let spent = std::mem::take(&mut state.footing.spent) + 1;
+        let attack = &member.profile.attacks[choice.attack];
+        let (state, ammo) = (&mut self.fighters[fighter], &mut self.ammo[member.first_ammo + choice.weapon]);
         if distance > attack.up_to {
             let by = state.condition.stride().min(distance.0 - Feet::MELEE_REACH.0).max(0);
             state.footing.position.0 += by * (toward.0 - state.footing.position.0).signum();
+            (state.footing.weight, state.footing.spent) = (attack.weight, 0);
             observer.see(Event::Advances { fighter, target, by: Feet(by), distance: Feet(distance.0 - by) });
             return None;
         }
-        if ammo.loaded < u32::from(attack.shots) {
-            ammo.reload(&profile.sheet.weapons[attack.weapon]);
+        if !ammo.is_loaded(attack.shots) {
+            ammo.reload(&member.profile.sheet.weapons[attack.weapon]);
+            (state.footing.weight, state.footing.spent) = (attack.weight, 0);
             observer.see(Event::Reloads { fighter, weapon: attack.weapon });
             return None;
         }
-        let mut strike = Strike {
-            attacker: fighter as u16,
-            target: target as u16,
-            attack: choice.attack as u16,
-            shots: attack.shots,
-            can_be_defended: true,
-        };
-        if spent < attack.actions {
-            (state.footing.spent, state.footing.target) = (spent, strike.target);
-            observer.see(Event::Prepares { strike, spent });
+        let mut strike = Strike::new(fighter, target, choice.attack, attack.shots);
+        if !state.work_on(attack, target, ammo) {
+            observer.see(Event::Prepares { strike, spent: state.footing.spent });
             return None;
         }
-        ammo.fire(attack.shots);
         state.footing.has_no_parry = attack.shot == Shot::Paired;
         if battle.has_circumstances {
             strike.can_be_defended = !self.catches_off_guard(fighter, target);
@@ -137,18 +178,12 @@ impl<'b> Fight<'b> {
         if attack.rolls > 1 {
             self.follow_up = Some((Strike { shots: 0, ..strike }, attack.rolls - 1));
         }
-        Some(Clash { strike, attack, target: &foe.profile })
+        Some(strike)
     }
 
     #[inline(always)]
-    fn pick_target(
-        &mut self,
-        fighter: usize,
-        foes: usize,
-        targeting: Targeting,
-        dice: &mut impl Roller,
-    ) -> Option<usize> {
-        let footing = &self.fighters[fighter].footing;
+    fn pick_target(&mut self, fighter: usize, dice: &mut impl Roller) -> Option<usize> {
+        let Combatant { footing, targeting, is_on_first_side, .. } = self.fighters[fighter];
         if footing.spent > 0 {
             let target = usize::from(footing.target);
             if self.fighters[target].status == Status::Standing {
@@ -156,28 +191,16 @@ impl<'b> Fight<'b> {
             }
             self.fighters[fighter].footing.spent = 0;
         }
-        let ranks = &mut self.ranks[foes];
-        let target = match (&ranks.standing[..], targeting) {
-            ([first], _) | ([first, ..], Targeting::Focus) => *first,
-            ([], _) => return None,
-            (standing, Targeting::Spread) => {
-                standing[dice.die(fighter, Roll::Target, standing.len() as u32) as usize - 1]
-            }
-            (standing, Targeting::Weakest) => {
-                let points = |foe: &u16| self.fighters[usize::from(*foe)].pools.total();
-                ranks.weakest = ranks.weakest.or_else(|| standing.iter().copied().min_by_key(points));
-                ranks.weakest?
-            }
-        };
-        Some(target.into())
+        let foes = &mut self.ranks[usize::from(is_on_first_side)];
+        if targeting == Targeting::Weakest {
+            foes.find_weakest(&self.fighters);
+        }
+        foes.target(targeting, |faces| dice.die(fighter, Roll::Target, faces))
     }
 
-    #[inline]
     fn flees(&mut self, fighter: usize, observer: &mut impl Observer) -> bool {
-        let (profile, state) = (self.battle.profile(fighter), &self.fighters[fighter]);
-        let most = profile.protection.field + profile.protection.armor + state.hp_most + state.sdc_most;
-        let is_too_hurt = state.pools.total() * 100 < most * Points::from(profile.sheet.tactics.flee_below);
-        let leaves = is_too_hurt || self.ranks[profile.side].is_retreating;
+        let profile = self.battle.profile(fighter);
+        let leaves = self.fighters[fighter].is_too_hurt_to_stay(profile) || self.ranks[profile.side].is_retreating;
         if leaves {
             observer.see(Event::Flees(fighter));
             self.withdraw(fighter, Status::Fled);

@@ -1,5 +1,7 @@
 //! The exact odds of a dice expression, and the mapping from a random word to its total.
 
+use std::ops::Range;
+
 use super::{D10, Dice};
 
 const GUIDE_BITS: u32 = 8;
@@ -63,6 +65,16 @@ impl Distribution {
             index += 1;
         }
         self.last_words[index].1
+    }
+
+    /// For each total, the values of a word's top `bits` that always give it.
+    pub fn whole_buckets(&self, bits: u32) -> impl Iterator<Item = (Range<usize>, i32)> {
+        let (size, mut first_word) = (1u64 << (32 - bits), 0u64);
+        self.last_words.iter().filter_map(move |&(last_word, total)| {
+            let words = std::mem::replace(&mut first_word, u64::from(last_word) + 1)..first_word;
+            let buckets = words.start.div_ceil(size) as usize..(words.end / size) as usize;
+            (!buckets.is_empty()).then_some((buckets, total))
+        })
     }
 
     /// Each total with its chance, lowest first.

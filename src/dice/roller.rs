@@ -1,6 +1,6 @@
 //! Where the rules core gets its dice.
 
-use super::Distribution;
+use super::{Distribution, Streams};
 
 /// What a roll is for. Each purpose has dice of its own, so that a rule that adds a roll leaves
 /// every other roll of the trial as it was.
@@ -36,4 +36,9 @@ pub trait Roller {
 
     /// The d20 for initiative, and a lot that breaks ties.
     fn initiative(&mut self, fighter: usize, round: u32) -> (i32, u32);
+
+    /// The random streams behind these dice, if they are random.
+    fn streams(&mut self) -> Option<&mut Streams> {
+        None
+    }
 }

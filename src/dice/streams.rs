@@ -65,6 +65,12 @@ impl TrialKey {
         (face((word >> 32) as u32, 20), word as u32)
     }
 
+    /// The word for a fighter's `turn`th roll for a purpose, counting from 1.
+    #[inline(always)]
+    pub fn turn(self, seat: Seat, roll: Roll, turn: u32) -> u32 {
+        (self.word(seat, purpose(roll), turn) >> 32) as u32
+    }
+
     #[inline]
     pub fn regeneration(self, seat: Seat, round: u32) -> u32 {
         (self.word(seat, 2, round) >> 32) as u32
@@ -109,65 +115,104 @@ impl StrikeWords {
     }
 }
 
+/// Where one fighter's dice have got to.
 #[derive(Clone, Debug)]
-struct FighterStreams {
+pub struct FighterDice {
     seat: Seat,
-    /// Seeded at the first strike, since many fighters never make one.
-    strikes: Option<Xoshiro128PlusPlus>,
-    turns: [u32; 7],
+    strikes: Xoshiro128PlusPlus,
+    turns: Turns,
+}
+
+/// How often a fighter has rolled for each of the purposes that take turns.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Turns([u32; 8]);
+
+impl FighterDice {
+    #[inline(always)]
+    pub fn strike(&mut self) -> StrikeWords {
+        StrikeWords { d20s: self.strikes.next_u32(), damage: self.strikes.next_u32() }
+    }
+
+    /// One die for a purpose that takes turns.
+    #[inline(always)]
+    pub fn die(&mut self, key: TrialKey, roll: Roll, faces: u32) -> i32 {
+        face(self.word(key, roll), faces)
+    }
+
+    #[inline(always)]
+    fn word(&mut self, key: TrialKey, roll: Roll) -> u32 {
+        let turn = &mut self.turns.0[purpose(roll) as usize % 8];
+        *turn += 1;
+        key.turn(self.seat, roll, *turn)
+    }
+}
+
+#[inline(always)]
+fn purpose(roll: Roll) -> u64 {
+    match roll {
+        Roll::Target => 3,
+        Roll::InjuryChance => 4,
+        Roll::InjuryRow => 5,
+        Roll::InjuryDetail => 6,
+        Roll::Coma => 7,
+        Roll::FirstAid => 8,
+        Roll::Circumstance => 9,
+        _ => unreachable!("other rolls belong to a strike or a round"),
+    }
 }
 
 /// The random dice of one trial.
 #[derive(Clone, Debug)]
 pub struct Streams {
-    key: TrialKey,
-    fighters: Vec<FighterStreams>,
-    words: StrikeWords,
+    pub key: TrialKey,
+    pub fighters: Vec<FighterDice>,
+    /// Of the latest strike.
+    pub words: StrikeWords,
 }
 
 impl Streams {
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let fighters = seats.map(|seat| FighterStreams { seat, strikes: None, turns: [0; 7] }).collect();
+        let fighters =
+            seats.map(|seat| FighterDice { seat, strikes: xoshiro([1; 4]), turns: Turns::default() }).collect();
         Self { key: TrialKey::default(), fighters, words: StrikeWords::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, key: TrialKey) {
         self.key = key;
-        for fighter in &mut self.fighters {
-            fighter.strikes = None;
-            fighter.turns = [0; 7];
+        let start = |fighter: &mut FighterDice| {
+            (fighter.strikes, fighter.turns) = (xoshiro(key.strike_state(fighter.seat)), Turns::default());
+        };
+        match &mut self.fighters[..] {
+            [first, second] => [first, second].into_iter().for_each(start),
+            fighters => fighters.iter_mut().for_each(start),
         }
     }
 
     /// Takes over a strike stream where the vector kernel has got to.
     pub fn resume_strikes(&mut self, fighter: usize, state: [u32; 4]) {
-        self.fighters[fighter].strikes = Some(xoshiro(state));
+        self.fighters[fighter].strikes = xoshiro(state);
     }
 
     #[inline(always)]
     fn word(&mut self, fighter: usize, roll: Roll) -> u32 {
-        let stream = match roll {
-            Roll::Strike | Roll::Defense => unreachable!("the d20s of a strike share a word"),
-            Roll::Damage | Roll::ExtraDamage(_) | Roll::Impact => return self.words.word_for(roll),
-            Roll::Regeneration(round) => return self.key.regeneration(self.fighters[fighter].seat, round),
-            Roll::Target => 0,
-            Roll::InjuryChance => 1,
-            Roll::InjuryRow => 2,
-            Roll::InjuryDetail => 3,
-            Roll::Coma => 4,
-            Roll::FirstAid => 5,
-            Roll::Circumstance => 6,
-        };
-        let fighter = &mut self.fighters[fighter];
-        fighter.turns[stream] += 1;
-        (self.key.word(fighter.seat, stream as u64 + 3, fighter.turns[stream]) >> 32) as u32
+        match roll {
+            Roll::Damage | Roll::ExtraDamage(_) | Roll::Impact => self.words.word_for(roll),
+            Roll::Regeneration(round) => self.key.regeneration(self.fighters[fighter].seat, round),
+            _ => self.fighters[fighter].word(self.key, roll),
+        }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn xoshiro(state: [u32; 4]) -> Xoshiro128PlusPlus {
-    Xoshiro128PlusPlus::from_seed(state.iter().rfold(0, |seed, &word| seed << 32 | u128::from(word)).to_le_bytes())
+    #[cold]
+    fn checked(seed: [u8; 16]) -> Xoshiro128PlusPlus {
+        Xoshiro128PlusPlus::from_seed(seed)
+    }
+    // `from_seed` looks for an all-zero seed byte by byte, unless the compiler knows one byte not to be.
+    let seed = state.iter().rfold(0, |seed, &word| seed << 32 | u128::from(word)).to_le_bytes();
+    if seed[0] == 0 { checked(seed) } else { Xoshiro128PlusPlus::from_seed(seed) }
 }
 
 impl Roller for Streams {
@@ -175,9 +220,7 @@ impl Roller for Streams {
     fn die(&mut self, fighter: usize, roll: Roll, faces: u32) -> i32 {
         match roll {
             Roll::Strike => {
-                let FighterStreams { seat, strikes, .. } = &mut self.fighters[fighter];
-                let stream = strikes.get_or_insert_with(|| xoshiro(self.key.strike_state(*seat)));
-                self.words = StrikeWords { d20s: stream.next_u32(), damage: stream.next_u32() };
+                self.words = self.fighters[fighter].strike();
                 self.words.strike()
             }
             Roll::Defense => self.words.defense(),
@@ -186,11 +229,16 @@ impl Roller for Streams {
     }
 
     #[inline(always)]
+    fn streams(&mut self) -> Option<&mut Self> {
+        Some(self)
+    }
+
+    #[inline(always)]
     fn total(&mut self, fighter: usize, roll: Roll, dice: &Distribution) -> i32 {
         dice.total_for(self.word(fighter, roll))
     }
 
-    #[inline]
+    #[inline(always)]
     fn initiative(&mut self, fighter: usize, round: u32) -> (i32, u32) {
         self.key.initiative(self.fighters[fighter].seat, round)
     }

@@ -115,6 +115,10 @@ impl Healing {
     /// The whole days that it takes to regain both.
     #[inline]
     pub fn days(&self, hp: u32, sdc: u32) -> u32 {
+        // Most survivors lost nothing, and are spared the divisions.
+        if hp | sdc == 0 {
+            return 0;
+        }
         let early = hp.min(self.early_days * self.early_hp);
         (early.div_ceil(self.early_hp) + (hp - early).div_ceil(self.hp)).max(sdc.div_ceil(self.sdc))
     }

@@ -2,7 +2,7 @@
 
 use super::layout::{Figure, Layout, Scope};
 use super::{Cell, Metric};
-use crate::combat::{Day, Death, Ending, Outcome};
+use crate::combat::{Day, Death, Ending, Fight, Outcome};
 
 /// Marks a figure that a trial does not have, such as the recovery of the dead.
 pub const ABSENT: u32 = u32::MAX;
@@ -120,33 +120,38 @@ impl Sheet {
     /// Records a trial that the scalar core has played.
     #[inline]
     pub(super) fn put_day(&mut self, layout: &Layout, row: usize, day: &Day<'_>) {
-        let fights = &layout.scopes[layout.scopes.len() - day.fights.len()..];
-        for (index, (scope, fight)) in fights.iter().zip(&day.fights).enumerate() {
-            let Some(ending) = fight.ending.filter(|_| index < day.fought) else {
-                scope.columns().for_each(|column| self.put(column, row, [ABSENT]));
-                continue;
-            };
-            self.put_fight(scope, row, ending, fight.round, fight.strike_rolls);
-            day.outcomes[index]
-                .iter()
-                .enumerate()
-                .for_each(|(fighter, outcome)| self.put_fighter(scope, row, fighter, outcome));
+        if let ([fight], [outcomes], [scope]) = (&day.fights[..], &day.outcomes[..], &layout.scopes[..]) {
+            return self.put_whole_fight(scope, row, fight, outcomes);
         }
-        if day.fights.len() > 1 {
-            let (whole, fought) = (&layout.scopes[0], || day.fights[..day.fought].iter());
-            self.put_fight(
-                whole,
-                row,
-                day.ending(),
-                fought().map(|fight| fight.round).sum(),
-                fought().map(|fight| fight.strike_rolls).sum(),
-            );
-            whole.sides[0].clone().for_each(|fighter| self.put_fighter(whole, row, fighter, &day.outcome(fighter)));
-            self.put(
-                layout.day_columns,
-                row,
-                [fought().map(|fight| fight.experience[0]).sum(), day.charging.operator_time.0],
-            );
+        let fights = &layout.scopes[1..];
+        for (index, (scope, fight)) in fights.iter().zip(&day.fights).enumerate() {
+            if index < day.fought {
+                self.put_whole_fight(scope, row, fight, &day.outcomes[index]);
+            } else {
+                scope.columns().for_each(|column| self.put(column, row, [ABSENT]));
+            }
+        }
+        let (whole, fought) = (&layout.scopes[0], || day.fights[..day.fought].iter());
+        self.put_fight(
+            whole,
+            row,
+            day.ending(),
+            fought().map(|fight| fight.round).sum(),
+            fought().map(|fight| fight.strike_rolls).sum(),
+        );
+        whole.sides[0].clone().for_each(|fighter| self.put_fighter(whole, row, fighter, &day.outcome(fighter)));
+        self.put(
+            layout.day_columns,
+            row,
+            [fought().map(|fight| fight.experience[0]).sum(), day.charging.operator_time.0],
+        );
+    }
+
+    #[inline(always)]
+    fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, outcomes: &[Outcome]) {
+        self.put_fight(scope, row, fight.ending.unwrap_or(Ending::Timeout), fight.round, fight.strike_rolls);
+        for (fighter, outcome) in outcomes.iter().enumerate() {
+            self.put_fighter(scope, row, fighter, outcome);
         }
     }
 

@@ -218,7 +218,7 @@ pub fn attacks(battle: &Battle, attacker: usize, target: usize) -> Result<Vec<At
             fight.fighters[target].status = Status::Standing;
             fight.deal_actions();
             events.clear();
-            fight.resolve(fight.clash(strike), dice, &mut events);
+            fight.resolve(strike, dice, &mut events);
             // A simultaneous attack's own blow comes after this one's.
             let own = events.split_inclusive(|event| matches!(event, Event::Dealt { .. })).next().unwrap_or_default();
             let points = own.iter().map(|event| {

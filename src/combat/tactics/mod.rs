@@ -7,12 +7,14 @@ mod guard;
 mod outlook;
 mod plan;
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use super::{Attack, Battle};
+use super::defense::Defender;
+use super::{Attack, Battle, Defend};
 use crate::notation::Feet;
 pub use guard::Guard;
-pub use plan::Plan;
+pub use plan::{Choice, Plan};
 
 /// Something that changes with distance: each value holds up to its distance.
 #[derive(Clone, Debug)]
@@ -100,6 +102,16 @@ impl Battle {
     #[inline(always)]
     pub fn guard(&self, own: usize, foe: usize, distance: Feet) -> &Guard {
         self.guards(own, foe).at(distance)
+    }
+
+    /// The distances around one at which a profile's plan against another, and the other's defense, are the same.
+    pub fn span(&self, own: usize, foe: usize, distance: Feet) -> RangeInclusive<Feet> {
+        let has_guard = matches!(self.profiles[foe].sheet.tactics.defend, Defend::Auto | Defend::Simultaneous);
+        let guard_edges = has_guard.then(|| self.guards(foe, own).edges()).into_iter().flatten();
+        let close = Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge);
+        let edges = self.plan(own, foe).choices.edges().chain(guard_edges).chain(close);
+        let (nearer, farther): (Vec<Feet>, Vec<Feet>) = edges.partition(|&edge| edge < distance);
+        Feet(nearer.into_iter().max().map_or(0, |edge| edge.0 + 1))..=farther.into_iter().min().unwrap_or(distance)
     }
 
     /// Every attack that one profile might make against another.

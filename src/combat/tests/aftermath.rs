@@ -6,7 +6,7 @@ fn tended(rules: &str, weapon: &str, bo: &str, damage: i32, rolls: &[i32]) -> (O
     let battle = range(rules, &format!("hp=9;weapon={{damage='1D100',{weapon}}}"), bo);
     let (mut fight, mut outcomes, mut events) = (begun(&battle), [Outcome::default(); 2], Vec::new());
     hit(&mut fight, &[10, damage]);
-    fight.tend(1, None, &mut outcomes, &mut Script::new(rolls), &mut events);
+    fight.tend(1, &mut outcomes, &mut Script::new(rolls), &mut events);
     (outcomes[1], events)
 }
 
@@ -116,7 +116,7 @@ fn a_medic_rolls_each_minute_for_the_worst_hurt() {
     let battle = range("bleeding=true", "hp=9;weapon={damage='1D100'}", "hp=50;count=2;first_aid=60");
     let (mut fight, mut outcomes, mut events) = (begun(&battle), [Outcome::default(); 3], Vec::new());
     hit(&mut fight, &[10, 5]);
-    fight.tend(1, None, &mut outcomes, &mut Script::new(&[61, 100, 60]), &mut events);
+    fight.tend(1, &mut outcomes, &mut Script::new(&[61, 100, 60]), &mut events);
     assert!(events.contains(&Event::Treated { fighter: 1, minute: Minutes(2), step: Treated::FirstAid { hp: 43 } }));
     assert_eq!(fight.experience, [0, 75]);
 }

@@ -36,7 +36,7 @@ fn begun(battle: &Battle) -> Fight<'_> {
 fn hit(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
     let strike = Strike { attacker: 0, target: 1, attack: 0, shots: 0, can_be_defended: true };
     let mut events = Vec::new();
-    fight.resolve(fight.clash(strike), &mut Script::new(rolls), &mut events);
+    fight.resolve(strike, &mut Script::new(rolls), &mut events);
     events
 }
 
@@ -50,8 +50,8 @@ fn after(battle: &Battle, rolls: &[i32]) -> Combatant {
 /// The next strike in turn, with whatever leads up to it.
 fn next(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
     let (mut dice, mut events) = (Script::new(rolls), Vec::new());
-    let clash = fight.next_strike(&mut dice, &mut events).expect("somebody strikes");
-    fight.resolve(clash, &mut dice, &mut events);
+    let strike = fight.next_strike(&mut dice, &mut events).expect("somebody strikes");
+    fight.resolve(strike, &mut dice, &mut events);
     events
 }
 

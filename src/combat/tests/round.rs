@@ -100,7 +100,7 @@ fn clips_run_out_and_the_next_weapon_takes_over() {
     assert!(
         events
             .iter()
-            .any(|event| matches!(event, Event::Strikes { strike, .. } if fight.clash(*strike).attack.weapon == 1))
+            .any(|event| matches!(event, Event::Strikes { strike, .. } if fight.attack_of(*strike).weapon == 1))
     );
     assert_eq!(fight.fighters[0].shots, 2);
 }

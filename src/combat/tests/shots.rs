@@ -9,10 +9,10 @@ fn fired(rules: &str, distance: i32, weapon: &str, ann: &str, tactics: &str) -> 
     let battle = battle(rules, &format!("distance={distance}"), &ann, &format!("hp=900000;attacks=9;{NO_DEFENSE}"));
     let mut fight = begun(&battle);
     let mut events = Vec::new();
-    let clash = fight
+    let strike = fight
         .next_strike(&mut Script::new(&[]), &mut events)
         .filter(|_| count(&events, |event| matches!(event, Event::Advances { .. })) == 0)?;
-    fight.resolve(clash, &mut Script::new(&[2, 1]), &mut events);
+    fight.resolve(strike, &mut Script::new(&[2, 1]), &mut events);
     let total =
         events.iter().find_map(|event| if let Event::Strikes { total, .. } = event { Some(*total) } else { None })?;
     Some((

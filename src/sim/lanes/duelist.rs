@@ -32,7 +32,11 @@ impl Duelist {
         // An explosion injures even if it takes only S.D.C.
         let faces_blasts = battle.planned_attacks(1 - fighter, fighter).any(|attack| attack.blast.is_some());
         let treatments = [false, true].map(|is_down| Treatment::new(rules, care, care.first_aid_time(), is_down));
-        let needs = [fresh.hp_most as u32, (fresh.sdc_most - pools.sdc) as u32, 0];
+        let needs = crate::combat::Needs {
+            hp_most: fresh.hp_most as u32,
+            sdc_lost: (fresh.sdc_most - pools.sdc) as u32,
+            injury_days: 0,
+        };
         let recovery = || {
             fresh.patient(fighter).recover(rules, &treatments[0], needs, &mut Streams::new(battle.seats()), &mut Silent)
         };

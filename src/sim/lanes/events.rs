@@ -166,8 +166,8 @@ impl Kernel<'_> {
         (fight.round, fight.strike_rolls) = (lanes.round.0[lane], lanes.strike_rolls.0[lane]);
         self.turns.take_exit(exit, fight);
         if let Some(strike) = self.turns.strike(Turn(lanes.played.0[lane])).filter(|_| is_hurt) {
-            let attack = fight.clash(strike).attack;
-            fight.take_blow(target, blow.into(), attack.wound, attack.blast.is_some(), dice, &mut Silent);
+            let attack = fight.attack_of(strike);
+            fight.take_blow(target, crate::combat::Harm::of(attack, blow.into()), dice, &mut Silent);
             fight.settle(&mut Silent);
         }
         // A blow that ends the fight leaves only the aftermath, which is the core's in any case.
@@ -177,7 +177,7 @@ impl Kernel<'_> {
         fight.play(dice, &mut Silent);
 
         let mut outcomes = [Outcome::default(); 2];
-        (0..2).for_each(|fighter| fight.tend(fighter, None, &mut outcomes, dice, &mut Silent));
+        fight.tend_all(&mut outcomes, dice, &mut Silent);
         let (row, ending) = (lanes.sheet_row.0[lane] as usize, fight.ending.unwrap_or(Ending::Timeout));
         self.ledger.enter_finished(
             Finished { row, ending, rounds: fight.round, strike_rolls: fight.strike_rolls, outcomes },

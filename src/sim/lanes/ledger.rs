@@ -119,7 +119,11 @@ impl Kernel<'_> {
                     if pools.hp <= 0 {
                         dice.start(TrialKey::new(seed, first_trial + row as u64));
                     }
-                    let needs = [fresh.hp_most as u32, (fresh.sdc_most - pools.sdc) as u32, 0];
+                    let needs = crate::combat::Needs {
+                        hp_most: fresh.hp_most as u32,
+                        sdc_lost: (fresh.sdc_most - pools.sdc) as u32,
+                        injury_days: 0,
+                    };
                     let patient = Patient { hp: pools.hp as i32, ..fresh.patient(fighter) };
                     let course = patient.recover(
                         rules,

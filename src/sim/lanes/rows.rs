@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::combat::{
-    Answer, Attack, Battle, Blow, DefenseKind, Fight, Layer, Passage, Points, Pools, Protection, Strike,
-};
+use crate::combat::{Attack, Battle, Blow, Fight, Layer, Passage, Points, Pools, Protection, Strike};
 use crate::notation::Unit;
 
 const MOST_STAGES: usize = 128;
@@ -16,8 +14,7 @@ pub fn table() -> Box<Table> {
     vec![0; TABLE].into_boxed_slice().try_into().expect("the length is right")
 }
 
-/// More than any pool holds, and little enough to subtract from one in 32 bits.
-pub const MOST_LOSS: Points = 2_000_000_000;
+pub use crate::combat::MOST_LOSS;
 
 /// The layers that a lane keeps apart from the body, in the order of `Layer`.
 pub const LAYERS: [Layer; 3] = [Layer::Field, Layer::Armor, Layer::Helmet];
@@ -115,14 +112,9 @@ impl<'b> Rows<'b> {
     /// Where the row starts for a strike that a fight is about to resolve; `None` if tables are full.
     pub fn row(&mut self, fight: &Fight<'_>, strike: Strike) -> Option<u32> {
         let defenses: [u8; 20] = std::array::from_fn(|face| {
-            let Some(Blow { hit, .. }) = self.blow(strike, face as i32 + 1) else { return 0 };
-            match fight.answer(fight.clash(strike), &hit) {
-                Answer::Roll(defense) => {
-                    (hit.die_needed(defense.bonus) as u8) << 1 | u8::from(defense.kind == DefenseKind::Dodge)
-                }
-                Answer::None => 21 << 1,
-                Answer::StrikeBack(_) => unreachable!("duels with simultaneous attacks get no kernel"),
-            }
+            let face = fight.terms(strike).face(fight.attack_of(strike), face as i32 + 1);
+            let is_paid = fight.fighters[usize::from(strike.target)].dodge_cost(&self.battle.rules) <= face.worth;
+            ((if is_paid { face.paid } else { face.free }).needed as u8) << 1 | u8::from(is_paid)
         });
         if let Some(&row) = self.known_rows.get(&(strike, defenses)) {
             return Some(row);

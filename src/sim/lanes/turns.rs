@@ -137,7 +137,7 @@ impl<'b> Turns<'b> {
     #[cold]
     pub fn explore(&mut self, exit: u16, rows: &mut Rows<'_>) -> Option<Turn> {
         Self::leave(&self.situations, exit, &mut self.scout);
-        let strike = self.scout.next_strike(&mut self.dice, &mut Silent).map(|clash| clash.strike);
+        let strike = self.scout.next_strike(&mut self.dice, &mut Silent);
         let situation = Situation::of(&self.scout, strike);
         if let Some(&turn) = self.known.get(&situation) {
             self.exits[usize::from(exit)] = turn.0;

@@ -1,15 +1,23 @@
 //! After the fight: who gets first aid when, and what becomes of each fighter.
 
 use super::checks::SKILL_EXPERIENCE;
+use super::harm::Suffered;
 use super::patient::Course;
-use super::{Combatant, Death, Event, Fight, Needs, Observer, Outcome, Patient, Status, Treatment, skill_roll};
+use super::{Combatant, Death, Event, Fight, Needs, Observer, Outcome, Patient, Pools, Status, Treatment, skill_roll};
 use crate::dice::{Roll, Roller};
 use crate::notation::{Minutes, Unit};
+
+/// A living fighter of flesh and blood, and what it must regain.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub patient: Patient,
+    pub needs: Needs,
+}
 
 impl Combatant {
     /// As the fight left it, before any care.
     #[inline(always)]
-    fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Outcome {
         Outcome {
             is_down: self.status.is_down(),
             has_fled: self.status == Status::Fled,
@@ -24,6 +32,15 @@ impl Combatant {
     #[inline]
     pub fn patient(&self, fighter: usize) -> Patient {
         Patient { fighter, hp: self.pools.hp as i32, pe: self.condition.pe, wounds: self.wounds, coma: self.coma }
+    }
+
+    /// Its case, were it left with these pools.
+    #[inline(always)]
+    pub fn case(&self, fighter: usize, pools: &Pools, injury_days: u32) -> Case {
+        Case {
+            patient: Patient { hp: pools.hp as i32, ..self.patient(fighter) },
+            needs: Needs { hp_most: self.hp_most as u32, sdc_lost: (self.sdc_most - pools.sdc) as u32, injury_days },
+        }
     }
 }
 
@@ -46,11 +63,11 @@ impl Fight<'_> {
     ) {
         let has_medic = self.has_field_first_aid(side, None, dice, observer);
         for fighter in self.battle.sides[side].clone() {
-            let (state, outcome) = (&self.fighters[fighter], &mut outcomes[fighter]);
-            *outcome = state.outcome();
-            if self.is_patient(fighter) {
+            let outcome = &mut outcomes[fighter];
+            *outcome = self.fighters[fighter].outcome();
+            if let Some(Case { patient, needs }) = self.case(fighter) {
                 let (rules, treatment) = (&*self.battle.rules, self.treatment(side, fighter, has_medic));
-                let course = state.patient(fighter).recover(rules, &treatment, self.needs(fighter), dice, observer);
+                let course = patient.recover(rules, &treatment, needs, dice, observer);
                 (outcome.death, outcome.recovery_days) = (course.err(), course.ok());
             }
         }
@@ -93,14 +110,13 @@ impl Fight<'_> {
     }
 
     #[inline(always)]
-    fn needs(&self, fighter: usize) -> Needs {
-        let state = &self.fighters[fighter];
-        let injuries = self.injuries.iter().filter(|injury| injury.fighter == fighter);
-        Needs {
-            hp_most: state.hp_most as u32,
-            sdc_lost: (state.sdc_most - state.pools.sdc) as u32,
-            injury_days: injuries.map(|injury| injury.days).max().unwrap_or(0),
+    pub fn case(&self, fighter: usize) -> Option<Case> {
+        if !self.is_patient(fighter) {
+            return None;
         }
+        let state = &self.fighters[fighter];
+        let days = |injury: &Suffered| if injury.fighter == fighter { injury.days } else { 0 };
+        Some(state.case(fighter, &state.pools, self.injuries.iter().fold(0, |most, injury| most.max(days(injury)))))
     }
 
     #[inline(always)]

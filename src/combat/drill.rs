@@ -4,10 +4,10 @@
 use std::hint::select_unpredictable;
 
 use super::ranks::Ranks;
-use super::routine::{BUCKET_BITS, Habit};
+use super::routine::Habit;
 use super::turn::next_to_act;
 use super::{Ammo, Battle, Blow, Combatant, Fight, Order, Points, Silent, Status, Strike};
-use crate::dice::{FighterDice, Roll, Streams, StrikeWords, TrialKey};
+use crate::dice::{BUCKET_BITS, FighterDice, Roll, Streams, StrikeWords, TrialKey};
 
 /// Where the loop leaves off.
 enum Halt {

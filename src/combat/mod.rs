@@ -29,6 +29,7 @@ mod terms;
 mod tests;
 mod turn;
 
+pub use aftermath::Case;
 pub use attack::{Attack, Hit};
 pub use battle::{Battle, Profile};
 pub use checks::{CheckResult, attribute_check, skill_roll};
@@ -41,8 +42,7 @@ pub use event::{Event, Observer, Silent, Treated};
 pub use fight::{Ending, Fight, Order};
 pub use harm::Harm;
 pub use patient::{Course, Death, LAST_MINUTE, Needs, Outcome, Patient, Treatment};
-pub use protection::{Blow, Layer, Passage, Points, Pools, Protection};
-pub use routine::{BUCKET_BITS, MIXED, MOST_LOSS, losses};
+pub use protection::{Blow, Layer, MOST_LOSS, Passage, Points, Pools, Protection};
 pub use sheet::{Armor, Body, CastField, Defend, Fighter, Tactics, Targeting, Weapon, When, Wound};
 pub use sickbed::{Next, Sickbed, Ward};
 pub use tactics::Guard;

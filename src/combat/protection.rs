@@ -7,6 +7,8 @@ use crate::rules::{ArmorRating, PenetrationRoll, Rules, SdcVsMdc};
 
 /// S.D.C. points, in which every pool and blow is counted.
 pub type Points = i64;
+/// More than any pool holds, and little enough to subtract from one in 32 bits.
+pub const MOST_LOSS: Points = 2_000_000_000;
 
 /// What a fighter has left. An M.D.C. creature's one pool is `hp`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,6 +82,14 @@ impl Blow<'_> {
     #[inline(always)]
     pub fn normal(&self, rules: &Rules, rolled: i32) -> Points {
         let points = self.attack.rolled_damage(rolled, self.damage_bonus) * rules.points_in(self.attack.unit);
+        self.attack.at_range(points) >> u32::from(self.is_halved)
+    }
+
+    /// The S.D.C. damage of the second roll of a blow that pierces.
+    #[inline(always)]
+    fn piercing(&self, rules: &Rules, rolled: i32) -> Points {
+        let points =
+            self.attack.rolled_damage(rolled, self.damage_bonus) * Points::from(rules.armor_states.pierce_multiplier);
         self.attack.at_range(points) >> u32::from(self.is_halved)
     }
 }
@@ -225,6 +235,17 @@ impl Protection {
         if wears { arrives * rules.armor_wear / 100 } else { arrives }
     }
 
+    /// For tables: the `loss` of the layer that a blow meets first, if the dice show `rolled`.
+    pub fn first_loss(&self, rules: &Rules, blow: &Blow<'_>, (layer, multiplier): (Layer, i32), rolled: i32) -> u32 {
+        let points = blow.normal(rules, rolled) * Points::from(multiplier);
+        self.loss(rules, layer, blow.attack.unit, points).min(MOST_LOSS) as u32
+    }
+
+    /// For tables: the body's `loss` to the second roll of a blow that pierces.
+    pub fn pierced_loss(&self, rules: &Rules, blow: &Blow<'_>, rolled: i32) -> u32 {
+        self.loss(rules, Layer::Body, Unit::Sdc, blow.piercing(rules, rolled)).min(MOST_LOSS) as u32
+    }
+
     /// Whether a layer keeps the rest of the blow that destroys it.
     #[inline(always)]
     pub fn stops_blow(&self, rules: &Rules, layer: Layer) -> bool {
@@ -276,9 +297,7 @@ impl Protection {
             self.absorb(rules, pools, (passage.layer, passage.is_to_head), (points, blow.attack.unit), observer);
         if passage.pierces {
             let rolled = roll(Roll::ExtraDamage(0));
-            let points = blow.attack.rolled_damage(rolled, blow.damage_bonus)
-                * Points::from(rules.armor_states.pierce_multiplier);
-            let points = blow.attack.at_range(points) >> u32::from(blow.is_halved);
+            let points = blow.piercing(rules, rolled);
             observer.see(Event::Pierces { rolled, points });
             let behind = Self::behind(pools, passage.layer, passage.is_to_head);
             to_body += self.absorb(rules, pools, (behind, passage.is_to_head), (points, Unit::Sdc), observer);

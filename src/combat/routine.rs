@@ -4,33 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attack, Battle, Blow, Layer, Points, Protection, Terms};
+use super::{Attack, Battle, Layer, Terms};
+use crate::dice::BUCKET_BITS;
 use crate::notation::Feet;
-use crate::rules::{Rules, Shot};
+use crate::rules::Shot;
 
-/// A table of losses goes by this many top bits of the damage word.
-pub const BUCKET_BITS: u32 = 10;
-/// In such a table, a bucket whose words do not all give the same total.
-pub const MIXED: u32 = u32::MAX;
-/// More than any pool holds, and little enough to subtract from one in 32 bits.
-pub const MOST_LOSS: Points = 2_000_000_000;
 /// Past this many, routines would take more memory than they save time.
 const MOST_ROUTINES: usize = 1024;
-
-/// What a layer loses to a blow times a multiplier, for each bucket of damage words.
-pub fn losses(
-    rules: &Rules,
-    target: &Protection,
-    blow: &Blow<'_>,
-    (layer, multiplier): (Layer, i32),
-) -> [u32; 1 << BUCKET_BITS] {
-    let mut losses = [MIXED; 1 << BUCKET_BITS];
-    for (buckets, total) in blow.attack.totals.whole_buckets(BUCKET_BITS) {
-        let points = blow.normal(rules, total) * Points::from(multiplier);
-        losses[buckets].fill(target.loss(rules, layer, blow.attack.unit, points).min(MOST_LOSS) as u32);
-    }
-    losses
-}
 
 /// A `Face`, in few bytes.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +67,11 @@ impl Routine {
             attack: attack.clone(),
             faces,
             may_be_dodged: faces.iter().any(|face| face.worth > 0),
-            losses: [1, 2].map(|multiplier| losses(rules, &target.protection, &blow, (Layer::Armor, multiplier))),
+            losses: [1, 2].map(|multiplier| {
+                attack
+                    .totals
+                    .buckets(|rolled| target.protection.first_loss(rules, &blow, (Layer::Armor, multiplier), rolled))
+            }),
         })
     }
 

@@ -32,8 +32,8 @@ pub struct Seat(u64);
 
 impl Seat {
     pub fn new(fight: usize, side: usize, entry: usize, copy: usize) -> Self {
-        // Below these bits are a roll's purpose and turn.
-        Self(((fight << 20 | side << 19 | entry << 9 | copy) as u64) << 36)
+        // Below these bits are a roll's purpose and turn. The product is the seat's share of a hash's stride.
+        Self((((fight << 20 | side << 19 | entry << 9 | copy) as u64) << 36).wrapping_mul(GOLDEN))
     }
 }
 
@@ -49,7 +49,7 @@ impl TrialKey {
 
     #[inline(always)]
     fn word(self, seat: Seat, purpose: u64, turn: u32) -> u64 {
-        split_mix(self.0, seat.0 | purpose << 32 | u64::from(turn))
+        split_mix(self.0.wrapping_add(seat.0), (purpose << 32) + u64::from(turn))
     }
 
     /// The first state of a fighter's strike stream; never all zero, as the two hashes differ.
@@ -65,9 +65,14 @@ impl TrialKey {
         (face((word >> 32) as u32, 20), word as u32)
     }
 
-    /// The word for a fighter's `turn`th roll for a purpose, counting from 1.
+    /// A fighter's `turn`th die for a purpose, counting from 1.
     #[inline(always)]
-    pub fn turn(self, seat: Seat, roll: Roll, turn: u32) -> u32 {
+    pub fn die(self, seat: Seat, roll: Roll, turn: u32, faces: u32) -> i32 {
+        face(self.turn(seat, roll, turn), faces)
+    }
+
+    #[inline(always)]
+    fn turn(self, seat: Seat, roll: Roll, turn: u32) -> u32 {
         (self.word(seat, purpose(roll), turn) >> 32) as u32
     }
 
@@ -189,9 +194,13 @@ impl Streams {
         }
     }
 
-    /// Takes over a strike stream where the vector kernel has got to.
-    pub fn resume_strikes(&mut self, fighter: usize, state: [u32; 4]) {
-        self.fighters[fighter].strikes = xoshiro(state);
+    /// Takes over a duel whose strike streams have got to these states, and that has made no rarer rolls.
+    #[inline(always)]
+    pub fn resume(&mut self, key: TrialKey, states: [[u32; 4]; 2]) {
+        self.key = key;
+        for (fighter, state) in self.fighters[..2].iter_mut().zip(states) {
+            (fighter.strikes, fighter.turns) = (xoshiro(state), Turns::default());
+        }
     }
 
     #[inline(always)]

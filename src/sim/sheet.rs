@@ -117,6 +117,19 @@ impl Sheet {
         self.put(scope.fighter_columns(fighter), row, fighter_values(outcome));
     }
 
+    /// Amends a fighter's outcome.
+    #[inline(always)]
+    pub(super) fn put_recovery(&mut self, scope: &Scope, row: usize, fighter: usize, days: Option<u32>) {
+        self.put(scope.fighter_columns(fighter) + Scope::FIGHTER_COLUMNS - 1, row, [days.unwrap_or(ABSENT)]);
+    }
+
+    /// Amends the outcome of a fighter who left the fight alive.
+    #[inline(always)]
+    pub(super) fn put_death_in_care(&mut self, scope: &Scope, row: usize, fighter: usize) {
+        let flags = &mut self.values[scope.fighter_columns(fighter) * self.stride + row];
+        *flags = *flags & !flag(Metric::DownButLives, true) | flag(Metric::Dead, true);
+    }
+
     /// Records a trial that the scalar core has played.
     #[inline]
     pub(super) fn put_day(&mut self, layout: &Layout, row: usize, day: &Day<'_>) {

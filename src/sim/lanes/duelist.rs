@@ -1,7 +1,7 @@
 //! One fighter's constants, in the form that the lanes use.
 
-use crate::combat::{Battle, Order, Points, Pools, Silent, Treatment};
-use crate::dice::{Seat, Streams, TrialKey};
+use crate::combat::{Battle, Order, Points, Pools};
+use crate::dice::{Seat, TrialKey};
 use crate::notation::Unit;
 
 #[derive(Clone, Copy)]
@@ -18,28 +18,19 @@ pub struct Duelist {
     pub is_woundable: bool,
     /// The body points at or under which a blow needs the core.
     pub alarm: i32,
-    /// Its care if it stands, and if it is down.
-    pub treatments: [Treatment; 2],
+    /// `None` for an M.D.C. creature.
     pub recovery_if_untouched: Option<u32>,
 }
 
 impl Duelist {
     pub fn new(battle: &Battle, fighter: usize) -> Self {
-        let (rules, profile, care) = (&*battle.rules, battle.profile(fighter), &battle.encounter.sides[fighter].care);
+        let (rules, profile) = (&*battle.rules, battle.profile(fighter));
         let (fresh, pools) = (&profile.fresh, profile.fresh.pools);
         let is_flesh = profile.protection.body_unit == Unit::Sdc;
         let is_woundable = is_flesh && (rules.injuries || rules.bleeding);
         // An explosion injures even if it takes only S.D.C.
         let faces_blasts = battle.planned_attacks(1 - fighter, fighter).any(|attack| attack.blast.is_some());
-        let treatments = [false, true].map(|is_down| Treatment::new(rules, care, care.first_aid_time(), is_down));
-        let needs = crate::combat::Needs {
-            hp_most: fresh.hp_most as u32,
-            sdc_lost: (fresh.sdc_most - pools.sdc) as u32,
-            injury_days: 0,
-        };
-        let recovery = || {
-            fresh.patient(fighter).recover(rules, &treatments[0], needs, &mut Streams::new(battle.seats()), &mut Silent)
-        };
+        let needs = fresh.case(fighter, &pools, 0).needs;
         Self {
             seat: battle.members[fighter].seat,
             initiative: fresh.condition.initiative(),
@@ -49,8 +40,7 @@ impl Duelist {
             least_alive: profile.least_alive(rules, fresh.condition.pe) as i32,
             is_woundable,
             alarm: if is_woundable { pools.hp - 1 + if faces_blasts { pools.sdc } else { 0 } } else { 0 } as i32,
-            treatments,
-            recovery_if_untouched: is_flesh.then(recovery).and_then(Result::ok),
+            recovery_if_untouched: is_flesh.then(|| needs.days(rules, &battle.treatments[fighter][0], pools.hp as i32)),
         }
     }
 

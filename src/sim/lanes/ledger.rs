@@ -3,9 +3,8 @@
 
 use super::Kernel;
 use super::duelist::Duelist;
-use super::step::Lanes;
-use crate::combat::{Death, Ending, Outcome, Patient, Silent};
-use crate::dice::TrialKey;
+use super::state::{LANES, Lanes, lanes_in};
+use crate::combat::{Death, Ending, Outcome};
 use crate::sim::Sheet;
 use crate::sim::sheet::{ABSENT, fight_values, fighter_values};
 use crate::sim::tally::MOST_ROWS;
@@ -49,7 +48,7 @@ impl Ledger {
     #[inline(always)]
     pub fn enter(&mut self, lanes: &Lanes, lane: usize) {
         let row = lanes.sheet_row.0[lane] as usize % MOST_ROWS;
-        (self.rounds[row], self.strike_rolls[row]) = (lanes.round.0[lane], lanes.strike_rolls.0[lane]);
+        (self.rounds[row], self.strike_rolls[row]) = (lanes.round.0[lane], lanes.strike_rolls(lane));
         for fighter in 0..2 {
             (self.body[fighter][row], self.armor[fighter][row]) =
                 (lanes.body[fighter].0[lane], lanes.layers[1][fighter].0[lane]);
@@ -65,6 +64,16 @@ impl Ledger {
 }
 
 impl Duelist {
+    /// A bit for each of the first bodies that is hurt and alive.
+    #[inline(always)]
+    fn patients(&self, bodies: &[i32]) -> u64 {
+        let is_patient = |body: i32| u64::from((body != self.body) & !self.is_dead(body));
+        bodies[..bodies.len().min(LANES)]
+            .iter()
+            .enumerate()
+            .fold(0, |bits, (index, &body)| bits | is_patient(body) << index)
+    }
+
     /// The outcome for some last figures, but for what care does.
     #[inline(always)]
     fn outcome(&self, body: i32, armor: i32, shots: u32) -> Outcome {
@@ -81,7 +90,7 @@ impl Duelist {
 
 impl Kernel<'_> {
     #[inline(always)]
-    pub(super) fn write_up(&mut self, seed: u64, first_trial: u64, sheet: &mut Sheet) {
+    pub(super) fn write_up(&mut self, sheet: &mut Sheet) {
         let ledger = &mut *self.ledger;
         sheet.fill(self.scope.fight_columns(), |row| {
             let is_down = [ledger.body[0][row] <= 0, ledger.body[1][row] <= 0];
@@ -106,38 +115,13 @@ impl Kernel<'_> {
                 fighter_values(&duelist.outcome(bodies[row], armor[row], shots[row]))
             });
 
-            let (rules, fresh, dice) = (&*self.battle.rules, &self.battle.profile(fighter).fresh, &mut self.core.1);
+            let fresh = &self.battle.profile(fighter).fresh;
             let rows = if duelist.recovery_if_untouched.is_some() { sheet.rows() } else { 0 };
-            for (chunk, bodies) in bodies[..rows].chunks(32).enumerate() {
-                let is_patient = |body: i32| (body != duelist.body) & !duelist.is_dead(body);
-                let patients = bodies
-                    .iter()
-                    .enumerate()
-                    .fold(0u32, |bits, (index, &body)| bits | u32::from(is_patient(body)) << index);
-                for index in super::events::lanes_in(patients.into()) {
-                    let (row, pools) = (32 * chunk + index, duelist.body_pools(bodies[index].into()));
-                    if pools.hp <= 0 {
-                        dice.start(TrialKey::new(seed, first_trial + row as u64));
-                    }
-                    let needs = crate::combat::Needs {
-                        hp_most: fresh.hp_most as u32,
-                        sdc_lost: (fresh.sdc_most - pools.sdc) as u32,
-                        injury_days: 0,
-                    };
-                    let patient = Patient { hp: pools.hp as i32, ..fresh.patient(fighter) };
-                    let course = patient.recover(
-                        rules,
-                        &duelist.treatments[usize::from(pools.hp <= 0)],
-                        needs,
-                        dice,
-                        &mut Silent,
-                    );
-                    let outcome = Outcome {
-                        death: course.err(),
-                        recovery_days: course.ok(),
-                        ..duelist.outcome(bodies[index], armor[row], shots[row])
-                    };
-                    sheet.put_fighter(self.scope, row, fighter, &outcome);
+            for first_row in (0..rows).step_by(LANES) {
+                for row in lanes_in(duelist.patients(&bodies[first_row..rows])).map(|index| first_row + index) {
+                    let case = fresh.case(fighter, &duelist.body_pools(bodies[row].into()), 0);
+                    let days = self.infirmary.admit(row as u32, self.queue.key(row as u32), case);
+                    sheet.put_recovery(self.scope, row, fighter, days);
                 }
             }
         }
@@ -145,5 +129,9 @@ impl Kernel<'_> {
             sheet.put_fight(self.scope, row, ending, rounds, strike_rolls);
             (0..2).for_each(|fighter| sheet.put_fighter(self.scope, row, fighter, &outcomes[fighter]));
         }
+        self.infirmary.discharge(|row, fighter, end| match end {
+            Ok(days) => sheet.put_recovery(self.scope, row, fighter, Some(days)),
+            Err(_) => sheet.put_death_in_care(self.scope, row, fighter),
+        });
     }
 }

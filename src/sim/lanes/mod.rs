@@ -3,17 +3,22 @@
 //! It holds no rules. The rules core works out, once for each situation that comes up,
 //!
 //! - whose strike is next, however much aiming, reloading and advancing lies between (`turns`);
-//! - what each face of the d20 does against each state of the target's armor (`rows`).
+//! - what each face of the d20 does against each state of the target's armor (`rows`);
+//! - where each roll against a coma leads (`infirmary`).
 //!
-//! The lanes (`step`) roll dice, look these up and keep the books. Whatever is left, such as a new
-//! round, a pierced suit or the end of a trial, is passed lane by lane to the core (`events`).
+//! The lanes (`step`) roll dice, look these up and keep the books. A new round or an unusual blow is
+//! settled lane by lane (`events`), and a trial with a wound or an injury goes to the core (`handover`).
 
 mod duelist;
 mod events;
+mod handover;
+mod infirmary;
 mod ledger;
 mod queue;
 mod rows;
+mod state;
 mod step;
+mod table;
 mod turns;
 
 use std::ops::Range;
@@ -26,11 +31,15 @@ use crate::combat::{Battle, Defend, Fight, When};
 use crate::dice::Streams;
 use crate::rules::Shot;
 use duelist::Duelist;
+use infirmary::Infirmary;
 use ledger::Ledger;
 use queue::Queue;
 use rows::{Rows, Stages};
-use step::{LANES, Lanes};
-use turns::Turns;
+use state::{Lanes, lanes_in};
+use turns::{Turn, Turns};
+
+/// Refilling costs the same for any number of lanes, so it waits for this many to be free.
+const LEAST_REFILL: u32 = 10;
 
 pub struct Kernel<'c> {
     battle: &'c Battle,
@@ -40,8 +49,10 @@ pub struct Kernel<'c> {
     rows: Rows<'c>,
     duelists: [Duelist; 2],
     alarms: [i32; 2],
-    /// Takes over a trial that leaves its lane.
-    core: (Fight<'c>, Streams),
+    /// These take over a trial that leaves its lane.
+    fight: Fight<'c>,
+    dice: Streams,
+    infirmary: Infirmary<'c>,
     queue: Queue,
     ledger: Box<Ledger>,
     /// A bit for each lane with a trial in it.
@@ -89,16 +100,22 @@ impl<'c> Kernel<'c> {
         obstacle(cell).map_or(Ok(()), Err)?;
         let battle = &cell.battles[0];
         let duelists = [0, 1].map(|fighter| Duelist::new(battle, fighter));
+        const TOO_LARGE: &str = "its armor has too many states";
+        let (mut turns, mut rows) = (Turns::new(battle), Rows::new(battle, Stages::new(battle).ok_or(TOO_LARGE)?));
+        let mut opening = |is_second: bool| turns.explore(Turn::START.exit(is_second), &mut rows).ok_or(TOO_LARGE);
+        let queue = Queue::new([opening(false)?, opening(true)?]);
         Ok(Box::new(Self {
             battle,
             scope: &cell.layout.scopes[0],
             lanes: Lanes::default(),
-            turns: Turns::new(battle),
-            rows: Rows::new(battle, Stages::new(battle).ok_or("its armor has too many states")?),
+            turns,
+            rows,
             alarms: duelists.each_ref().map(|duelist| duelist.alarm),
             duelists,
-            core: (Fight::new(battle), Streams::new(battle.seats())),
-            queue: Queue::default(),
+            fight: Fight::new(battle),
+            dice: Streams::new(battle.seats()),
+            infirmary: Infirmary::new(battle),
+            queue,
             ledger: Ledger::new(),
             busy: 0,
             usage: Usage::default(),
@@ -107,12 +124,30 @@ impl<'c> Kernel<'c> {
 
     #[inline(always)]
     pub fn play<S: Simd>(&mut self, simd: S, seed: u64, trials: Range<u64>, sheet: &mut Sheet) {
-        self.queue.open(seed, trials.clone());
-        self.refill(u64::MAX >> (64 - LANES));
-        while self.busy != 0 {
-            let calls = self.lanes.step(simd, &self.turns, &self.rows, self.alarms);
-            self.answer(calls);
+        self.queue.open(seed, trials);
+        if self.rows.stages.is_layered() {
+            self.fight_all::<S, true>(simd)
+        } else {
+            self.fight_all::<S, false>(simd)
         }
-        self.write_up(seed, trials.start, sheet);
+        self.write_up(sheet);
+    }
+
+    #[inline(always)]
+    fn fight_all<S: Simd, const IS_LAYERED: bool>(&mut self, simd: S) {
+        let mut pauses = 0;
+        while self.busy != 0 || !self.queue.is_empty() {
+            if self.busy.count_zeros() >= LEAST_REFILL && !self.queue.is_empty() {
+                let (started, paused) =
+                    self.queue.start::<S, IS_LAYERED>(simd, !self.busy, &mut self.lanes, &self.duelists);
+                (self.busy, pauses) = (self.busy | started, pauses | paused);
+            }
+            for lane in lanes_in(pauses) {
+                self.find_strike(lane);
+            }
+            let calls = self.lanes.step::<S, IS_LAYERED>(simd, &self.turns, &self.rows, self.alarms);
+            self.answer(calls);
+            pauses = calls.pauses & self.busy;
+        }
     }
 }

@@ -2,19 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::table::{Losses, TABLE, Table};
 use crate::combat::{Attack, Battle, Blow, Fight, Layer, Passage, Points, Pools, Protection, Strike};
+use crate::dice::BUCKET_BITS;
 use crate::notation::Unit;
 
 const MOST_STAGES: usize = 128;
-/// Tables have just the entries that 16 bits can index, so that reading one needs no bounds check.
-pub const TABLE: usize = 1 << 16;
-pub type Table = [u32; TABLE];
-
-pub fn table() -> Box<Table> {
-    vec![0; TABLE].into_boxed_slice().try_into().expect("the length is right")
-}
-
-pub use crate::combat::MOST_LOSS;
 
 /// The layers that a lane keeps apart from the body, in the order of `Layer`.
 pub const LAYERS: [Layer; 3] = [Layer::Field, Layer::Armor, Layer::Helmet];
@@ -32,15 +25,15 @@ impl Entry {
     pub const LAYER_SHIFT: u32 = 3;
     /// Five bits: the blow lands if the defender's d20 is under this.
     pub const NEEDED_SHIFT: u32 = 5;
-    /// Up to bit 16, where the blow's losses start: a table over this many top bits of the damage word.
-    pub const BUCKET_BITS: u32 = 10;
-    pub const LOSSES: i32 = (1 << 16) - (1 << Self::BUCKET_BITS);
-    /// The rest is the shots that the strike uses.
+    /// Where the blow's run of losses starts.
+    pub const LOSSES: i32 = (1 << 16) - (1 << BUCKET_BITS);
     pub const SHOTS_SHIFT: u32 = 16;
+    pub const MOST_SHOTS: i32 = (1 << 15) - 1;
+    /// A second roll hits the body, with the run of losses after the blow's own.
+    pub const PIERCES: i32 = 1 << 31;
 }
 
-/// In a table of losses, a bucket whose words do not all give the same total; the core lands those.
-pub const MIXED: i32 = -1;
+const _: () = assert!(crate::limits::SHOTS_AN_ATTACK <= Entry::MOST_SHOTS);
 
 /// The states of a target's layers that the rules treat differently, numbered as mixed-radix digits.
 pub struct Stages {
@@ -72,6 +65,11 @@ impl Stages {
         (count <= MOST_STAGES).then_some(Self { layers, count })
     }
 
+    /// Whether any layer but the main armor comes into it.
+    pub fn is_layered(&self) -> bool {
+        [Layer::Field, Layer::Helmet].iter().any(|&layer| !self.layers[layer as usize].0.is_empty())
+    }
+
     /// Some pools that are at a stage.
     fn example(&self, target: usize, stage: usize) -> Pools {
         let [field, armor, helmet] = self.layers.each_ref().map(|(thresholds, step)| {
@@ -86,16 +84,16 @@ pub struct Rows<'b> {
     battle: &'b Battle,
     pub stages: Stages,
     /// A row has an entry for each stage and face.
-    pub entries: Box<Table>,
-    pub losses: Box<Table>,
+    pub entries: Table,
+    pub losses: Losses,
     known_rows: FxHashMap<(Strike, [u8; 20]), u32>,
-    known_losses: FxHashMap<(u16, u16, Layer, i32), i32>,
+    known_losses: FxHashMap<(u16, u16, Layer, i32, bool), usize>,
 }
 
 impl<'b> Rows<'b> {
-    /// The first row and the first losses are all zero: a miss.
+    /// The first row is all zero: a miss.
     pub fn new(battle: &'b Battle, stages: Stages) -> Self {
-        let (entries, losses) = (table(), table());
+        let (entries, losses) = (Table::default(), Losses::default());
         Self { battle, stages, entries, losses, known_rows: FxHashMap::default(), known_losses: FxHashMap::default() }
     }
 
@@ -127,7 +125,7 @@ impl<'b> Rows<'b> {
                 let landing =
                     self.blow(strike, face as i32 + 1).map_or(Some(0), |blow| self.landing(strike, blow, &pools))?;
                 let entry = landing | (defense >> 1) << Entry::NEEDED_SHIFT | defense & Entry::PAID;
-                self.entries[row + 20 * stage + face] = entry as u32 | u32::from(strike.shots) << Entry::SHOTS_SHIFT;
+                self.entries.0[row + 20 * stage + face] = entry as u32 | u32::from(strike.shots) << Entry::SHOTS_SHIFT;
             }
         }
         self.known_rows.insert((strike, defenses), row as u32);
@@ -138,37 +136,31 @@ impl<'b> Rows<'b> {
     fn landing(&mut self, strike: Strike, blow: Blow<'b>, pools: &Pools) -> Option<i32> {
         let (rules, target) = (&*self.battle.rules, &self.battle.profile(strike.target.into()).protection);
         let passage = target.passage(rules, pools, blow.attack, &blow.hit);
-        if passage.pierces {
+        let is_body_next = Protection::behind(pools, passage.layer, passage.is_to_head) == Layer::Body;
+        if passage.pierces && !is_body_next {
             return Some(Entry::FOR_CORE | Entry::SPILLS);
         }
-        let is_body_next = Protection::behind(pools, passage.layer, passage.is_to_head) == Layer::Body;
         let overflow = match () {
+            () if passage.layer == Layer::Body => Entry::SPILLS,
             () if target.stops_blow(rules, passage.layer) => 0,
             () if is_body_next && (blow.attack.unit == Unit::Mega || target.body_unit == Unit::Sdc) => Entry::SPILLS,
             () => Entry::FOR_CORE,
         };
-        let key = (strike.attacker, strike.attack, passage.layer, passage.multiplier);
+        let key = (strike.attacker, strike.attack, passage.layer, passage.multiplier, passage.pierces);
         let losses = self.known_losses.get(&key).copied().or_else(|| self.add_losses(&blow, passage, target))?;
         self.known_losses.insert(key, losses);
-        Some(losses | (passage.layer as i32) << Entry::LAYER_SHIFT | overflow)
+        let pierces = if passage.pierces { Entry::PIERCES } else { 0 };
+        Some(losses as i32 | (passage.layer as i32) << Entry::LAYER_SHIFT | overflow | pierces)
     }
 
-    fn add_losses(&mut self, blow: &Blow<'_>, passage: Passage, target: &Protection) -> Option<i32> {
+    fn add_losses(&mut self, blow: &Blow<'_>, passage: Passage, target: &Protection) -> Option<usize> {
         let (rules, totals) = (&*self.battle.rules, &blow.attack.totals);
-        let loss = |total: i32| {
-            let points = blow.normal(rules, total) * Points::from(passage.multiplier);
-            target.loss(rules, passage.layer, blow.attack.unit, points).min(MOST_LOSS) as i32
-        };
-        let start = (self.known_losses.len() + 1) << Entry::BUCKET_BITS;
-        for (bucket, slot) in (0u32..).zip(self.losses.get_mut(start..start + (1 << Entry::BUCKET_BITS))?) {
-            let first_word = bucket << (32 - Entry::BUCKET_BITS);
-            let total = totals.total_for(first_word);
-            *slot = if totals.total_for(first_word | u32::MAX >> Entry::BUCKET_BITS) == total {
-                loss(total)
-            } else {
-                MIXED
-            } as u32;
+        let start = self
+            .losses
+            .add(totals, |rolled| target.first_loss(rules, blow, (passage.layer, passage.multiplier), rolled))?;
+        if passage.pierces {
+            self.losses.add(totals, |rolled| target.pierced_loss(rules, blow, rolled))?;
         }
-        Some(start as i32)
+        Some(start)
     }
 }

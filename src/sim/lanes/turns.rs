@@ -6,7 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rows::{Rows, TABLE, Table, table};
+use super::rows::Rows;
+use super::table::{TABLE, Table};
 use crate::combat::{Ammo, Battle, Fight, Footing, Order, Silent, Strike};
 use crate::dice::Streams;
 
@@ -33,8 +34,6 @@ impl Turn {
     pub const ROW: u32 = 0xfffc;
     const PAUSE: u32 = 1 << 31;
 
-    /// Where a lane with no trial waits: every strike misses, and leads back here.
-    pub const IDLE: Self = Self(0);
     pub const START: Self = Self(Self::PAUSE | 2);
     pub const UNEXPLORED: Self = Self(Self::PAUSE);
 
@@ -56,7 +55,7 @@ impl Turn {
 
 pub struct Turns<'b> {
     /// Two for each situation.
-    pub exits: Box<Table>,
+    pub exits: Table,
     situations: Vec<Situation>,
     known: FxHashMap<Situation, Turn>,
     scout: Fight<'b>,
@@ -93,10 +92,11 @@ fn put_first(fight: &mut Fight<'_>, first: usize) {
 impl<'b> Turns<'b> {
     pub fn new(battle: &'b Battle) -> Self {
         let scout = Fight::new(battle);
-        let mut exits = table();
-        exits[2..4].fill(Turn::UNEXPLORED.0);
+        let mut exits = Table::default();
+        exits.0[2..4].fill(Turn::UNEXPLORED.0);
         Self {
             exits,
+            // The first is where lanes with no trial end up: every strike misses, and leads back there.
             situations: vec![Situation::of(&scout, None); 2],
             known: FxHashMap::default(),
             scout,
@@ -111,7 +111,7 @@ impl<'b> Turns<'b> {
 
     #[inline(always)]
     pub fn after(&self, exit: u16) -> Turn {
-        Turn(self.exits[usize::from(exit)])
+        Turn(self.exits.0[usize::from(exit)])
     }
 
     /// Puts a fight where one of a situation's exits starts: after the defense was or was not paid
@@ -140,7 +140,7 @@ impl<'b> Turns<'b> {
         let strike = self.scout.next_strike(&mut self.dice, &mut Silent);
         let situation = Situation::of(&self.scout, strike);
         if let Some(&turn) = self.known.get(&situation) {
-            self.exits[usize::from(exit)] = turn.0;
+            self.exits.0[usize::from(exit)] = turn.0;
             return Some(turn);
         }
         let first_exit = Some(2 * self.situations.len()).filter(|&exit| exit < TABLE)?;
@@ -154,8 +154,8 @@ impl<'b> Turns<'b> {
                     None => Turn::PAUSE,
                 },
         );
-        self.exits[first_exit..first_exit + 2].fill(Turn::UNEXPLORED.0);
-        self.exits[usize::from(exit)] = turn.0;
+        self.exits.0[first_exit..first_exit + 2].fill(Turn::UNEXPLORED.0);
+        self.exits.0[usize::from(exit)] = turn.0;
         self.situations.push(situation.clone());
         self.known.insert(situation, turn);
         Some(turn)

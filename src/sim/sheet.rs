@@ -91,8 +91,8 @@ impl Sheet {
         let mut columns: [&mut [u32]; N] = std::array::from_fn(|_| &mut columns.next().unwrap_or_default()[..rows]);
         // Through arrays on the stack, which the compiler knows to overlap nothing. Blocks are whole
         // batches but for the last, whose spare rows are worked out and dropped.
+        let mut batch = [[0; BATCH]; N];
         for first in (0..rows).step_by(BATCH) {
-            let mut batch = [[0; BATCH]; N];
             #[expect(clippy::needless_range_loop, reason = "the index is into every column")]
             for offset in 0..BATCH {
                 let values = values(first % super::tally::MOST_ROWS / BATCH * BATCH + offset);

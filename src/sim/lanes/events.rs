@@ -4,7 +4,6 @@ use super::Kernel;
 use super::duelist::second_goes_first;
 use super::state::lanes_in;
 use super::step::Calls;
-use super::table::Losses;
 use super::turns::Turn;
 use crate::combat::{MOST_LOSS, Points, Pools, Silent};
 use crate::dice::{Roll, StrikeWords};
@@ -109,7 +108,7 @@ impl Kernel<'_> {
     #[inline(always)]
     fn pierce(&mut self, lane: usize) -> bool {
         let word = self.words(lane).word_for(Roll::ExtraDamage(0));
-        self.add_to_body(lane, self.rows.losses.of(self.lanes.index.0[lane] as usize + Losses::RUN, word).into())
+        self.add_to_body(lane, self.rows.losses.in_next_run(self.lanes.index.0[lane], word).into())
     }
 
     #[inline(always)]

@@ -18,9 +18,11 @@ impl Kernel<'_> {
             (state.pools, state.shots) = (pools, self.lanes.shots[fighter].0[lane]);
         }
         let (lanes, fight, dice) = (&self.lanes, &mut self.fight, &mut self.dice);
-        let [[a, b, c, d], [e, f, g, h]] = &lanes.streams;
-        let states = [[a.0[lane], b.0[lane], c.0[lane], d.0[lane]], [e.0[lane], f.0[lane], g.0[lane], h.0[lane]]];
-        dice.resume(self.queue.key(row), states);
+        let stream = |fighter: usize| {
+            let [a, b, c, d] = &lanes.streams[usize::from(fighter == target)];
+            [a.0[lane], b.0[lane], c.0[lane], d.0[lane]]
+        };
+        dice.resume(self.queue.key(row), [stream(0), stream(1)]);
         (fight.round, fight.strike_rolls) = (lanes.round.0[lane], lanes.strike_rolls(lane));
         self.turns.take_exit(lanes.exit.0[lane] as u16, fight);
         if let Some(strike) = self.turns.strike(played).filter(|_| is_hurt) {

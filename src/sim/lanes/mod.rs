@@ -38,9 +38,6 @@ use rows::{Rows, Stages};
 use state::{Lanes, lanes_in};
 use turns::{Turn, Turns};
 
-/// Refilling costs the same for any number of lanes, so it waits for this many to be free.
-const LEAST_REFILL: u32 = 10;
-
 pub struct Kernel<'c> {
     battle: &'c Battle,
     scope: &'c Scope,
@@ -137,7 +134,7 @@ impl<'c> Kernel<'c> {
     fn fight_all<S: Simd, const IS_LAYERED: bool>(&mut self, simd: S) {
         let mut pauses = 0;
         while self.busy != 0 || !self.queue.is_empty() {
-            if self.busy.count_zeros() >= LEAST_REFILL && !self.queue.is_empty() {
+            if self.busy != u64::MAX && !self.queue.is_empty() {
                 let (started, paused) =
                     self.queue.start::<S, IS_LAYERED>(simd, !self.busy, &mut self.lanes, &self.duelists);
                 (self.busy, pauses) = (self.busy | started, pauses | paused);

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::duelist::{Duelist, second_goes_first};
-use super::state::{Each, LANES, Lanes, vectors};
+use super::state::{Each, LANES, Lanes, lanes_in, vectors};
 use super::step::layers;
 use super::turns::Turn;
 use crate::dice::TrialKey;
@@ -31,21 +31,60 @@ pub struct Queue {
     sheet_rows: Column,
 }
 
-/// Deals the values from `next` on to the chosen lanes of a vector.
-#[inline(always)]
-fn deal<S: Simd>(simd: S, (column, next): (&Column, usize), chosen: S::mask32s, each: &mut Each<u32>, at: usize) {
-    let values = S::u32s::from_slice(simd, &column[next..next + S::u32s::LEN]);
-    each.store(at, values.expand_merge(chosen, each.load::<S, S::u32s>(simd, at)));
+/// Some lanes, to be given the next trials of a batch.
+trait Deal: Copy {
+    fn next(self, column: &Column, each: &mut Each<u32>);
+    fn count(self, value: u32, each: &mut Each<u32>);
+    fn points(self, value: i32, each: &mut Each<i32>);
 }
 
-#[inline(always)]
-fn set<S: Simd>(simd: S, value: u32, chosen: S::mask32s, each: &mut Each<u32>, at: usize) {
-    each.store(at, chosen.select(S::u32s::splat(simd, value), each.load(simd, at)));
+#[derive(Clone, Copy)]
+struct OneLane {
+    from: usize,
+    lane: usize,
 }
 
-#[inline(always)]
-fn set_points<S: Simd>(simd: S, value: i32, chosen: S::mask32s, each: &mut Each<i32>, at: usize) {
-    each.store(at, chosen.select(S::i32s::splat(simd, value), each.load(simd, at)));
+impl Deal for OneLane {
+    #[inline(always)]
+    fn next(self, column: &Column, each: &mut Each<u32>) {
+        each.0[self.lane] = column[self.from];
+    }
+
+    #[inline(always)]
+    fn count(self, value: u32, each: &mut Each<u32>) {
+        each.0[self.lane] = value;
+    }
+
+    #[inline(always)]
+    fn points(self, value: i32, each: &mut Each<i32>) {
+        each.0[self.lane] = value;
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Vector<S: Simd> {
+    simd: S,
+    from: usize,
+    at: usize,
+    chosen: S::mask32s,
+}
+
+impl<S: Simd> Deal for Vector<S> {
+    #[inline(always)]
+    fn next(self, column: &Column, each: &mut Each<u32>) {
+        let values = S::u32s::from_slice(self.simd, &column[self.from..self.from + S::u32s::LEN]);
+        each.store(self.at, values.expand_merge(self.chosen, each.load::<S, S::u32s>(self.simd, self.at)));
+    }
+
+    #[inline(always)]
+    fn count(self, value: u32, each: &mut Each<u32>) {
+        each.store(self.at, self.chosen.select(S::u32s::splat(self.simd, value), each.load(self.simd, self.at)));
+    }
+
+    #[inline(always)]
+    fn points(self, value: i32, each: &mut Each<i32>) {
+        each.store(self.at, self.chosen.select(S::i32s::splat(self.simd, value), each.load(self.simd, self.at)));
+    }
 }
 
 impl Queue {
@@ -105,27 +144,42 @@ impl Queue {
             free &= free - 1;
         }
         self.rows.start += free.count_ones() as usize;
-        let mut pauses = 0;
+        let (duelists, mut pauses) = (*duelists, 0);
+        // Dealing to a vector costs about as much as dealing to three lanes.
+        if (free.count_ones() as usize) < 3 * LANES / S::u32s::LEN {
+            for (from, lane) in (next..).zip(lanes_in(free)) {
+                self.deal::<IS_LAYERED>(OneLane { from: from % BATCH, lane }, lanes, &duelists);
+                pauses |= u64::from(!Turn(lanes.turn.0[lane]).is_strike()) << lane;
+            }
+            return (free, pauses);
+        }
         for at in vectors::<S>() {
             let bits = free >> at & u64::MAX >> (LANES - S::u32s::LEN);
-            let (chosen, from) = (S::mask32s::from_bitmask(simd, bits), next % BATCH);
-            for (fighter, duelist) in duelists.iter().enumerate() {
-                for word in 0..4 {
-                    deal(simd, (&self.streams[fighter][word], from), chosen, &mut lanes.streams[fighter][word], at);
-                }
-                for layer in layers::<IS_LAYERED>() {
-                    set_points(simd, duelist.layers[layer], chosen, &mut lanes.layers[layer][fighter], at);
-                }
-                set_points(simd, duelist.body, chosen, &mut lanes.body[fighter], at);
-                set(simd, 0, chosen, &mut lanes.shots[fighter], at);
-            }
-            deal(simd, (&self.turns, from), chosen, &mut lanes.turn, at);
-            deal(simd, (&self.sheet_rows, from), chosen, &mut lanes.sheet_row, at);
-            set(simd, 1, chosen, &mut lanes.round, at);
-            set(simd, lanes.clock, chosen, &mut lanes.started, at);
-            pauses |= lanes.turn.load::<S, S::u32s>(simd, at).cast_signed().simd_lt(0).to_bitmask() << at;
+            let chosen = S::mask32s::from_bitmask(simd, bits);
+            self.deal::<IS_LAYERED>(Vector { simd, from: next % BATCH, at, chosen }, lanes, &duelists);
+            pauses |= lanes.pauses(simd, at);
             next += bits.count_ones() as usize;
         }
         (free, pauses & free)
+    }
+
+    #[inline(always)]
+    fn deal<const IS_LAYERED: bool>(&self, deal: impl Deal, lanes: &mut Lanes, duelists: &[Duelist; 2]) {
+        for (fighter, duelist) in duelists.iter().enumerate() {
+            for word in 0..4 {
+                deal.next(&self.streams[fighter][word], &mut lanes.streams[fighter][word]);
+            }
+            for layer in layers::<IS_LAYERED>() {
+                deal.points(duelist.layers[layer], &mut lanes.layers[layer][fighter]);
+            }
+            deal.points(duelist.body, &mut lanes.body[fighter]);
+            deal.count(0, &mut lanes.shots[fighter]);
+        }
+        deal.next(&self.turns, &mut lanes.turn);
+        deal.next(&self.sheet_rows, &mut lanes.sheet_row);
+        // Its attacker is the first fighter, whose stream thus comes first.
+        deal.count(Turn::START.0, &mut lanes.played);
+        deal.count(1, &mut lanes.round);
+        deal.count(lanes.clock, &mut lanes.started);
     }
 }

@@ -23,8 +23,8 @@ impl Entry {
     /// Damage beyond the layer's last point needs the core; with `SPILLS`, the whole blow does.
     pub const FOR_CORE: i32 = 1 << 2;
     pub const LAYER_SHIFT: u32 = 3;
-    /// Five bits: the blow lands if the defender's d20 is under this.
-    pub const NEEDED_SHIFT: u32 = 5;
+    /// Five bits: the blow lands on this many of the lowest faces of the defender's d20.
+    pub const FAILURES_SHIFT: u32 = 5;
     /// Where the blow's run of losses starts.
     pub const LOSSES: i32 = (1 << 16) - (1 << BUCKET_BITS);
     pub const SHOTS_SHIFT: u32 = 16;
@@ -124,7 +124,7 @@ impl<'b> Rows<'b> {
             for (face, defense) in defenses.map(i32::from).into_iter().enumerate() {
                 let landing =
                     self.blow(strike, face as i32 + 1).map_or(Some(0), |blow| self.landing(strike, blow, &pools))?;
-                let entry = landing | (defense >> 1) << Entry::NEEDED_SHIFT | defense & Entry::PAID;
+                let entry = landing | ((defense >> 1) - 1).max(0) << Entry::FAILURES_SHIFT | defense & Entry::PAID;
                 self.entries.0[row + 20 * stage + face] = entry as u32 | u32::from(strike.shots) << Entry::SHOTS_SHIFT;
             }
         }

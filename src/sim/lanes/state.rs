@@ -32,6 +32,7 @@ impl<T: Copy> Each<T> {
 /// Arrays of two are by fighter. A lane with no trial plays on with whatever it holds, and is ignored.
 #[derive(Default)]
 pub struct Lanes {
+    /// Not by fighter: the stream of `played`'s attacker, then its target's.
     pub streams: [[Each<u32>; 4]; 2],
     /// By layer, in the order of `rows::LAYERS`.
     pub layers: [[Each<i32>; 2]; 3],
@@ -50,6 +51,7 @@ pub struct Lanes {
     pub played: Each<u32>,
     pub d20s: Each<u32>,
     pub damage_word: Each<u32>,
+    /// Counting from 0.
     pub defense: Each<i32>,
     pub entry: Each<i32>,
     pub exit: Each<i32>,
@@ -62,6 +64,12 @@ impl Lanes {
     #[inline(always)]
     pub fn strike_rolls(&self, lane: usize) -> u32 {
         self.clock.wrapping_sub(self.started.0[lane])
+    }
+
+    /// A bit for each lane of a vector whose next turn is no strike.
+    #[inline(always)]
+    pub fn pauses<S: Simd>(&self, simd: S, at: usize) -> u64 {
+        self.turn.load::<S, S::u32s>(simd, at).cast_signed().simd_lt(0).to_bitmask() << at
     }
 }
 

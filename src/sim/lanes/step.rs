@@ -6,10 +6,10 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::rows::{Entry, Rows};
-use super::state::{Each, Lanes, lanes_in, vectors};
+use super::state::{Each, Lanes, vectors};
 use super::turns::{Turn, Turns};
 use crate::combat::Layer;
-use crate::dice::{BUCKET_BITS, MIXED, StrikeWords};
+use crate::dice::{BUCKET_BITS, StrikeWords};
 
 /// The lanes that need more than the step did, a bit for each.
 #[derive(Clone, Copy, Default)]
@@ -80,15 +80,15 @@ impl Lanes {
         for at in vectors::<S>() {
             self.roll::<S, IS_LAYERED>(simd, at, rows);
         }
+        rows.entries.read(&self.index, &mut self.entry, |_, entry| entry.cast_signed());
         for at in vectors::<S>() {
-            self.follow_entry(simd, at, rows);
+            self.follow_entry(simd, at);
         }
+        rows.losses.read(&self.index, &self.damage_word, &mut self.to_body);
+        turns.exits.read(&self.exit, &mut self.turn, |_, turn| turn);
         let mut calls = Calls::default();
         for at in vectors::<S>() {
-            let turn = turns.exits.read(simd, &self.exit, at);
-            self.turn.store(at, turn);
-            calls.pauses |= turn.cast_signed().simd_lt(0).to_bitmask() << at;
-            self.keep_books::<S, IS_LAYERED>(simd, at, rows, alarms, &mut calls);
+            self.keep_books::<S, IS_LAYERED>(simd, at, alarms, &mut calls);
         }
         calls
     }
@@ -98,15 +98,17 @@ impl Lanes {
     fn roll<S: Simd, const IS_LAYERED: bool>(&mut self, simd: S, at: usize, rows: &Rows<'_>) {
         let turn: S::u32s = self.turn.load(simd, at);
         let second = second_attacks::<S>(turn);
+        let changes = second_attacks::<S>(turn ^ self.played.load::<S, S::u32s>(simd, at));
         let mut state = [turn; 4];
         for (word, state) in state.iter_mut().enumerate() {
-            *state =
-                second.select(self.streams[1][word].load::<S, S::u32s>(simd, at), self.streams[0][word].load(simd, at));
+            let (latest, other): (S::u32s, S::u32s) =
+                (self.streams[0][word].load(simd, at), self.streams[1][word].load(simd, at));
+            *state = changes.select(other, latest);
+            self.streams[1][word].store(at, changes.select(latest, other));
         }
         let (d20s, damage_word) = (next_word::<S>(&mut state), next_word::<S>(&mut state));
         for (word, state) in state.into_iter().enumerate() {
-            self.streams[0][word].store(at, second.select(self.streams[0][word].load(simd, at), state));
-            self.streams[1][word].store(at, second.select(state, self.streams[1][word].load(simd, at)));
+            self.streams[0][word].store(at, state);
         }
         self.played.store(at, turn);
         self.d20s.store(at, d20s);
@@ -114,7 +116,7 @@ impl Lanes {
 
         const BITS: u32 = StrikeWords::D20_BITS;
         let digits = (d20s >> (32 - BITS)) * 20;
-        self.defense.store(at, (((digits & ((1 << BITS) - 1)) * 20) >> BITS).cast_signed() + 1);
+        self.defense.store(at, (((digits & ((1 << BITS) - 1)) * 20) >> BITS).cast_signed());
         let mut index = (((turn >> Turn::ROW_SHIFT) & Turn::ROW) + (digits >> BITS)).cast_signed();
         for layer in layers::<IS_LAYERED>() {
             let (thresholds, step) = &rows.stages.layers[layer];
@@ -128,9 +130,8 @@ impl Lanes {
 
     /// Counts the shots, and finds the strike's exit and, if it lands, its loss.
     #[inline(always)]
-    fn follow_entry<S: Simd>(&mut self, simd: S, at: usize, rows: &Rows<'_>) {
-        let (turn, entry): (S::u32s, S::i32s) =
-            (self.played.load(simd, at), rows.entries.read(simd, &self.index, at).cast_signed());
+    fn follow_entry<S: Simd>(&mut self, simd: S, at: usize) {
+        let (turn, entry): (S::u32s, S::i32s) = (self.played.load(simd, at), self.entry.load(simd, at));
         self.exit.store(at, turn.cast_signed() | (entry & Entry::PAID));
 
         let shots = ((entry >> Entry::SHOTS_SHIFT) & Entry::MOST_SHOTS).cast_unsigned();
@@ -138,7 +139,7 @@ impl Lanes {
         self.shots[0].store(at, self.shots[0].load::<S, S::u32s>(simd, at) + (shots - by_second));
         self.shots[1].store(at, self.shots[1].load::<S, S::u32s>(simd, at) + by_second);
 
-        let lands = self.defense.load::<S, S::i32s>(simd, at).simd_lt((entry >> Entry::NEEDED_SHIFT) & 31);
+        let lands = self.defense.load::<S, S::i32s>(simd, at).simd_lt((entry >> Entry::FAILURES_SHIFT) & 31);
         let bucket = self.damage_word.load::<S, S::u32s>(simd, at) >> (32 - BUCKET_BITS);
         let nothing = S::i32s::splat(simd, 0);
         self.index.store(at, lands.select((entry & Entry::LOSSES) | bucket.cast_signed(), nothing));
@@ -146,34 +147,8 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn read_losses<S: Simd>(&mut self, simd: S, at: usize, rows: &Rows<'_>) -> S::i32s {
-        let loss = rows.losses.buckets.read(simd, &self.index, at);
-        let mixed = loss.simd_eq(MIXED).to_bitmask();
-        if mixed == 0 {
-            return loss.cast_signed();
-        }
-        self.to_body.store(at, loss.cast_signed());
-        self.unmix(mixed << at, rows);
-        self.to_body.load(simd, at)
-    }
-
-    #[cold]
-    fn unmix(&mut self, mixed: u64, rows: &Rows<'_>) {
-        for lane in lanes_in(mixed) {
-            self.to_body.0[lane] = rows.losses.of(self.index.0[lane] as usize, self.damage_word.0[lane]) as i32;
-        }
-    }
-
-    #[inline(always)]
-    fn keep_books<S: Simd, const IS_LAYERED: bool>(
-        &mut self,
-        simd: S,
-        at: usize,
-        rows: &Rows<'_>,
-        alarms: [i32; 2],
-        calls: &mut Calls,
-    ) {
-        let (loss, zero) = (self.read_losses(simd, at, rows), S::i32s::splat(simd, 0));
+    fn keep_books<S: Simd, const IS_LAYERED: bool>(&mut self, simd: S, at: usize, alarms: [i32; 2], calls: &mut Calls) {
+        let (loss, zero): (S::i32s, _) = (self.to_body.load(simd, at), S::i32s::splat(simd, 0));
         let (second, entry): (_, S::i32s) =
             (second_attacks::<S>(self.played.load(simd, at)), self.entry.load(simd, at));
         let hit_layer = entry & 3 << Entry::LAYER_SHIFT;
@@ -198,6 +173,7 @@ impl Lanes {
         self.to_body.store(at, to_body);
 
         calls.blows |= is_for_core.to_bitmask() << at;
+        calls.pauses |= self.pauses(simd, at);
         calls.pierces |= entry.simd_lt(0).to_bitmask() << at;
         calls.alarms |= body.simd_le(by_target(simd, second, alarms)).to_bitmask() << at;
     }

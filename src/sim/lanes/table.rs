@@ -1,9 +1,6 @@
 //! Tables that the lanes look up.
 
-use fearless_simd::Simd;
-use fearless_simd::prelude::*;
-
-use super::state::Each;
+use super::state::{Each, LANES};
 use crate::dice::{BUCKET_BITS, Distribution, MIXED};
 
 /// A table has just the entries that 16 bits can index, so that reading one needs no bounds check.
@@ -18,49 +15,76 @@ impl Default for Table {
 }
 
 impl Table {
-    /// Reads an entry for each lane of a vector, by plain loads: on most processors a gather is no faster.
-    #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, indices: &Each<i32>, at: usize) -> S::u32s {
-        let (indices, table) = (&indices.0[at..at + S::u32s::LEN], &*self.0);
-        S::u32s::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| table[usize::from(indices[lane] as u16)],
-        )
+    /// Reads an entry for each lane, by plain loads: on most processors a gather is no faster. Out
+    /// of line, since the compiler would otherwise assemble vectors from them, which is slower.
+    #[inline(never)]
+    pub fn read<T>(&self, indices: &Each<i32>, values: &mut Each<T>, finish: impl Fn(usize, u32) -> T) {
+        let table = &*self.0;
+        for first in (0..LANES / 16).map(|group| 16 * group) {
+            for lane in first..first + 16 {
+                values.0[lane] = finish(lane, table[usize::from(indices.0[lane] as u16)]);
+            }
+        }
     }
 }
 
 /// What blows take, in runs of buckets of the damage word. The first run is all zero: a miss.
 pub struct Losses {
-    pub buckets: Table,
-    /// For each run, every total's highest word and its loss.
-    exact: Vec<Vec<(u32, u32)>>,
+    /// A bucket whose words differ holds the complement of an index into `steps`.
+    buckets: Table,
+    runs: usize,
+    /// For each run in turn, every total's highest word and its loss.
+    steps: Vec<(u32, u32)>,
 }
 
 impl Default for Losses {
     fn default() -> Self {
-        Self { buckets: Table::default(), exact: vec![Vec::new()] }
+        Self { buckets: Table::default(), runs: 1, steps: Vec::new() }
     }
 }
 
 impl Losses {
-    pub const RUN: usize = 1 << BUCKET_BITS;
+    const RUN: usize = 1 << BUCKET_BITS;
 
     /// Adds a run after the last. Returns where it starts, or `None` if the table is full.
     pub fn add(&mut self, totals: &Distribution, loss: impl Fn(i32) -> u32) -> Option<usize> {
-        let start = self.exact.len() * Self::RUN;
-        self.buckets.0.get_mut(start..start + Self::RUN)?.copy_from_slice(&totals.buckets(&loss));
-        self.exact.push(totals.last_words().iter().map(|&(last_word, total)| (last_word, loss(total))).collect());
+        let (start, steps) = (self.runs * Self::RUN, totals.last_words());
+        let run = self.buckets.0.get_mut(start..start + Self::RUN)?;
+        run.copy_from_slice(&totals.buckets(&loss));
+        for (bucket, slot) in (0u32..).zip(run).filter(|(_, slot)| **slot == MIXED) {
+            let first_step = steps.partition_point(|&(last_word, _)| last_word < bucket << (32 - BUCKET_BITS));
+            *slot = !((self.steps.len() + first_step) as u32);
+        }
+        self.steps.extend(steps.iter().map(|&(last_word, total)| (last_word, loss(total))));
+        self.runs += 1;
         Some(start)
     }
 
-    /// The loss for a word, in the run that `index` lies in.
     #[inline(always)]
-    pub fn of(&self, index: usize, word: u32) -> u32 {
-        let run = index % TABLE / Self::RUN;
-        match self.buckets.0[run * Self::RUN + (word >> (32 - BUCKET_BITS)) as usize] {
-            MIXED => self.exact[run][self.exact[run].partition_point(|&(last_word, _)| last_word < word)].1,
-            loss => loss,
+    fn exactly(&self, bucket: u32, word: impl Fn() -> u32) -> u32 {
+        if bucket.cast_signed() >= 0 {
+            return bucket;
         }
+        std::hint::cold_path();
+        let mut step = !bucket as usize;
+        // Mostly one of two totals, picked without a branch.
+        step += usize::from(word() > self.steps[step].0);
+        while word() > self.steps[step].0 {
+            step += 1;
+        }
+        self.steps[step].1
+    }
+
+    /// Each lane's loss, from its bucket's index and its word.
+    #[inline(always)]
+    pub fn read(&self, indices: &Each<i32>, words: &Each<u32>, losses: &mut Each<i32>) {
+        self.buckets.read(indices, losses, |lane, bucket| self.exactly(bucket, || words.0[lane]) as i32);
+    }
+
+    /// The loss for a word, in the run after the one that `index` lies in.
+    #[inline(always)]
+    pub fn in_next_run(&self, index: i32, word: u32) -> u32 {
+        let index = (index as usize / Self::RUN + 1) * Self::RUN + (word >> (32 - BUCKET_BITS)) as usize;
+        self.exactly(self.buckets.0[index % TABLE], || word)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Attack, Fighter};
 use crate::notation::Pounds;
-use crate::rules::{Change, Injury, Rules};
+use crate::rules::{Injury, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Condition {
@@ -60,12 +60,7 @@ impl Condition {
         let (prowess, strength) = (prowess_bonus(self.pp), strength_bonus(self.ps));
         let scores = [&mut self.spd, &mut self.pp, &mut self.ps, &mut self.pe, &mut self.attacks];
         for ((score, change), rolled) in scores.into_iter().zip(&injury.changes).zip(rolled) {
-            let changed = match change {
-                Change::Less(loss) => *score - loss,
-                Change::LessRolled(_) => *score - rolled,
-                Change::Percent(percent) => *score * percent / 100,
-            };
-            *score = changed.max(1).min(*score);
+            *score = (*score * change.percent / 100 - change.loss - rolled).max(1).min(*score);
         }
         // The sheet's bonuses include the attributes', so only the difference is lost.
         let prowess = prowess_bonus(self.pp) - prowess;
@@ -78,7 +73,10 @@ impl Condition {
         self.skills += injury.skills;
         self.halvings = (self.halvings + u32::from(injury.halves_bonuses)).min(31);
         (self.is_injured, self.pain) = (true, rules.pain_penalty);
-        self.pain_over = self.pain_over.into_iter().chain(injury.pain_over).min();
+        self.pain_over = match (self.pain_over, injury.pain_over) {
+            (Some(old), Some(new)) => Some(old.min(new)),
+            (old, new) => old.or(new),
+        };
     }
 
     #[inline(always)]

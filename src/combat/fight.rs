@@ -250,7 +250,7 @@ impl<'b> Fight<'b> {
     /// Ends the fight if a side has nobody standing or on the way.
     #[inline]
     pub fn settle(&mut self, observer: &mut impl Observer) {
-        match self.ranks.each_ref().map(|ranks| !ranks.standing.is_empty() || ranks.awaited > 0) {
+        match [self.ranks[0].holds_out(), self.ranks[1].holds_out()] {
             [true, true] => {}
             [false, false] => self.end(Ending::Draw, observer),
             [first_stands, _] => self.end(Ending::Won(usize::from(!first_stands)), observer),

@@ -3,7 +3,7 @@
 use super::{Attack, Event, Fight, Observer, Points, Status, Wound};
 use crate::dice::{Roll, Roller};
 use crate::notation::Unit;
-use crate::rules::{Change, Severity};
+use crate::rules::Severity;
 
 /// An injury that a fighter carries.
 #[derive(Clone, Copy, Debug)]
@@ -86,10 +86,12 @@ impl Fight<'_> {
         let row = table.index(dice.die(fighter, Roll::InjuryRow, 100));
         let injury = &table.rows()[row].1;
         let days = dice.total(fighter, Roll::InjuryDetail, &injury.days).max(0) as u32;
-        let rolled = injury.changes.each_ref().map(|change| match change {
-            Change::LessRolled(totals) => dice.total(fighter, Roll::InjuryDetail, totals),
-            _ => 0,
-        });
+        let mut rolled = [0; 5];
+        for (rolled, change) in rolled.iter_mut().zip(&injury.changes) {
+            if let Some(totals) = &change.rolled {
+                *rolled = dice.total(fighter, Roll::InjuryDetail, totals);
+            }
+        }
         let state = &mut self.fighters[fighter];
         state.condition.suffer(rules, injury, &rolled);
         state.injuries[severity as usize] += 1;

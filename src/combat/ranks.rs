@@ -32,6 +32,11 @@ impl Ranks {
         }
     }
 
+    #[inline(always)]
+    pub fn holds_out(&self) -> bool {
+        !self.standing.is_empty() || self.awaited > 0
+    }
+
     /// Gives `None` if nobody stands, or if the weakest is wanted and not known.
     #[inline(always)]
     pub fn target(&self, targeting: Targeting, roll: impl FnOnce(u32) -> i32) -> Option<usize> {

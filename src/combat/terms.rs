@@ -83,10 +83,11 @@ impl Terms {
     #[inline(always)]
     pub fn face(&self, attack: &Attack, natural: i32) -> Face {
         let (is_hit, hit) = (attack.hits(natural, self.bonus), attack.as_hit(natural, self.bonus));
-        let [free, paid] = [self.free, self.paid].map(|defense| Answer {
+        let answer = |defense: Option<Defense>| Answer {
             defense: defense.filter(|_| is_hit),
             needed: if is_hit { 21 - hit.faces_against(defense) } else { 0 },
-        });
+        };
+        let (free, paid) = (answer(self.free), answer(self.paid));
         let worth = match (free.needed - paid.needed, self.dodge_price) {
             (..=0, _) => 0,
             (_, 0) => Combatant::CANNOT_PAY - 1,

@@ -38,7 +38,7 @@ impl Seat {
 }
 
 /// The 64 bits from which all of one trial's dice come.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TrialKey(u64);
 
 impl TrialKey {
@@ -126,6 +126,8 @@ pub struct FighterDice {
     seat: Seat,
     strikes: Xoshiro128PlusPlus,
     turns: Turns,
+    /// Of its strikes in the trial that is foreseen.
+    seed: [u8; 16],
 }
 
 /// How often a fighter has rolled for each of the purposes that take turns.
@@ -133,6 +135,11 @@ pub struct FighterDice {
 pub struct Turns([u32; 8]);
 
 impl FighterDice {
+    #[inline(always)]
+    fn start(&mut self, seed: [u8; 16]) {
+        (self.strikes, self.turns) = (Xoshiro128PlusPlus::from_seed(seed), Turns::default());
+    }
+
     #[inline(always)]
     pub fn strike(&mut self) -> StrikeWords {
         StrikeWords { d20s: self.strikes.next_u32(), damage: self.strikes.next_u32() }
@@ -173,25 +180,31 @@ pub struct Streams {
     pub fighters: Vec<FighterDice>,
     /// Of the latest strike.
     pub words: StrikeWords,
+    foreseen: Option<TrialKey>,
 }
 
 impl Streams {
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let fighters =
-            seats.map(|seat| FighterDice { seat, strikes: xoshiro([1; 4]), turns: Turns::default() }).collect();
-        Self { key: TrialKey::default(), fighters, words: StrikeWords::default() }
+        let (seed, turns) = ([1; 16], Turns::default());
+        let strikes = Xoshiro128PlusPlus::from_seed(seed);
+        let fighters = seats.map(|seat| FighterDice { seat, strikes: strikes.clone(), turns, seed }).collect();
+        Self { key: TrialKey::default(), fighters, words: StrikeWords::default(), foreseen: None }
     }
 
     #[inline(always)]
     pub fn start(&mut self, key: TrialKey) {
-        self.key = key;
-        let start = |fighter: &mut FighterDice| {
-            (fighter.strikes, fighter.turns) = (xoshiro(key.strike_state(fighter.seat)), Turns::default());
-        };
-        match &mut self.fighters[..] {
-            [first, second] => [first, second].into_iter().for_each(start),
-            fighters => fighters.iter_mut().for_each(start),
+        if self.foreseen != Some(key) {
+            self.foresee(key);
         }
+        self.key = key;
+        self.fighters.iter_mut().for_each(|fighter| fighter.start(fighter.seed));
+    }
+
+    /// Hashes a later trial's seeds, so that its start need not wait for them. No roll depends on this.
+    #[inline(always)]
+    pub fn foresee(&mut self, key: TrialKey) {
+        self.foreseen = Some(key);
+        self.fighters.iter_mut().for_each(|fighter| fighter.seed = seed_of(key.strike_state(fighter.seat)));
     }
 
     /// Takes over a duel whose strike streams have got to these states, and that has made no rarer rolls.
@@ -199,7 +212,7 @@ impl Streams {
     pub fn resume(&mut self, key: TrialKey, states: [[u32; 4]; 2]) {
         self.key = key;
         for (fighter, state) in self.fighters[..2].iter_mut().zip(states) {
-            (fighter.strikes, fighter.turns) = (xoshiro(state), Turns::default());
+            fighter.start(seed_of(state));
         }
     }
 
@@ -214,14 +227,8 @@ impl Streams {
 }
 
 #[inline(always)]
-fn xoshiro(state: [u32; 4]) -> Xoshiro128PlusPlus {
-    #[cold]
-    fn checked(seed: [u8; 16]) -> Xoshiro128PlusPlus {
-        Xoshiro128PlusPlus::from_seed(seed)
-    }
-    // `from_seed` looks for an all-zero seed byte by byte, unless the compiler knows one byte not to be.
-    let seed = state.iter().rfold(0, |seed, &word| seed << 32 | u128::from(word)).to_le_bytes();
-    if seed[0] == 0 { checked(seed) } else { Xoshiro128PlusPlus::from_seed(seed) }
+fn seed_of(state: [u32; 4]) -> [u8; 16] {
+    state.iter().rfold(0, |seed, &word| seed << 32 | u128::from(word)).to_le_bytes()
 }
 
 impl Roller for Streams {

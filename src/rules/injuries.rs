@@ -106,12 +106,26 @@ record! {
     }
 }
 
-/// What an injury does to an attribute.
+/// What an injury does to an attribute: it keeps a percentage, less a fixed loss and a rolled one.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
-    Less(i32),
-    LessRolled(Box<Distribution>),
-    Percent(i32),
+pub struct Change {
+    pub percent: i32,
+    pub loss: i32,
+    pub rolled: Option<Box<Distribution>>,
+}
+
+impl Change {
+    fn new(text: Option<&ChangeText>) -> Self {
+        let none = Self { percent: 100, loss: 0, rolled: None };
+        match text {
+            None => none,
+            Some(&ChangeText::Percent(percent)) => Self { percent, ..none },
+            Some(ChangeText::Less(dice)) => match dice.as_fixed() {
+                Some(loss) => Self { loss, ..none },
+                None => Self { rolled: Some(Box::new(Distribution::of(dice))), ..none },
+            },
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -176,13 +190,7 @@ impl Injury {
         Some(Self {
             name: name?.to_string(),
             days: Distribution::of(days?),
-            changes: changes.map(|(_, change)| match change.get() {
-                None => Change::Less(0),
-                Some(ChangeText::Percent(percent)) => Change::Percent(*percent),
-                Some(ChangeText::Less(dice)) => {
-                    dice.as_fixed().map_or_else(|| Change::LessRolled(Box::new(Distribution::of(dice))), Change::Less)
-                }
-            }),
+            changes: changes.map(|(_, change)| Change::new(change.get())),
             initiative,
             strike,
             parry,

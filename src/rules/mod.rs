@@ -16,7 +16,7 @@ mod tests;
 pub use armor_states::ArmorStates;
 pub use care::CareLevel;
 pub use gunnery::Training;
-pub use injuries::{Change, Injury, Severity};
+pub use injuries::{Injury, Severity};
 pub use layer::{Layer, LayerFile};
 pub use rule_set::Rules;
 pub use settings::{

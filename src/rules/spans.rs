@@ -29,7 +29,11 @@ pub type Share = crate::notation::Percent<0, 1000>;
 
 /// Values looked up by the span that holds a number.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Spans<T>(Vec<(i32, T)>);
+pub struct Spans<T> {
+    rows: Vec<(i32, T)>,
+    /// The row of each number up to 100, so that a d100 needs no search.
+    indices: Vec<u16>,
+}
 
 impl<T> Spans<T> {
     /// Checks that the rows run from 0 to `end`, or as far as they go. A row that is `None` has
@@ -74,22 +78,29 @@ impl<T> Spans<T> {
         for (place, fault) in &faults {
             problems.add(place, fault, "make each row start where the one before it ends");
         }
-        faults.is_empty().then(|| Self(rows.into_iter().map(|row| (row.up_to, row.value)).collect()))
+        let rows: Vec<(i32, T)> = rows.into_iter().map(|row| (row.up_to, row.value)).collect();
+        let indices = (0..=100).map(|number| search(&rows, number) as u16).collect();
+        faults.is_empty().then_some(Self { rows, indices })
     }
 
     /// Each row's upper end and value, lowest first.
     pub fn rows(&self) -> &[(i32, T)] {
-        &self.0
+        &self.rows
     }
 
     /// The index of the row that holds `number`, or of the nearest.
+    #[inline]
     pub fn index(&self, number: i32) -> usize {
-        self.0.iter().position(|&(up_to, _)| number <= up_to).unwrap_or(self.0.len() - 1)
+        self.indices.get(number as usize).map_or_else(|| search(&self.rows, number), |&index| index.into())
     }
 
     pub fn at(&self, number: i32) -> &T {
-        &self.0[self.index(number)].1
+        &self.rows[self.index(number)].1
     }
+}
+
+fn search<T>(rows: &[(i32, T)], number: i32) -> usize {
+    rows.iter().position(|&(up_to, _)| number <= up_to).unwrap_or(rows.len() - 1)
 }
 
 fn between(above: i32, up_to: i32) -> String {
@@ -120,7 +131,7 @@ impl Spans<i32> {
 
     /// Like `at`, but the step between the last two rows goes on above the table.
     pub fn continued(&self, score: i32) -> i32 {
-        match self.0[..] {
+        match self.rows[..] {
             [.., (before, lower), (end, highest)] if score > end => {
                 highest + (score - before - 1) / (end - before) * (highest - lower)
             }

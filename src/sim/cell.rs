@@ -47,7 +47,10 @@ impl<'c> Trial<'c> {
     #[inline]
     pub fn play(&mut self, seed: u64, trial: u64, observer: &mut impl Observer) {
         let key = TrialKey::new(seed, trial);
-        self.dice.iter_mut().for_each(|dice| dice.start(key));
+        for dice in &mut self.dice {
+            dice.start(key);
+            dice.foresee(TrialKey::new(seed, trial.wrapping_add(1)));
+        }
         self.day.play(&mut self.dice, observer);
     }
 }

@@ -7,7 +7,7 @@ use crate::combat::{Battle, CheckResult, Event, Fight, Status, Strike, attribute
 use crate::dice::{D10, Distribution, Roll, Roller};
 use crate::error::{Error, Result};
 use crate::notation::{Damage, Unit};
-use crate::rules::{Change, Rules, Severity};
+use crate::rules::{Rules, Severity};
 
 const MOST_PATHS: u32 = 20_000_000;
 
@@ -85,7 +85,7 @@ impl Roller for EveryRoll<'_> {
             .flat_map(|severity| self.rules.injury_table(severity).rows());
         let mut losses = rows.map(|(_, injury)| &injury.changes[3]);
         if roll == Roll::InjuryDetail
-            && !losses.any(|change| matches!(change, Change::LessRolled(own) if std::ptr::eq(&**own, dice)))
+            && !losses.any(|change| change.rolled.as_deref().is_some_and(|own| std::ptr::eq(own, dice)))
         {
             return dice.max();
         }

@@ -12,4 +12,4 @@ pub use expression::{D10, Dice, Term};
 pub use roller::{Roll, Roller};
 #[cfg(test)]
 pub use script::Script;
-pub use streams::{FighterDice, Seat, Streams, StrikeWords, TrialKey};
+pub use streams::{FighterDice, Seat, Streams, StrikeState, StrikeWords, TrialKey};

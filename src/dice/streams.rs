@@ -120,6 +120,17 @@ impl StrikeWords {
     }
 }
 
+/// The state of a strike stream, as `rand_xoshiro` takes it.
+#[derive(Clone, Copy, Debug)]
+pub struct StrikeState([u8; 16]);
+
+impl StrikeState {
+    #[inline(always)]
+    pub fn new(words: [u32; 4]) -> Self {
+        Self(words.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word)).to_le_bytes())
+    }
+}
+
 /// Where one fighter's dice have got to.
 #[derive(Clone, Debug)]
 pub struct FighterDice {
@@ -127,7 +138,7 @@ pub struct FighterDice {
     strikes: Xoshiro128PlusPlus,
     turns: Turns,
     /// Of its strikes in the trial that is foreseen.
-    seed: [u8; 16],
+    seed: StrikeState,
 }
 
 /// How often a fighter has rolled for each of the purposes that take turns.
@@ -136,7 +147,7 @@ pub struct Turns([u32; 8]);
 
 impl FighterDice {
     #[inline(always)]
-    fn start(&mut self, seed: [u8; 16]) {
+    fn start(&mut self, StrikeState(seed): StrikeState) {
         (self.strikes, self.turns) = (Xoshiro128PlusPlus::from_seed(seed), Turns::default());
     }
 
@@ -185,8 +196,8 @@ pub struct Streams {
 
 impl Streams {
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let (seed, turns) = ([1; 16], Turns::default());
-        let strikes = Xoshiro128PlusPlus::from_seed(seed);
+        let (seed, turns) = (StrikeState::new([1; 4]), Turns::default());
+        let strikes = Xoshiro128PlusPlus::from_seed(seed.0);
         let fighters = seats.map(|seat| FighterDice { seat, strikes: strikes.clone(), turns, seed }).collect();
         Self { key: TrialKey::default(), fighters, words: StrikeWords::default(), foreseen: None }
     }
@@ -204,15 +215,15 @@ impl Streams {
     #[inline(always)]
     pub fn foresee(&mut self, key: TrialKey) {
         self.foreseen = Some(key);
-        self.fighters.iter_mut().for_each(|fighter| fighter.seed = seed_of(key.strike_state(fighter.seat)));
+        self.fighters.iter_mut().for_each(|fighter| fighter.seed = StrikeState::new(key.strike_state(fighter.seat)));
     }
 
     /// Takes over a duel whose strike streams have got to these states, and that has made no rarer rolls.
     #[inline(always)]
-    pub fn resume(&mut self, key: TrialKey, states: [[u32; 4]; 2]) {
+    pub fn resume(&mut self, key: TrialKey, states: &[StrikeState; 2]) {
         self.key = key;
         for (fighter, state) in self.fighters[..2].iter_mut().zip(states) {
-            fighter.start(seed_of(state));
+            fighter.start(*state);
         }
     }
 
@@ -224,11 +235,6 @@ impl Streams {
             _ => self.fighters[fighter].word(self.key, roll),
         }
     }
-}
-
-#[inline(always)]
-fn seed_of(state: [u32; 4]) -> [u8; 16] {
-    state.iter().rfold(0, |seed, &word| seed << 32 | u128::from(word)).to_le_bytes()
 }
 
 impl Roller for Streams {

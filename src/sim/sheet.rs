@@ -108,12 +108,12 @@ impl Sheet {
     }
 
     #[inline(always)]
-    pub(super) fn put_fight(&mut self, scope: &Scope, row: usize, ending: Ending, rounds: u32, strike_rolls: u32) {
+    fn put_fight(&mut self, scope: &Scope, row: usize, ending: Ending, rounds: u32, strike_rolls: u32) {
         self.put(scope.fight_columns(), row, fight_values(ending, rounds, strike_rolls));
     }
 
     #[inline(always)]
-    pub(super) fn put_fighter(&mut self, scope: &Scope, row: usize, fighter: usize, outcome: &Outcome) {
+    fn put_fighter(&mut self, scope: &Scope, row: usize, fighter: usize, outcome: &Outcome) {
         self.put(scope.fighter_columns(fighter), row, fighter_values(outcome));
     }
 
@@ -161,7 +161,7 @@ impl Sheet {
     }
 
     #[inline(always)]
-    fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, outcomes: &[Outcome]) {
+    pub(super) fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, outcomes: &[Outcome]) {
         self.put_fight(scope, row, fight.ending.unwrap_or(Ending::Timeout), fight.round, fight.strike_rolls);
         for (fighter, outcome) in outcomes.iter().enumerate() {
             self.put_fighter(scope, row, fighter, outcome);

@@ -12,36 +12,19 @@ use crate::sim::tally::MOST_ROWS;
 /// Padded, so that the columns do not compete for one cache set.
 type Column<T> = [T; MOST_ROWS + 16];
 
-/// A trial that the scalar core finished.
-pub struct Finished {
-    pub row: usize,
-    pub ending: Ending,
-    pub rounds: u32,
-    pub strike_rolls: u32,
-    pub outcomes: [Outcome; 2],
-}
-
 pub struct Ledger {
     rounds: Column<u32>,
     strike_rolls: Column<u32>,
     body: [Column<i32>; 2],
     armor: [Column<i32>; 2],
     shots: [Column<u32>; 2],
-    finished: Vec<Finished>,
 }
 
 impl Ledger {
     pub fn new() -> Box<Self> {
         const ROWS: usize = MOST_ROWS + 16;
         let (counts, points) = ([0; ROWS], [[0; ROWS]; 2]);
-        Box::new(Self {
-            rounds: counts,
-            strike_rolls: counts,
-            body: points,
-            armor: points,
-            shots: [counts; 2],
-            finished: Vec::new(),
-        })
+        Box::new(Self { rounds: counts, strike_rolls: counts, body: points, armor: points, shots: [counts; 2] })
     }
 
     /// Notes a trial in which nobody who lives was wounded or injured.
@@ -56,10 +39,10 @@ impl Ledger {
         }
     }
 
-    pub fn enter_finished(&mut self, finished: Finished, duelists: &[Duelist; 2]) {
-        // Its row is written over last; until then it must not pass for a patient's.
-        (0..2).for_each(|fighter| self.body[fighter][finished.row] = duelists[fighter].body);
-        self.finished.push(finished);
+    /// Keeps the row of a trial that the core will write from passing for a patient's.
+    #[inline(always)]
+    pub fn strike_out(&mut self, row: u32, duelists: &[Duelist; 2]) {
+        (0..2).for_each(|fighter| self.body[fighter][row as usize % MOST_ROWS] = duelists[fighter].body);
     }
 }
 
@@ -125,10 +108,7 @@ impl Kernel<'_> {
                 }
             }
         }
-        for Finished { row, ending, rounds, strike_rolls, outcomes } in ledger.finished.drain(..) {
-            sheet.put_fight(self.scope, row, ending, rounds, strike_rolls);
-            (0..2).for_each(|fighter| sheet.put_fighter(self.scope, row, fighter, &outcomes[fighter]));
-        }
+        self.finish_departures(sheet);
         self.infirmary.discharge(|row, fighter, end| match end {
             Ok(days) => sheet.put_recovery(self.scope, row, fighter, Some(days)),
             Err(_) => sheet.put_death_in_care(self.scope, row, fighter),

@@ -31,6 +31,7 @@ use crate::combat::{Battle, Defend, Fight, When};
 use crate::dice::Streams;
 use crate::rules::Shot;
 use duelist::Duelist;
+use handover::Departure;
 use infirmary::Infirmary;
 use ledger::Ledger;
 use queue::Queue;
@@ -46,7 +47,8 @@ pub struct Kernel<'c> {
     rows: Rows<'c>,
     duelists: [Duelist; 2],
     alarms: [i32; 2],
-    /// These take over a trial that leaves its lane.
+    departures: Vec<Departure>,
+    /// These finish the departures.
     fight: Fight<'c>,
     dice: Streams,
     infirmary: Infirmary<'c>,
@@ -109,6 +111,7 @@ impl<'c> Kernel<'c> {
             rows,
             alarms: duelists.each_ref().map(|duelist| duelist.alarm),
             duelists,
+            departures: Vec::new(),
             fight: Fight::new(battle),
             dice: Streams::new(battle.seats()),
             infirmary: Infirmary::new(battle),

@@ -72,6 +72,14 @@ fn row(measure: &str, figure: String) {
     println!("| {measure} | {figure} |");
 }
 
+/// The instruction set of the lanes, as `-v` names it.
+fn instructions() -> String {
+    let told = command(YARDSTICK, "run --trials 1 -v").stderr(Stdio::piped()).output().expect("megaduel starts").stderr;
+    let told = String::from_utf8_lossy(&told);
+    let name = told.split_once(" lanes;").and_then(|(before, _)| before.rsplit(' ').next());
+    name.expect("the yardstick runs in lanes").to_owned()
+}
+
 /// Returns the plain loop's nanoseconds a strike roll.
 fn yardstick() -> f64 {
     let strike_rolls = plain::play(1_000_000).1;
@@ -79,10 +87,10 @@ fn yardstick() -> f64 {
     let turn = |_| {
         let run = |trials: f64, flags: &str| time(1, YARDSTICK, &format!("run --trials {trials} {flags}")) / trials;
         [
-            seconds(1, || plain::play(3_000_000)) / 3e6,
-            run(1e7, "--threads 1"),
-            run(1e7, "--threads 2"),
-            run(1e6, "--threads 1 --engine scalar"),
+            seconds(1, || plain::play(5_000_000)) / 5e6,
+            run(3e7, "--threads 1"),
+            run(3e7, "--threads 2"),
+            run(5e6, "--threads 1 --engine scalar"),
         ]
     };
     let turns: Vec<[f64; 4]> = (0..7).map(turn).collect();
@@ -103,13 +111,17 @@ fn yardstick() -> f64 {
     let mut stream = Xoshiro128PlusPlus::seed_from_u64(1);
     let draws = seconds(3, || (0..100_000_000).fold(0, |all, _| all ^ stream.next_u32())) / 1e8;
     row("A strike roll's two random draws alone, not in lanes", format!("{:.1} ns", 2.0 * draws * 1e9));
-    row("The yardstick in lanes, one thread", each(1));
+    row(&format!("The yardstick in {} lanes, one thread", instructions()), each(1));
     row("The yardstick with `--engine scalar`", each(3));
     row("Two threads against one", format!("{:.2} times as fast", median(&|turn| turn[1] / turn[2])));
-    let [few, more, many] =
-        ["1M", "10M", "100M"].map(|trials| time_and_memory(YARDSTICK, &format!("run --trials {trials}")));
-    row("100 million trials against 10 million", format!("{:.1} times the time", many.0 / more.0));
-    row("Peak memory at 1 and 100 million trials", format!("{:.0} MB and {:.0} MB", few.1, many.1));
+    let [more, many] = ["10M", "100M"].map(|trials| {
+        let runs = (0..3).map(|_| time_and_memory(YARDSTICK, &format!("run --trials {trials}")));
+        runs.fold((f64::INFINITY, f64::NAN), |(least, peak), (time, memory)| (least.min(time), peak.max(memory)))
+    });
+    row(
+        "100 million trials against 10 million",
+        format!("{:.1} times the time; peak memory {:.0} MB against {:.0} MB", many.0 / more.0, many.1, more.1),
+    );
     per_roll(0)
 }
 
@@ -117,13 +129,18 @@ fn duels() {
     let names = json("", "library duels")["entries"].clone();
     for rules in ["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"] {
         let gain = |name: &str| {
-            let run = |engine: &str| {
-                output(name, &format!("run --rules {rules} --trials 500k --threads 1 --format csv --engine {engine}"))
+            let run = |trials: &str, engine: &str| {
+                let (line, mut results) =
+                    (format!("run --rules {rules} --trials {trials} --threads 1 --engine {engine}"), Value::Null);
+                (seconds(1, || results = json(name, &line)["results"].take()), results)
             };
-            let (mut scalar, mut lanes) = (Vec::new(), Vec::new());
-            let gain = seconds(1, || scalar = run("scalar")) / seconds(1, || lanes = run("auto"));
-            assert_eq!(scalar, lanes, "the engines differ on {name}");
-            gain
+            let mut best = [f64::INFINITY; 3];
+            for _ in 0..3 {
+                let [start_up, scalar, lanes] = [run("1", "scalar"), run("1M", "scalar"), run("1M", "auto")];
+                assert!(lanes.1.is_array() && scalar.1 == lanes.1, "the engines differ on {name}");
+                best = [best[0].min(start_up.0), best[1].min(scalar.0), best[2].min(lanes.0)];
+            }
+            (best[1] - best[0]) / (best[2] - best[0])
         };
         let gains: Vec<f64> =
             names.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).map(gain).collect();

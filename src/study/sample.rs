@@ -4,8 +4,12 @@
 //! percentile needs far fewer.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use crate::combat::{Death, Event, Observer, Points};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::combat::{Death, Ending, Event, Observer, Points};
 use crate::error::Result;
 use crate::sim::{Cell, Trial, Watch};
 
@@ -13,9 +17,9 @@ use crate::sim::{Cell, Trial, Watch};
 const BUDGET: u64 = 100_000;
 
 /// How often each whole number came up.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Histogram {
-    counts: BTreeMap<u32, u64>,
+    counts: FxHashMap<u32, u64>,
     pub total: u64,
 }
 
@@ -25,24 +29,28 @@ impl Histogram {
         self.total += 1;
     }
 
+    fn merge(&mut self, other: Self) {
+        other.counts.into_iter().for_each(|(value, count)| *self.counts.entry(value).or_default() += count);
+        self.total += other.total;
+    }
+
     /// The least value that at least `share` of the trials do not exceed.
     pub fn quantile(&self, share: f64) -> Option<u32> {
-        let mut seen = 0;
-        self.counts
-            .iter()
-            .find(|(_, count)| {
-                seen += **count;
-                seen as f64 >= share * self.total as f64
-            })
-            .map(|(value, _)| *value)
+        let (mut values, mut seen): (Vec<u32>, u64) = (self.counts.keys().copied().collect(), 0);
+        values.sort_unstable();
+        values.into_iter().find(|value| {
+            seen += self.counts[value];
+            seen as f64 >= share * self.total as f64
+        })
     }
 
     pub fn share(&self, values: impl std::ops::RangeBounds<u32>) -> f64 {
-        self.counts.range(values).map(|(_, count)| count).sum::<u64>() as f64 / self.total.max(1) as f64
+        let counts = self.counts.iter().filter(|(value, _)| values.contains(value)).map(|(_, count)| count);
+        counts.sum::<u64>() as f64 / self.total.max(1) as f64
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FighterSample {
     /// In S.D.C. points.
     pub armor_lost: Histogram,
@@ -51,7 +59,7 @@ pub struct FighterSample {
     pub damage_dealt: Points,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SideSample {
     pub deaths: Histogram,
     /// In the order of `Death`.
@@ -64,7 +72,7 @@ pub struct SideSample {
 }
 
 /// The first side's figures cover a whole day; the second side's, the first fight.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sample {
     pub trials: u64,
     pub rounds: Histogram,
@@ -137,18 +145,48 @@ pub(super) fn disaster(trials: &[Likeness]) -> Option<u64> {
 }
 
 impl Sample {
+    /// Plays on the threads of the rayon pool that it is called in.
     pub fn of(cell: &Cell, seed: u64, most_trials: u64, watch: &Watch) -> Result<Self> {
-        let battle = &cell.battles[0];
-        let (members, party) = (battle.members.len(), battle.sides[0].end);
-        let trials = (BUDGET / cell.battles.iter().map(|battle| battle.members.len() as u64).sum::<u64>())
-            .max(500)
-            .min(most_trials);
-        let mut sample = Self { trials, fighters: vec![FighterSample::default(); members], ..Self::default() };
+        let fighters: u64 = cell.battles.iter().map(|battle| battle.members.len() as u64).sum();
+        let (trials, parts) = ((BUDGET / fighters).max(500).min(most_trials), rayon::current_num_threads() as u64);
+        let play = |part: u64| Self::part(cell, seed, trials * part / parts..trials * (part + 1) / parts, watch);
+        let (mut whole, mut likenesses) = (Self::empty(cell), Vec::new());
+        for (sample, more) in (0..parts).into_par_iter().map(play).collect::<Result<Vec<_>>>()? {
+            whole.merge(sample);
+            likenesses.extend(more);
+        }
+        Ok(Self { trials, typical: typical(&likenesses).unwrap_or(0), disaster: disaster(&likenesses), ..whole })
+    }
+
+    fn empty(cell: &Cell) -> Self {
+        Self { fighters: vec![FighterSample::default(); cell.battles[0].members.len()], ..Self::default() }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.rounds.merge(other.rounds);
+        for (own, other) in self.sides.iter_mut().zip(other.sides) {
+            own.deaths.merge(other.deaths);
+            own.down_in_round.merge(other.down_in_round);
+            own.recovery_days.merge(other.recovery_days);
+            own.causes.iter_mut().zip(other.causes).for_each(|(own, other)| *own += other);
+            other.injuries.into_iter().for_each(|(injury, count)| *own.injuries.entry(injury).or_default() += count);
+        }
+        for (own, other) in self.fighters.iter_mut().zip(other.fighters) {
+            own.armor_lost.merge(other.armor_lost);
+            own.shots.merge(other.shots);
+            own.recovery_days.merge(other.recovery_days);
+            own.damage_dealt += other.damage_dealt;
+        }
+    }
+
+    fn part(cell: &Cell, seed: u64, trials: Range<u64>, watch: &Watch) -> Result<(Self, Vec<Likeness>)> {
+        let (members, party) = (cell.battles[0].members.len(), cell.battles[0].sides[0].end);
+        let mut sample = Self::empty(cell);
         let mut watcher =
             Watcher { sample: &mut sample, party, fight: 0, round: 0, down_in_round: vec![u32::MAX; members] };
         let mut player = Trial::new(cell);
         let mut likenesses: Vec<Likeness> = Vec::new();
-        for trial in 0..trials {
+        for trial in trials {
             watch.check()?;
             player.play(seed, trial, &mut watcher);
             let (day, sample) = (&player.day, &mut *watcher.sample);
@@ -172,9 +210,29 @@ impl Sample {
             let fights = &day.fights[..day.fought];
             sample.rounds.add(fights.iter().map(|fight| fight.round).sum());
             let (is_won, strike_rolls) =
-                (day.ending() == crate::combat::Ending::Won(0), fights.iter().map(|fight| fight.strike_rolls).sum());
+                (day.ending() == Ending::Won(0), fights.iter().map(|fight| fight.strike_rolls).sum());
             likenesses.push(Likeness { trial, is_won, deaths: deaths[0], down: down[0], strike_rolls });
         }
-        Ok(Self { typical: typical(&likenesses).unwrap_or(0), disaster: disaster(&likenesses), ..sample })
+        Ok((sample, likenesses))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Simulation;
+    use crate::testing::*;
+
+    #[test]
+    fn a_sample_is_the_same_on_any_threads() {
+        let fighter = "hp=20;sdc=9;count=2;armor={sdc=9,ar=12};weapon={damage='3D6',range=99}";
+        let cell = Cell::new(&document(&duel_text("", fighter, fighter)).scenario, &stack("classic+wounds").rules);
+        let watch = Watch::default();
+        let [one, three] = [1, 3].map(|threads| {
+            let simulation = Simulation { threads, ..Simulation::new(1, &watch) };
+            simulation.on_threads(|| Sample::of(&cell, 1, 700, &watch)).unwrap().unwrap()
+        });
+        assert_eq!((one.rounds.total, one.sides[0].injuries.is_empty()), (700, false));
+        assert_eq!(one, three);
     }
 }

@@ -1,6 +1,7 @@
 //! The outcomes of a block of trials: a row for each trial, stored by column.
 
 use super::layout::{Figure, Layout, Scope};
+use super::tally::MOST_ROWS;
 use super::{Cell, Metric};
 use crate::combat::{Day, Death, Ending, Fight, Outcome};
 
@@ -9,8 +10,6 @@ pub const ABSENT: u32 = u32::MAX;
 
 /// Where a fight's flags keep the winner, above the bits that are metrics.
 const WINNER: u32 = 4;
-/// The rows that `fill` takes at a time.
-const BATCH: usize = 64;
 
 pub struct Sheet {
     values: Vec<u32>,
@@ -33,7 +32,7 @@ pub(super) fn fight_values(ending: Ending, rounds: u32, strike_rolls: u32) -> [u
 }
 
 #[inline(always)]
-pub(super) fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
+fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
     let flags = flag(Metric::Down, outcome.is_down)
         | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
         | flag(Metric::Dead, outcome.death.is_some())
@@ -83,28 +82,33 @@ impl Sheet {
         }
     }
 
-    /// Fills some neighboring columns, in a loop that vectorizes if `values` does.
+    /// Fills the column `INDEX` places after `first_column`, in a loop that vectorizes if `values` does.
     #[inline(always)]
-    pub(super) fn fill<const N: usize>(&mut self, first_column: usize, values: impl Fn(usize) -> [u32; N]) {
-        let rows = self.rows.min(super::tally::MOST_ROWS);
-        let mut columns = self.values[first_column * self.stride..].chunks_mut(self.stride);
-        let mut columns: [&mut [u32]; N] = std::array::from_fn(|_| &mut columns.next().unwrap_or_default()[..rows]);
-        // Through arrays on the stack, which the compiler knows to overlap nothing. Blocks are whole
-        // batches but for the last, whose spare rows are worked out and dropped.
-        let mut batch = [[0; BATCH]; N];
-        for first in (0..rows).step_by(BATCH) {
-            #[expect(clippy::needless_range_loop, reason = "the index is into every column")]
-            for offset in 0..BATCH {
-                let values = values(first % super::tally::MOST_ROWS / BATCH * BATCH + offset);
-                (0..N).for_each(|index| batch[index][offset] = values[index]);
-            }
-            for (column, batch) in columns.iter_mut().zip(&batch) {
-                match column[first..].first_chunk_mut() {
-                    Some(whole) => *whole = *batch,
-                    None => column[first..].copy_from_slice(&batch[..rows - first]),
-                }
-            }
+    fn fill<const INDEX: usize, const N: usize>(&mut self, first_column: usize, values: impl Fn(usize) -> [u32; N]) {
+        let column = &mut self.values[(first_column + INDEX) * self.stride..][..self.rows.min(MOST_ROWS)];
+        for (row, value) in column.iter_mut().enumerate() {
+            *value = values(row)[INDEX];
         }
+    }
+
+    /// Records every row's ending, rounds and strike rolls.
+    #[inline(always)]
+    pub(super) fn fill_fights(&mut self, scope: &Scope, fight: impl Fn(usize) -> [u32; 3] + Copy) {
+        self.fill::<0, _>(scope.fight_columns(), fight);
+        self.fill::<1, _>(scope.fight_columns(), fight);
+        self.fill::<2, _>(scope.fight_columns(), fight);
+    }
+
+    /// Records a fighter's outcome in every row. Each column's loop keeps only its own part of the work.
+    #[inline(always)]
+    pub(super) fn fill_fighter(&mut self, scope: &Scope, fighter: usize, outcome: impl Fn(usize) -> Outcome + Copy) {
+        let (first, values) = (scope.fighter_columns(fighter), move |row: usize| fighter_values(&outcome(row)));
+        self.fill::<0, 6>(first, values);
+        self.fill::<1, 6>(first, values);
+        self.fill::<2, 6>(first, values);
+        self.fill::<3, 6>(first, values);
+        self.fill::<4, 6>(first, values);
+        self.fill::<5, 6>(first, values);
     }
 
     #[inline(always)]

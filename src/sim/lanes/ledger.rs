@@ -6,7 +6,7 @@ use super::duelist::Duelist;
 use super::state::{LANES, Lanes, lanes_in};
 use crate::combat::{Death, Ending, Outcome};
 use crate::sim::Sheet;
-use crate::sim::sheet::{ABSENT, fight_values, fighter_values};
+use crate::sim::sheet::{ABSENT, fight_values};
 use crate::sim::tally::MOST_ROWS;
 
 /// Padded, so that the columns do not compete for one cache set.
@@ -74,8 +74,8 @@ impl Duelist {
 impl Kernel<'_> {
     #[inline(always)]
     pub(super) fn write_up(&mut self, sheet: &mut Sheet) {
-        let ledger = &mut *self.ledger;
-        sheet.fill(self.scope.fight_columns(), |row| {
+        let ledger = &*self.ledger;
+        sheet.fill_fights(self.scope, |row| {
             let is_down = [ledger.body[0][row] <= 0, ledger.body[1][row] <= 0];
             let [timeout, first_wins, second_wins] =
                 [Ending::Timeout, Ending::Won(0), Ending::Won(1)].map(|ending| fight_values(ending, 0, 0)[0]);
@@ -94,9 +94,7 @@ impl Kernel<'_> {
         // By value, so that the loops below know that nothing changes it.
         for (fighter, duelist) in self.duelists.into_iter().enumerate() {
             let (bodies, armor, shots) = (&ledger.body[fighter], &ledger.armor[fighter], &ledger.shots[fighter]);
-            sheet.fill(self.scope.fighter_columns(fighter), |row| {
-                fighter_values(&duelist.outcome(bodies[row], armor[row], shots[row]))
-            });
+            sheet.fill_fighter(self.scope, fighter, move |row| duelist.outcome(bodies[row], armor[row], shots[row]));
 
             let fresh = &self.battle.profile(fighter).fresh;
             let rows = if duelist.recovery_if_untouched.is_some() { sheet.rows() } else { 0 };

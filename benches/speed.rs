@@ -26,6 +26,12 @@ fn seconds<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
     (0..runs).map(once).fold(f64::INFINITY, f64::min)
 }
 
+fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures: Vec<f64> = figures.collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
 /// `line` is split at spaces.
 fn command(scenario: &str, line: &str) -> Command {
     let (verb, flags) = line.split_once(' ').unwrap_or((line, ""));
@@ -80,8 +86,7 @@ fn instructions() -> String {
     name.expect("the yardstick runs in lanes").to_owned()
 }
 
-/// Returns the plain loop's nanoseconds a strike roll.
-fn yardstick() -> f64 {
+fn yardstick() {
     let strike_rolls = plain::play(1_000_000).1;
     // A shared machine's speed drifts, so the four take turns, and ratios are taken within a turn.
     let turn = |_| {
@@ -94,11 +99,7 @@ fn yardstick() -> f64 {
         ]
     };
     let turns: Vec<[f64; 4]> = (0..7).map(turn).collect();
-    let median = |figure: &dyn Fn(&[f64; 4]) -> f64| {
-        let mut figures: Vec<f64> = turns.iter().map(figure).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[figures.len() / 2]
-    };
+    let median = |figure: &dyn Fn(&[f64; 4]) -> f64| median(turns.iter().map(figure));
     let per_roll = |column: usize| median(&|turn| turn[column]) * 1e9 / strike_rolls;
     let each = |column: usize| {
         format!(
@@ -122,7 +123,6 @@ fn yardstick() -> f64 {
         "100 million trials against 10 million",
         format!("{:.1} times the time; peak memory {:.0} MB against {:.0} MB", many.0 / more.0, many.1, more.1),
     );
-    per_roll(0)
 }
 
 fn duels() {
@@ -158,7 +158,7 @@ fn skirmish(troopers: u32, raiders: u32) -> Value {
     json!({ "side": [side("trooper", troopers), side("raider", raiders)] })
 }
 
-fn groups(folder: &Path, plain: f64) {
+fn groups(folder: &Path) {
     let file = |troopers: u32, raiders: u32| {
         let path = folder.join(format!("{troopers}-{raiders}.toml"));
         std::fs::write(&path, toml::to_string(&skirmish(troopers, raiders)).expect("it is a table"))
@@ -176,8 +176,10 @@ fn groups(folder: &Path, plain: f64) {
             .and_then(|row| row["value"].as_f64());
         time * 1e9 / f64::from(trials) / rolls.unwrap_or(f64::NAN)
     };
-    let small = per_roll(&file(4, 8), 100_000);
-    row("4 against 8", format!("{small:.0} ns a strike roll, {:.1} times the plain loop's", small / plain));
+    let plain = || seconds(2, || plain::play(3_000_000)) * 1e9 / 3e6 / plain::play(100_000).1;
+    let turns: Vec<[f64; 2]> = (0..5).map(|_| [per_roll(&file(4, 8), 100_000), plain()]).collect();
+    let (small, ratio) = (median(turns.iter().map(|turn| turn[0])), median(turns.iter().map(|turn| turn[0] / turn[1])));
+    row("4 against 8", format!("{small:.0} ns a strike roll, {ratio:.1} times the plain loop's"));
     row("A million trials of 4 against 8", format!("{:.1} s", time(1, &file(4, 8), "run --trials 1M")));
     row(
         "100 against 100, against 10 against 10",
@@ -254,9 +256,9 @@ fn workbench(folder: &Path) {
 fn main() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     println!("| Measure | Figure |\n|---|---|");
-    let plain = yardstick();
+    yardstick();
     duels();
-    groups(folder.path(), plain);
+    groups(folder.path());
     commands(folder.path());
     workbench(folder.path());
 }

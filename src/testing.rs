@@ -61,6 +61,7 @@ pub fn any_stack() -> impl Strategy<Value = String> {
         "worn-armor",
         "range-bands",
         "wounds",
+        "steel-and-chaos",
         "zero-d10",
         "gunnery=true",
         "armor_wear=55",
@@ -114,6 +115,7 @@ pub fn any_fighter() -> impl Strategy<Value = String> {
         "gunnery={skill='infantry',level=15}",
         "first_aid=50",
         "side.care={abandoned_if_beaten=true}",
+        "pe=25;side.care={first_aid='10 min',level='doctor',after='6 hours'}",
     ]);
     let tactics =
         (some_of(&["auto", "auto", "called", "aimed", "single"]), some_of(&["auto", "none", "free", "always"]));

@@ -157,7 +157,7 @@ fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
         for (usage, stack) in group.usage.iter().zip(&group.stacks) {
             let share = |trials: u64| format!("{:.1}%", 100.0 * trials as f64 / group.trials as f64);
             let reasons = [
-                (usage.handed_over_hurt, "fought on after a wound or an injury"),
+                (usage.handed_over_hurt, "met a blow that can wound or injure"),
                 (usage.handed_over_full, "outgrew the kernel's tables"),
             ];
             let why: String = reasons

@@ -89,13 +89,16 @@ pub struct Habit {
     pub ammo: usize,
 }
 
+/// The nearest and the farthest distance, and the routine between them if there is one.
+type Span = ([Feet; 2], Option<Arc<Routine>>);
+
 /// Each is checked before use, so they outlast a trial.
 #[derive(Clone, Debug, Default)]
 pub struct Routines {
     /// By fighter, then by the foe's profile.
     pub habits: Vec<Option<Habit>>,
-    /// By the two profiles: each span of distance that has come up, and its routine if it has one.
-    known: FxHashMap<[usize; 2], Vec<([Feet; 2], Option<Arc<Routine>>)>>,
+    /// By the two profiles, each span that has come up.
+    known: FxHashMap<[usize; 2], Vec<Span>>,
     count: usize,
 }
 

@@ -1,6 +1,6 @@
 //! A patient's clock: bleeding, care and a coma, from one thing that happens to the next.
 //!
-//! It stops at each roll against the coma, so that the vector kernel can make a table of it.
+//! It stops at each roll against the coma, so that the vector kernel can make a graph of it.
 
 use super::patient::{NEVER, Wounds};
 use super::{Course, Death, Event, LAST_MINUTE, Observer, Patient, Treated, Treatment};

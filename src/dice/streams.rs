@@ -294,6 +294,17 @@ mod tests {
     }
 
     #[test]
+    fn foreseeing_a_trial_changes_no_roll() {
+        let [mut plain, mut foreseeing] = [(); 2].map(|()| Streams::new([Seat::new(0, 1, 2, 3)].into_iter()));
+        for trial in [0, 1, 1, 5] {
+            plain.start(TrialKey::new(1, trial));
+            foreseeing.start(TrialKey::new(1, trial));
+            foreseeing.foresee(TrialKey::new(1, trial + 1));
+            assert!((0..9).all(|_| plain.die(0, Roll::Strike, 20) == foreseeing.die(0, Roll::Strike, 20)));
+        }
+    }
+
+    #[test]
     fn a_trial_rolls_pinned_dice() {
         let mut dice = Streams::new([Seat::new(0, 0, 0, 0)].into_iter());
         dice.start(TrialKey::new(1, 0));

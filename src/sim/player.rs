@@ -24,7 +24,7 @@ pub enum Engine {
 pub struct Usage {
     /// Why the lanes did not, if they did not.
     pub scalar_because: Option<&'static str>,
-    /// Trials that left their lane to be finished by the scalar core, after a wound or an injury...
+    /// Trials that left their lane to be finished by the scalar core, at a blow that can wound or injure...
     pub handed_over_hurt: u64,
     /// ...or because the kernel's tables were full.
     pub handed_over_full: u64,

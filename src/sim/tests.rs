@@ -53,6 +53,26 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_drilled_fight_ends_as_a_watched_one(duel in any_duel(), copies in [1..3, 1..4], rules in any_stack()) {
+        let counted = |name: &str, count: i32| format!("name = \"{name}\"\ncount = {count}");
+        let text = duel.replace("name = \"Ann\"", &counted("Ann", copies[0])).replace("name = \"Bo\"", &counted("Bo", copies[1]));
+        for text in [duel, text] {
+            let cell = &cells(&document(&text), &[&rules])[0];
+            let (mut drilled, mut watched) = (Trial::new(cell), Trial::new(cell));
+            for trial in 0..40 {
+                drilled.play(1, trial, &mut Silent);
+                watched.play(1, trial, &mut Vec::new());
+                let [drilled, watched] = [&drilled.day, &watched.day].map(|day| (&day.outcomes, day.ending(), day.fights[0].round, day.fights[0].strike_rolls));
+                prop_assert_eq!(drilled, watched);
+            }
+        }
+    }
+}
+
 #[test]
 fn every_built_in_duel_runs_in_lanes_with_the_same_tallies_on_any_threads() {
     for document in Document::find_all(&["duels"], &Place::named("test"), &Files::Nowhere).unwrap() {

@@ -205,13 +205,7 @@ pub fn attacks(battle: &Battle, attacker: usize, target: usize) -> Result<Vec<At
     for (index, attack) in
         profile.attacks.iter().enumerate().filter(|(_, attack)| attack.reaches(battle.encounter.distance))
     {
-        let strike = Strike {
-            attacker: attacker as u16,
-            target: target as u16,
-            attack: index as u16,
-            shots: attack.shots,
-            can_be_defended: true,
-        };
+        let strike = Strike::new(attacker, target, index, attack.shots);
         let (mut chances, mut damage) = ([0.0; 6], 0.0);
         EveryRoll::explore(&battle.rules, |dice| {
             fight.reset();

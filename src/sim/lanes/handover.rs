@@ -43,6 +43,7 @@ impl Kernel<'_> {
             exit: lanes.exit.0[lane] as u16,
             blow,
         };
+        *(if is_hurt { &mut self.usage.handed_over_hurt } else { &mut self.usage.handed_over_full }) += 1;
         self.ledger.strike_out(departure.row, &self.duelists);
         self.departures.push(departure);
         self.busy &= !(1 << lane);
@@ -66,9 +67,6 @@ impl Kernel<'_> {
                 fight.settle(&mut Silent);
             }
             if fight.ending.is_none() {
-                let usage = &mut self.usage;
-                *(if departure.blow.is_some() { &mut usage.handed_over_hurt } else { &mut usage.handed_over_full }) +=
-                    1;
                 fight.finish_round(dice, &mut Silent);
                 fight.play(dice, &mut Silent);
             }

@@ -186,3 +186,35 @@ impl<'b> Infirmary<'b> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::combat::Pools;
+    use crate::sim::Cell;
+    use crate::testing::*;
+
+    #[test]
+    fn courses_end_as_the_core_ends_them_even_when_the_graph_is_full() {
+        let fighter = "hp=20;weapon={damage='1D6'}";
+        let cell = Cell::new(&document(&duel_text("", fighter, fighter)).scenario, &stack("classic").rules);
+        let battle = &cell.battles[0];
+        let case = |row: usize| {
+            let mut fresh = battle.profile(0).fresh;
+            fresh.condition.pe = 9 + row as i32 % 199;
+            fresh.case(0, &Pools { hp: -(row as i64 / 199 % i64::from(fresh.condition.pe)), ..Pools::default() }, 3)
+        };
+        let (mut infirmary, mut dice) = (Infirmary::new(battle), Streams::new(battle.seats()));
+        for row in 0..20_000 {
+            assert_eq!(infirmary.admit(row, TrialKey::new(1, row.into()), case(row as usize)), None);
+        }
+        let mut told = 0;
+        infirmary.discharge(|row, _, end| {
+            let Case { patient, needs } = case(row);
+            dice.start(TrialKey::new(1, row as u64));
+            assert_eq!(end, patient.recover(&battle.rules, &battle.treatments[0][1], needs, &mut dice, &mut Silent));
+            told += 1;
+        });
+        assert_eq!((told, infirmary.beds.len()), (20_000, MOST_BEDS));
+    }
+}

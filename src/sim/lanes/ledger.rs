@@ -75,21 +75,12 @@ impl Kernel<'_> {
     #[inline(always)]
     pub(super) fn write_up(&mut self, sheet: &mut Sheet) {
         let ledger = &*self.ledger;
-        sheet.fill_fights(self.scope, |row| {
-            let is_down = [ledger.body[0][row] <= 0, ledger.body[1][row] <= 0];
-            let [timeout, first_wins, second_wins] =
-                [Ending::Timeout, Ending::Won(0), Ending::Won(1)].map(|ending| fight_values(ending, 0, 0)[0]);
-            [
-                if is_down[0] {
-                    second_wins
-                } else if is_down[1] {
-                    first_wins
-                } else {
-                    timeout
-                },
-                ledger.rounds[row],
-                ledger.strike_rolls[row],
-            ]
+        let [timeout, first_wins, second_wins] =
+            [Ending::Timeout, Ending::Won(0), Ending::Won(1)].map(|ending| fight_values(ending, 0, 0)[0]);
+        sheet.fill_fights(self.scope, move |row| {
+            let unless_first_is_down = if ledger.body[1][row] <= 0 { first_wins } else { timeout };
+            let ending = if ledger.body[0][row] <= 0 { second_wins } else { unless_first_is_down };
+            [ending, ledger.rounds[row], ledger.strike_rolls[row]]
         });
         // By value, so that the loops below know that nothing changes it.
         for (fighter, duelist) in self.duelists.into_iter().enumerate() {

@@ -88,3 +88,22 @@ impl Losses {
         self.exactly(self.buckets.0[index % TABLE], || word)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+    use crate::notation::Notation;
+
+    #[test]
+    fn the_words_on_both_sides_of_every_step_get_their_own_loss() {
+        let mut losses = Losses::default();
+        for text in ["3D6", "12D6", "1D100x10+2D100"] {
+            let totals = Distribution::of(&Dice::parse(text).unwrap());
+            let start = losses.add(&totals, |total| 2 * total as u32).unwrap();
+            for word in totals.last_words().iter().flat_map(|&(last, _)| [last, last.wrapping_add(1)]) {
+                assert_eq!(losses.in_next_run(start as i32 - 1, word), 2 * totals.total_for(word) as u32, "{text}");
+            }
+        }
+    }
+}

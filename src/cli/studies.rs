@@ -160,18 +160,17 @@ fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
                 (usage.handed_over_hurt, "met a blow that can wound or injure"),
                 (usage.handed_over_full, "outgrew the kernel's tables"),
             ];
-            let why: String = reasons
+            let fell_back: Vec<String> = reasons
                 .iter()
                 .filter(|(trials, _)| *trials > 0)
-                .map(|(trials, why)| format!(", {} because they {why}", share(*trials)))
+                .map(|(trials, why)| {
+                    format!("{} of trials fell back to the scalar core because they {why}", share(*trials))
+                })
                 .collect();
             let engine = match usage.scalar_because {
                 Some(reason) => format!("the scalar core, because {reason}"),
-                None => format!(
-                    "{} lanes; {} of trials fell back to the scalar core{why}",
-                    simulation.instructions(),
-                    share(usage.handed_over_hurt + usage.handed_over_full)
-                ),
+                None if fell_back.is_empty() => format!("{} lanes; no trials fell back", simulation.instructions()),
+                None => format!("{} lanes; {}", simulation.instructions(), fell_back.join("; ")),
             };
             let params: String = group.params.iter().map(|(key, value)| format!(", {key}={value}")).collect();
             tell(&printable(&format!("{} under {}{params}: {engine}", group.document.name, stack.name)));

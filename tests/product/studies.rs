@@ -17,6 +17,19 @@ fn results_are_the_same_bytes_on_any_threads_and_engine() {
 }
 
 #[test]
+fn verbose_says_which_engine_ran_and_what_fell_back() {
+    let scratch = Scratch::new();
+    for (line, told) in [
+        ("patrol", " lanes; no trials fell back"),
+        ("knife-fight --rules wounds", "100.0% of trials fell back to the scalar core because they met a blow"),
+        ("patrol --engine scalar", "the scalar core, because --engine scalar"),
+        ("long-patrol", "the scalar core, because it is a day of fights"),
+    ] {
+        scratch.expect(&format!("run {line} --trials 200 -v"), 0, told);
+    }
+}
+
+#[test]
 fn a_rule_that_never_comes_into_play_changes_exactly_nothing() {
     let compared = Scratch::new()
         .json("compare machines --rules ultimate --rules ultimate --rules ratio-10+zero-d10+wounds --trials 5000");

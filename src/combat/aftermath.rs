@@ -61,7 +61,7 @@ impl Fight<'_> {
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let has_medic = self.has_field_first_aid(side, None, dice, observer);
+        let has_medic = self.relies_on_medics(side) && self.give_field_first_aid(side, None, dice, observer);
         for fighter in self.battle.sides[side].clone() {
             let outcome = &mut outcomes[fighter];
             *outcome = self.fighters[fighter].outcome();
@@ -81,7 +81,7 @@ impl Fight<'_> {
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let has_medic = self.has_field_first_aid(0, Some(rest), dice, observer);
+        let has_medic = self.relies_on_medics(0) && self.give_field_first_aid(0, Some(rest), dice, observer);
         for fighter in self.battle.sides[0].clone() {
             outcomes[fighter] = self.fighters[fighter].outcome();
             if !self.is_patient(fighter) {
@@ -134,16 +134,8 @@ impl Fight<'_> {
     }
 
     #[inline(always)]
-    fn has_field_first_aid(
-        &mut self,
-        side: usize,
-        rest: Option<Minutes>,
-        dice: &mut impl Roller,
-        observer: &mut impl Observer,
-    ) -> bool {
-        self.battle.has_medics
-            && self.battle.encounter.sides[side].care.is_left_to_medics()
-            && self.give_field_first_aid(side, rest, dice, observer)
+    fn relies_on_medics(&self, side: usize) -> bool {
+        self.battle.has_medics && self.battle.encounter.sides[side].care.is_left_to_medics()
     }
 
     /// The side's medics roll each minute, and mark when each patient gets first aid. Patients are

@@ -6,7 +6,7 @@ use super::{Attack, Combatant, Fight, Fighter, Footing, Hit};
 use crate::notation::Feet;
 use crate::rules::{GunfireDodge, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DefenseKind {
     Parry,
     AutoDodge,
@@ -14,7 +14,7 @@ pub enum DefenseKind {
     Dodge,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Defense {
     pub kind: DefenseKind,
     pub bonus: i32,

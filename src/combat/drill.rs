@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use super::ranks::Ranks;
 use super::routine::Habit;
 use super::turn::next_to_act;
-use super::{Ammo, Battle, Blow, Combatant, Fight, Order, Points, Silent, Status, Strike};
+use super::{Ammo, Battle, Combatant, Fight, Order, Points, Silent, Status, Strike, Terms};
 use crate::dice::{BUCKET_BITS, FighterDice, Roll, Streams, StrikeWords, TrialKey};
 
 /// Where the loop leaves off.
@@ -62,10 +62,8 @@ impl Fight<'_> {
                 Halt::Turn(fighter) => self.play_action(fighter, None, dice),
                 Halt::Against(fighter, target) => self.play_action(fighter, Some(target), dice),
                 Halt::Lands(strike, words) => {
-                    let (attack, condition) =
-                        (self.attack_of(strike), &self.fighters[usize::from(strike.attacker)].condition);
-                    let hit = attack.as_hit(words.strike(), condition.strike_bonus(attack));
-                    let blow = Blow { attack, hit, damage_bonus: condition.damage_bonus, is_halved: false };
+                    let (attack, attacker) = (self.attack_of(strike), &self.fighters[usize::from(strike.attacker)]);
+                    let blow = Terms::undefended(attacker, attack).face(attack, words.strike()).blow(attack);
                     dice.words = words;
                     if self.deliver(strike, &blow, 1, dice, &mut Silent) {
                         self.settle(&mut Silent);

@@ -64,11 +64,11 @@ impl Fight<'_> {
         observer: &mut impl Observer,
     ) -> (Option<DefenseKind>, bool) {
         let fighter = usize::from(strike.target);
-        let is_paid = self.fighters[fighter].dodge_cost(&self.battle.rules) <= face.worth;
+        let (answer, is_paid) = face.answer(self.fighters[fighter].dodge_cost(&self.battle.rules));
         if is_paid {
             self.pay_for_defense(fighter);
         }
-        let Answer { defense: Some(defense), needed } = (if is_paid { face.paid } else { face.free }) else {
+        let Answer { defense: Some(defense), needed } = answer else {
             return (None, true);
         };
         let die = dice.die(fighter, Roll::Defense, 20);

@@ -1,5 +1,6 @@
 //! A fighter's first choice of attack on a foe, with what its dice do worked out beforehand.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -40,7 +41,7 @@ pub struct Routine {
 
 impl Routine {
     /// Gives `None` unless the attack is one roll, one defense and one blow.
-    fn new(battle: &Battle, own: usize, foe: usize, distance: Feet) -> Option<Self> {
+    fn new(battle: &Battle, own: usize, foe: usize, distance: Feet, span: &RangeInclusive<Feet>) -> Option<Self> {
         let (rules, attacker, target) = (&*battle.rules, &battle.profiles[own], &battle.profiles[foe]);
         let index = battle.plan(own, foe).at(distance).first()?.attack;
         let attack = &attacker.attacks[index];
@@ -60,7 +61,7 @@ impl Routine {
             }
         };
         let faces: [RoutineFace; 20] = std::array::from_fn(face);
-        let (blow, span) = (terms.face(attack, 20).blow(attack), battle.span(own, foe, distance));
+        let blow = terms.face(attack, 20).blow(attack);
         Some(Self {
             span: (*span.start(), (attack.up_to.min(*span.end()).0 + 1 - span.start().0).max(0) as u32),
             index,
@@ -89,8 +90,8 @@ pub struct Habit {
     pub ammo: usize,
 }
 
-/// The nearest and the farthest distance, and the routine between them if there is one.
-type Span = ([Feet; 2], Option<Arc<Routine>>);
+/// Some distances, and their routine if there is one.
+type Span = (RangeInclusive<Feet>, Option<Arc<Routine>>);
 
 /// Each is checked before use, so they outlast a trial.
 #[derive(Clone, Debug, Default)]
@@ -117,18 +118,14 @@ impl Routines {
             return;
         }
         let spans = self.known.entry([member.kind, foe]).or_default();
-        let routine = match spans.iter().find(|([near, far], _)| (near..=far).contains(&&distance)) {
+        let routine = match spans.iter().find(|(span, _)| span.contains(&distance)) {
             Some((_, routine)) => routine,
             None if self.count == MOST_ROUTINES => return,
             None => {
                 let span = battle.span(member.kind, foe, distance);
                 self.count += 1;
-                &spans
-                    .push_mut((
-                        [*span.start(), *span.end()],
-                        Routine::new(battle, member.kind, foe, distance).map(Arc::new),
-                    ))
-                    .1
+                let routine = Routine::new(battle, member.kind, foe, distance, &span).map(Arc::new);
+                &spans.push_mut((span, routine)).1
             }
         };
         if let Some(routine) = routine.as_ref().filter(|routine| routine.holds_at(distance)) {

@@ -5,7 +5,7 @@ use super::{Attack, Battle, Blow, Combatant, Defend, Defense, Event, Hit, Observ
 use crate::notation::Feet;
 
 /// They never depend on anyone's points, which the vector kernel relies on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Terms {
     /// All that is added to the die.
     pub bonus: i32,
@@ -40,6 +40,13 @@ pub struct Face {
 }
 
 impl Face {
+    /// The target's answer if a dodge would cost it so many actions, and whether it pays.
+    #[inline(always)]
+    pub fn answer(&self, dodge_cost: u8) -> (Answer, bool) {
+        let is_paid = dodge_cost <= self.worth;
+        (if is_paid { self.paid } else { self.free }, is_paid)
+    }
+
     #[inline(always)]
     pub fn blow<'a>(&self, attack: &'a Attack) -> Blow<'a> {
         Blow { attack, hit: self.hit, damage_bonus: self.damage_bonus, is_halved: false }

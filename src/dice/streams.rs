@@ -136,19 +136,16 @@ impl StrikeState {
 pub struct FighterDice {
     seat: Seat,
     strikes: Xoshiro128PlusPlus,
-    turns: Turns,
+    /// How often it has rolled for each of the purposes that take turns.
+    turns: [u32; 8],
     /// Of its strikes in the trial that is foreseen.
     seed: StrikeState,
 }
 
-/// How often a fighter has rolled for each of the purposes that take turns.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Turns([u32; 8]);
-
 impl FighterDice {
     #[inline(always)]
     fn start(&mut self, StrikeState(seed): StrikeState) {
-        (self.strikes, self.turns) = (Xoshiro128PlusPlus::from_seed(seed), Turns::default());
+        (self.strikes, self.turns) = (Xoshiro128PlusPlus::from_seed(seed), [0; 8]);
     }
 
     #[inline(always)]
@@ -164,7 +161,7 @@ impl FighterDice {
 
     #[inline(always)]
     fn word(&mut self, key: TrialKey, roll: Roll) -> u32 {
-        let turn = &mut self.turns.0[purpose(roll) as usize % 8];
+        let turn = &mut self.turns[purpose(roll) as usize % 8];
         *turn += 1;
         key.turn(self.seat, roll, *turn)
     }
@@ -196,7 +193,7 @@ pub struct Streams {
 
 impl Streams {
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let (seed, turns) = (StrikeState::new([1; 4]), Turns::default());
+        let (seed, turns) = (StrikeState::new([1; 4]), [0; 8]);
         let strikes = Xoshiro128PlusPlus::from_seed(seed.0);
         let fighters = seats.map(|seat| FighterDice { seat, strikes: strikes.clone(), turns, seed }).collect();
         Self { key: TrialKey::default(), fighters, words: StrikeWords::default(), foreseen: None }

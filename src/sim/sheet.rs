@@ -103,12 +103,12 @@ impl Sheet {
     #[inline(always)]
     pub(super) fn fill_fighter(&mut self, scope: &Scope, fighter: usize, outcome: impl Fn(usize) -> Outcome + Copy) {
         let (first, values) = (scope.fighter_columns(fighter), move |row: usize| fighter_values(&outcome(row)));
-        self.fill::<0, 6>(first, values);
-        self.fill::<1, 6>(first, values);
-        self.fill::<2, 6>(first, values);
-        self.fill::<3, 6>(first, values);
-        self.fill::<4, 6>(first, values);
-        self.fill::<5, 6>(first, values);
+        self.fill::<0, _>(first, values);
+        self.fill::<1, _>(first, values);
+        self.fill::<2, _>(first, values);
+        self.fill::<3, _>(first, values);
+        self.fill::<4, _>(first, values);
+        self.fill::<5, _>(first, values);
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::table::{Losses, TABLE, Table};
-use crate::combat::{Attack, Battle, Blow, Fight, Layer, Passage, Points, Pools, Protection, Strike};
+use crate::combat::{Battle, Blow, Fight, Layer, Passage, Points, Pools, Protection, Strike, Terms};
 use crate::dice::BUCKET_BITS;
 use crate::notation::Unit;
 
@@ -101,18 +101,18 @@ impl<'b> Rows<'b> {
     #[inline(always)]
     pub fn blow(&self, strike: Strike, natural: i32) -> Option<Blow<'b>> {
         let attacker = self.battle.profile(strike.attacker.into());
-        let (attack, condition): (&Attack, _) =
-            (&attacker.attacks[usize::from(strike.attack)], &attacker.fresh.condition);
-        let hit = attack.hit(natural, condition.strike_bonus(attack))?;
-        Some(Blow { attack, hit, damage_bonus: condition.damage_bonus, is_halved: false })
+        let attack = &attacker.attacks[usize::from(strike.attack)];
+        let face = Terms::undefended(&attacker.fresh, attack).face(attack, natural);
+        face.is_hit.then(|| face.blow(attack))
     }
 
     /// Where the row starts for a strike that a fight is about to resolve; `None` if tables are full.
     pub fn row(&mut self, fight: &Fight<'_>, strike: Strike) -> Option<u32> {
+        let (attack, terms) = (fight.attack_of(strike), fight.terms(strike));
+        let dodge_cost = fight.fighters[usize::from(strike.target)].dodge_cost(&self.battle.rules);
         let defenses: [u8; 20] = std::array::from_fn(|face| {
-            let face = fight.terms(strike).face(fight.attack_of(strike), face as i32 + 1);
-            let is_paid = fight.fighters[usize::from(strike.target)].dodge_cost(&self.battle.rules) <= face.worth;
-            ((if is_paid { face.paid } else { face.free }).needed as u8) << 1 | u8::from(is_paid)
+            let (answer, is_paid) = terms.face(attack, face as i32 + 1).answer(dodge_cost);
+            (answer.needed as u8) << 1 | u8::from(is_paid)
         });
         if let Some(&row) = self.known_rows.get(&(strike, defenses)) {
             return Some(row);

@@ -55,6 +55,7 @@ pub struct Lanes {
     pub defense: Each<i32>,
     pub entry: Each<i32>,
     pub exit: Each<i32>,
+    /// What the layer hit would lose; after the step, what the body lost.
     pub to_body: Each<i32>,
     /// Where to read the next table.
     pub index: Each<i32>,

@@ -15,8 +15,7 @@ impl Default for Table {
 }
 
 impl Table {
-    /// Reads an entry for each lane, by plain loads: on most processors a gather is no faster. Out
-    /// of line, since the compiler would otherwise assemble vectors from them, which is slower.
+    /// Reads an entry for each lane, by plain loads: on Zen 3 a gather is no faster.
     #[inline(never)]
     pub fn read<T>(&self, indices: &Each<i32>, values: &mut Each<T>, finish: impl Fn(usize, u32) -> T) {
         let table = &*self.0;

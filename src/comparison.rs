@@ -1,7 +1,6 @@
 //! The library's way in.
 
-use crate::error::Error;
-use crate::input::{Files, Place};
+use crate::input::{Error, Files, Place};
 use crate::limits;
 use crate::scenario::Document;
 use crate::sim::{Engine, Simulation, Watch};

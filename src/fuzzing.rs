@@ -15,7 +15,7 @@ fn text(bytes: &[u8]) -> Option<String> {
 }
 
 /// Keeps a value, or renders its error as the command line would.
-fn told<T>(outcome: crate::error::Result<T>) -> Option<T> {
+fn told<T>(outcome: crate::input::Result<T>) -> Option<T> {
     outcome.inspect_err(|error| assert!(!error.to_string().is_empty())).ok()
 }
 
@@ -73,7 +73,7 @@ pub fn layer(bytes: &[u8]) {
     }
 }
 
-fn check(import: crate::error::Result<Import>) {
+fn check(import: crate::input::Result<Import>) {
     told(import.and_then(|import| import.checked(&Files::Nowhere)));
 }
 

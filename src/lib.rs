@@ -20,7 +20,6 @@ mod cli;
 mod combat;
 mod comparison;
 mod dice;
-mod error;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -40,6 +39,6 @@ mod words;
 
 pub use cli::main;
 pub use comparison::Comparison;
-pub use error::{Error, Problems};
+pub use input::{Error, Problems};
 pub use sim::Engine;
 pub use stats::Row;

@@ -5,8 +5,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::error::Result;
-use crate::input::{Files, Source};
+use crate::input::{Files, Result, Source};
 use crate::rules::Stack;
 use crate::scenario::Document;
 use crate::sim::{Simulation, Watch};

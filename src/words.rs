@@ -94,3 +94,19 @@ pub fn command_line<T: AsRef<str>>(arguments: &[T]) -> String {
     let words: Vec<String> = arguments.iter().map(word).collect();
     format!("megaduel {}", words.join(" "))
 }
+
+/// Spells out control and direction characters, so that text cannot steer whatever shows it.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}

@@ -1,7 +1,8 @@
 //! Standard output and error, the progress bar, and Ctrl-C.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
@@ -9,9 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::arguments::{EngineName, Format, Machine};
-use crate::error::{Error, Result, printable};
+use crate::input::{Error, Result};
 use crate::report::{Page, data, markdown, terminal};
 use crate::sim::{Engine, Simulation, Watch};
+use crate::words::printable;
 
 static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
 static IS_WRITING: AtomicBool = AtomicBool::new(false);

@@ -9,15 +9,14 @@ use super::arguments::{self, SchemaKind};
 use super::console::{print, tell, warn, writing};
 use super::studies::{request, scenarios};
 use crate::builtin::Shelf;
-use crate::error::{Error, Problems, Result, printable};
-use crate::input::{Field, Files, Node, Place, read_limited, to_toml};
+use crate::input::{Error, Field, Files, Node, Place, Problems, Result, read_limited, to_toml};
 use crate::report::{data, write_new_file};
 use crate::rules::{LayerFile, Stack};
 use crate::scenario::import::{Import, is_roster};
 use crate::scenario::{FighterFile, Kind, Loader, ScenarioFile, SideFile, check_fighters};
 use crate::study::gate::{Suite, SuiteFile};
 use crate::study::{Design, Effort, Request, Study};
-use crate::words::{choose_from, command_line, counted, listed_briefly, quoted};
+use crate::words::{choose_from, command_line, counted, listed_briefly, printable, quoted};
 
 const KINDS: [&str; 5] = ["scenario", "layer", "suite", "party", "roster"];
 

@@ -5,14 +5,13 @@ use std::path::Path;
 use super::Outcome;
 use super::arguments::{self, CheckFormat};
 use super::console::{self, print, tell, warn, with_progress, writing};
-use crate::error::{Error, Result, printable};
-use crate::input::Files;
+use crate::input::{Error, Files, Result};
 use crate::report::pages::gate as pages;
 use crate::report::{Depth, Folder, data, html, junit, markdown, replace_file, terminal};
 use crate::sim::Simulation;
 use crate::study::Effort;
 use crate::study::gate::{self, Baseline, Suite};
-use crate::words::counted;
+use crate::words::{counted, printable};
 
 const FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "junit.xml"];
 

@@ -12,7 +12,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result, printable};
+use crate::input::{Error, Result};
+use crate::words::printable;
 use arguments::{Arguments, Command};
 
 /// How a command that did its job came out.

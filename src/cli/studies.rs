@@ -2,13 +2,12 @@
 
 use super::arguments::{self, Format, Output};
 use super::console::{self, print, tell, warn, with_progress, writing};
-use crate::error::{Error, Problems, Result, printable};
-use crate::input::{Files, Place};
+use crate::input::{Error, Files, Place, Problems, Result};
 use crate::report::{Depth, Folder, data, markdown, pages, terminal};
 use crate::scenario::Document;
 use crate::sim::Simulation;
 use crate::study::{Axis, Design, Effort, Request, Shard, Study, match_ups, write_raw};
-use crate::words::grouped;
+use crate::words::{grouped, printable};
 
 const REPORT_FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "results.parquet"];
 const RAW_FILE: &str = "trials.parquet";

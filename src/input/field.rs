@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
-use super::{Node, Place, Value, entries};
-use crate::error::Problems;
+use super::{Node, Place, Problems, Value, entries};
 use crate::limits;
 use crate::notation::Notation;
 use crate::words::{folded, quoted};

@@ -5,11 +5,13 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use super::{Place, Source};
-use crate::error::{Error, Result};
+use super::{Error, Place, Result, Source};
 use crate::limits;
+
+/// The detector takes its prior from a country's domain. One accent in a name is too little to go on without it.
+const WESTERN: &[u8] = b"uk";
 
 /// The files that a job may read.
 #[derive(Clone, Debug, Default)]
@@ -109,18 +111,13 @@ pub fn read_limited(reader: impl Read, name: &str) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Text from UTF-8, UTF-16 or Windows-1252, with every line ending in `\n`.
+/// The text of a file in any common encoding, with every line ending in `\n`.
 pub fn decode(bytes: &[u8], name: &str) -> Result<String> {
-    let (encoding, mark): (&Encoding, usize) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        _ if std::str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-        _ => (WINDOWS_1252, 0),
-    });
-    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
-        Some(text) if !text.contains('\0') => {
-            Ok(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
-        }
-        _ => Err(Error::usage(format!("{name} is not a text file"), "save it as plain text, in UTF-8")),
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, _, is_malformed) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(Error::usage(format!("{name} is not a text file"), "save it as plain text, in UTF-8"));
     }
+    Ok(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
 }

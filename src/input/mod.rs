@@ -1,5 +1,6 @@
-//! From bytes on disk to typed records, with the place of every value kept for messages.
+//! Text into typed records, and the problems found on the way, each with its place.
 
+mod error;
 mod field;
 mod files;
 mod node;
@@ -7,6 +8,7 @@ mod place;
 mod print;
 mod record;
 
+pub use error::{Error, Problems, Result};
 pub use field::{Field, Name, Named, Slot, Text};
 pub use files::{Files, decode, path_from, read_limited};
 pub use node::{Entry, Node, Value};

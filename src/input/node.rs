@@ -6,8 +6,7 @@ use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Place, Source};
-use crate::error::{Error, Problems, Result};
+use super::{Error, Place, Problems, Result, Source};
 use crate::limits;
 
 #[derive(Clone, Debug)]

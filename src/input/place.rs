@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::error::printable;
+use crate::words::printable;
 
 /// A text that values are read from.
 #[derive(Debug)]

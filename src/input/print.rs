@@ -1,63 +1,52 @@
 //! Records as TOML in the style of hand-written files: small tables inline, lists of tables as sections.
 
-use std::fmt::Write;
-
 use serde_json::{Map, Value as Json};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+
+/// A table that would make a longer line than this gets a section.
+const WIDEST_INLINE: usize = 110;
 
 pub fn to_toml(document: &Json) -> String {
-    let mut text = String::new();
-    if let Json::Object(table) = document {
-        section(&mut text, "", table);
-    }
-    text.trim_start().to_owned()
+    let table = document.as_object().map(section).unwrap_or_default();
+    DocumentMut::from(table).to_string()
 }
 
-fn section(text: &mut String, path: &str, table: &Map<String, Json>) {
-    let (sections, lines): (Vec<_>, Vec<_>) = table.iter().partition(|(_, value)| needs_section(value));
-    for (name, value) in lines {
-        let _ = writeln!(text, "{} = {}", key(name), inline(value));
-    }
-    for (name, value) in sections {
-        let path = if path.is_empty() { key(name) } else { format!("{path}.{}", key(name)) };
-        if let Json::Object(table) = value {
-            let _ = writeln!(text, "\n[{path}]");
-            section(text, &path, table);
+fn section(table: &Map<String, Json>) -> Table {
+    table.iter().filter_map(|(key, value)| Some((key, item(value)?))).collect()
+}
+
+fn item(value: &Json) -> Option<Item> {
+    match value {
+        Json::Object(table) if needs_section(value) => Some(Item::Table(section(table))),
+        Json::Array(tables) if needs_section(value) => {
+            Some(Item::ArrayOfTables(tables.iter().filter_map(Json::as_object).map(section).collect()))
         }
-        for table in value.as_array().into_iter().flatten().filter_map(Json::as_object) {
-            let _ = writeln!(text, "\n[[{path}]]");
-            section(text, &path, table);
-        }
+        _ => inline(value).map(Item::Value),
     }
 }
 
 fn needs_section(value: &Json) -> bool {
     match value {
         Json::Array(items) => !items.is_empty() && items.iter().all(Json::is_object),
-        Json::Object(table) => table.values().any(needs_section) || inline(value).len() > 110,
+        Json::Object(table) => {
+            let is_wide = |line: Value| line.to_string().len() > WIDEST_INLINE;
+            table.values().any(needs_section) || inline(value).is_some_and(is_wide)
+        }
         _ => false,
     }
 }
 
-fn key(name: &str) -> String {
-    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_bare { name.to_owned() } else { string(name) }
-}
-
-fn string(text: &str) -> String {
-    // JSON's escapes are TOML's too, but JSON leaves some control characters bare.
-    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    Json::from(text).to_string().chars().map(escaped).collect()
-}
-
-fn inline(value: &Json) -> String {
+/// TOML has no null, so one is left out.
+fn inline(value: &Json) -> Option<Value> {
     match value {
-        Json::String(text) => string(text),
-        Json::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<String>>().join(", ")),
-        Json::Object(table) if !table.is_empty() => {
-            let pairs: Vec<String> =
-                table.iter().map(|(name, value)| format!("{} = {}", key(name), inline(value))).collect();
-            format!("{{ {} }}", pairs.join(", "))
+        Json::Null => None,
+        Json::Bool(flag) => Some((*flag).into()),
+        Json::Number(number) => number.as_i64().map(Value::from).or(number.as_f64().map(Value::from)),
+        Json::String(text) => Some(text.into()),
+        Json::Array(items) => Some(items.iter().filter_map(inline).collect()),
+        Json::Object(table) => {
+            let pairs = table.iter().filter_map(|(key, value)| Some((key, inline(value)?)));
+            Some(pairs.collect::<InlineTable>().into())
         }
-        other => other.to_string(),
     }
 }

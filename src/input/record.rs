@@ -5,8 +5,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Entry, Field, Node, Value};
-use crate::error::{Problems, Result};
+use super::{Entry, Field, Node, Problems, Result, Value};
 use crate::words::{choose_from, folded, quoted};
 
 /// One key of a record.
@@ -147,7 +146,7 @@ macro_rules! record {
         }
 
         impl $crate::input::Field for $name {
-            fn read(node: &$crate::input::Node, key: &str, problems: &mut $crate::error::Problems) -> Option<Self> {
+            fn read(node: &$crate::input::Node, key: &str, problems: &mut $crate::input::Problems) -> Option<Self> {
                 let mut record = Self::empty(&node.place);
                 $(if let $crate::input::Value::Text(_) = node.value {
                     record.$bare = $crate::input::Slot::read(node, key, problems);
@@ -221,4 +220,5 @@ macro_rules! choice {
     };
 }
 
-pub(crate) use {choice, record};
+pub(crate) use choice;
+pub(crate) use record;

@@ -3,8 +3,9 @@
 use polars::prelude::*;
 use serde::Serialize;
 
-use crate::error::{Result, printable};
+use crate::input::Result;
 use crate::stats::{Row, data_frame};
+use crate::words::printable;
 
 /// Indented JSON, with every character that could steer a terminal escaped.
 pub fn json(value: &impl Serialize) -> String {

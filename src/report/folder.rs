@@ -14,7 +14,7 @@ use tempfile::{NamedTempFile, TempDir};
 
 use super::charts::KINDS;
 use super::{Page, html, markdown};
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 use crate::sim::Simulation;
 use crate::words::listed_briefly;
 

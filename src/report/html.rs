@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::{Chart, NARROW, WIDE};
 use super::{Block, Page, Table};
-use crate::error::printable;
+use crate::words::printable;
 
 pub const STYLE: &str = include_str!("report.css");
 

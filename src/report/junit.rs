@@ -3,8 +3,8 @@
 use maud::html;
 
 use super::pages::gate::{changed_inputs, describe_figure, describe_goal};
-use crate::error::printable;
 use crate::study::gate::{Checked, Verdict};
+use crate::words::printable;
 
 struct Case {
     class: String,

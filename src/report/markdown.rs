@@ -1,7 +1,7 @@
 //! A page as GitHub-flavored Markdown.
 
 use super::{Block, Page, Table};
-use crate::error::printable;
+use crate::words::printable;
 
 /// With `has_charts`, charts are links to the SVG files beside the report; otherwise they are left out.
 pub fn render(page: &Page, has_charts: bool) -> String {

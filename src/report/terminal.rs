@@ -1,10 +1,11 @@
 //! A page as plain text.
 
 use comfy_table::{CellAlignment, ContentArrangement, LineStyle, TableStyle};
+use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Page, Table};
-use crate::error::printable;
+use crate::words::printable;
 
 const TEXT_WIDTH: usize = 100;
 const TABLE_WIDTH: u16 = 132;
@@ -50,16 +51,12 @@ fn underlined(text: &str, mark: &str) -> String {
 }
 
 fn wrapped(text: &str, first: &str, later: &str) -> String {
-    let (mut all, mut width) = (first.to_owned(), first.len());
-    for (index, word) in printable(text).split(' ').enumerate() {
-        if index > 0 && width + 1 + word.width() > TEXT_WIDTH {
-            (all, width) = (all + "\n" + later, later.len());
-        } else if index > 0 {
-            (all, width) = (all + " ", width + 1);
-        }
-        (all, width) = (all + word, width + word.width());
-    }
-    all
+    let options = Options::new(TEXT_WIDTH)
+        .initial_indent(first)
+        .subsequent_indent(later)
+        .break_words(false)
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text), options)
 }
 
 fn table(content: &Table) -> String {

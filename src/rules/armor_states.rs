@@ -1,8 +1,7 @@
 //! The states of damaged M.D.C. armor, and what gets past each.
 
 use super::spans::{Row, Share, Spans};
-use crate::error::Problems;
-use crate::input::{Name, record};
+use crate::input::{Name, Problems, record};
 use crate::notation::Count;
 
 record! {

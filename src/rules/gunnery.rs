@@ -1,8 +1,7 @@
 //! Gunnery skills: what a shooter gains with each level.
 
 use super::settings::BurstMultipliers;
-use crate::error::Problems;
-use crate::input::record;
+use crate::input::{Problems, record};
 use crate::notation::{Bonus, Count};
 
 record! {

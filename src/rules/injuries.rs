@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::spans::{Row, Spans};
 use crate::dice::{Dice, Distribution};
-use crate::error::Problems;
-use crate::input::{Name, Slot, Text, record};
+use crate::input::{Name, Problems, Slot, Text, record};
 use crate::notation::{Bonus, Count, Flag, Notation, Number, Pounds, Span, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

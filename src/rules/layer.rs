@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Settings;
 use crate::builtin::Shelf;
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Files, Name, Node, Place, Record, Slot, Source, Text, choice, path_from, record};
+use crate::input::{
+    Error, Field, Files, Name, Node, Place, Problems, Record, Result, Slot, Source, Text, choice, path_from, record,
+};
 use crate::notation::{Count, Notation};
 use crate::words::{choose_from, quoted};
 

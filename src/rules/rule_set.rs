@@ -9,7 +9,7 @@ use super::settings::{
 use super::shots::ShotTable;
 use super::spans::Spans;
 use super::{ArmorStates, Injury, Severity};
-use crate::error::{Problems, Result};
+use crate::input::{Problems, Result};
 use crate::notation::Unit;
 use crate::words::folded;
 

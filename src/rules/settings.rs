@@ -8,8 +8,7 @@ use super::gunnery::GunnerySkillFile;
 use super::injuries::InjuryFile;
 use super::shots::ShotsSetting;
 use super::spans::BonusRow;
-use crate::error::Problems;
-use crate::input::{Field, Named, Node, Value, choice, record};
+use crate::input::{Field, Named, Node, Problems, Value, choice, record};
 use crate::limits;
 use crate::notation::{Count, Flag, Percent};
 

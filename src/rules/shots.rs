@@ -7,8 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::Layer;
 use super::spans::{Row, Share, Spans};
-use crate::error::Problems;
-use crate::input::{Field, Node, Slot, Value, choice, record};
+use crate::input::{Field, Node, Problems, Slot, Value, choice, record};
 use crate::notation::{Bonus, Count, Flag, Notation, Percent, plain};
 
 choice! {

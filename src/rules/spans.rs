@@ -1,7 +1,6 @@
 //! Tables whose rows each cover a span, with no gap and no overlap.
 
-use crate::error::Problems;
-use crate::input::{Place, Slot, record};
+use crate::input::{Place, Problems, Slot, record};
 use crate::limits;
 use crate::notation::{Bonus, Count, Span};
 

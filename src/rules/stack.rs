@@ -6,8 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::{Layer, Rules, Settings};
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Files, Node, Place, Record, path_from};
+use crate::input::{Error, Field, Files, Node, Place, Problems, Record, Result, path_from};
 use crate::limits;
 use crate::words::quoted;
 

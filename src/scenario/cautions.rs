@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::combat::{Battle, Defend};
-use crate::error::{Problems, Result};
+use crate::input::{Problems, Result};
 use crate::notation::Unit;
 use crate::rules::{Shot, Stack};
 use crate::words::{closest, listed, quoted};

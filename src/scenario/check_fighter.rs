@@ -3,8 +3,7 @@
 use super::fighter_file::{ArmorFile, FighterFile, TacticsFile, WeaponFile};
 use crate::combat::{Armor, Body, CastField, Defend, Fighter, Tactics, Targeting, Weapon, When, Wound};
 use crate::dice::Dice;
-use crate::error::Problems;
-use crate::input::{Name, Place, Record, Slot};
+use crate::input::{Name, Place, Problems, Record, Slot};
 use crate::limits;
 use crate::notation::{Count, Damage, Flag, Supply, Unit};
 use crate::rules::Mount;

@@ -9,8 +9,7 @@ use sha2::{Digest, Sha256};
 use super::{Loader, ScenarioFile, check};
 use crate::builtin::Shelf;
 use crate::combat::Scenario;
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Files, Name, Node, Place, Slot, Source, path_from};
+use crate::input::{Error, Field, Files, Name, Node, Place, Problems, Result, Slot, Source, path_from};
 use crate::limits;
 use crate::words::{choose_from, folded, quoted};
 

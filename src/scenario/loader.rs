@@ -7,8 +7,7 @@ use std::rc::Rc;
 use super::import::{self, is_roster};
 use super::{ArmorFile, FighterFile, ScenarioFile, SideFile, WeaponFile};
 use crate::builtin::Shelf;
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Files, Name, Node, Place, Record, Slot, Text, path_from};
+use crate::input::{Error, Field, Files, Name, Node, Place, Problems, Record, Result, Slot, Text, path_from};
 use crate::limits;
 use crate::words::{choose_from, folded, quoted};
 

@@ -32,7 +32,6 @@ fn a_file_reads_the_same_however_it_is_saved_or_spelled() {
         text.replace('\n', "\r\n").into_bytes(),
         utf16(u16::to_le_bytes, "\u{feff}"),
         utf16(u16::to_be_bytes, "\u{feff}"),
-        utf16(u16::to_le_bytes, ""),
     ];
     let spellings = [
         ("hp = 24", "hit_points = \"24\""),

@@ -2,8 +2,7 @@
 
 use super::scenario_file::NextFile;
 use super::{Document, FighterFile, ScenarioFile, SideFile, WeaponFile};
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Key, Name, Node, Place, Record, Slot, find_key};
+use crate::input::{Error, Field, Key, Name, Node, Place, Problems, Record, Result, Slot, find_key};
 use crate::limits;
 use crate::rules::Settings;
 use crate::words::{choose_from, quoted};

@@ -1,13 +1,14 @@
 //! Spreading trials over threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::{Cell, Engine, Player, Sheet, Sums, Usage};
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 
 /// Cells that play the same trials. The first is the reference, with which the others are paired.
 pub struct Job<'c> {

@@ -1,9 +1,7 @@
 //! Means, differences, and their intervals for dice noise.
 
+use super::student;
 use crate::sim::Sums;
-
-/// The normal quantile of a two-sided 95% interval.
-pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A value and the bounds of its interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -125,15 +123,6 @@ fn centered(xy: u128, x: u64, y: u64, count: u64) -> f64 {
     (xy as i128 - (product / count) as i128) as f64 - (product % count) as f64 / count as f64
 }
 
-/// Student's t for a normal quantile, by the Cornish-Fisher series; within 1% from 3 degrees of freedom.
-pub fn student(z: f64, freedom: f64) -> f64 {
-    let (n, s) = (freedom.max(1.0), z * z);
-    z * (1.0
-        + (s + 1.0) / (4.0 * n)
-        + ((5.0 * s + 16.0) * s + 3.0) / (96.0 * n * n)
-        + (((3.0 * s + 19.0) * s + 17.0) * s - 15.0) / (384.0 * n * n * n))
-}
-
 /// The upper end of Tango's score interval for a difference of paired proportions, which holds up
 /// with few discordant pairs (Statistics in Medicine 17, 1998).
 fn tango_upper([gained, lost]: [f64; 2], count: f64, z: f64) -> f64 {
@@ -155,13 +144,4 @@ fn bisect(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> f64 {
         *(if holds(middle) { &mut low } else { &mut high }) = middle;
     }
     low
-}
-
-/// The normal quantile of a two-sided interval that misses with chance `alpha`, for `alpha` up to 0.1.
-pub fn z_for(alpha: f64) -> f64 {
-    // Laplace's continued fraction for the normal tail.
-    let tails = |z: f64| {
-        2.0 * (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt() / (1..200).rfold(z, |rest, k| z + f64::from(k) / rest)
-    };
-    bisect(1.0, 10.0, |z| tails(z) > alpha)
 }

@@ -4,7 +4,7 @@ use polars::prelude::*;
 use serde_json::Value as Json;
 
 use super::Row;
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 use crate::sim::{Partial, Sums};
 
 /// One figure's sums over all trials, beside the reference's.

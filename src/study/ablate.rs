@@ -9,7 +9,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::plan::check_size;
 use super::{Group, Request, Role, Study};
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 use crate::sim::BATCHES;
 use crate::stats::{Interval, Z_95, student};
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::plan::{check_size, play_groups};
 use super::{Group, Request, Role};
 use crate::combat::Defend;
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 use crate::rules::Shot;
 use crate::sim::{Metric, Simulation};
 

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::error::{Error, Result};
-use crate::input::{Record, find_key};
+use crate::input::{Error, Record, Result, find_key};
 use crate::limits;
 use crate::notation::{Bonus, Count, Feet, Minutes, Notation, Number};
 use crate::rules::Settings;

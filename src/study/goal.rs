@@ -1,7 +1,6 @@
 //! Goals and conditions on figures: `Patrol.any_dead<=5%`.
 
-use crate::error::{Error, Result};
-use crate::input::Place;
+use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
 use crate::stats::Interval;
 use crate::words::quoted;

@@ -5,8 +5,7 @@ use std::ops::Range;
 use serde_json::{Map, Value as Json};
 
 use crate::combat::Battle;
-use crate::error::{Error, Result};
-use crate::input::Place;
+use crate::input::{Error, Place, Result};
 use crate::notation::Notation;
 use crate::rules::Stack;
 use crate::scenario::{Document, check_gunnery};

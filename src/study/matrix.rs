@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Group;
 use crate::builtin::Shelf;
-use crate::error::{Error, Result};
-use crate::input::{Files, Name, Place, Slot, path_from};
+use crate::input::{Error, Files, Name, Place, Result, Slot, path_from};
 use crate::notation::{Feet, Notation, Percent};
 use crate::scenario::{Document, FighterFile, Loader, ScenarioFile, SideFile, check_fighters};
 use crate::sim::Metric;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::attack_name;
 use crate::combat::{Battle, CheckResult, Event, Fight, Status, Strike, attribute_check, skill_roll};
 use crate::dice::{D10, Distribution, Roll, Roller};
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 use crate::notation::{Damage, Unit};
 use crate::rules::{Rules, Severity};
 

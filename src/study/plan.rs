@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::{Ablation, Axis, Design, Effort, Group, Request, Role, Solution, Standings, ablate, robustness, solve};
-use crate::error::{Error, Result};
-use crate::input::Place;
+use crate::input::{Error, Place, Result};
 use crate::limits;
 use crate::scenario::cautions;
 use crate::sim::{Metric, Simulation};

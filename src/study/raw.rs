@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use polars::prelude::*;
 
 use super::{Group, Study};
-use crate::error::{Error, Result};
+use crate::input::{Error, Result};
 use crate::sim::{Metric, Player, Sheet, Simulation};
 use crate::stats::Row;
 

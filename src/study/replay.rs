@@ -3,8 +3,7 @@
 use super::Group;
 use super::sample::{Likeness, disaster, typical};
 use crate::combat::Event;
-use crate::error::{Error, Result};
-use crate::input::Place;
+use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
 use crate::sim::{Metric, Player, Sheet, Simulation, Trial};
 use crate::words::{grouped, listed, quoted};

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Axis, BalanceBand};
-use crate::error::{Error, Problems, Result};
-use crate::input::{Files, Place};
+use crate::input::{Error, Files, Place, Problems, Result};
 use crate::rules::Stack;
 use crate::scenario::Document;
 

@@ -3,8 +3,7 @@
 use super::plan::check_size;
 use super::{Group, Request, Role, Study};
 use crate::combat::Defend;
-use crate::error::Result;
-use crate::input::{Field, Place};
+use crate::input::{Field, Place, Result};
 use crate::rules::{ComaRolls, LongRangeBurst, PenetrationRoll, SdcVsMdc, Stack};
 use crate::stats::Interval;
 

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::combat::{Death, Ending, Event, Observer, Points};
-use crate::error::Result;
+use crate::input::Result;
 use crate::sim::{Cell, Trial, Watch};
 
 /// The fighter-trials in one sample.

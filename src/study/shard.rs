@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{Design, Effort, Group, Request, Study};
-use crate::error::{Error, Result};
-use crate::input::{Field, Files, Node, Record};
+use crate::input::{Error, Field, Files, Node, Record, Result};
 use crate::notation::{Count, Notation};
 use crate::rules::{Settings, Stack};
 use crate::scenario::{Document, hash};

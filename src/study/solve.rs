@@ -5,8 +5,7 @@
 
 use super::plan::{check_size, play_groups, varied_group};
 use super::{Axis, Goal, Group, Request, Study};
-use crate::error::{Error, Result};
-use crate::input::Place;
+use crate::input::{Error, Place, Result};
 use crate::sim::Simulation;
 use crate::stats::Interval;
 

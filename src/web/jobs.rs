@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Files, Node, Place, Text, record, to_toml};
+use crate::input::{Error, Field, Files, Node, Place, Problems, Result, Text, record, to_toml};
 use crate::notation::{Count, Flag, Trials};
 use crate::report::{Depth, html, pages};
 use crate::scenario::Document;

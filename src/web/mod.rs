@@ -18,8 +18,7 @@ use axum::routing::{get, post};
 use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
-use crate::error::{Error, Result};
-use crate::input::Files;
+use crate::input::{Error, Files, Result};
 use crate::limits;
 use crate::sim::Watch;
 

@@ -6,9 +6,11 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontStyle, register_font};
+use textwrap::core::Fragment;
+use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_width::UnicodeWidthStr;
 
-use crate::error::printable;
+use crate::words::printable;
 
 // report.css recolors these four for dark pages.
 const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
@@ -100,17 +102,40 @@ impl Style {
 
     /// The text in at most `most` lines, broken after spaces and plus signs.
     pub fn wrapped(&self, text: &str, width: f64, most: usize) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for word in printable(text).split_inclusive([' ', '+']) {
-            let count = lines.len();
-            match lines.last_mut() {
-                Some(line) if count == most || self.width(format!("{line}{word}").trim_end()) <= width => {
-                    line.push_str(word)
-                }
-                _ => lines.push(word.to_owned()),
-            }
-        }
-        lines.iter().map(|line| self.fitted(line.trim_end(), width)).collect()
+        let text = printable(text);
+        let measured = |text| {
+            let width = self.width(str::trim_end(text));
+            Word { text, width, space: self.width(text) - width }
+        };
+        let words: Vec<Word<'_>> = text.split_inclusive([' ', '+']).map(measured).collect();
+        // The last line takes all that is left, and is then cut to fit.
+        let mut widths = vec![width; most - 1];
+        widths.push(f64::INFINITY);
+        let joined = |line: &[Word<'_>]| line.iter().map(|word| word.text).collect::<String>();
+        let lines = wrap_first_fit(&words, &widths).into_iter().filter(|line| !line.is_empty());
+        lines.map(|line| self.fitted(joined(line).trim_end(), width)).collect()
+    }
+}
+
+/// A word with the space after it, measured in a font.
+#[derive(Debug)]
+struct Word<'t> {
+    text: &'t str,
+    width: f64,
+    space: f64,
+}
+
+impl Fragment for Word<'_> {
+    fn width(&self) -> f64 {
+        self.width
+    }
+
+    fn whitespace_width(&self) -> f64 {
+        self.space
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
     }
 }
 

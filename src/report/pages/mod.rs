@@ -17,7 +17,7 @@ mod sweep;
 use rayon::prelude::*;
 
 use super::{Depth, Page};
-use crate::error::Result;
+use crate::input::Result;
 use crate::sim::Simulation;
 use crate::study::{Design, Findings, Group, Sample, Study};
 

@@ -5,8 +5,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use crate::error::{Error, Result};
-use crate::input::decode;
+use crate::input::{Error, Result, decode};
 use crate::limits;
 
 /// One way to read a file as a table.

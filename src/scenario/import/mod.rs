@@ -16,8 +16,7 @@ pub use roster::roster;
 pub use stat_block::stat_block;
 
 use super::{Loader, SideFile, check_fighters};
-use crate::error::Result;
-use crate::input::{Field, Files, Node, Record, decode};
+use crate::input::{Field, Files, Node, Record, Result, decode};
 
 /// What was made of some text.
 #[derive(Clone, Debug)]

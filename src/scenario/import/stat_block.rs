@@ -9,8 +9,7 @@ use regex::Regex;
 
 use super::Import;
 use super::draft::{Draft, SHARED_UNIT, party};
-use crate::error::{Error, Result};
-use crate::input::{Place, Source};
+use crate::input::{Error, Place, Result, Source};
 use crate::notation::{Damage, Feet, Notation, Supply, Unit, plain};
 use crate::words::{folded, quoted};
 

@@ -6,8 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use crate::error::{Error, Result};
-use crate::input::{Field, Place, Source};
+use crate::input::{Error, Field, Place, Result, Source};
 use crate::notation::Notation;
 use crate::scenario::hash;
 use crate::sim::{Metric, Sums};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::check::{Judge, play_up_to};
 use super::judge::Movement;
 use super::{Baseline, FigureCheck, Suite, Verdict};
-use crate::error::Result;
+use crate::input::Result;
 use crate::sim::Simulation;
 use crate::stats::Interval;
 

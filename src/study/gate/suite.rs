@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, Problems, Result};
-use crate::input::{Field, Files, Named, Node, Place, Source, Text, path_from, record};
+use crate::input::{Error, Field, Files, Named, Node, Place, Problems, Result, Source, Text, path_from, record};
 use crate::notation::{Count, Notation, Number, Trials};
 use crate::scenario::Document;
 use crate::sim::Metric;

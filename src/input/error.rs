@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::input::Place;
+use super::Place;
+use crate::words::printable;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -135,20 +136,4 @@ impl fmt::Display for Problems {
         }
         Ok(())
     }
-}
-
-/// Spells out control and direction characters, so that text cannot steer whatever shows it.
-pub fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if steers(c) {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
 }

@@ -1,0 +1,45 @@
+//! The normal and t quantiles behind every interval.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// The normal quantile of a two-sided 95% interval.
+pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// With more degrees of freedom, statrs's t quantile loses digits, and near 1e8 it never returns.
+const MOST_FREEDOM: f64 = 10_000.0;
+
+/// The normal quantile of a two-sided interval that misses with chance `alpha`.
+pub fn z_for(alpha: f64) -> f64 {
+    -Normal::standard().inverse_cdf(alpha / 2.0)
+}
+
+/// Student's t with the same tail as the normal quantile `z`.
+pub fn student(z: f64, freedom: f64) -> f64 {
+    if freedom > MOST_FREEDOM {
+        // Out here t exceeds z in inverse proportion to the freedom, to eight digits.
+        return z + (student(z, MOST_FREEDOM) - z) * MOST_FREEDOM / freedom;
+    }
+    let t = StudentsT::new(0.0, 1.0, freedom.max(1.0)).expect("the scale and the freedom are positive");
+    -t.inverse_cdf(Normal::standard().cdf(-z))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn t_matches_its_tables_for_any_number_of_trials() {
+        let table = [(1.0, 12.706_205), (3.0, 3.182_446), (30.0, 2.042_272), (1e5, 1.959_988), (1e10, 1.959_964)];
+        for (freedom, expected) in table {
+            assert!((student(Z_95, freedom) - expected).abs() < 1e-6, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn t_falls_toward_z_at_every_confidence_that_the_gate_can_ask_for() {
+        for z in [0.05, 1e-3, 1e-5, 1e-7, 1e-9].map(z_for) {
+            let quantiles: Vec<f64> = (1..=10_100).map(|freedom| student(z, freedom.into())).collect();
+            assert!(quantiles.windows(2).all(|pair| pair[0] > pair[1] && pair[1] > z), "{z}");
+        }
+    }
+}

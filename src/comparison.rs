@@ -1,9 +1,9 @@
 //! The library's way in.
 
+use crate::engine::{Engine, Simulation, Watch};
 use crate::input::{Error, Files, Place};
 use crate::limits;
 use crate::scenario::Document;
-use crate::sim::{Engine, Simulation, Watch};
 use crate::stats::Row;
 use crate::study::{Design, Effort, Request, Study};
 

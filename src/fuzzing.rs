@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use crate::engine::{Cell, Driver, Engine, Scorecard};
 use crate::input::{Field, Files, Source, decode, to_toml};
 use crate::notation::{Arrival, Damage, Notation, Pool, Pounds, Range, Span, Supply, Trials};
 use crate::rules::{Layer, Stack};
 use crate::scenario::Document;
 use crate::scenario::import::{self, Import};
-use crate::sim::{Cell, Engine, Player, Sheet};
 use crate::study::gate::Baseline;
 
 fn text(bytes: &[u8]) -> Option<String> {
@@ -19,15 +19,15 @@ fn told<T>(outcome: crate::input::Result<T>) -> Option<T> {
     outcome.inspect_err(|error| assert!(!error.to_string().is_empty())).ok()
 }
 
-/// Plays a few trials on both engines, which must agree.
+/// Plays a few trials on the fastest engine that can, and on the plain one. They must agree.
 fn play(document: &Document, stack: &Stack) {
     let cell = Cell::new(&document.scenario, &stack.rules);
     let values = [Engine::Auto, Engine::Scalar].map(|engine| {
-        let mut sheet = Sheet::new(&cell);
-        Player::new(&cell, engine, fearless_simd::Level::new()).play(1, 0..3, &mut sheet);
+        let mut scorecard = Scorecard::new(&cell);
+        Driver::new(&cell, engine, fearless_simd::Level::new()).play(1, 0..3, &mut scorecard);
         cell.figures()
             .iter()
-            .flat_map(|figure| [0, 1, 2].map(|row| sheet.value(figure, row)))
+            .flat_map(|figure| [0, 1, 2].map(|row| scorecard.value(figure, row)))
             .collect::<Vec<Option<f64>>>()
     });
     assert_eq!(values[0], values[1]);

@@ -14,31 +14,42 @@
 //! assert!(deaths.diff_high.unwrap() < -0.1);
 //! # Ok::<(), megaduel::Error>(())
 //! ```
+//!
+//! The default feature `native` holds the command, the server, polars, files and thread pools. Without it,
+//! a [`Comparison`] can name only what is built in.
 
+// Without `native` there is no front yet to call most studies and pages, but they must build.
+#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
+
+mod aftermath;
 mod builtin;
+#[cfg(feature = "native")]
 mod cli;
 mod combat;
 mod comparison;
 mod dice;
+mod engine;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod ids;
 mod input;
 mod limits;
 mod notation;
 mod report;
 mod rules;
 mod scenario;
-mod sim;
 mod stats;
 mod study;
+mod tactics;
 #[cfg(test)]
 mod testing;
 mod web;
 mod words;
 
+#[cfg(feature = "native")]
 pub use cli::main;
 pub use comparison::Comparison;
+pub use engine::Engine;
 pub use input::{Error, Problems};
-pub use sim::Engine;
 pub use stats::Row;

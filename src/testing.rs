@@ -5,10 +5,10 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::engine::{Simulation, Watch};
 use crate::input::{Files, Result, Source};
 use crate::rules::Stack;
 use crate::scenario::Document;
-use crate::sim::{Simulation, Watch};
 use crate::study::{Design, Effort, Request, Study};
 
 pub fn seeded(cases: u32) -> Config {
@@ -27,27 +27,29 @@ pub fn document(text: &str) -> Document {
     try_document(text).unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// Red's Ann against Blue's Bo. Keys are separated by semicolons; a `side.` prefix puts one on the side.
+/// Keys are separated by semicolons; a `side.` prefix puts one on the side.
+fn side_text(side: &str, name: &str, keys: &str) -> String {
+    let (sides, own): (Vec<&str>, Vec<&str>) = keys.split(';').map(str::trim).partition(|key| key.starts_with("side."));
+    format!(
+        "[[side]]\nname = \"{side}\"\n{}\n[[side.fighter]]\nname = \"{name}\"\n{}\n",
+        sides.join("\n").replace("side.", ""),
+        own.join("\n")
+    )
+}
+
+/// Red's Ann against Blue's Bo, with keys as for `side_text`.
 pub fn duel_text(top: &str, ann: &str, bo: &str) -> String {
-    let side = |side: &str, name: &str, keys: &str| {
-        let (sides, own): (Vec<&str>, Vec<&str>) =
-            keys.split(';').map(str::trim).partition(|key| key.starts_with("side."));
-        format!(
-            "[[side]]\nname = \"{side}\"\n{}\n[[side.fighter]]\nname = \"{name}\"\n{}\n",
-            sides.join("\n").replace("side.", ""),
-            own.join("\n")
-        )
-    };
-    format!("{}\n{}{}", top.replace(';', "\n"), side("Red", "Ann", ann), side("Blue", "Bo", bo))
+    format!("{}\n{}{}", top.replace(';', "\n"), side_text("Red", "Ann", ann), side_text("Blue", "Bo", bo))
+}
+
+pub fn planned(design: Design, scenarios: Vec<Document>, stacks: &[&str], trials: u64, seed: u64) -> Study {
+    let request =
+        Request::new(design, scenarios, stacks, &crate::input::Place::named("--rules"), &Files::Anywhere).unwrap();
+    Study::plan(Request { effort: Effort::Trials(trials), seed, ..request }).unwrap()
 }
 
 pub fn played(design: Design, scenarios: Vec<Document>, stacks: &[&str], trials: u64, seed: u64) -> Study {
-    let request =
-        Request::new(design, scenarios, stacks, &crate::input::Place::named("--rules"), &Files::Anywhere).unwrap();
-    Study::plan(Request { effort: Effort::Trials(trials), seed, ..request })
-        .unwrap()
-        .play(&Simulation::new(seed, &Watch::default()))
-        .unwrap()
+    planned(design, scenarios, stacks, trials, seed).play(&Simulation::new(seed, &Watch::default())).unwrap()
 }
 
 fn some_of(options: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
@@ -132,21 +134,65 @@ pub fn any_duel() -> impl Strategy<Value = String> {
     )
 }
 
-/// Two sides that use the options which only the scalar core plays.
+/// Any fighter with the options that keep a fight out of the lanes, and perhaps with none.
+pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
+    let option = some_of(&[
+        "",
+        "",
+        "arrives=2",
+        "horror_factor=12",
+        "cast_field={mdc=8,rounds=2,uses=2}",
+        "side.retreat_at=50",
+        "side.surprise='50%'",
+        "operator=true;side.charger=true",
+    ]);
+    let tactic = some_of(&[
+        "target='weakest'",
+        "target='focus'",
+        "flee_below=60",
+        "target='spread'",
+        "roll_with_impact='always'",
+    ]);
+    let changes = prop::sample::subsequence(
+        &[
+            ("hp=20;sdc=25", "hp='4D6+6';sdc='2D20'"),
+            ("wound='none'", "blunt=true"),
+            ("damage='1D6 M.D.'}", "damage='1D6 M.D.',paired=true}"),
+            ("{damage='1D4-2',range=50}", "{damage='2D6 M.D.',paired=true}"),
+            ("defend='none'", "defend='simultaneous'"),
+        ][..],
+        0..=5,
+    );
+    (any_fighter(), option, tactic, changes).prop_map(|(fighter, option, tactic, changes)| {
+        let fighter = changes.iter().fold(fighter, |fighter, (from, to)| fighter.replace(from, to));
+        format!("{};{option}", fighter.replace("roll_with_impact='never'", tactic))
+    })
+}
+
+fn any_side() -> impl Strategy<Value = String> {
+    (any_fighter_with_options(), 1..5).prop_map(|(fighter, count)| format!("{fighter};count={count}"))
+}
+
 pub fn any_sides() -> impl Strategy<Value = [String; 2]> {
-    let side = || {
-        let option = some_of(&[
-            "",
-            "arrives=2",
-            "horror_factor=12",
-            "cast_field={mdc=8,rounds=2,uses=2}",
-            "side.retreat_at=50",
-            "side.surprise='50%'",
-        ]);
-        let tactic = some_of(&["target='weakest'", "target='focus'", "flee_below=60", "target='spread'"]);
-        (any_fighter(), 1..4, option, tactic).prop_map(|(fighter, count, option, tactic)| {
-            format!("{};count={count};{option}", fighter.replace("roll_with_impact='never'", tactic))
-        })
-    };
-    (side(), side()).prop_map(|(red, blue)| [red, blue])
+    [any_side(), any_side()]
+}
+
+/// One to three fights of groups, whose party has two kinds of fighter.
+pub fn any_day() -> impl Strategy<Value = String> {
+    let later = (any_side(), some_of(&["5 min", "100 min", "3 days"]));
+    let hazard = some_of(&["", "", "[[hazard]]\ndamage='3D6'\nround=2\ntargets='Red'\n"]);
+    let distance = some_of(&["5", "30", "160"]);
+    (any_sides(), any_fighter(), prop::collection::vec(later, 0..3), hazard, distance).prop_map(
+        |([red, blue], ally, later, hazard, distance)| {
+            let ally: Vec<&str> = ally.split(';').filter(|key| !key.starts_with("side.")).collect();
+            let red = format!("{red};[[ally]];name='Al';{}", ally.join(";"));
+            let first = duel_text(&format!("distance={distance};max_rounds=9"), &red, &blue);
+            let next = |(index, (foes, rest)): (usize, &(String, &str))| {
+                let side = side_text(&format!("Green {index}"), "Cy", foes);
+                format!("[[next]]\nrest='{rest}'\n{}", side.replace("[[side", "[[next.side"))
+            };
+            let later: String = later.iter().enumerate().map(next).collect();
+            format!("{}{hazard}{later}", first.replace("[[ally]]", "[[side.fighter]]"))
+        },
+    )
 }

@@ -105,9 +105,9 @@ pub enum SchemaKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum EngineName {
-    /// Vector lanes for duels, and the scalar core for the rest
+    /// The fastest that can play each scenario
     Auto,
-    /// The scalar core alone
+    /// The plain engine: the rules core alone, with no shortcuts
     Scalar,
 }
 

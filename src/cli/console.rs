@@ -10,9 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::arguments::{EngineName, Format, Machine};
+use crate::engine::{Engine, Simulation, Watch};
 use crate::input::{Error, Result};
 use crate::report::{Page, data, markdown, terminal};
-use crate::sim::{Engine, Simulation, Watch};
 use crate::words::printable;
 
 static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);

@@ -7,10 +7,11 @@ use serde_json::{Value as Json, json};
 
 use super::arguments::{self, SchemaKind};
 use super::console::{print, tell, warn, writing};
+use super::folder::write_new_file;
 use super::studies::{request, scenarios};
 use crate::builtin::Shelf;
 use crate::input::{Error, Field, Files, Node, Place, Problems, Result, read_limited, to_toml};
-use crate::report::{data, write_new_file};
+use crate::report::data;
 use crate::rules::{LayerFile, Stack};
 use crate::scenario::import::{Import, is_roster};
 use crate::scenario::{FighterFile, Kind, Loader, ScenarioFile, SideFile, check_fighters};

@@ -5,14 +5,16 @@ use std::path::Path;
 use super::Outcome;
 use super::arguments::{self, CheckFormat};
 use super::console::{self, print, tell, warn, with_progress, writing};
+use super::folder::{Folder, replace_file};
+use crate::engine::Simulation;
 use crate::input::{Error, Files, Result};
 use crate::report::pages::gate as pages;
-use crate::report::{Depth, Folder, data, html, junit, markdown, replace_file, terminal};
-use crate::sim::Simulation;
+use crate::report::{Depth, data, html, junit, markdown, terminal};
 use crate::study::Effort;
 use crate::study::gate::{self, Baseline, Suite};
 use crate::words::{counted, printable};
 
+const MOST_BASELINE_BYTES: u64 = 256 << 20;
 const FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "junit.xml"];
 
 pub fn check(flags: &arguments::Check) -> Result<Outcome> {
@@ -77,13 +79,13 @@ pub fn check(flags: &arguments::Check) -> Result<Outcome> {
 fn read_baseline(path: &Path, suite: &Suite) -> Result<Baseline> {
     let remedy =
         format!("make it with `{}`, and commit it", crate::words::command_line(&["check", &suite.name, "--accept"]));
-    let text = Baseline::text_at(path)?
+    let text = baseline_text(path)?
         .ok_or_else(|| Error::usage(format!("the baseline {} is missing", path.display()), remedy))?;
     Baseline::parse(&text, &path.display().to_string())
 }
 
 fn accept(suite: &Suite, path: &Path, simulation: &Simulation<'_>) -> Result<()> {
-    let (name, old) = (path.display().to_string(), Baseline::text_at(path)?);
+    let (name, old) = (path.display().to_string(), baseline_text(path)?);
     if let Some(old) = &old {
         if !old.contains(Baseline::MARK) && !old.trim().is_empty() {
             return Err(Error::usage(
@@ -103,4 +105,22 @@ fn accept(suite: &Suite, path: &Path, simulation: &Simulation<'_>) -> Result<()>
     let figures: usize = baseline.cells.iter().map(|cell| cell.figures.len()).sum();
     tell(&printable(&format!("Wrote {} to {name}.", counted(figures, "figure"))));
     Ok(())
+}
+
+/// The text of a baseline file, if there is one.
+fn baseline_text(path: &Path) -> Result<Option<String>> {
+    let refuse = |cause: String| {
+        Error::usage(format!("cannot read the baseline {}: {cause}", path.display()), "check the suite's baseline path")
+    };
+    match path.metadata() {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        Ok(file) if !file.is_file() || file.len() > MOST_BASELINE_BYTES => {
+            Err(refuse("it is not a file of a baseline's size".to_owned()))
+        }
+        _ => crate::input::decode(
+            &std::fs::read(path).map_err(|cause| refuse(cause.to_string()))?,
+            &path.display().to_string(),
+        )
+        .map(Some),
+    }
 }

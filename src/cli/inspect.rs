@@ -7,6 +7,7 @@ use super::console::{self, print, show, warn, with_progress};
 use super::studies::{request, scenarios};
 use crate::builtin::Shelf;
 use crate::combat::Battle;
+use crate::ids::FighterId;
 use crate::input::{Error, Field, Files, Place, Result, to_toml};
 use crate::report::pages::{self, reference};
 use crate::rules::Stack;
@@ -81,7 +82,7 @@ pub fn odds(flags: &arguments::Odds) -> Result<()> {
             let (group, battle) = (&study.groups[0], study.groups[0].battle());
             let mut attacks: Vec<odds::AttackOdds> = Vec::new();
             for (attacker, target) in pairs(battle, attacker.as_deref(), target.as_deref())? {
-                attacks.extend(odds::attacks(battle, attacker, target)?);
+                attacks.extend(odds::attacks(&group.cells[0].playbooks[0], attacker, target)?);
             }
             let (name, rules, distance) = (&group.document.name, &group.stacks[0].name, battle.encounter.distance);
             let json = json!({ "scenario": name, "rules": rules, "distance": distance.0, "attacks": attacks });
@@ -96,25 +97,26 @@ pub fn odds(flags: &arguments::Odds) -> Result<()> {
 }
 
 /// Who attacks whom: each different fighter against the first foe, unless flags say otherwise.
-fn pairs(battle: &Battle, attacker: Option<&str>, target: Option<&str>) -> Result<Vec<(usize, usize)>> {
-    let side = |fighter: usize| battle.members[fighter].side;
+fn pairs(battle: &Battle, attacker: Option<&str>, target: Option<&str>) -> Result<Vec<(FighterId, FighterId)>> {
     let find = |written: &str| {
-        let is_meant = |&fighter: &usize| {
-            let name = strip_name(written, &battle.encounter.sides[side(fighter)].name).unwrap_or(written);
+        let is_meant = |&fighter: &FighterId| {
+            let name = strip_name(written, &battle.encounter.sides[battle.side(fighter)].name).unwrap_or(written);
             name.to_lowercase() == battle.names[fighter].to_lowercase()
         };
-        (0..battle.names.len()).find(is_meant).ok_or_else(|| {
-            Error::usage(format!("nobody is called {}", quoted(written)), choose_from(written, &battle.names))
+        battle.everyone().find(is_meant).ok_or_else(|| {
+            Error::usage(format!("nobody is called {}", quoted(written)), choose_from(written, &battle.names.raw))
         })
     };
-    let (attacker, target) = (attacker.map(find).transpose()?, target.map(find).transpose()?);
-    let attackers = attacker.map_or_else(
-        || (0..battle.profiles.len()).filter_map(|profile| battle.first_of(profile)).collect(),
-        |attacker| vec![attacker],
-    );
-    let pairs =
-        attackers.into_iter().map(|attacker| (attacker, target.unwrap_or(battle.sides[1 - side(attacker)].start)));
-    let pairs: Vec<(usize, usize)> = pairs.filter(|&(attacker, target)| side(attacker) != side(target)).collect();
+    let attackers: Vec<FighterId> = match attacker {
+        Some(written) => vec![find(written)?],
+        None => battle.profiles.iter().map(|profile| profile.first).collect(),
+    };
+    let target = target.map(find).transpose()?;
+    let pair = |attacker: FighterId| {
+        let foes = battle.sides[battle.side(attacker).other()];
+        Some((attacker, target.unwrap_or(foes.first()))).filter(|&(_, target)| foes.contains(target))
+    };
+    let pairs: Vec<(FighterId, FighterId)> = attackers.into_iter().filter_map(pair).collect();
     if pairs.is_empty() {
         Err(Error::usage("the attacker and the target are on the same side", "name foes, as Side.Fighter if need be"))
     } else {

@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod files;
+mod folder;
 mod gate;
 mod inspect;
 mod studies;

@@ -1,11 +1,14 @@
 //! The commands that play a study and report it.
 
+use std::path::Path;
+
 use super::arguments::{self, Format, Output};
 use super::console::{self, print, tell, warn, with_progress, writing};
+use super::folder::Folder;
+use crate::engine::{self, Route, Simulation};
 use crate::input::{Error, Files, Place, Problems, Result};
-use crate::report::{Depth, Folder, data, markdown, pages, terminal};
+use crate::report::{Depth, Page, data, frames, markdown, pages, terminal};
 use crate::scenario::Document;
-use crate::sim::Simulation;
 use crate::study::{Axis, Design, Effort, Request, Shard, Study, match_ups, write_raw};
 use crate::words::{grouped, printable};
 
@@ -79,11 +82,23 @@ pub fn merge(merge: &arguments::Merge) -> Result<()> {
     let shards = merge
         .shards
         .iter()
-        .filter_map(|path| Some((path.display().to_string(), problems.keep(None, Shard::read(path))?)))
+        .filter_map(|path| Some((path.display().to_string(), problems.keep(None, read_shard(path))?)))
         .collect();
     let study = Shard::merge(problems.finish(Some(shards))?)?;
     warn(&study.warnings);
-    present(&study, &merge.output, folder, false, &console::simulation(study.request.seed, None))
+    let simulation = console::simulation(study.request.seed, None);
+    present(study, &merge.output, folder, false, &simulation)
+}
+
+/// Reads a shard's folder, or its file.
+fn read_shard(path: &Path) -> Result<Shard> {
+    let path = if path.is_dir() { path.join(Shard::FILE) } else { path.to_owned() };
+    let name = path.display().to_string();
+    let refuse = |fault: String| Error::usage(format!("{name} {fault}"), Shard::REMEDY);
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() <= Shard::MOST_BYTES) {
+        return Err(refuse("is missing, or is not a shard".to_owned()));
+    }
+    Shard::parse(&std::fs::read(&path).map_err(|cause| refuse(format!("cannot be read: {cause}")))?, &name)
 }
 
 /// This process's arguments, less those that change no result.
@@ -148,7 +163,7 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
     if flags.verbose {
         tell_engines(&study, &simulation);
     }
-    present(&study, &flags.output, folder, flags.raw, &simulation)
+    present(study, &flags.output, folder, flags.raw, &simulation)
 }
 
 fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
@@ -163,13 +178,17 @@ fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
                 .iter()
                 .filter(|(trials, _)| *trials > 0)
                 .map(|(trials, why)| {
-                    format!("{} of trials fell back to the scalar core because they {why}", share(*trials))
+                    format!("{} of trials fell back to the rules core because they {why}", share(*trials))
                 })
                 .collect();
-            let engine = match usage.scalar_because {
-                Some(reason) => format!("the scalar core, because {reason}"),
-                None if fell_back.is_empty() => format!("{} lanes; no trials fell back", simulation.instructions()),
-                None => format!("{} lanes; {}", simulation.instructions(), fell_back.join("; ")),
+            let Route { path, reason } = usage.route;
+            let engine = match path {
+                engine::Path::Plain => format!("the plain engine, because {reason}"),
+                engine::Path::Tabled => format!("the tabled engine, because {reason}"),
+                engine::Path::Lanes if fell_back.is_empty() => {
+                    format!("{} lanes; no trials fell back", simulation.instructions())
+                }
+                engine::Path::Lanes => format!("{} lanes; {}", simulation.instructions(), fell_back.join("; ")),
             };
             let params: String = group.params.iter().map(|(key, value)| format!(", {key}={value}")).collect();
             tell(&printable(&format!("{} under {}{params}: {engine}", group.document.name, stack.name)));
@@ -177,34 +196,42 @@ fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
     }
 }
 
+fn page(study: &mut Study, depth: Depth, simulation: &Simulation<'_>) -> Result<Page> {
+    if pages::shows_samples(study, depth) {
+        study.take_samples(simulation)?;
+    }
+    Ok(pages::study(study, depth))
+}
+
 /// Writes the report first, so that a closed pipe cannot cost it.
 fn present(
-    study: &Study,
+    mut study: Study,
     output: &Output,
     folder: Option<Folder>,
     is_raw: bool,
     simulation: &Simulation<'_>,
 ) -> Result<()> {
     if let Some(folder) = &folder {
-        let (page, rows) = (pages::study(study, Depth::Full, simulation)?, study.rows());
+        let page = page(&mut study, Depth::Full, simulation)?;
+        let rows = study.rows();
         writing(|watch| {
             let mut staging = folder.stage()?;
             staging.add_page(&page, simulation)?;
             staging.add("results.json", data::json(&study.json()))?;
-            staging.add("results.csv", data::csv(&rows)?)?;
-            staging.add("results.parquet", data::parquet(&rows)?)?;
+            staging.add("results.csv", frames::csv(&rows)?)?;
+            staging.add("results.parquet", frames::parquet(&rows)?)?;
             if is_raw {
-                with_progress(|| staging.add_with(RAW_FILE, |file| write_raw(study, simulation, None, file)))?;
+                with_progress(|| staging.add_with(RAW_FILE, |file| write_raw(&study, simulation, None, file)))?;
             }
             watch.check()?;
             staging.commit()
         })?;
     }
     match output.format {
-        Format::Table => print(terminal::render(&pages::study(study, Depth::Brief, simulation)?))?,
-        Format::Markdown => print(markdown::render(&pages::study(study, Depth::Full, simulation)?, false))?,
+        Format::Table => print(terminal::render(&page(&mut study, Depth::Brief, simulation)?))?,
+        Format::Markdown => print(markdown::render(&page(&mut study, Depth::Full, simulation)?, false))?,
         Format::Json => print(data::json(&study.json()))?,
-        Format::Csv => print(data::csv(&study.rows())?)?,
+        Format::Csv => print(frames::csv(&study.rows())?)?,
     }
     output
         .out

@@ -3,25 +3,25 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
 
-use super::{Fighter, Points, Weapon, Wound};
+use super::{Fighter, Weapon, Wound};
 use crate::dice::{D10, Dice, Distribution};
+use crate::ids::{AttackId, WeaponId};
 use crate::notation::{Damage, Feet, Pounds, Unit};
-use crate::rules::{Band, BurstMultipliers, Cell, LongRangeBurst, Rules, Shot, Training};
+use crate::rules::{Band, BurstMultipliers, LongRangeBurst, Rules, Shot, Training};
 
 /// One shot of one weapon, at one cost, within one band of distance.
 #[derive(Clone, Debug)]
 pub struct Attack {
-    pub weapon: usize,
+    pub weapon: WeaponId,
     pub shot: Shot,
     /// It can be made from beyond this distance...
     pub beyond: Feet,
     /// ...up to this one.
     pub up_to: Feet,
     pub actions: u8,
-    /// Whether `tactics.actions` allows this cell, and whether it is the one that a named shot uses.
-    pub is_affordable: bool,
-    pub is_preferred: bool,
+    /// The ammunition that it uses.
     pub shots: u16,
     /// Strike rolls: more than one when linked weapons roll apart.
     pub rolls: u8,
@@ -30,9 +30,13 @@ pub struct Attack {
     pub bonus: i32,
     /// From the shot, the distance and the conditions.
     pub modifier: i32,
-    pub target: i32,
-    pub called_target: Option<i32>,
+    /// The strike total that hits.
+    pub needs: i32,
+    /// For a called shot, the total that hits the head.
+    pub called_needs: Option<i32>,
+    /// The least natural die that is critical; a natural 20 always is.
     pub critical: i32,
+    /// 2, as for any critical, unless a gunnery skill raises it.
     pub natural_20_multiplier: i32,
     pub dodge_penalty: i32,
     pub can_be_dodged: bool,
@@ -47,58 +51,16 @@ pub struct Attack {
     pub weight: Pounds,
 }
 
-/// A strike that hits unless it is defended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hit {
-    pub natural: i32,
-    pub total: i32,
-    pub is_critical: bool,
-    /// A called shot that made its target.
-    pub is_to_head: bool,
-    /// Of its damage.
-    pub multiplier: i32,
-}
-
 impl Attack {
-    /// `bonus` is all that is added to the die.
-    #[inline(always)]
-    pub fn hits(&self, natural: i32, bonus: i32) -> bool {
-        (natural == 20) | (natural != 1) & (natural + bonus >= self.target)
-    }
-
-    /// What a roll is if it hits.
-    #[inline(always)]
-    pub fn as_hit(&self, natural: i32, bonus: i32) -> Hit {
-        let (total, is_critical) = (natural + bonus, natural >= self.critical);
-        Hit {
-            natural,
-            total,
-            is_critical,
-            is_to_head: self.called_target.is_some_and(|needed| natural == 20 || total >= needed),
-            multiplier: if natural == 20 { self.natural_20_multiplier } else { 1 + i32::from(is_critical) },
-        }
-    }
-
-    pub fn hit(&self, natural: i32, bonus: i32) -> Option<Hit> {
-        self.hits(natural, bonus).then(|| self.as_hit(natural, bonus))
+    #[inline]
+    pub fn is_paired(&self) -> bool {
+        self.shot == Shot::Paired
     }
 
     /// Whether its target may roll with the impact.
-    #[inline(always)]
+    #[inline]
     pub fn has_impact(&self) -> bool {
         self.is_blunt || self.blast.is_some()
-    }
-
-    /// The dice with the damage bonus and the burst multiplier, in the attack's own unit.
-    #[inline(always)]
-    pub fn rolled_damage(&self, rolled: i32, damage_bonus: i32) -> Points {
-        let bonus = if !self.is_ranged && self.unit == Unit::Sdc { damage_bonus } else { 0 };
-        Points::from((rolled + bonus).max(0)) * Points::from(self.burst_multiplier)
-    }
-
-    #[inline(always)]
-    pub fn at_range(&self, points: Points) -> Points {
-        if self.damage_percent == 100 { points } else { points * Points::from(self.damage_percent) / 100 }
     }
 
     pub fn reaches(&self, distance: Feet) -> bool {
@@ -106,16 +68,16 @@ impl Attack {
     }
 
     /// All of a fighter's attacks under some rules, by weapon, shot and band.
-    pub fn all(fighter: &Fighter, rules: &Rules, conditions: i32) -> Vec<Self> {
+    pub fn all(fighter: &Fighter, rules: &Rules, conditions: i32) -> TiVec<AttackId, Self> {
         let skill = fighter.gunnery.as_ref().filter(|_| rules.gunnery);
         let training = skill.and_then(|(name, level)| Some(rules.gunnery_skill(name)?.at(*level))).unwrap_or_default();
         let mut armory =
-            Armory { fighter, rules, training, conditions, totals: FxHashMap::default(), attacks: Vec::new() };
-        for (index, weapon) in fighter.weapons.iter().enumerate() {
+            Armory { fighter, rules, training, conditions, totals: FxHashMap::default(), attacks: TiVec::new() };
+        for (id, weapon) in fighter.weapons.iter_enumerated() {
             for &shot in Shot::ALL {
                 match weapon.range {
-                    Some(range) => armory.add_ranged(index, shot, range),
-                    None => armory.add_melee(index, shot),
+                    Some(range) => armory.add_ranged(id, shot, range),
+                    None => armory.add_melee(id, shot),
                 }
             }
         }
@@ -129,35 +91,35 @@ struct Armory<'a> {
     training: Training,
     conditions: i32,
     totals: FxHashMap<(Dice, D10), Arc<Distribution>>,
-    attacks: Vec<Attack>,
+    attacks: TiVec<AttackId, Attack>,
 }
 
 impl Armory<'_> {
     /// What melee and ranged attacks share; the rest is as for a plain melee strike.
-    fn attack(&mut self, index: usize, shot: Shot, dice: Dice, unit: Unit) -> Attack {
-        let weapon = &self.fighter.weapons[index];
-        let d10 = match (self.rules.d10_zero, weapon.d8_for_d10 && weapon.range.is_none()) {
-            (false, _) => D10::OneToTen,
-            (true, false) => D10::ZeroToNine,
-            (true, true) => D10::AsD8,
+    fn attack(&mut self, id: WeaponId, shot: Shot, dice: Dice, unit: Unit) -> Attack {
+        let weapon = &self.fighter.weapons[id];
+        let d10 = if !self.rules.d10_zero {
+            D10::OneToTen
+        } else if weapon.d8_for_d10 && weapon.range.is_none() {
+            D10::AsD8
+        } else {
+            D10::ZeroToNine
         };
         let totals =
             self.totals.entry((dice.clone(), d10)).or_insert_with(|| Arc::new(Distribution::reading(&dice, d10)));
         Attack {
-            weapon: index,
+            weapon: id,
             shot,
             beyond: Feet(-1),
             up_to: Feet::MELEE_REACH,
             actions: 1,
-            is_affordable: true,
-            is_preferred: true,
             shots: 0,
             rolls: 1,
             is_ranged: false,
             bonus: weapon.strike,
             modifier: 0,
-            target: self.rules.melee_target,
-            called_target: None,
+            needs: self.rules.melee_target,
+            called_needs: None,
             critical: weapon.critical.or(self.fighter.critical).unwrap_or(20),
             natural_20_multiplier: 2,
             dodge_penalty: 0,
@@ -174,8 +136,8 @@ impl Armory<'_> {
         }
     }
 
-    fn add_melee(&mut self, index: usize, shot: Shot) {
-        let weapon = &self.fighter.weapons[index];
+    fn add_melee(&mut self, id: WeaponId, shot: Shot) {
+        let weapon = &self.fighter.weapons[id];
         let Some(Damage { dice, unit }) = &weapon.damage else { return };
         let (dice, actions) = match shot {
             Shot::Strike => (Some(dice.clone()), 1),
@@ -184,59 +146,63 @@ impl Armory<'_> {
             _ => return,
         };
         if let Some(dice) = dice.and_then(|dice| dice.repeated(weapon.linked).ok()) {
-            let is_affordable = self.fighter.tactics.actions.is_none_or(|most| i32::from(actions) <= most);
-            let attack = Attack { actions, is_affordable, ..self.attack(index, shot, dice, *unit) };
+            let attack = Attack { actions, ..self.attack(id, shot, dice, *unit) };
             self.attacks.push(attack);
         }
     }
 
-    fn add_ranged(&mut self, index: usize, shot: Shot, range: Feet) {
-        let (fighter, rules, training) = (self.fighter, self.rules, self.training);
-        let weapon = &fighter.weapons[index];
+    fn add_ranged(&mut self, id: WeaponId, shot: Shot, range: Feet) {
+        let rules = self.rules;
+        let training = self.training;
+        let weapon = &self.fighter.weapons[id];
         let Some((damage, shots)) = damage_and_shots(weapon, shot) else { return };
         let missiles = if shot == Shot::Volley { weapon.volley } else { 1 };
-        let is_halved = shot == Shot::Burst && rules.shots.halves_burst_strike && weapon.strike > 0;
-        let aim = if matches!(shot, Shot::Aimed | Shot::Called | Shot::Pulse) { training.aim } else { 0 };
+        let bonus = self.ranged_bonus(weapon, shot);
+        let called_needs = training.called_target.unwrap_or(rules.called_target);
+        let critical = weapon.critical.unwrap_or(20).min(training.critical.unwrap_or(20));
+        let dodge_penalty = match damage.unit {
+            Unit::Mega => training.md_dodge_penalty,
+            Unit::Sdc => training.sdc_dodge_penalty,
+        };
+
         let mut reached = Feet(-1);
         for (percent, band) in rules.shots.bands(weapon.mount) {
             let up_to = Feet((i64::from(range.0) * i64::from(*percent) / 100) as i32);
             let beyond = std::mem::replace(&mut reached, up_to);
-            let (rolls, together) = if band.splits_linked { (weapon.linked, 1) } else { (1, weapon.linked) };
+            let rolls = if band.splits_linked { weapon.linked } else { 1 };
             // The scenario's checks have refused dice that would be over the limit here.
-            let Ok(dice) = damage.dice.repeated(together * missiles) else { continue };
-            let cells = band.cells(shot);
-            let within = |cell: &&Cell| fighter.tactics.actions.is_none_or(|most| cell.actions <= most);
-            let preferred = cells.iter().rfind(within).or(cells.first());
-            for cell in cells.iter().filter(|_| beyond < up_to) {
+            let Ok(dice) = damage.dice.repeated(weapon.linked / rolls * missiles) else { continue };
+            for cost in band.costs(shot).iter().filter(|_| beyond < up_to) {
                 let attack = Attack {
                     beyond,
                     up_to,
-                    actions: cell.actions as u8,
-                    is_affordable: within(&cell),
-                    is_preferred: Some(cell) == preferred,
+                    actions: cost.actions as u8,
                     shots: shots as u16,
                     rolls: rolls as u8,
                     is_ranged: true,
-                    bonus: if is_halved { weapon.strike / 2 } else { weapon.strike } + training.strike + aim,
-                    modifier: cell.modifier + self.conditions,
-                    target: rules.ranged_target,
-                    called_target: (shot == Shot::Called)
-                        .then(|| training.called_target.unwrap_or(rules.called_target)),
-                    critical: weapon.critical.or(training.critical).unwrap_or(20).min(training.critical.unwrap_or(20)),
+                    bonus,
+                    modifier: cost.modifier + self.conditions,
+                    needs: rules.ranged_target,
+                    called_needs: (shot == Shot::Called).then_some(called_needs),
+                    critical,
                     natural_20_multiplier: training.natural_20_multiplier.unwrap_or(2),
-                    dodge_penalty: if damage.unit == Unit::Mega {
-                        training.md_dodge_penalty
-                    } else {
-                        training.sdc_dodge_penalty
-                    },
+                    dodge_penalty,
                     can_be_dodged: missiles < 4,
                     burst_multiplier: self.burst_multiplier(shot, band),
                     damage_percent: band.damage_percent,
-                    ..self.attack(index, shot, dice.clone(), damage.unit)
+                    ..self.attack(id, shot, dice.clone(), damage.unit)
                 };
                 self.attacks.push(attack);
             }
         }
+    }
+
+    /// The weapon's bonus to strike, with gunnery's.
+    fn ranged_bonus(&self, weapon: &Weapon, shot: Shot) -> i32 {
+        let is_halved = shot == Shot::Burst && self.rules.shots.halves_burst_strike && weapon.strike > 0;
+        let own = if is_halved { weapon.strike / 2 } else { weapon.strike };
+        let aim = if matches!(shot, Shot::Aimed | Shot::Called | Shot::Pulse) { self.training.aim } else { 0 };
+        own + self.training.strike + aim
     }
 
     fn burst_multiplier(&self, shot: Shot, band: &Band) -> i32 {
@@ -248,10 +214,12 @@ impl Armory<'_> {
             Shot::FullBurst => (full, long),
             _ => return 1,
         };
-        match (band.weakens_bursts, self.rules.long_range_burst) {
-            (false, _) => own,
-            (true, LongRangeBurst::MinusOne) => (own - 1).max(1),
-            (true, LongRangeBurst::StepDown) => next_smaller,
+        if !band.weakens_bursts {
+            return own;
+        }
+        match self.rules.long_range_burst {
+            LongRangeBurst::MinusOne => (own - 1).max(1),
+            LongRangeBurst::StepDown => next_smaller,
         }
     }
 }

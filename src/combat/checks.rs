@@ -1,6 +1,7 @@
 //! Attribute checks and skill rolls, from the Steel and Chaos campaign.
 
 use crate::dice::{Roll, Roller};
+use crate::ids::FighterId;
 use crate::rules::Rules;
 
 /// What each relevant skill roll earns.
@@ -13,7 +14,7 @@ pub enum CheckResult {
     Success,
 }
 
-pub fn attribute_check(rules: &Rules, score: i32, fighter: usize, dice: &mut impl Roller) -> CheckResult {
+pub fn attribute_check(rules: &Rules, score: i32, fighter: FighterId, dice: &mut impl Roller) -> CheckResult {
     let roll = dice.die(fighter, Roll::Circumstance, 6) + dice.die(fighter, Roll::Circumstance, 6);
     match roll + rules.check_bonuses.continued(score) {
         ..7 => CheckResult::Failure,
@@ -22,7 +23,7 @@ pub fn attribute_check(rules: &Rules, score: i32, fighter: usize, dice: &mut imp
     }
 }
 
-pub fn skill_roll(skill: i32, fighter: usize, purpose: Roll, dice: &mut impl Roller) -> bool {
+pub fn skill_roll(skill: i32, fighter: FighterId, purpose: Roll, dice: &mut impl Roller) -> bool {
     let roll = dice.die(fighter, purpose, 100);
     roll <= skill && roll < 100
 }

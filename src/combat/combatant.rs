@@ -1,9 +1,10 @@
 //! One fighter's state during a fight.
 
-use super::patient::Wounds;
-use super::sickbed::Coma;
-use super::{Condition, Death, Points, Pools, Targeting, Weapon};
-use crate::notation::{Feet, Minutes, Pounds};
+use super::initiative::Precedence;
+use super::{Body, Casting, Condition, Fear, Fighter, Points, Pools, Protection, Weapon, Wounds};
+use crate::ids::FighterId;
+use crate::notation::{Feet, Pounds};
+use crate::rules::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -23,21 +24,16 @@ impl Status {
     }
 }
 
-/// Where a fighter stands, and what it is in the middle of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Footing {
-    pub position: Feet,
-    /// Of the weapon in hand.
-    pub weight: Pounds,
-    /// Whom the spent actions are for.
-    pub target: u16,
-    pub actions: u8,
-    /// Next round's actions, already used to dodge.
+pub struct Actions {
+    /// In this round.
+    pub left: u8,
+    /// Next round's, already used to dodge.
     pub borrowed: u8,
-    /// Actions put into an attack that is not yet rolled.
+    /// Put into an attack that is not yet rolled.
     pub spent: u8,
-    /// After striking with paired weapons.
-    pub has_no_parry: bool,
+    /// That attack's target.
+    pub spent_on: FighterId,
 }
 
 /// One weapon's ammunition.
@@ -54,18 +50,18 @@ impl Ammo {
         Self { loaded: weapon.loaded.unwrap_or(Self::UNLIMITED), clips: weapon.clips.unwrap_or(Self::UNLIMITED) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_loaded(&self, shots: u16) -> bool {
         self.loaded >= u32::from(shots)
     }
 
     /// Whether it has the shots, if need be after reloading.
-    #[inline(always)]
+    #[inline]
     pub fn suffices(&self, shots: u16) -> bool {
         self.is_loaded(shots) || self.clips > 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn fire(&mut self, shots: u16) {
         if self.loaded != Self::UNLIMITED {
             self.loaded -= u32::from(shots);
@@ -80,46 +76,70 @@ impl Ammo {
     }
 }
 
-/// The state of the options that few fights use.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Marks {
-    /// Its first attack cannot be defended.
-    pub is_unseen: bool,
-    pub has_faced_horror: bool,
-    /// The profile whose next attack it cannot defend.
-    pub horrified_by: Option<u16>,
-    /// Above 0 it goes first this round, below 0 last.
-    pub haste: i8,
-    /// Actions put into a force field that is not yet raised.
-    pub casting: u8,
-    pub casts_left: u8,
-    /// The last round of a cast force field.
-    pub field_until: u32,
-    /// When a medic's roll gave it first aid.
-    pub aided_at: Option<Minutes>,
-    /// How it died, if that was in a rest.
-    pub died: Option<Death>,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Combatant {
-    // These three never change. They are here so that an action need not look up the profile.
-    pub kind: u16,
-    pub is_on_first_side: bool,
-    pub targeting: Targeting,
-
-    pub footing: Footing,
     pub status: Status,
+    /// On the line between the two sides' starting points.
+    pub position: Feet,
+    pub actions: Actions,
     pub pools: Pools,
     pub hp_most: Points,
     pub sdc_most: Points,
-    /// The main armor that it began this fight with.
-    pub armor_at_start: Points,
     pub condition: Condition,
     pub wounds: Wounds,
-    pub coma: Coma,
-    pub marks: Marks,
+    /// Of the weapon in hand, which can make an injury hurt.
+    pub weapon_weight: Pounds,
+    /// From striking with paired weapons until its next action.
+    pub has_given_up_parry: bool,
+    /// Until its first attack.
+    pub has_surprise: bool,
+    pub fear: Fear,
+    pub precedence: Precedence,
+    pub casting: Casting,
+
+    // For the results, which count each fight by itself.
+    pub armor_at_start: Points,
     pub shots: u32,
-    /// Minor and major injuries in this fight.
+    /// By `Severity`.
     pub injuries: [u32; 2],
+}
+
+impl Combatant {
+    /// A fighter about to begin, but for its body: see `set_body`.
+    pub(super) fn new(sheet: &Fighter, protection: &Protection, rules: &Rules, position: Feet) -> Self {
+        let armor = sheet.armor.map_or(0, |armor| Points::from(armor.left) * rules.points_in(armor.unit));
+        Self {
+            status: if sheet.arrives > 1 { Status::Awaited } else { Status::Standing },
+            position,
+            actions: Actions::default(),
+            pools: Pools { field: protection.field, armor, helmet: protection.helmet, sdc: 0, hp: 0 },
+            hp_most: 0,
+            sdc_most: 0,
+            condition: Condition::unhurt(sheet),
+            wounds: Wounds::default(),
+            weapon_weight: Pounds::default(),
+            has_given_up_parry: false,
+            has_surprise: false,
+            fear: Fear::default(),
+            precedence: Precedence::default(),
+            casting: Casting { uses_left: sheet.cast_field.map_or(0, |field| field.uses), ..Casting::default() },
+            armor_at_start: armor,
+            shots: 0,
+            injuries: [0; 2],
+        }
+    }
+
+    #[inline]
+    pub fn distance_to(&self, other: &Self) -> Feet {
+        Feet((self.position.0 - other.position.0).abs())
+    }
+
+    /// Gives it these Hit Points and this S.D.C. when whole, less what its sheet says that it has lost.
+    pub(super) fn set_body(&mut self, rules: &Rules, body: &Body, hp: i32, sdc: i32) {
+        let in_points = |figure: i32| Points::from(figure) * rules.points_in(body.unit);
+        self.hp_most = in_points(hp);
+        self.sdc_most = in_points(sdc);
+        self.pools.hp = in_points(body.hp_left.unwrap_or(hp).min(hp));
+        self.pools.sdc = in_points(body.sdc_left.unwrap_or(sdc).min(sdc));
+    }
 }

@@ -13,9 +13,9 @@ pub struct Condition {
     pub pe: i32,
     pub attacks: i32,
     pub damage_bonus: i32,
-    /// Added to every dodge, as `skills` is to every skill.
-    pub dodges: i32,
+    /// Added to every skill, as `dodges` is to every dodge.
     pub skills: i32,
+    dodges: i32,
     initiative: i32,
     strike: i32,
     ranged_strike: i32,
@@ -57,14 +57,15 @@ impl Condition {
 
     /// `rolled` holds the losses that were rolled, in the order of the injury's changes.
     pub fn suffer(&mut self, rules: &Rules, injury: &Injury, rolled: &[i32; 5]) {
-        let (prowess, strength) = (prowess_bonus(self.pp), strength_bonus(self.ps));
+        let prowess_before = prowess_bonus(self.pp);
+        let strength_before = strength_bonus(self.ps);
         let scores = [&mut self.spd, &mut self.pp, &mut self.ps, &mut self.pe, &mut self.attacks];
         for ((score, change), rolled) in scores.into_iter().zip(&injury.changes).zip(rolled) {
             *score = (*score * change.percent / 100 - change.loss - rolled).max(1).min(*score);
         }
         // The sheet's bonuses include the attributes', so only the difference is lost.
-        let prowess = prowess_bonus(self.pp) - prowess;
-        self.damage_bonus += strength_bonus(self.ps) - strength;
+        let prowess = prowess_bonus(self.pp) - prowess_before;
+        self.damage_bonus += strength_bonus(self.ps) - strength_before;
         self.initiative += injury.initiative;
         self.strike += injury.strike + prowess;
         self.ranged_strike += injury.strike;
@@ -72,44 +73,46 @@ impl Condition {
         self.dodges += injury.dodge + prowess;
         self.skills += injury.skills;
         self.halvings = (self.halvings + u32::from(injury.halves_bonuses)).min(31);
-        (self.is_injured, self.pain) = (true, rules.pain_penalty);
-        self.pain_over = match (self.pain_over, injury.pain_over) {
-            (Some(old), Some(new)) => Some(old.min(new)),
-            (old, new) => old.or(new),
-        };
+        self.is_injured = true;
+        self.pain = rules.pain_penalty;
+        self.pain_over = self.pain_over.into_iter().chain(injury.pain_over).min();
     }
 
-    #[inline(always)]
+    /// Some injuries halve a bonus, once for each. None halves a penalty.
+    #[inline]
     fn halved(&self, bonus: i32) -> i32 {
-        // The shift never helps a penalty, so the lesser of the two halves only what is positive.
-        bonus.min(bonus >> self.halvings)
+        if bonus > 0 { bonus >> self.halvings } else { bonus }
     }
 
     /// A strike, parry or dodge bonus after pain and halving, for one who holds a weapon of `weight`.
-    #[inline(always)]
-    pub fn impaired(&self, bonus: i32, weight: Pounds) -> i32 {
-        if self.pain == 0 && self.halvings == 0 {
-            return bonus;
-        }
-        let is_doubled = self.pain_over.is_some_and(|limit| weight > limit);
-        self.halved(bonus - (self.pain << u32::from(is_doubled)))
+    #[inline]
+    fn impaired(&self, bonus: i32, weight: Pounds) -> i32 {
+        let is_too_heavy = self.pain_over.is_some_and(|limit| weight > limit);
+        let pain = if is_too_heavy { 2 * self.pain } else { self.pain };
+        self.halved(bonus - pain)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn initiative(&self) -> i32 {
         self.halved(self.initiative)
     }
 
     /// All that is added to the die to strike.
-    #[inline(always)]
+    #[inline]
     pub fn strike_bonus(&self, attack: &Attack) -> i32 {
         let own = if attack.is_ranged { self.ranged_strike } else { self.strike };
         self.impaired(own + attack.bonus, attack.weight) + attack.modifier
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn parry_bonus(&self, weight: Pounds) -> i32 {
         self.impaired(self.parry, weight)
+    }
+
+    /// A sheet has a bonus for each kind of dodge.
+    #[inline]
+    pub fn dodge_bonus(&self, sheet_bonus: i32, weight: Pounds) -> i32 {
+        self.impaired(sheet_bonus + self.dodges, weight)
     }
 
     /// The feet covered in one action.

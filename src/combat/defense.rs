@@ -1,8 +1,8 @@
-//! How a defender answers a strike that would hit.
+//! Parries and dodges: which are open to a fighter, what they cost, and what they must roll.
 
-use std::hint::select_unpredictable;
-
-use super::{Attack, Combatant, Fight, Fighter, Footing, Hit};
+use super::{Answer, Attack, Combatant, Event, Fight, Fighter, Hit, Observer, Strike};
+use crate::dice::{Roll, Roller};
+use crate::ids::FighterId;
 use crate::notation::Feet;
 use crate::rules::{GunfireDodge, Rules};
 
@@ -20,21 +20,81 @@ pub struct Defense {
     pub bonus: i32,
 }
 
+/// What is open to the target of a hit.
+#[derive(Clone, Copy, Debug)]
+pub struct Defenses {
+    pub free: Option<Defense>,
+    /// A dodge, if there is an action to pay for it.
+    pub paid: Option<Defense>,
+    pub may_strike_back: bool,
+}
+
+/// How a defense roll came out.
+pub(super) enum Defended {
+    Parried,
+    Dodged,
+    Failed,
+}
+
+impl Fight<'_> {
+    /// Asks the target how it meets a hit.
+    pub fn answer(&self, strike: Strike, hit: &Hit) -> Answer {
+        if !strike.can_be_defended {
+            return Answer::TakeTheHit;
+        }
+        let defender = Defender {
+            rules: &self.battle.rules,
+            sheet: &self.battle.profile(strike.target).sheet,
+            state: &self.fighters[strike.target],
+            attack: self.battle.attack(strike),
+            distance: self.distance(strike.attacker, strike.target),
+        };
+        let defenses = Defenses {
+            free: defender.free(),
+            paid: defender.paid().filter(|_| defender.state.can_pay_for_dodge(defender.rules)),
+            may_strike_back: defender.may_strike_back(),
+        };
+        self.choices.answer(self, strike, hit, &defenses)
+    }
+
+    pub(super) fn defend(
+        &mut self,
+        fighter: FighterId,
+        defense: Defense,
+        hit: &Hit,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> Defended {
+        if defense.kind == DefenseKind::Dodge {
+            self.fighters[fighter].pay_for_defense();
+        }
+        let die = dice.die(fighter, Roll::Defense, 20);
+        let succeeds = die >= hit.die_needed(defense.bonus);
+        observer.see(Event::Defends { fighter, defense, die, succeeds });
+        match defense.kind {
+            _ if !succeeds => Defended::Failed,
+            DefenseKind::Parry => Defended::Parried,
+            DefenseKind::AutoDodge | DefenseKind::Dodge => Defended::Dodged,
+        }
+    }
+}
+
 impl Hit {
-    /// The lowest die that beats this hit with the given bonus. A natural 20 always does.
-    #[inline(always)]
+    /// The lowest die with which a defense equals this hit. A natural 20 always defends, and nothing
+    /// else defends against one.
+    #[inline]
     pub fn die_needed(&self, bonus: i32) -> i32 {
         if self.natural == 20 { 20 } else { (self.total - bonus).clamp(1, 20) }
     }
 
-    /// How many faces of the d20 beat this hit.
-    #[inline(always)]
+    /// How many faces of the d20 stop this hit.
+    #[inline]
     pub fn faces_against(&self, defense: Option<Defense>) -> i32 {
         defense.map_or(0, |defense| 21 - self.die_needed(defense.bonus))
     }
 }
 
-/// One defender facing one attack.
+/// One fighter facing one attack.
 pub struct Defender<'a> {
     pub rules: &'a Rules,
     pub sheet: &'a Fighter,
@@ -47,74 +107,72 @@ impl Defender<'_> {
     /// The distances up to which gunfire is harder to dodge, and by how much.
     pub const CLOSE_GUNFIRE: [(Feet, i32); 2] = [(Feet(10), -10), (Feet(50), -5)];
 
-    #[inline(always)]
-    fn dodge(&self, kind: DefenseKind, sheet_bonus: i32) -> Option<Defense> {
-        let condition = &self.state.condition;
-        let own =
-            condition.impaired(sheet_bonus + condition.dodges, self.state.footing.weight) - self.attack.dodge_penalty;
-        let bonus = match (self.attack.is_ranged, self.rules.gunfire_dodge) {
-            (false, _) | (true, GunfireDodge::Normal) => own,
-            (true, GunfireDodge::Flat) => -10,
-            (true, GunfireDodge::ByDistance) => {
-                own + Self::CLOSE_GUNFIRE
-                    .iter()
-                    .find(|(up_to, _)| self.distance <= *up_to)
-                    .map_or(0, |(_, penalty)| *penalty)
-            }
-        };
-        self.attack.can_be_dodged.then_some(Defense { kind, bonus })
-    }
-
-    /// The better of the defenses that cost nothing.
-    #[inline(always)]
+    /// The better of a parry and an automatic dodge; the parry, if they are equal.
+    #[inline]
     pub fn free(&self) -> Option<Defense> {
-        let may_parry = !self.attack.is_ranged && self.sheet.is_trained && !self.state.footing.has_no_parry;
-        let parry = may_parry.then(|| Defense {
-            kind: DefenseKind::Parry,
-            bonus: self.state.condition.parry_bonus(self.state.footing.weight),
-        });
-        match (parry, self.sheet.auto_dodge.and_then(|bonus| self.dodge(DefenseKind::AutoDodge, bonus))) {
-            (Some(parry), Some(dodge)) => Some(if dodge.bonus > parry.bonus { dodge } else { parry }),
-            (parry, dodge) => parry.or(dodge),
-        }
+        let auto_dodge = self.sheet.auto_dodge.and_then(|bonus| self.dodge(DefenseKind::AutoDodge, bonus));
+        let Some(parry) = self.parry() else { return auto_dodge };
+        Some(auto_dodge.filter(|dodge| dodge.bonus > parry.bonus).unwrap_or(parry))
     }
 
     /// A dodge, whether or not there is an action to pay for it.
-    #[inline(always)]
+    #[inline]
     pub fn paid(&self) -> Option<Defense> {
-        let gunfire = self.sheet.gunfire_dodge.filter(|_| self.attack.is_ranged);
-        self.dodge(DefenseKind::Dodge, gunfire.unwrap_or(self.sheet.dodge))
+        let against_gunfire = self.sheet.gunfire_dodge.filter(|_| self.attack.is_ranged);
+        self.dodge(DefenseKind::Dodge, against_gunfire.unwrap_or(self.sheet.dodge))
+    }
+
+    #[inline]
+    fn parry(&self) -> Option<Defense> {
+        if self.attack.is_ranged || !self.sheet.is_trained || self.state.has_given_up_parry {
+            return None;
+        }
+        Some(Defense { kind: DefenseKind::Parry, bonus: self.state.condition.parry_bonus(self.state.weapon_weight) })
+    }
+
+    #[inline]
+    fn dodge(&self, kind: DefenseKind, sheet_bonus: i32) -> Option<Defense> {
+        if !self.attack.can_be_dodged {
+            return None;
+        }
+        let own = self.state.condition.dodge_bonus(sheet_bonus, self.state.weapon_weight) - self.attack.dodge_penalty;
+        let bonus = match self.rules.gunfire_dodge {
+            _ if !self.attack.is_ranged => own,
+            GunfireDodge::Normal => own,
+            GunfireDodge::Flat => -10,
+            GunfireDodge::ByDistance => own + self.close_gunfire_penalty(),
+        };
+        Some(Defense { kind, bonus })
+    }
+
+    fn close_gunfire_penalty(&self) -> i32 {
+        let band = Self::CLOSE_GUNFIRE.into_iter().find(|&(up_to, _)| self.distance <= up_to);
+        band.map_or(0, |(_, penalty)| penalty)
     }
 }
 
 impl Combatant {
-    /// A cost above the worth of any dodge.
-    pub const CANNOT_PAY: u8 = u8::MAX;
-
-    /// The actions that a dodge would cost: its own, and those already put into an attack or a spell.
-    #[inline(always)]
-    pub fn dodge_cost(&self, rules: &Rules) -> u8 {
-        let Footing { actions, borrowed, spent, .. } = self.footing;
-        let can_pay = (actions > 0) | rules.borrow_dodges & (i32::from(borrowed) < self.condition.attacks);
-        select_unpredictable(can_pay, 1 + spent + self.marks.casting, Self::CANNOT_PAY)
+    /// With an action of this round, or else one of the next.
+    #[inline]
+    pub fn can_pay_for_dodge(&self, rules: &Rules) -> bool {
+        let may_borrow = rules.borrow_dodges && i32::from(self.actions.borrowed) < self.condition.attacks;
+        self.actions.left > 0 || may_borrow
     }
 
-    /// If `is_paid`, spends an action of this round on a defense, or borrows one of the next. Returns
-    /// whether it was this round's. It does not branch, since no processor could guess which way.
-    #[inline(always)]
-    pub(super) fn pay_for_defense(&mut self, is_paid: bool) -> bool {
-        let (footing, kept) = (&mut self.footing, u8::from(is_paid).wrapping_sub(1));
-        let is_this_rounds = is_paid & (footing.actions > 0);
-        footing.actions -= u8::from(is_this_rounds);
-        footing.borrowed += u8::from(is_paid ^ is_this_rounds);
-        (footing.spent, self.marks.casting) = (footing.spent & kept, self.marks.casting & kept);
-        is_this_rounds
+    /// Those already put into an attack or a spell, which a paid defense would waste.
+    #[inline]
+    pub fn actions_at_stake(&self) -> u8 {
+        self.actions.spent + self.casting.spent
     }
-}
 
-impl Fight<'_> {
-    #[inline(always)]
-    pub fn pay_for_defense(&mut self, fighter: usize) {
-        self.actions_left -= u32::from(self.fighters[fighter].pay_for_defense(true));
+    #[inline]
+    pub fn pay_for_defense(&mut self) {
+        if self.actions.left > 0 {
+            self.actions.left -= 1;
+        } else {
+            self.actions.borrowed += 1;
+        }
+        self.actions.spent = 0;
+        self.casting.spent = 0;
     }
 }

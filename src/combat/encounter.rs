@@ -1,6 +1,7 @@
 //! A checked scenario: who fights whom, and where.
 
 use super::{Fighter, Wound};
+use crate::ids::{BySide, FighterId};
 use crate::input::choice;
 use crate::notation::{Arrival, Damage, Feet, Minutes};
 use crate::rules::CareLevel;
@@ -21,7 +22,7 @@ pub struct Encounter {
     /// Added to ranged strikes.
     pub conditions: i32,
     pub hazards: Vec<Hazard>,
-    pub sides: [Side; 2],
+    pub sides: BySide<Side>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +87,5 @@ pub struct Hazard {
     pub damage: Damage,
     pub kind: HazardKind,
     pub wound: Wound,
-    /// Counted through the first side and on through the second.
-    pub targets: Vec<usize>,
+    pub targets: Vec<FighterId>,
 }

@@ -1,58 +1,57 @@
-//! What the rules core tells an observer. Fighters are indices into the battle's members.
+//! What a fight tells an observer.
 
-use super::{CheckResult, Death, Defense, Ending, Hit, Layer, Passage, Points, Pools, Strike, Wound};
-use crate::notation::{Feet, Minutes};
+use super::{Barrier, CheckResult, Defense, Ending, Hit, Passage, Points, Pools, Strike, Wound};
+use crate::ids::{FighterId, SideId, WeaponId};
+use crate::notation::Feet;
 use crate::rules::Severity;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    /// The fight of a day that later events belong to.
-    Fight(usize),
     Rolled {
-        fighter: usize,
+        fighter: FighterId,
         pools: Pools,
     },
     Surprise {
-        side: usize,
+        side: SideId,
         result: CheckResult,
     },
     Round(u32),
-    Arrives(usize),
+    Arrives(FighterId),
     Horror {
-        fighter: usize,
+        fighter: FighterId,
         total: i32,
         factor: i32,
     },
     Hazard {
         hazard: usize,
-        fighter: usize,
+        fighter: FighterId,
         rolled: i32,
     },
     Initiative {
-        fighter: usize,
+        fighter: FighterId,
         die: i32,
         total: i32,
     },
     Advances {
-        fighter: usize,
-        target: usize,
+        fighter: FighterId,
+        target: FighterId,
         by: Feet,
         distance: Feet,
     },
     Reloads {
-        fighter: usize,
-        weapon: usize,
+        fighter: FighterId,
+        weapon: WeaponId,
     },
     Prepares {
         strike: Strike,
         spent: u8,
     },
     Casts {
-        fighter: usize,
+        fighter: FighterId,
         is_raised: bool,
     },
-    Waits(usize),
-    Flees(usize),
+    Waits(FighterId),
+    Flees(FighterId),
     Strikes {
         strike: Strike,
         natural: i32,
@@ -60,14 +59,14 @@ pub enum Event {
         hit: Option<Hit>,
     },
     Defends {
-        fighter: usize,
+        fighter: FighterId,
         defense: Defense,
         die: i32,
         succeeds: bool,
     },
-    StrikesBack(usize),
+    StrikesBack(FighterId),
     RollsWithImpact {
-        fighter: usize,
+        fighter: FighterId,
         total: i32,
         succeeds: bool,
     },
@@ -81,103 +80,66 @@ pub enum Event {
         points: Points,
     },
     Blast {
-        fighter: usize,
+        fighter: FighterId,
         points: Points,
     },
     Absorbs {
-        layer: Layer,
+        barrier: Barrier,
         loss: Points,
         left: Points,
     },
     Hurt {
-        fighter: usize,
+        fighter: FighterId,
         points: Points,
         pools: Pools,
     },
     /// The points that one fighter's attack took from a foe, overkill aside.
     Dealt {
-        fighter: usize,
+        fighter: FighterId,
         points: Points,
     },
     Wounded {
-        fighter: usize,
+        fighter: FighterId,
         wound: Wound,
     },
     Injured {
-        fighter: usize,
+        fighter: FighterId,
         severity: Severity,
         row: usize,
         days: u32,
     },
     Falls {
-        fighter: usize,
+        fighter: FighterId,
         is_dead: bool,
     },
     Regenerates {
-        fighter: usize,
+        fighter: FighterId,
         points: Points,
         left: Points,
     },
     Bleeds {
-        fighter: usize,
+        fighter: FighterId,
         points: Points,
         left: Points,
     },
-    FieldFades(usize),
+    FieldFades(FighterId),
     Ends(Ending),
-    FirstAidRoll {
-        medic: usize,
-        patient: usize,
-        minute: Minutes,
-        succeeds: bool,
-    },
-    Treated {
-        fighter: usize,
-        minute: Minutes,
-        step: Treated,
-    },
-    Recovers {
-        fighter: usize,
-        days: u32,
-    },
-    Rests(Minutes),
-    Recharges {
-        fighter: usize,
-        weapon: usize,
-        is_attended: bool,
-    },
 }
 
-/// A step in one patient's course after a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Treated {
-    FirstAid { hp: i32 },
-    Care { hp: i32 },
-    SinksIntoComa,
-    ComaRoll { roll: i32, chance: i32 },
-    Wakes,
-    Dies(Death),
-}
-
-pub trait Observer {
-    /// Whether the core may leave events out.
-    const IS_SILENT: bool = false;
-
-    fn see(&mut self, event: Event);
+/// Watches without changing anything.
+pub trait Observer<E = Event> {
+    fn see(&mut self, event: E);
 }
 
 /// Sees nothing, and so costs nothing.
 pub struct Silent;
 
-impl Observer for Silent {
-    const IS_SILENT: bool = true;
-
-    #[inline(always)]
-    fn see(&mut self, _: Event) {}
+impl<E> Observer<E> for Silent {
+    fn see(&mut self, _: E) {}
 }
 
-impl Observer for Vec<Event> {
-    fn see(&mut self, event: Event) {
+impl<E> Observer<E> for Vec<E> {
+    fn see(&mut self, event: E) {
         self.push(event);
     }
 }

@@ -3,10 +3,6 @@
 use super::{D10, Dice};
 
 const GUIDE_BITS: u32 = 8;
-/// A table of buckets goes by this many top bits of a word.
-pub const BUCKET_BITS: u32 = 10;
-/// In such a table, a bucket whose words do not all give the same total.
-pub const MIXED: u32 = u32::MAX;
 
 /// Every total that some dice can show, with its chance.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,20 +68,6 @@ impl Distribution {
     /// For each total that a word can give, the highest such word and then the total.
     pub fn last_words(&self) -> &[(u32, i32)] {
         &self.last_words
-    }
-
-    /// A figure that follows from the total, for each bucket of words.
-    pub fn buckets(&self, figure: impl Fn(i32) -> u32) -> [u32; 1 << BUCKET_BITS] {
-        const SIZE: u64 = 1 << (32 - BUCKET_BITS);
-        let (mut buckets, mut first_word) = ([MIXED; 1 << BUCKET_BITS], 0u64);
-        for &(last_word, total) in &self.last_words {
-            let whole = first_word.div_ceil(SIZE) as usize..((u64::from(last_word) + 1) / SIZE) as usize;
-            if !whole.is_empty() {
-                buckets[whole].fill(figure(total));
-            }
-            first_word = u64::from(last_word) + 1;
-        }
-        buckets
     }
 
     /// Each total with its chance, lowest first.
@@ -160,19 +142,6 @@ mod tests {
                 assert_eq!(found.total_for(word_at(below + chance - 1e-8)), total);
             }
             below += chance;
-        }
-    }
-
-    #[test]
-    fn a_bucket_is_mixed_just_if_its_words_differ() {
-        for text in ["7", "1D4", "3D6", "12D6", "1D100x10+2D100"] {
-            let found = distribution(text, D10::OneToTen);
-            for (bucket, figure) in (0u32..).zip(found.buckets(|total| total as u32)) {
-                let first_word = bucket << (32 - BUCKET_BITS);
-                let [first, last] =
-                    [first_word, first_word | u32::MAX >> BUCKET_BITS].map(|word| found.total_for(word));
-                assert_eq!(figure, if first == last { first as u32 } else { MIXED }, "{text}, bucket {bucket}");
-            }
         }
     }
 

@@ -7,7 +7,7 @@ mod roller;
 mod script;
 mod streams;
 
-pub use distribution::{BUCKET_BITS, Distribution, MIXED};
+pub use distribution::Distribution;
 pub use expression::{D10, Dice, Term};
 pub use roller::{Roll, Roller};
 #[cfg(test)]

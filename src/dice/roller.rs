@@ -1,17 +1,21 @@
 //! Where the rules core gets its dice.
 
-use super::{Distribution, Streams};
+use super::Distribution;
+use crate::ids::FighterId;
 
 /// What a roll is for. Each purpose has dice of its own, so that a rule that adds a roll leaves
 /// every other roll of the trial as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Roll {
-    /// The d20 to strike. The next four purposes belong to the same strike.
+    /// The d20 to strike. The purposes down to `Impact` belong to the same strike.
     Strike,
     Defense,
     Damage,
-    /// The second roll of a natural 20 that pierces, or the second of paired weapons.
-    ExtraDamage(u8),
+    /// The second roll of a natural 20 that pierces armor.
+    Pierce,
+    /// These two are for the second of paired weapons.
+    SecondDamage,
+    SecondPierce,
     /// To roll with it.
     Impact,
     /// In the given round.
@@ -26,19 +30,14 @@ pub enum Roll {
     Circumstance,
 }
 
-/// A source of dice. `fighter` is the index of the one whose dice they are.
+/// A source of dice. `fighter` is the one whose dice they are.
 pub trait Roller {
     /// One die, from 1 to `faces`.
-    fn die(&mut self, fighter: usize, roll: Roll, faces: u32) -> i32;
+    fn die(&mut self, fighter: FighterId, roll: Roll, faces: u32) -> i32;
 
     /// The total of some dice.
-    fn total(&mut self, fighter: usize, roll: Roll, dice: &Distribution) -> i32;
+    fn total(&mut self, fighter: FighterId, roll: Roll, dice: &Distribution) -> i32;
 
     /// The d20 for initiative, and a lot that breaks ties.
-    fn initiative(&mut self, fighter: usize, round: u32) -> (i32, u32);
-
-    /// The random streams behind these dice, if they are random.
-    fn streams(&mut self) -> Option<&mut Streams> {
-        None
-    }
+    fn initiative(&mut self, fighter: FighterId, round: u32) -> (i32, u32);
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Distribution, Roll, Roller};
+use crate::ids::FighterId;
 
 /// Gives the listed rolls in order. It fails on an impossible roll, a missing one, or one left over.
 pub struct Script(VecDeque<i32>);
@@ -18,19 +19,19 @@ impl Script {
 }
 
 impl Roller for Script {
-    fn die(&mut self, _: usize, roll: Roll, faces: u32) -> i32 {
+    fn die(&mut self, _: FighterId, roll: Roll, faces: u32) -> i32 {
         let face = self.next(roll);
         assert!((1..=faces as i32).contains(&face), "a d{faces} for {roll:?} cannot show {face}");
         face
     }
 
-    fn total(&mut self, _: usize, roll: Roll, dice: &Distribution) -> i32 {
+    fn total(&mut self, _: FighterId, roll: Roll, dice: &Distribution) -> i32 {
         let total = self.next(roll);
         assert!(dice.outcomes().iter().any(|outcome| outcome.0 == total), "{roll:?} cannot total {total}");
         total
     }
 
-    fn initiative(&mut self, _: usize, _: u32) -> (i32, u32) {
+    fn initiative(&mut self, _: FighterId, _: u32) -> (i32, u32) {
         (self.next("initiative"), 0)
     }
 }

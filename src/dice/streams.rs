@@ -6,13 +6,15 @@
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use typed_index_collections::TiVec;
 
 use super::{Distribution, Roll, Roller};
+use crate::ids::{FighterId, SideId};
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64's output function, at position `index` of the stream that starts at `key`.
-#[inline(always)]
+#[inline]
 fn split_mix(key: u64, index: u64) -> u64 {
     let z = key.wrapping_add(index.wrapping_mul(GOLDEN));
     let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -21,7 +23,7 @@ fn split_mix(key: u64, index: u64) -> u64 {
 }
 
 /// A face from the top of a uniform word.
-#[inline(always)]
+#[inline]
 fn face(word: u32, faces: u32) -> i32 {
     ((u64::from(word) * u64::from(faces)) >> 32) as i32 + 1
 }
@@ -31,9 +33,9 @@ fn face(word: u32, faces: u32) -> i32 {
 pub struct Seat(u64);
 
 impl Seat {
-    pub fn new(fight: usize, side: usize, entry: usize, copy: usize) -> Self {
+    pub fn new(fight: usize, side: SideId, entry: usize, copy: usize) -> Self {
         // Below these bits are a roll's purpose and turn. The product is the seat's share of a hash's stride.
-        Self((((fight << 20 | side << 19 | entry << 9 | copy) as u64) << 36).wrapping_mul(GOLDEN))
+        Self((((fight << 20 | side.index() << 19 | entry << 9 | copy) as u64) << 36).wrapping_mul(GOLDEN))
     }
 }
 
@@ -42,36 +44,36 @@ impl Seat {
 pub struct TrialKey(u64);
 
 impl TrialKey {
-    #[inline(always)]
+    #[inline]
     pub fn new(seed: u64, trial: u64) -> Self {
         Self(split_mix(split_mix(seed, 1), trial))
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(self, seat: Seat, purpose: u64, turn: u32) -> u64 {
         split_mix(self.0.wrapping_add(seat.0), (purpose << 32) + u64::from(turn))
     }
 
     /// The first state of a fighter's strike stream; never all zero, as the two hashes differ.
-    #[inline(always)]
+    #[inline]
     pub fn strike_state(self, seat: Seat) -> [u32; 4] {
         let (low, high) = (self.word(seat, 0, 1), self.word(seat, 0, 2));
         [low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn initiative(self, seat: Seat, round: u32) -> (i32, u32) {
         let word = self.word(seat, 1, round);
         (face((word >> 32) as u32, 20), word as u32)
     }
 
     /// A fighter's `turn`th die for a purpose, counting from 1.
-    #[inline(always)]
+    #[inline]
     pub fn die(self, seat: Seat, roll: Roll, turn: u32, faces: u32) -> i32 {
         face(self.turn(seat, roll, turn), faces)
     }
 
-    #[inline(always)]
+    #[inline]
     fn turn(self, seat: Seat, roll: Roll, turn: u32) -> u32 {
         (self.word(seat, purpose(roll), turn) >> 32) as u32
     }
@@ -93,27 +95,29 @@ impl StrikeWords {
     /// The d20s are the first two base-20 digits of this many top bits: a bias under 6e-8.
     pub const D20_BITS: u32 = 24;
 
-    #[inline(always)]
+    #[inline]
     fn digits(self) -> u32 {
         (self.d20s >> (32 - Self::D20_BITS)) * 20
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn strike(self) -> i32 {
         (self.digits() >> Self::D20_BITS) as i32 + 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn defense(self) -> i32 {
         (((self.digits() & ((1 << Self::D20_BITS) - 1)) * 20) >> Self::D20_BITS) as i32 + 1
     }
 
     /// The word for a roll that follows the strike. Those that few strikes need are hashed from the two.
-    #[inline(always)]
+    #[inline]
     pub fn word_for(self, roll: Roll) -> u32 {
         let index = match roll {
             Roll::Damage => return self.damage,
-            Roll::ExtraDamage(index) => u64::from(index) + 2,
+            Roll::Pierce => 2,
+            Roll::SecondDamage => 3,
+            Roll::SecondPierce => 4,
             _ => 1,
         };
         (split_mix(u64::from(self.d20s) << 32 | u64::from(self.damage), index) >> 32) as u32
@@ -125,7 +129,7 @@ impl StrikeWords {
 pub struct StrikeState([u8; 16]);
 
 impl StrikeState {
-    #[inline(always)]
+    #[inline]
     pub fn new(words: [u32; 4]) -> Self {
         Self(words.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word)).to_le_bytes())
     }
@@ -138,28 +142,27 @@ pub struct FighterDice {
     strikes: Xoshiro128PlusPlus,
     /// How often it has rolled for each of the purposes that take turns.
     turns: [u32; 8],
-    /// Of its strikes in the trial that is foreseen.
-    seed: StrikeState,
 }
 
 impl FighterDice {
-    #[inline(always)]
+    #[inline]
     fn start(&mut self, StrikeState(seed): StrikeState) {
-        (self.strikes, self.turns) = (Xoshiro128PlusPlus::from_seed(seed), [0; 8]);
+        self.strikes = Xoshiro128PlusPlus::from_seed(seed);
+        self.turns = [0; 8];
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn strike(&mut self) -> StrikeWords {
         StrikeWords { d20s: self.strikes.next_u32(), damage: self.strikes.next_u32() }
     }
 
     /// One die for a purpose that takes turns.
-    #[inline(always)]
+    #[inline]
     pub fn die(&mut self, key: TrialKey, roll: Roll, faces: u32) -> i32 {
         face(self.word(key, roll), faces)
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(&mut self, key: TrialKey, roll: Roll) -> u32 {
         let turn = &mut self.turns[purpose(roll) as usize % 8];
         *turn += 1;
@@ -167,7 +170,7 @@ impl FighterDice {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn purpose(roll: Roll) -> u64 {
     match roll {
         Roll::Target => 3,
@@ -185,49 +188,40 @@ fn purpose(roll: Roll) -> u64 {
 #[derive(Clone, Debug)]
 pub struct Streams {
     pub key: TrialKey,
-    pub fighters: Vec<FighterDice>,
+    pub fighters: TiVec<FighterId, FighterDice>,
     /// Of the latest strike.
     pub words: StrikeWords,
-    foreseen: Option<TrialKey>,
 }
 
 impl Streams {
+    /// They must be started before the first roll.
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let (seed, turns) = (StrikeState::new([1; 4]), [0; 8]);
-        let strikes = Xoshiro128PlusPlus::from_seed(seed.0);
-        let fighters = seats.map(|seat| FighterDice { seat, strikes: strikes.clone(), turns, seed }).collect();
-        Self { key: TrialKey::default(), fighters, words: StrikeWords::default(), foreseen: None }
+        let unstarted = |seat: Seat| FighterDice { seat, strikes: Xoshiro128PlusPlus::seed_from_u64(0), turns: [0; 8] };
+        Self { key: TrialKey::default(), fighters: seats.map(unstarted).collect(), words: StrikeWords::default() }
     }
 
-    #[inline(always)]
     pub fn start(&mut self, key: TrialKey) {
-        if self.foreseen != Some(key) {
-            self.foresee(key);
-        }
         self.key = key;
-        self.fighters.iter_mut().for_each(|fighter| fighter.start(fighter.seed));
-    }
-
-    /// Hashes a later trial's seeds, so that its start need not wait for them. No roll depends on this.
-    #[inline(always)]
-    pub fn foresee(&mut self, key: TrialKey) {
-        self.foreseen = Some(key);
-        self.fighters.iter_mut().for_each(|fighter| fighter.seed = StrikeState::new(key.strike_state(fighter.seat)));
+        for fighter in &mut self.fighters {
+            fighter.start(StrikeState::new(key.strike_state(fighter.seat)));
+        }
     }
 
     /// Takes over a duel whose strike streams have got to these states, and that has made no rarer rolls.
-    #[inline(always)]
+    #[inline]
     pub fn resume(&mut self, key: TrialKey, states: &[StrikeState; 2]) {
         self.key = key;
-        for (fighter, state) in self.fighters[..2].iter_mut().zip(states) {
+        for (fighter, state) in self.fighters.iter_mut().zip(states) {
             fighter.start(*state);
         }
     }
 
-    #[inline(always)]
-    fn word(&mut self, fighter: usize, roll: Roll) -> u32 {
+    #[inline]
+    fn word(&mut self, fighter: FighterId, roll: Roll) -> u32 {
         match roll {
-            Roll::Damage | Roll::ExtraDamage(_) | Roll::Impact => self.words.word_for(roll),
+            Roll::Damage | Roll::Pierce | Roll::SecondDamage | Roll::SecondPierce | Roll::Impact => {
+                self.words.word_for(roll)
+            }
             Roll::Regeneration(round) => self.key.regeneration(self.fighters[fighter].seat, round),
             _ => self.fighters[fighter].word(self.key, roll),
         }
@@ -235,8 +229,8 @@ impl Streams {
 }
 
 impl Roller for Streams {
-    #[inline(always)]
-    fn die(&mut self, fighter: usize, roll: Roll, faces: u32) -> i32 {
+    #[inline]
+    fn die(&mut self, fighter: FighterId, roll: Roll, faces: u32) -> i32 {
         match roll {
             Roll::Strike => {
                 self.words = self.fighters[fighter].strike();
@@ -247,18 +241,13 @@ impl Roller for Streams {
         }
     }
 
-    #[inline(always)]
-    fn streams(&mut self) -> Option<&mut Self> {
-        Some(self)
-    }
-
-    #[inline(always)]
-    fn total(&mut self, fighter: usize, roll: Roll, dice: &Distribution) -> i32 {
+    #[inline]
+    fn total(&mut self, fighter: FighterId, roll: Roll, dice: &Distribution) -> i32 {
         dice.total_for(self.word(fighter, roll))
     }
 
-    #[inline(always)]
-    fn initiative(&mut self, fighter: usize, round: u32) -> (i32, u32) {
+    #[inline]
+    fn initiative(&mut self, fighter: FighterId, round: u32) -> (i32, u32) {
         self.key.initiative(self.fighters[fighter].seat, round)
     }
 }
@@ -291,21 +280,10 @@ mod tests {
     }
 
     #[test]
-    fn foreseeing_a_trial_changes_no_roll() {
-        let [mut plain, mut foreseeing] = [(); 2].map(|()| Streams::new([Seat::new(0, 1, 2, 3)].into_iter()));
-        for trial in [0, 1, 1, 5] {
-            plain.start(TrialKey::new(1, trial));
-            foreseeing.start(TrialKey::new(1, trial));
-            foreseeing.foresee(TrialKey::new(1, trial + 1));
-            assert!((0..9).all(|_| plain.die(0, Roll::Strike, 20) == foreseeing.die(0, Roll::Strike, 20)));
-        }
-    }
-
-    #[test]
     fn a_trial_rolls_pinned_dice() {
-        let mut dice = Streams::new([Seat::new(0, 0, 0, 0)].into_iter());
+        let mut dice = Streams::new([Seat::new(0, SideId::First, 0, 0)].into_iter());
         dice.start(TrialKey::new(1, 0));
         let rolls = [Roll::Strike, Roll::Defense, Roll::Strike, Roll::Coma, Roll::Target];
-        assert_eq!(rolls.map(|roll| dice.die(0, roll, 20)), [13, 17, 4, 17, 9]);
+        assert_eq!(rolls.map(|roll| dice.die(FighterId::new(0), roll, 20)), [13, 17, 4, 17, 9]);
     }
 }

@@ -1,5 +1,7 @@
 //! Text into typed records, and the problems found on the way, each with its place.
 
+#[cfg(feature = "native")]
+mod disk;
 mod error;
 mod field;
 mod files;
@@ -7,12 +9,16 @@ mod node;
 mod place;
 mod print;
 mod record;
+mod text;
 
+#[cfg(feature = "native")]
+pub use disk::read_limited;
 pub use error::{Error, Problems, Result};
 pub use field::{Field, Name, Named, Slot, Text};
-pub use files::{Files, decode, path_from, read_limited};
+pub use files::{Files, path_from};
 pub use node::{Entry, Node, Value};
 pub use place::{Place, Source};
 pub use print::to_toml;
 pub use record::{Key, Record, entries, find_key, known_entries, schema_of};
 pub(crate) use record::{choice, record};
+pub use text::decode;

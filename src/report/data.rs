@@ -1,10 +1,7 @@
-//! Results for programs: JSON, CSV and Parquet.
+//! Results for programs: JSON, and plain records as CSV.
 
-use polars::prelude::*;
 use serde::Serialize;
 
-use crate::input::Result;
-use crate::stats::{Row, data_frame};
 use crate::words::printable;
 
 /// Indented JSON, with every character that could steer a terminal escaped.
@@ -25,27 +22,13 @@ pub fn json(value: &impl Serialize) -> String {
 }
 
 /// Text that a spreadsheet will not take for a formula.
-fn inert(text: &str) -> String {
+pub(super) fn inert(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err() {
         format!("'{text}")
     } else {
         text
     }
-}
-
-pub fn csv(rows: &[Row]) -> Result<Vec<u8>> {
-    let mut bytes: Vec<u8> = Vec::new();
-    CsvWriter::new(&mut bytes).finish(&mut data_frame(rows, inert)?)?;
-    Ok(bytes)
-}
-
-pub fn parquet(rows: &[Row]) -> Result<Vec<u8>> {
-    let mut bytes: Vec<u8> = Vec::new();
-    ParquetWriter::new(&mut bytes)
-        .with_compression(ParquetCompression::Snappy)
-        .finish(&mut data_frame(rows, str::to_owned)?)?;
-    Ok(bytes)
 }
 
 /// A list of flat records as CSV, a column for each field.

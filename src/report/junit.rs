@@ -27,6 +27,7 @@ pub fn render(checked: &Checked) -> String {
         .iter()
         .map(|text| Case { failures: vec![text.clone()], ..case("suite and baseline", text) })
         .collect();
+    cases.extend(checked.unjudged.iter().map(|text| Case { doubts: vec![text.clone()], ..case("not judged", text) }));
     for cell in &checked.cells {
         let details = || vec![format!("Changed: {}", changed_inputs(cell)), format!("Reproduce: {}", cell.command)];
         let moved = cell.figures.iter().filter(|figure| figure.verdict <= Verdict::Inconclusive);

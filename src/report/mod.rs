@@ -1,11 +1,13 @@
 //! Results as people and programs take them: a terminal, Markdown, HTML, charts and data files.
+//! It plays no trials.
 //!
 //! `pages` put a result into words, tables and charts once; `terminal`, `markdown` and `html` only
 //! lay a page out, and each keeps users' text from becoming anything else.
 
-mod charts;
+pub mod charts;
 pub mod data;
-mod folder;
+#[cfg(feature = "native")]
+pub mod frames;
 pub mod html;
 pub mod junit;
 pub mod markdown;
@@ -17,6 +19,5 @@ pub mod terminal;
 #[cfg(test)]
 mod tests;
 
-pub use folder::{Folder, replace_file, write_new_file};
 pub use narrate::narrate;
 pub use page::{Block, Depth, Page, Table};

@@ -1,34 +1,54 @@
 //! A trial's events, told roll by roll.
 
-use crate::combat::{Battle, CheckResult, Death, DefenseKind, Ending, Event, Layer, Points, Strike, Treated, Wound};
+use std::sync::Arc;
+
+use crate::aftermath::{DayEvent, Death, Treated};
+use crate::combat::{Barrier, Battle, CheckResult, DefenseKind, Ending, Event, Observer, Points, Pools, Strike, Wound};
+use crate::ids::{AttackId, FighterId, SideId, WeaponId};
 use crate::notation::{Minutes, Unit};
 use crate::study::attack_name;
 use crate::words::{counted, grouped};
 
 /// One line for each action, with all that follows from it.
-pub fn narrate(battles: &[Battle], events: &[Event]) -> Vec<String> {
-    let mut narrator =
-        Narrator { battles, battle: &battles[0], lines: Vec::new(), strike: None, target: 0, initiative: Vec::new() };
-    events.iter().for_each(|event| narrator.tell(*event));
+pub fn narrate(battles: &[Arc<Battle>], events: &[DayEvent]) -> Vec<String> {
+    let mut narrator = Narrator {
+        battles,
+        battle: &battles[0],
+        lines: Vec::new(),
+        strike: Strike::new(FighterId::default(), FighterId::default(), AttackId::default()),
+        target: FighterId::default(),
+        initiative: Vec::new(),
+    };
+    events.iter().for_each(|event| narrator.see(*event));
     narrator.lines
 }
 
 struct Narrator<'b> {
-    battles: &'b [Battle],
+    battles: &'b [Arc<Battle>],
     battle: &'b Battle,
     lines: Vec<String>,
-    strike: Option<Strike>,
-    /// Whose layers the next damage meets.
-    target: usize,
+    /// The latest.
+    strike: Strike,
+    /// Whose barriers the next damage meets.
+    target: FighterId,
     initiative: Vec<String>,
 }
 
-impl<'b> Narrator<'b> {
-    fn name(&self, fighter: usize) -> String {
-        let (battle, name) = (self.battle, &self.battle.names[fighter]);
-        let side = battle.members[fighter].side;
-        let has_namesake = battle.names[battle.sides[1 - side].clone()].contains(name);
-        if has_namesake { format!("{name} ({})", battle.encounter.sides[side].name) } else { name.clone() }
+impl Narrator<'_> {
+    fn name(&self, fighter: FighterId) -> String {
+        let battle = self.battle;
+        let name = &battle.names[fighter];
+        let side = battle.side(fighter);
+        let has_namesake = battle.sides[side.other()].iter().any(|foe| battle.names[foe] == *name);
+        if has_namesake { format!("{name} ({})", self.side_name(side)) } else { name.clone() }
+    }
+
+    fn side_name(&self, side: SideId) -> &str {
+        &self.battle.encounter.sides[side].name
+    }
+
+    fn weapon_name(&self, fighter: FighterId, weapon: WeaponId) -> &str {
+        &self.battle.profile(fighter).sheet.weapons[weapon].name
     }
 
     /// Points in a unit, with a fraction only where there is one.
@@ -58,107 +78,79 @@ impl<'b> Narrator<'b> {
         self.lines.last_mut().into_iter().for_each(|line| *line = format!("{line} {text}"));
     }
 
-    fn attack(&self, strike: Strike) -> (&'b crate::combat::Attack, String) {
-        let profile = self.battle.profile(strike.attacker.into());
-        let attack = &profile.attacks[usize::from(strike.attack)];
-        (attack, attack_name(profile, attack))
+    fn body(&self, fighter: FighterId, pools: &Pools) -> String {
+        match self.battle.profile(fighter).protection.body_unit {
+            Unit::Mega => format!("{} M.D.C.", self.figure(pools.hp, Unit::Mega)),
+            Unit::Sdc => format!("{} S.D.C. and {} Hit Points", grouped(pools.sdc), grouped(pools.hp)),
+        }
     }
 
+    /// There is no catch-all arm, so a new event does not compile until it has its words.
     fn tell(&mut self, event: Event) {
-        if !self.initiative.is_empty() && !matches!(event, Event::Initiative { .. }) {
-            let rolls = std::mem::take(&mut self.initiative).join(", ");
-            self.line(format!("Initiative: {rolls}."));
-        }
+        let battle = self.battle;
         match event {
-            Event::Fight(fight) => {
-                self.battle = &self.battles[fight];
-                let encounter = &self.battle.encounter;
-                let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
-                self.heading(format!(
-                    "{title}{} and {} start {} apart.",
-                    encounter.sides[0].name, encounter.sides[1].name, encounter.distance
-                ));
+            // Before the turns.
+            Event::Rolled { fighter, pools } => {
+                self.line(format!("{} rolls up {}.", self.name(fighter), self.body(fighter, &pools)));
             }
             Event::Round(round) => self.heading(format!("Round {round}")),
-            Event::Initiative { fighter, die, total } => {
-                self.initiative.push(format!("{} ({})", self.name(fighter), sum(die, total)))
-            }
-            Event::Ends(ending) => {
-                self.heading(match ending {
-                    Ending::Won(side) => format!("Victory for {}.", self.battle.encounter.sides[side].name),
-                    Ending::Draw => "Nobody is left standing: a draw.".to_owned(),
-                    Ending::Timeout => "Time runs out: a draw.".to_owned(),
-                });
-                self.heading("Afterward".to_owned());
-            }
-            Event::Rests(rest) => {
-                self.heading(format!("A rest of {rest} for {}.", self.battle.encounter.sides[0].name))
-            }
-            _ => {
-                self.tell_action(event);
-                self.tell_harm(event);
-                self.tell_aftermath(event);
-            }
-        }
-    }
-
-    fn tell_action(&mut self, event: Event) {
-        let result = |succeeds: bool| if succeeds { "succeeds" } else { "fails" };
-        match event {
-            Event::Rolled { fighter, pools } => {
-                let body = self.body(fighter, pools.sdc, pools.hp);
-                self.line(format!("{} rolls up {body}.", self.name(fighter)));
-            }
+            Event::Arrives(fighter) => self.line(format!("{} arrives.", self.name(fighter))),
             Event::Surprise { side, result } => {
                 let gain = match result {
                     CheckResult::Success => "they have it",
                     CheckResult::Complication => "they go first, but are seen coming",
                     CheckResult::Failure => "they fail",
                 };
-                self.line(format!("Surprise for {}: {gain}.", self.battle.encounter.sides[side].name));
+                self.line(format!("Surprise for {}: {gain}.", self.side_name(side)));
             }
-            Event::Arrives(fighter) => self.line(format!("{} arrives.", self.name(fighter))),
             Event::Horror { fighter, total, factor } => {
+                let result = if total < factor { "freezes" } else { "holds" };
                 self.line(format!(
-                    "{} rolls {total} against Horror Factor {factor}, and {}.",
-                    self.name(fighter),
-                    if total < factor { "freezes" } else { "holds" }
+                    "{} rolls {total} against Horror Factor {factor}, and {result}.",
+                    self.name(fighter)
                 ));
             }
+            Event::Hazard { hazard, fighter, rolled } => {
+                let hazard = &battle.encounter.hazards[hazard];
+                let unit = hazard.damage.unit;
+                let damage = self.damage(Points::from(rolled) * battle.rules.points_in(unit), unit);
+                self.target = fighter;
+                self.line(format!("{} strikes {} for {damage}", hazard.name, self.name(fighter)));
+            }
+            Event::Initiative { fighter, die, total } => {
+                self.initiative.push(format!("{} ({})", self.name(fighter), sum(die, total)));
+            }
+
+            // Actions.
             Event::Advances { fighter, target, by, distance } => {
-                self.line(format!("{} advances {by}, to {distance} from {}.", self.name(fighter), self.name(target)))
+                self.line(format!("{} advances {by}, to {distance} from {}.", self.name(fighter), self.name(target)));
             }
-            Event::Reloads { fighter, weapon } => self.line(format!(
-                "{} reloads the {}.",
-                self.name(fighter),
-                self.battle.profile(fighter).sheet.weapons[weapon].name
-            )),
+            Event::Reloads { fighter, weapon } => {
+                self.line(format!("{} reloads the {}.", self.name(fighter), self.weapon_name(fighter, weapon)));
+            }
             Event::Prepares { strike, spent } => {
-                let (attack, _) = self.attack(strike);
+                let attack = battle.attack(strike);
                 let verb = if attack.is_ranged { "takes aim at" } else { "winds up against" };
-                self.line(format!(
-                    "{} {verb} {} ({spent} of {}).",
-                    self.name(strike.attacker.into()),
-                    self.name(strike.target.into()),
-                    attack.actions
-                ));
+                let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.name(fighter));
+                self.line(format!("{attacker} {verb} {target} ({spent} of {}).", attack.actions));
             }
-            Event::Casts { fighter, is_raised } => self.line(format!(
-                "{} {} a force field.",
-                self.name(fighter),
-                if is_raised { "raises" } else { "is casting" }
-            )),
-            Event::FieldFades(fighter) => self.line(format!("{}'s force field fades.", self.name(fighter))),
+            Event::Casts { fighter, is_raised } => {
+                let verb = if is_raised { "raises" } else { "is casting" };
+                self.line(format!("{} {verb} a force field.", self.name(fighter)));
+            }
             Event::Waits(fighter) => self.line(format!("{} has nothing to do.", self.name(fighter))),
             Event::Flees(fighter) => self.line(format!("{} flees.", self.name(fighter))),
+
+            // A strike and its defense.
             Event::Strikes { strike, natural, total, hit } => {
-                (self.strike, self.target) = (Some(strike), strike.target.into());
+                self.strike = strike;
+                self.target = strike.target;
                 let lands = hit.map_or("a miss", |hit| if hit.is_critical { "a critical hit" } else { "a hit" });
                 let guard = if hit.is_some() && !strike.can_be_defended { ", with no defense allowed" } else { "" };
-                let (attacker, weapon) = (self.name(strike.attacker.into()), self.attack(strike).1);
+                let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.name(fighter));
+                let weapon = attack_name(battle.profile(strike.attacker), battle.attack(strike));
                 self.line(format!(
-                    "{attacker} attacks {} with {weapon}: {}, {lands}{guard}.",
-                    self.name(self.target),
+                    "{attacker} attacks {target} with {weapon}: {}, {lands}{guard}.",
                     sum(natural, total)
                 ));
             }
@@ -168,154 +160,154 @@ impl<'b> Narrator<'b> {
                     DefenseKind::AutoDodge => "dodges for free",
                     DefenseKind::Dodge => "spends an action to dodge",
                 };
-                self.also(format!(
-                    "{} {verb}: {}, which {}.",
-                    self.name(fighter),
-                    sum(die, die + defense.bonus),
-                    result(succeeds)
-                ));
+                let roll = sum(die, die + defense.bonus);
+                self.also(format!("{} {verb}: {roll}, which {}.", self.name(fighter), result(succeeds)));
             }
             Event::StrikesBack(fighter) => {
                 self.also(format!("{} strikes back instead of defending.", self.name(fighter)))
             }
             Event::RollsWithImpact { fighter, total, succeeds } => {
-                self.also(format!("{} rolls with the impact: {total}, which {}.", self.name(fighter), result(succeeds)))
+                self.also(format!(
+                    "{} rolls with the impact: {total}, which {}.",
+                    self.name(fighter),
+                    result(succeeds)
+                ));
             }
-            _ => {}
-        }
-    }
 
-    fn body(&self, fighter: usize, sdc: Points, hp: Points) -> String {
-        match self.battle.profile(fighter).protection.body_unit {
-            Unit::Mega => format!("{} M.D.C.", self.figure(hp, Unit::Mega)),
-            Unit::Sdc => format!("{} S.D.C. and {} Hit Points", grouped(sdc), grouped(hp)),
-        }
-    }
-
-    fn tell_harm(&mut self, event: Event) {
-        let protection = &self.battle.profile(self.target.min(self.battle.members.len() - 1)).protection;
-        let layer_name = |layer: Layer| ["force field", "armor", "helmet", "body"][layer as usize];
-        let attack = self
-            .strike
-            .filter(|_| matches!(event, Event::Damage { .. } | Event::Blast { .. }))
-            .map(|strike| self.attack(strike).0);
-        match (event, attack) {
-            (Event::Hazard { hazard, fighter, rolled }, _) => {
-                let hazard = &self.battle.encounter.hazards[hazard];
-                let damage = self
-                    .damage(Points::from(rolled) * self.battle.rules.points_in(hazard.damage.unit), hazard.damage.unit);
-                self.target = fighter;
-                self.line(format!("{} strikes {} for {damage}", hazard.name, self.name(fighter)));
-            }
-            (Event::Damage { rolled, points, passage }, Some(attack)) => {
-                let past = passage.past.map(|layer| format!(" past the {}.", layer_name(layer))).unwrap_or_default();
+            // Damage.
+            Event::Damage { rolled, points, passage } => {
+                let attack = battle.attack(self.strike);
+                let past =
+                    passage.past.map(|barrier| format!(" past the {}.", barrier_name(barrier))).unwrap_or_default();
                 let head = if passage.is_to_head { " at the head" } else { "" };
                 self.also(format!("{} rolls {rolled}{head}: {}{past}", attack.dice, self.damage(points, attack.unit)));
             }
-            (Event::Blast { fighter, points }, Some(attack)) => {
+            Event::Pierces { rolled, points } => {
+                self.also(format!("It pierces, rolling {rolled} for {}", self.damage(points, Unit::Sdc)));
+            }
+            Event::Blast { fighter, points } => {
                 self.target = fighter;
-                self.line(format!("The blast catches {} for {}", self.name(fighter), self.damage(points, attack.unit)));
+                let damage = self.damage(points, battle.attack(self.strike).unit);
+                self.line(format!("The blast catches {} for {damage}", self.name(fighter)));
             }
-            (Event::Pierces { rolled, points }, _) => {
-                self.also(format!("It pierces, rolling {rolled} for {}", self.damage(points, Unit::Sdc)))
-            }
-            (Event::Absorbs { layer, loss, left }, _) => self.also(match (loss, left) {
-                (0, _) => format!("The {} is unmarked.", layer_name(layer)),
-                (_, 0) => format!("The {} is destroyed.", layer_name(layer)),
-                _ => format!("The {} has {} left.", layer_name(layer), self.figure(left, protection.unit(layer))),
-            }),
-            (Event::Hurt { fighter, points, pools }, _) => {
-                let taken = self.figure(points, self.battle.profile(fighter).protection.body_unit);
-                self.also(format!(
-                    "{} takes {taken}, leaving {}.",
-                    self.name(fighter),
-                    self.body(fighter, pools.sdc, pools.hp).trim_end_matches('.')
-                ));
-            }
-            (Event::Wounded { wound, .. }, _) => {
-                self.also(format!("A {} wound bleeds.", if wound == Wound::Major { "major" } else { "minor" }))
-            }
-            (Event::Injured { severity, row, days, .. }, _) => {
-                let injury = &self.battle.rules.injury_table(severity).rows()[row].1;
-                self.line(format!(
-                    "  A {} injury, for {}: {} ({}).",
-                    severity.name(),
-                    counted(days, "day"),
-                    injury.name,
-                    injury.effects
-                ));
-            }
-            (Event::Falls { fighter, is_dead }, _) => {
-                let is_flesh = self.battle.profile(fighter).protection.body_unit == Unit::Sdc;
-                self.line(format!(
-                    "{} {}.",
-                    self.name(fighter),
-                    if is_dead {
-                        "is dead"
-                    } else if is_flesh {
-                        "falls into a coma"
-                    } else {
-                        "is down"
-                    }
-                ));
-            }
-            (Event::Regenerates { fighter, points, left }, _) if points > 0 => {
-                self.line(format!(
-                    "{} regenerates {}, to {} M.D.C.",
-                    self.name(fighter),
-                    self.figure(points, Unit::Mega),
-                    self.figure(left, Unit::Mega)
-                ));
-            }
-            (Event::Bleeds { fighter, points, left }, _) => {
-                self.line(format!("{} bleeds {points}, to {left} Hit Points.", self.name(fighter)))
-            }
-            _ => {}
-        }
-    }
-
-    fn tell_aftermath(&mut self, event: Event) {
-        let after = |minute: Minutes| if minute.0 == 0 { "At once".to_owned() } else { format!("After {minute}") };
-        match event {
-            Event::FirstAidRoll { medic, patient, minute, succeeds } => {
-                self.line(format!(
-                    "{}, {}'s first aid on {} {}.",
-                    after(minute),
-                    self.name(medic),
-                    self.name(patient),
-                    if succeeds { "succeeds" } else { "fails" }
-                ));
-            }
-            Event::Treated { fighter, minute, step } => {
-                let step = match step {
-                    Treated::FirstAid { hp } => format!("gets first aid, at {hp} Hit Points"),
-                    Treated::Care { hp } => format!("gets care that stops the bleeding, at {hp} Hit Points"),
-                    Treated::SinksIntoComa => "bleeds into a coma".to_owned(),
-                    Treated::ComaRoll { roll, chance } => format!(
-                        "rolls {roll} against the coma, needing {chance} or less: {}",
-                        if roll <= chance { "a success" } else { "a failure" }
-                    ),
-                    Treated::Wakes => "wakes, at 1 Hit Point".to_owned(),
-                    Treated::Dies(Death::Bleeding) => "bleeds to death".to_owned(),
-                    Treated::Dies(_) => "dies in the coma".to_owned(),
+            Event::Absorbs { barrier, loss, left } => {
+                let state = if loss == 0 {
+                    "is unmarked".to_owned()
+                } else if left == 0 {
+                    "is destroyed".to_owned()
+                } else {
+                    format!("has {} left", self.figure(left, battle.profile(self.target).protection.unit(barrier)))
                 };
-                self.line(format!("{}, {} {step}.", after(minute), self.name(fighter)));
+                self.also(format!("The {} {state}.", barrier_name(barrier)));
             }
-            Event::Recovers { fighter, days: 0 } => self.line(format!("{} is unhurt.", self.name(fighter))),
-            Event::Recovers { fighter, days } => {
-                self.line(format!("{} recovers in {}.", self.name(fighter), counted(days, "day")))
+            Event::Hurt { fighter, points, pools } => {
+                let taken = self.figure(points, battle.profile(fighter).protection.body_unit);
+                let left = self.body(fighter, &pools);
+                self.also(format!("{} takes {taken}, leaving {}.", self.name(fighter), left.trim_end_matches('.')));
             }
-            Event::Recharges { fighter, weapon, is_attended } => {
-                let weapon = &self.battle.profile(fighter).sheet.weapons[weapon].name;
-                self.line(format!(
-                    "An e-clip for {}'s {weapon} is recharged{}.",
-                    self.name(fighter),
-                    if is_attended { ", with an operator attending" } else { "" }
-                ));
+            Event::Dealt { .. } => {}
+            Event::Wounded { wound, .. } => {
+                self.also(format!("A {} wound bleeds.", if wound == Wound::Major { "major" } else { "minor" }));
             }
-            _ => {}
+            Event::Injured { severity, row, days, .. } => {
+                let (_, injury) = &battle.rules.injury_table(severity).rows()[row];
+                let days = counted(days, "day");
+                self.line(format!("  A {} injury, for {days}: {} ({}).", severity.name(), injury.name, injury.effects));
+            }
+            Event::Falls { fighter, is_dead: true } => self.line(format!("{} is dead.", self.name(fighter))),
+            Event::Falls { fighter, is_dead: false } => {
+                let falls = if battle.profile(fighter).is_flesh() { "falls into a coma" } else { "is down" };
+                self.line(format!("{} {falls}.", self.name(fighter)));
+            }
+
+            // After the turns.
+            Event::Regenerates { points: 0, .. } => {}
+            Event::Regenerates { fighter, points, left } => {
+                let [points, left] = [points, left].map(|points| self.figure(points, Unit::Mega));
+                self.line(format!("{} regenerates {points}, to {left} M.D.C.", self.name(fighter)));
+            }
+            Event::FieldFades(fighter) => self.line(format!("{}'s force field fades.", self.name(fighter))),
+            Event::Bleeds { fighter, points, left } => {
+                self.line(format!("{} bleeds {points}, to {left} Hit Points.", self.name(fighter)));
+            }
+            Event::Ends(ending) => {
+                self.heading(match ending {
+                    Ending::Won(side) => format!("Victory for {}.", self.side_name(side)),
+                    Ending::Draw => "Nobody is left standing: a draw.".to_owned(),
+                    Ending::Timeout => "Time runs out: a draw.".to_owned(),
+                });
+                self.heading("Afterward".to_owned());
+            }
         }
     }
+}
+
+impl Observer<DayEvent> for Narrator<'_> {
+    fn see(&mut self, event: DayEvent) {
+        if !self.initiative.is_empty() && !matches!(event, DayEvent::InFight(Event::Initiative { .. })) {
+            let rolls = std::mem::take(&mut self.initiative).join(", ");
+            self.line(format!("Initiative: {rolls}."));
+        }
+        match event {
+            DayEvent::FightBegins(fight) => {
+                self.battle = &self.battles[fight];
+                let encounter = &self.battle.encounter;
+                let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
+                let [party, foes] = SideId::BOTH.map(|side| &encounter.sides[side].name);
+                self.heading(format!("{title}{party} and {foes} start {} apart.", encounter.distance));
+            }
+            DayEvent::InFight(event) => self.tell(event),
+            DayEvent::FirstAidRoll { medic, patient, minute, succeeds } => {
+                let [medic, patient] = [medic, patient].map(|fighter| self.name(fighter));
+                self.line(format!("{}, {medic}'s first aid on {patient} {}.", after(minute), result(succeeds)));
+            }
+            DayEvent::Treated { fighter, minute, step } => {
+                self.line(format!("{}, {} {}.", after(minute), self.name(fighter), treated(step)));
+            }
+            DayEvent::Recovers { fighter, days: 0 } => self.line(format!("{} is unhurt.", self.name(fighter))),
+            DayEvent::Recovers { fighter, days } => {
+                self.line(format!("{} recovers in {}.", self.name(fighter), counted(days, "day")));
+            }
+            DayEvent::Rests(rest) => self.heading(format!("A rest of {rest} for {}.", self.side_name(SideId::First))),
+            DayEvent::Recharges { fighter, weapon, is_attended } => {
+                let weapon = self.weapon_name(fighter, weapon);
+                let operator = if is_attended { ", with an operator attending" } else { "" };
+                self.line(format!("An e-clip for {}'s {weapon} is recharged{operator}.", self.name(fighter)));
+            }
+        }
+    }
+}
+
+fn treated(step: Treated) -> String {
+    match step {
+        Treated::FirstAid { hp } => format!("gets first aid, at {hp} Hit Points"),
+        Treated::Care { hp } => format!("gets care that stops the bleeding, at {hp} Hit Points"),
+        Treated::SinksIntoComa => "bleeds into a coma".to_owned(),
+        Treated::ComaRoll { roll, chance } => {
+            let result = if roll <= chance { "a success" } else { "a failure" };
+            format!("rolls {roll} against the coma, needing {chance} or less: {result}")
+        }
+        Treated::Wakes => "wakes, at 1 Hit Point".to_owned(),
+        Treated::Dies(Death::Bleeding) => "bleeds to death".to_owned(),
+        Treated::Dies(Death::Coma | Death::InFight) => "dies in the coma".to_owned(),
+    }
+}
+
+fn barrier_name(barrier: Barrier) -> &'static str {
+    match barrier {
+        Barrier::Field => "force field",
+        Barrier::Armor => "armor",
+        Barrier::Helmet => "helmet",
+        Barrier::Body => "body",
+    }
+}
+
+fn after(minute: Minutes) -> String {
+    if minute.0 == 0 { "At once".to_owned() } else { format!("After {minute}") }
+}
+
+fn result(succeeds: bool) -> &'static str {
+    if succeeds { "succeeds" } else { "fails" }
 }
 
 /// "14+3=17", or just the die.

@@ -1,6 +1,6 @@
 //! Figures as people read them.
 
-use crate::sim::Metric;
+use crate::engine::Metric;
 use crate::stats::Interval;
 use crate::words::grouped;
 

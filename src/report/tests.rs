@@ -2,17 +2,18 @@ use plotters::style::text_anchor::HPos;
 
 use super::charts::{NARROW, WIDE};
 use super::*;
+use crate::engine::{Simulation, Watch};
 use crate::input::{Files, Place};
 use crate::notation::{Feet, Notation};
 use crate::scenario::Document;
-use crate::sim::{Simulation, Watch};
 use crate::study::{Axis, BalanceBand, Design, Study, match_ups};
 use crate::testing::{document, duel_text, played};
 
 const HOSTILE: &str = "=<script>&\"|*`[x](y)\\u001b[2J../";
 
-fn full_page(study: &Study) -> Page {
-    pages::study(study, Depth::Full, &Simulation::new(1, &Watch::default())).unwrap()
+fn full_page(study: &mut Study) -> Page {
+    study.take_samples(&Simulation::new(1, &Watch::default())).unwrap();
+    pages::study(study, Depth::Full)
 }
 
 fn named(name: &str) -> Document {
@@ -27,13 +28,13 @@ fn named(name: &str) -> Document {
 
 #[test]
 fn users_text_stays_text_in_every_output() {
-    let study =
+    let mut study =
         played(Design::Compare { is_robust: false }, vec![named(HOSTILE)], &["ultimate", "+wounds+ratio-10"], 300, 1);
-    let page = full_page(&study);
+    let page = full_page(&mut study);
     let (html, markdown, csv) = (
         html::render(&page),
         markdown::render(&page, true),
-        String::from_utf8(data::csv(&study.rows()).unwrap()).unwrap(),
+        String::from_utf8(frames::csv(&study.rows()).unwrap()).unwrap(),
     );
     for text in [&html, &markdown, &csv, &terminal::render(&page), &data::json(&study.json())] {
         assert!(!text.contains('\u{1b}') && text.contains("script"));
@@ -89,7 +90,7 @@ fn no_chart_clips_or_overlaps_its_text() {
             1,
         ),
     ];
-    for page in studies.iter().map(full_page) {
+    for page in studies.into_iter().map(|mut study| full_page(&mut study)) {
         assert!(!page.charts().is_empty());
         for ((name, chart), width) in
             page.charts().into_iter().flat_map(|chart| [(chart.clone(), WIDE), (chart, NARROW)])

@@ -71,12 +71,22 @@ impl ArmorStates {
         })
     }
 
-    /// For armor of `most` points, each state's rating with the points that it has more than, best first.
-    pub fn floors(&self, most: i64) -> Vec<(i64, i32)> {
-        let rows = self.states.rows();
-        let floors = [0].into_iter().chain(rows.iter().map(|(up_to, _)| i64::from(*up_to) * most / 100));
-        let mut floors: Vec<(i64, i32)> = floors.zip(rows.iter().map(|(_, rating)| *rating)).collect();
-        floors.reverse();
-        floors
+    /// The states of armor that has `most` points when whole, best first.
+    pub fn for_points(&self, most: i64) -> Vec<ArmorState> {
+        let mut states: Vec<ArmorState> = Vec::new();
+        let mut above = 0;
+        for &(up_to, rating) in self.states.rows() {
+            states.push(ArmorState { above, rating });
+            above = i64::from(up_to) * most / 100;
+        }
+        states.reverse();
+        states
     }
+}
+
+/// The rating of one suit of armor while it has more than some points left.
+#[derive(Clone, Copy, Debug)]
+pub struct ArmorState {
+    pub above: i64,
+    pub rating: i32,
 }

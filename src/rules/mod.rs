@@ -13,7 +13,7 @@ mod stack;
 #[cfg(test)]
 mod tests;
 
-pub use armor_states::ArmorStates;
+pub use armor_states::{ArmorState, ArmorStates};
 pub use care::CareLevel;
 pub use gunnery::Training;
 pub use injuries::{Injury, Severity};
@@ -23,5 +23,5 @@ pub use settings::{
     ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, LongRangeBurst, PenetrationRoll, SdcVsMdc,
     Settings,
 };
-pub use shots::{Band, Cell, Mount, Shot};
+pub use shots::{Band, Mount, Shot};
 pub use stack::Stack;

@@ -46,29 +46,29 @@ choice! {
 
 /// One way to make a shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
+pub struct ShotCost {
     pub actions: i32,
     pub modifier: i32,
 }
 
 /// The ways to make one shot at one distance, cheapest first: "1: -3 or 2: +3".
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cells(Vec<Cell>);
+pub struct ShotCosts(Vec<ShotCost>);
 
-impl Notation for Cells {
+impl Notation for ShotCosts {
     fn parse(text: &str) -> Result<Self, String> {
         let text = plain(text);
         if text == "-" {
             return Ok(Self(Vec::new()));
         }
-        let cell = |text: &str| -> Result<Cell, String> {
+        let cost = |text: &str| -> Result<ShotCost, String> {
             let (actions, modifier) = text.split_once(':').ok_or("lacks a colon")?;
-            Ok(Cell { actions: Count::<1, 20>::parse(actions)?.0, modifier: Bonus::parse(modifier)?.0 })
+            Ok(ShotCost { actions: Count::<1, 20>::parse(actions)?.0, modifier: Bonus::parse(modifier)?.0 })
         };
-        let mut cells: Vec<Cell> = text.split(" or ").map(cell).collect::<Result<_, _>>()?;
-        cells.sort_by_key(|cell| cell.actions);
-        let is_repeated = cells.windows(2).any(|pair| pair[0].actions == pair[1].actions);
-        if is_repeated { Err("gives one cost twice".to_owned()) } else { Ok(Self(cells)) }
+        let mut costs: Vec<ShotCost> = text.split(" or ").map(cost).collect::<Result<_, _>>()?;
+        costs.sort_by_key(|cost| cost.actions);
+        let is_repeated = costs.windows(2).any(|pair| pair[0].actions == pair[1].actions);
+        if is_repeated { Err("gives one cost twice".to_owned()) } else { Ok(Self(costs)) }
     }
 
     fn wanted() -> String {
@@ -76,10 +76,10 @@ impl Notation for Cells {
     }
 }
 
-impl fmt::Display for Cells {
+impl fmt::Display for ShotCosts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells: Vec<String> = self.0.iter().map(|cell| format!("{}: {:+}", cell.actions, cell.modifier)).collect();
-        f.write_str(&if cells.is_empty() { "-".to_owned() } else { cells.join(" or ") })
+        let costs: Vec<String> = self.0.iter().map(|cost| format!("{}: {:+}", cost.actions, cost.modifier)).collect();
+        f.write_str(&if costs.is_empty() { "-".to_owned() } else { costs.join(" or ") })
     }
 }
 
@@ -91,21 +91,21 @@ record! {
         /// The distance is at most this percentage of it.
         up_to: Share,
         /// Actions and modifier of a single shot or a volley.
-        single: Cells,
+        single: ShotCosts,
         /// Actions and modifier of an aimed shot.
-        aimed: Cells,
+        aimed: ShotCosts,
         /// Actions and modifier of a called shot.
-        called: Cells,
+        called: ShotCosts,
         /// Actions and modifier of a pulse.
-        pulse: Cells,
+        pulse: ShotCosts,
         /// Actions and modifier of a burst with its own damage.
-        burst: Cells,
+        burst: ShotCosts,
         /// Actions and modifier of a short burst.
-        short_burst: Cells,
+        short_burst: ShotCosts,
         /// Actions and modifier of a long burst.
-        long_burst: Cells,
+        long_burst: ShotCosts,
         /// Actions and modifier of a full burst.
-        full_burst: Cells,
+        full_burst: ShotCosts,
         /// The percentage of the damage that arrives; 100 if left out.
         damage: Percent<0, 100>,
         /// Whether bursts lose some of their multiplier here.
@@ -166,16 +166,16 @@ impl Field for ShotsSetting {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
     /// In the order of `Shot`, as far as the full burst.
-    cells: [Vec<Cell>; 8],
+    costs: [Vec<ShotCost>; 8],
     pub damage_percent: i32,
     pub weakens_bursts: bool,
     pub splits_linked: bool,
 }
 
 impl Band {
-    pub fn cells(&self, shot: Shot) -> &[Cell] {
+    pub fn costs(&self, shot: Shot) -> &[ShotCost] {
         let row = if shot == Shot::Volley { Shot::Single } else { shot };
-        self.cells.get(row as usize).map_or(&[], Vec::as_slice)
+        self.costs.get(row as usize).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -208,7 +208,7 @@ fn bands(mount: &Slot<Vec<BandFile>>, problems: &mut Problems) -> Option<Spans<B
     let (files, place) = mount.found()?;
     let mut rows: Vec<Option<Row<'_, Band>>> = Vec::new();
     for file in files {
-        let cells = [
+        let costs = [
             &file.single,
             &file.aimed,
             &file.called,
@@ -219,7 +219,7 @@ fn bands(mount: &Slot<Vec<BandFile>>, problems: &mut Problems) -> Option<Spans<B
             &file.full_burst,
         ];
         let band = Band {
-            cells: cells.map(|cells| cells.map(|cells| cells.0.clone()).unwrap_or_default()),
+            costs: costs.map(|costs| costs.map(|costs| costs.0.clone()).unwrap_or_default()),
             damage_percent: file.damage.map(|percent| percent.0).unwrap_or(100),
             weakens_bursts: is_set(&file.weakens_bursts),
             splits_linked: is_set(&file.splits_linked),

@@ -1,10 +1,12 @@
 //! What is legal but probably not meant, once a scenario meets its rules.
 
 use super::Document;
-use crate::combat::{Battle, Defend};
+use crate::combat::Defend;
+use crate::ids::{ProfileId, SideId};
 use crate::input::{Problems, Result};
 use crate::notation::Unit;
 use crate::rules::{Shot, Stack};
+use crate::tactics::Playbook;
 use crate::words::{closest, listed, quoted};
 
 /// Refuses a gunnery skill that would count but is not defined.
@@ -33,21 +35,22 @@ pub fn check_gunnery(document: &Document, stack: &Stack) -> Result<()> {
 }
 
 /// Warnings about one fight, worded to follow its name.
-pub fn cautions(battle: &Battle) -> Vec<String> {
+pub fn cautions(playbook: &Playbook) -> Vec<String> {
+    let battle = &*playbook.battle;
+    let sides = &battle.encounter.sides;
     let mut cautions: Vec<String> = Vec::new();
-    let profiles =
-        |side: usize| (0..battle.profiles.len()).filter(move |&profile| battle.profiles[profile].side == side);
-    for (side, own) in battle.encounter.sides.iter().enumerate() {
-        if !profiles(side).any(|own| profiles(1 - side).any(|foe| battle.can_harm(own, foe))) {
-            let is_armed = profiles(side).any(|own| !battle.profiles[own].sheet.weapons.is_empty());
+    for side in SideId::BOTH {
+        let can_harm = |own: ProfileId| battle.profiles_of(side.other()).any(|foe| playbook.can_harm(own, foe));
+        if !battle.profiles_of(side).any(can_harm) {
+            let is_armed = battle.profiles_of(side).any(|own| !battle.profiles[own].sheet.weapons.is_empty());
             let hint =
                 if is_armed { "if a weapon does mega-damage, add \"M.D.\" to its dice" } else { "it has no weapons" };
-            cautions.push(format!("{} cannot harm {}; {hint}", own.name, battle.encounter.sides[1 - side].name));
+            cautions.push(format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name));
         }
     }
-    for (index, profile) in battle.profiles.iter().enumerate() {
-        let Some(name) = battle.first_of(index).map(|fighter| &battle.names[fighter]) else { continue };
-        if let Some(shot) = profile.sheet.tactics.shot.filter(|_| profile.lacks_named_shot()) {
+    for (id, profile) in battle.profiles.iter_enumerated() {
+        let name = &battle.names[profile.first];
+        if let Some(shot) = profile.sheet.tactics.shot.filter(|_| playbook.lacks_named_shot(id)) {
             cautions.push(format!(
                 "{name} cannot make the shot \"{shot}\" with its weapon under these rules, so it chooses for itself"
             ));

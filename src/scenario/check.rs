@@ -4,6 +4,7 @@ use super::check_fighter::{check_fighters, is_set, number};
 use super::scenario_file::{CareFile, ConditionsFile, HazardFile, NextFile, ScenarioFile, SideFile};
 use super::strip_name;
 use crate::combat::{Care, Encounter, Hazard, HazardKind, Scenario, Side, Wound};
+use crate::ids::{BySide, FighterId, SideId};
 use crate::input::{Name, Place, Problems, Slot};
 use crate::limits;
 use crate::notation::{Arrival, Feet, Minutes};
@@ -46,7 +47,7 @@ pub(super) fn scenario(file: &ScenarioFile, problems: &mut Problems) -> Option<S
         max_rounds: number(&file.max_rounds).unwrap_or(40) as u32,
         conditions: conditions(&file.conditions),
         hazards: Vec::new(),
-        sides: [party?, foes?],
+        sides: BySide([party?, foes?]),
     };
     finish(&mut first, &file.hazard, file.side.items(), problems);
     let mut fights = vec![first];
@@ -90,7 +91,7 @@ fn check_side_names(file: &ScenarioFile, problems: &mut Problems) {
 }
 
 fn next_fight(file: &NextFile, foes: Side, earlier: &[Encounter], problems: &mut Problems) -> Option<Encounter> {
-    let mut party = earlier[0].sides[0].clone();
+    let mut party = earlier[0].sides[SideId::First].clone();
     party.surprise = file.surprise.get().and_then(|surprise| surprise.0);
     party.fighters.iter_mut().for_each(|(fighter, _)| fighter.arrives = 1);
     let name = file.name.map(Name::to_string).unwrap_or_else(|| format!("Fight {}", earlier.len() + 1));
@@ -104,7 +105,7 @@ fn next_fight(file: &NextFile, foes: Side, earlier: &[Encounter], problems: &mut
         max_rounds: number(&file.max_rounds).map_or(earlier[0].max_rounds, |rounds| rounds as u32),
         conditions: conditions(&file.conditions),
         hazards: Vec::new(),
-        sides: [party, foes],
+        sides: BySide([party, foes]),
     };
     finish(&mut fight, &file.hazard, file.side.items(), problems);
     Some(fight)
@@ -160,7 +161,7 @@ fn hazard(file: &HazardFile, sides: &[Side; 2], problems: &mut Problems) -> Opti
     let damage = file.damage.required(&file.place, "damage", problems);
     let members: Vec<(&str, &str)> =
         sides.iter().flat_map(|side| side.names().map(|name| (side.name.as_str(), name.as_str()))).collect();
-    let mut targets: Vec<usize> = Vec::new();
+    let mut targets: Vec<FighterId> = Vec::new();
     for Name(target) in file.targets.required(&file.place, "targets", problems)? {
         // "Raider" means "Raider 1", "Raider 2" and so on as well.
         let is_called = |written: &str, name: &str| {
@@ -174,7 +175,7 @@ fn hazard(file: &HazardFile, sides: &[Side; 2], problems: &mut Problems) -> Opti
                 || strip_name(target, side).is_some_and(|rest| is_called(rest, name))
         };
         let before = targets.len();
-        targets.extend((0..members.len()).filter(|&fighter| is_meant(&members[fighter])));
+        targets.extend((0..members.len()).filter(|&fighter| is_meant(&members[fighter])).map(FighterId::new));
         if targets.len() == before {
             let fighters = members.iter().map(|(side, name)| format!("{side}.{name}"));
             let choices: Vec<String> = sides.iter().map(|side| side.name.clone()).chain(fighters).collect();

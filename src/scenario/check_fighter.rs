@@ -3,6 +3,7 @@
 use super::fighter_file::{ArmorFile, FighterFile, TacticsFile, WeaponFile};
 use crate::combat::{Armor, Body, CastField, Defend, Fighter, Tactics, Targeting, Weapon, When, Wound};
 use crate::dice::Dice;
+use crate::ids::WeaponId;
 use crate::input::{Name, Place, Problems, Record, Slot};
 use crate::limits;
 use crate::notation::{Count, Damage, Flag, Supply, Unit};
@@ -86,7 +87,7 @@ fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fighter> {
         horror_factor: number(&file.horror_factor),
         horror_save: bonus(&file.horror_save),
         arrives: number(&file.arrives).unwrap_or(1) as u32,
-        weapons: weapons?,
+        weapons: weapons?.into(),
         tactics,
     })
 }
@@ -363,7 +364,7 @@ fn tactics(fighter: &FighterFile, problems: &mut Problems) -> Tactics {
                 choose_from(named, &names),
             );
         }
-        index
+        index.map(WeaponId::new)
     });
     Tactics {
         weapon,

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::builtin::Shelf;
+use crate::ids::SideId;
 use crate::input::{Field, Files, Place, decode, to_toml};
 use crate::testing::{any_sides, document, duel_text, seeded, stack, try_document};
 
@@ -109,9 +110,14 @@ fn from_follows_files_and_refuses_a_cycle() {
         .unwrap();
     std::fs::write(folder.path().join("loop.toml"), "from='loop.toml'").unwrap();
     let loaded = load("from='party.toml#Cy';armor={left=3};weapon={name='Laser rifle',clips=1}").unwrap();
-    let ann = &loaded.scenario.fights[0].sides[0].fighters[0].0;
+    let ann = &loaded.scenario.fights[0].sides[SideId::First].fighters[0].0;
     assert_eq!(
-        (ann.body.hp.max(), ann.armor.map(|armor| (armor.points, armor.left)), ann.weapons.len(), ann.weapons[0].clips),
+        (
+            ann.body.hp.max(),
+            ann.armor.map(|armor| (armor.points, armor.left)),
+            ann.weapons.len(),
+            ann.weapons.raw[0].clips
+        ),
         (5, Some((65, 3)), 2, Some(1))
     );
     assert!(load("from='loop.toml'").unwrap_err().to_string().contains("comes from itself"));
@@ -125,10 +131,12 @@ fn a_key_varies_what_it_names_or_lists_the_choices() {
         document(&clean().replace("80", "70")).hash()
     );
     assert_eq!(
-        base.varied(&[("Blue.Bo.Light laser pistol.damage", "4D6")], &place).unwrap().scenario.fights[0].sides[1]
+        base.varied(&[("Blue.Bo.Light laser pistol.damage", "4D6")], &place).unwrap().scenario.fights[0].sides
+            [SideId::Second]
             .fighters[0]
             .0
-            .weapons[0]
+            .weapons
+            .raw[0]
             .damage
             .as_ref()
             .unwrap()
@@ -160,6 +168,6 @@ proptest! {
         file["side"][0]["fighter"][0]["name"] = name.trim().into();
         let again = document(&to_toml(&file));
         prop_assert_eq!(again.file.write(), file);
-        prop_assert_eq!(&again.scenario.fights[0].sides[1].fighters, &document(&duel_text("", &red, &blue)).scenario.fights[0].sides[1].fighters);
+        prop_assert_eq!(&again.scenario.fights[0].sides[SideId::Second].fighters, &document(&duel_text("", &red, &blue)).scenario.fights[0].sides[SideId::Second].fighters);
     }
 }

@@ -1,7 +1,7 @@
 //! Means, differences, and their intervals for dice noise.
 
 use super::student;
-use crate::sim::Sums;
+use crate::engine::Sums;
 
 /// A value and the bounds of its interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +48,9 @@ pub struct Estimate<'s> {
 }
 
 impl Estimate<'_> {
-    fn mean(&self) -> f64 {
-        self.sums.x as f64 / (self.sums.count as f64 * f64::from(self.scale))
+    /// `None` with no trials.
+    pub fn mean(&self) -> Option<f64> {
+        (self.sums.count > 0).then(|| self.sums.x as f64 / (self.sums.count as f64 * f64::from(self.scale)))
     }
 
     /// Σ(x − mean)², in stored units.
@@ -65,8 +66,8 @@ impl Estimate<'_> {
 
     /// Wilson's interval for a probability, else Student's. `None` with no trials.
     pub fn interval(&self, z: f64) -> Option<Interval> {
-        let count = Some(self.sums.count as f64).filter(|&count| count > 0.0)?;
-        let value = self.mean();
+        let value = self.mean()?;
+        let count = self.sums.count as f64;
         if !self.is_probability {
             let interval = Interval::around(value, student(z, count - 1.0) * self.variance().sqrt());
             return Some(Interval { low: interval.low.max(0.0), ..interval });

@@ -3,16 +3,10 @@
 use polars::prelude::*;
 use serde_json::Value as Json;
 
-use super::Row;
+use super::totals::{Key, tally_rows};
+use super::{Row, Total};
+use crate::engine::{Partial, Sums};
 use crate::input::{Error, Result};
-use crate::sim::{Partial, Sums};
-
-/// One figure's sums over all trials, beside the reference's.
-#[derive(Clone, Debug, Default)]
-pub struct Total {
-    pub own: Sums,
-    pub reference: Sums,
-}
 
 impl From<PolarsError> for Error {
     fn from(cause: PolarsError) -> Self {
@@ -58,21 +52,16 @@ fn from_limbs([count, x, xx_high, xx_low, pairs, paired_x, paired_y, xy_high, xy
 
 fn tally_frame(partials: &[Partial]) -> PolarsResult<DataFrame> {
     let mut columns: [Vec<u64>; 12] = Default::default();
-    for partial in partials {
-        for (cell, figures) in partial.sums.iter().enumerate() {
-            for (figure, sums) in figures.iter().enumerate() {
-                let values = [partial.job, cell, figure].map(|key| key as u64).into_iter().chain(limbs(sums));
-                columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
-            }
-        }
+    for (key, sums) in tally_rows(partials) {
+        let values = [key.job, key.cell, key.figure].map(|key| key as u64).into_iter().chain(limbs(sums));
+        columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
     }
     let column = |(name, values): (&&str, Vec<u64>)| UInt64Chunked::from_vec((*name).into(), values).into_column();
     DataFrame::new_infer_height(KEYS.iter().chain(&SUMS).zip(columns).map(column).collect())
 }
 
-/// Sums partial tallies, and joins each cell to its job's reference. The result is indexed by job,
-/// cell and figure; `shape` gives each job's number of cells and of figures.
-pub fn totals(partials: &[Partial], shape: &[(usize, usize)]) -> Result<Vec<Vec<Vec<Total>>>> {
+/// Each key's sums, beside those of its reference.
+pub(super) fn joined_sums(partials: &[Partial]) -> Result<Vec<(Key, Total)>> {
     // The lazy API that replaces this call would add most of a minute to the build.
     #[allow(deprecated)]
     let summed = tally_frame(partials)?.group_by(KEYS)?.select(SUMS).sum()?;
@@ -86,27 +75,14 @@ pub fn totals(partials: &[Partial], shape: &[(usize, usize)]) -> Result<Vec<Vec<
     let reference: Vec<Vec<u64>> =
         SUMS[..UNPAIRED].iter().map(|sum| values(format!("{sum}_sum_right"))).collect::<PolarsResult<_>>()?;
 
-    let mut totals: Vec<Vec<Vec<Total>>> =
-        shape.iter().map(|&(cells, figures)| vec![vec![Total::default(); figures]; cells]).collect();
-    for row in 0..joined.height() {
+    let total = |row: usize| {
         let sums = |columns: &[Vec<u64>]| {
             from_limbs(std::array::from_fn(|index| columns.get(index).map_or(0, |column| column[row])))
         };
         let [job, cell, figure] = [0, 1, 2].map(|key| keys[key][row] as usize);
-        totals[job][cell][figure] = Total { own: sums(&own), reference: sums(&reference) };
-    }
-    for partial in partials {
-        for (total, sums) in totals[partial.job].iter_mut().flatten().zip(partial.sums.iter().flatten()) {
-            total.own.batches.resize(sums.batches.len(), [0; 2]);
-            total
-                .own
-                .batches
-                .iter_mut()
-                .zip(&sums.batches)
-                .for_each(|(all, part)| *all = [all[0] + part[0], all[1] + part[1]]);
-        }
-    }
-    Ok(totals)
+        (Key { job, cell, figure }, Total { own: sums(&own), reference: sums(&reference) })
+    };
+    Ok((0..joined.height()).map(total).collect())
 }
 
 /// The tidy table, with a column for each varied key. `text` is applied to all that users wrote.

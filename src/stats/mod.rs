@@ -1,13 +1,19 @@
 //! Tallies into estimates with intervals, and the tidy table that holds them.
 
 mod estimate;
+#[cfg(feature = "native")]
 mod frame;
 mod quantiles;
 mod row;
 #[cfg(test)]
 mod tests;
+mod totals;
+#[cfg(any(test, not(feature = "native")))]
+mod twin;
 
 pub use estimate::{Estimate, Interval};
-pub use frame::{Total, data_frame, totals};
+#[cfg(feature = "native")]
+pub use frame::data_frame;
 pub use quantiles::{Z_95, student, z_for};
 pub use row::Row;
+pub use totals::{Total, totals};

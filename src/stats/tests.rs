@@ -1,7 +1,11 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+
 use super::*;
-use crate::sim::{Metric, Sums};
+use crate::engine::{Metric, Partial, Sums};
+use crate::ids::{FighterId, SideId};
 use crate::study::Design;
-use crate::testing::{document, duel_text, played};
+use crate::testing::{document, duel_text, played, seeded};
 
 fn flags(count: u64, x: u64) -> Sums {
     Sums { count, x, xx: x.into(), ..Sums::default() }
@@ -50,8 +54,8 @@ fn intervals_cover_known_answers_about_95_times_in_100() {
             seed,
         );
         let [(kill, win), (wear, lost)] = [
-            (&study.groups[0], study.groups[0].of_side(0, Metric::Win)),
-            (&study.groups[1], study.groups[1].of_fighter(1, Metric::ArmorLost)),
+            (&study.groups[0], study.groups[0].of_side(SideId::First, Metric::Win)),
+            (&study.groups[1], study.groups[1].of_fighter(FighterId::new(1), Metric::ArmorLost)),
         ];
         let cases = [
             (kill.estimate(0, win), 0.65),
@@ -64,4 +68,31 @@ fn intervals_cover_known_answers_about_95_times_in_100() {
         }
     }
     assert!(covered.iter().all(|covered| (367..=392).contains(covered)), "{covered:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_twin_gives_the_rows_that_polars_does(parts in vec((0..3usize, vec(any::<[u64; 7]>(), 6)), 1..9)) {
+        // Squares go far past 64 bits, as they do at the limits.
+        let sums = |&[count, x, xx, pairs, paired_x, paired_y, xy]: &[u64; 7]| Sums {
+            count: count >> 30,
+            x: x >> 4,
+            xx: u128::from(xx) << 30 | 5,
+            pairs: pairs >> 30,
+            paired_x: paired_x >> 4,
+            paired_y: paired_y >> 4,
+            xy: u128::from(xy) << 30 | 3,
+            batches: Vec::new(),
+        };
+        let partial = |(job, figures): &(usize, Vec<[u64; 7]>)| {
+            let cells = figures.chunks(job + 1).map(|cell| cell.iter().map(sums).collect());
+            Partial { job: *job, sums: cells.collect(), usage: Vec::new() }
+        };
+        let partials: Vec<Partial> = parts.iter().map(partial).collect();
+        let mut rows = frame::joined_sums(&partials).unwrap();
+        rows.sort_by_key(|(key, _)| *key);
+        prop_assert_eq!(twin::joined_sums(&partials).unwrap(), rows);
+    }
 }

@@ -9,8 +9,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::plan::check_size;
 use super::{Group, Request, Role, Study};
+use crate::engine::BATCHES;
 use crate::input::{Error, Result};
-use crate::sim::BATCHES;
 use crate::stats::{Interval, Z_95, student};
 
 /// Up to this many settings, every subset is played.
@@ -147,7 +147,7 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
     let figure_shares = |figure: usize| -> Option<Vec<Share>> {
         let values: HashMap<u64, f64> = subsets
             .iter()
-            .map(|(&subset, group)| Some((subset, group.estimate(0, figure)?.value)))
+            .map(|(&subset, group)| Some((subset, group.reading(0, figure).mean()?)))
             .collect::<Option<_>>()?;
         // A batch's pull on a subset's mean; these differ between batches only by dice noise.
         let pulls = |(&subset, group): (&u64, &&Group)| {
@@ -183,9 +183,7 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
     };
 
     let values = |subset: u64| {
-        (0..main.figures().len())
-            .map(|figure| subsets[&subset].estimate(0, figure).map(|estimate| estimate.value))
-            .collect::<Vec<Option<f64>>>()
+        (0..main.figures().len()).map(|figure| subsets[&subset].reading(0, figure).mean()).collect::<Vec<Option<f64>>>()
     };
     let additions = additions(settings.len(), &weights);
     let is_idle = |setting: usize| {

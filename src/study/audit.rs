@@ -7,9 +7,10 @@ use serde::Serialize;
 use super::plan::{check_size, play_groups};
 use super::{Group, Request, Role};
 use crate::combat::Defend;
+use crate::engine::{Metric, Simulation};
+use crate::ids::SideId;
 use crate::input::{Error, Result};
 use crate::rules::Shot;
-use crate::sim::{Metric, Simulation};
 
 /// How one side's `auto` compares with its best fixed choice, against a foe on `auto`.
 #[derive(Clone, Debug, Serialize)]
@@ -37,9 +38,10 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
                     "name scenarios of one against one",
                 ));
             }
-            let mut tried: Vec<(usize, String)> = Vec::new();
-            for side in 0..2 {
-                let (battle, profile) = (groups[0].battle(), groups[0].battle().profile(side));
+            let mut tried: Vec<(SideId, String)> = Vec::new();
+            for side in SideId::BOTH {
+                let battle = groups[0].battle();
+                let profile = battle.profile(battle.sides[side].first());
                 let name = battle.encounter.sides[side].name.clone();
                 let attacks = profile.attacks.iter().filter(|attack| attack.beyond < battle.encounter.distance);
                 let attacks: BTreeSet<(String, Shot, u8)> = attacks
@@ -68,7 +70,7 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
             }
             check_size(request, groups.len())?;
             play_groups(&mut groups, request.effort, simulation)?;
-            for side in 0..2 {
+            for side in SideId::BOTH {
                 let win = |group: &Group| group.value(0, group.of_side(side, Metric::Win));
                 let own = || tried.iter().zip(&groups[1..]).filter(|((own, _), _)| *own == side);
                 audits.extend(own().max_by(|a, b| win(a.1).total_cmp(&win(b.1))).map(|((_, choice), best)| Audit {

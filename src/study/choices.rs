@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use crate::combat::{Attack, Battle, Defend, Guard, Profile};
+use crate::combat::{Attack, Defend, Profile};
+use crate::ids::ProfileId;
 use crate::notation::Feet;
 use crate::rules::Shot;
+use crate::tactics::{DefensePlan, Playbook};
 
 /// A large battle would list thousands of pairs.
 const MOST_FOES: usize = 6;
@@ -37,84 +39,75 @@ fn by_distance(steps: impl Iterator<Item = (Feet, String)>) -> String {
 }
 
 /// Whether a profile's first choice is ever to advance on a foe.
-fn advances(battle: &Battle, own: usize, foe: usize) -> bool {
-    let first = battle.plan(own, foe).at(battle.encounter.distance).first();
-    first.is_some_and(|choice| battle.profiles[own].attacks[choice.attack].up_to < battle.encounter.distance)
+fn advances(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
+    let distance = playbook.battle.encounter.distance;
+    playbook.first_attack(own, foe, distance).is_some_and(|attack| attack.up_to < distance)
 }
 
 /// The nearest that two fighters get by their first choices.
-fn nearest(battle: &Battle, own: usize, foe: usize) -> Feet {
-    let mut distance = battle.encounter.distance;
-    let goal = |own: usize, foe: usize, distance: Feet| {
-        battle.plan(own, foe).at(distance).first().map(|choice| battle.profiles[own].attacks[choice.attack].up_to)
-    };
-    while let Some(nearer) = [goal(own, foe, distance), goal(foe, own, distance)]
-        .into_iter()
-        .flatten()
-        .filter(|&up_to| up_to < distance)
-        .max()
-    {
-        distance = nearer;
-    }
-    distance
-}
-
-fn attack(battle: &Battle, own: usize, foe: usize, nearest: Feet) -> String {
-    let (profile, plan) = (&battle.profiles[own], battle.plan(own, foe));
-    let edges = plan.choices.steps().iter().flat_map(|(up_to, choices)| {
-        [Some(*up_to), choices.first().map(|choice| profile.attacks[choice.attack].up_to.min(*up_to))]
-    });
-    let mut edges: Vec<Feet> = edges.flatten().filter(|&edge| edge >= nearest).collect();
-    edges.sort_by(|a, b| b.cmp(a));
-    let steps = edges.into_iter().map(|edge| {
-        let attack = plan.at(edge).first().map(|choice| &profile.attacks[choice.attack]);
-        (
-            edge,
-            attack.map_or("nothing".to_owned(), |attack| {
-                if attack.up_to < edge { "advances".to_owned() } else { attack_name(profile, attack) }
-            }),
-        )
-    });
-    let casts = profile.sheet.cast_field.is_some() && profile.wants_to_cast(plan.is_cast_worthwhile);
-    format!("{}{}", if casts { "casts its force field; " } else { "" }, by_distance(steps))
-}
-
-fn defense(battle: &Battle, own: usize, foe: usize, nearest: Feet) -> String {
-    let words = |guard: &Guard| match guard {
-        Guard { strikes_back: Some(_), .. } => "strikes back at melee hits".to_owned(),
-        Guard { dodge_price: Guard::NEVER_DODGES, .. } => "free defenses only".to_owned(),
-        Guard { dodge_price, .. } => format!("dodges when that stops {}% more hits", 5 * dodge_price),
-    };
-    match battle.profiles[own].sheet.tactics.defend {
-        Defend::None => "no defense".to_owned(),
-        Defend::Free => "free defenses only".to_owned(),
-        Defend::Always => "always defends".to_owned(),
-        Defend::Auto | Defend::Simultaneous => {
-            let steps = battle.guards(own, foe).steps().iter().filter(|(up_to, _)| *up_to >= nearest);
-            // While the foe is still advancing there is nothing to defend against.
-            let is_attacked = |up_to: Feet| {
-                battle
-                    .plan(foe, own)
-                    .at(up_to)
-                    .first()
-                    .is_none_or(|choice| battle.profiles[foe].attacks[choice.attack].up_to >= up_to)
-            };
-            let last = battle.guard(own, foe, nearest);
-            let steps = steps.filter(|(up_to, _)| is_attacked(*up_to) || !advances(battle, foe, own));
-            by_distance(steps.map(|(up_to, guard)| (*up_to, words(guard))).chain([(nearest, words(last))]))
+fn nearest(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> Feet {
+    let mut distance = playbook.battle.encounter.distance;
+    loop {
+        let attacks = [playbook.first_attack(own, foe, distance), playbook.first_attack(foe, own, distance)];
+        let reaches = attacks.into_iter().flatten().map(|attack| attack.up_to);
+        match reaches.filter(|&up_to| up_to < distance).max() {
+            Some(nearer) => distance = nearer,
+            None => return distance,
         }
     }
 }
 
-pub fn chosen(battle: &Battle) -> Vec<Chosen> {
-    let name =
-        |profile: usize| battle.first_of(profile).map(|fighter| battle.names[fighter].clone()).unwrap_or_default();
+fn attack(playbook: &Playbook, own: ProfileId, foe: ProfileId, nearest: Feet) -> String {
+    let profile = &playbook.battle.profiles[own];
+    let mut edges: Vec<Feet> = Vec::new();
+    for &(up_to, _) in playbook.attack_plan(own, foe).attacks.steps() {
+        edges.push(up_to);
+        edges.extend(playbook.first_attack(own, foe, up_to).map(|attack| attack.up_to.min(up_to)));
+    }
+    edges.retain(|&edge| edge >= nearest);
+    edges.sort_by(|a, b| b.cmp(a));
+    let words = |distance: Feet| match playbook.first_attack(own, foe, distance) {
+        None => "nothing".to_owned(),
+        Some(attack) if attack.up_to < distance => "advances".to_owned(),
+        Some(attack) => attack_name(profile, attack),
+    };
+    let casts = profile.sheet.cast_field.is_some() && playbook.wants_to_cast(own, foe, false);
+    let attacks = by_distance(edges.into_iter().map(|edge| (edge, words(edge))));
+    format!("{}{attacks}", if casts { "casts its force field; " } else { "" })
+}
+
+fn defense(playbook: &Playbook, own: ProfileId, foe: ProfileId, nearest: Feet) -> String {
+    let words = |plan: &DefensePlan| match plan {
+        DefensePlan { strikes_back: Some(_), .. } => "strikes back at melee hits".to_owned(),
+        DefensePlan { dodge_price: DefensePlan::NEVER_DODGES, .. } => "free defenses only".to_owned(),
+        DefensePlan { dodge_price, .. } => format!("dodges when that stops {}% more hits", 5 * dodge_price),
+    };
+    match playbook.battle.profiles[own].sheet.tactics.defend {
+        Defend::None => "no defense".to_owned(),
+        Defend::Free => "free defenses only".to_owned(),
+        Defend::Always => "always defends".to_owned(),
+        Defend::Auto | Defend::Simultaneous => {
+            let plans = playbook.defense_plans(own, foe);
+            // While the foe is still advancing there is nothing to defend against.
+            let is_attacked =
+                |up_to: Feet| playbook.first_attack(foe, own, up_to).is_none_or(|attack| attack.up_to >= up_to);
+            let matters = |up_to: Feet| up_to >= nearest && (is_attacked(up_to) || !advances(playbook, foe, own));
+            let steps = plans.steps().iter().filter(|(up_to, _)| matters(*up_to));
+            by_distance(steps.map(|(up_to, plan)| (*up_to, words(plan))).chain([(nearest, words(plans.at(nearest)))]))
+        }
+    }
+}
+
+pub fn chosen(playbook: &Playbook) -> Vec<Chosen> {
+    let battle = &*playbook.battle;
+    let name = |profile: ProfileId| battle.names[battle.profiles[profile].first].clone();
     let mut chosen: Vec<Chosen> = Vec::new();
-    for (own, profile) in battle.profiles.iter().enumerate() {
+    for (own, profile) in battle.profiles.iter_enumerated() {
         let first = chosen.len();
-        for foe in (0..battle.profiles.len()).filter(|&foe| battle.profiles[foe].side != profile.side).take(MOST_FOES) {
-            let nearest = nearest(battle, own, foe);
-            let (attack, defense) = (attack(battle, own, foe, nearest), defense(battle, own, foe, nearest));
+        for foe in battle.profiles_of(profile.side.other()).take(MOST_FOES) {
+            let nearest = nearest(playbook, own, foe);
+            let attack = attack(playbook, own, foe, nearest);
+            let defense = defense(playbook, own, foe, nearest);
             match chosen[first..].iter_mut().find(|known| known.attack == attack && known.defense == defense) {
                 Some(known) => known.against = format!("{}, {}", known.against, name(foe)),
                 None => chosen.push(Chosen {

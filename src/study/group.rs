@@ -5,11 +5,12 @@ use std::ops::Range;
 use serde_json::{Map, Value as Json};
 
 use crate::combat::Battle;
+use crate::engine::{Cell, Figure, Job, Metric, Partial, Simulation, Usage};
+use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
 use crate::notation::Notation;
 use crate::rules::Stack;
 use crate::scenario::{Document, check_gunnery};
-use crate::sim::{Cell, Figure, Job, Metric, Partial, Simulation, Usage};
 use crate::stats::{Estimate, Interval, Total, Z_95, totals};
 use crate::words::{choose_from, closest, listed_briefly, quoted};
 
@@ -151,8 +152,8 @@ impl Group {
     pub fn find(
         &self,
         fight: Option<usize>,
-        side: Option<usize>,
-        fighter: Option<usize>,
+        side: Option<SideId>,
+        fighter: Option<FighterId>,
         metric: Metric,
     ) -> Option<usize> {
         let matches = |figure: &Figure| {
@@ -161,11 +162,11 @@ impl Group {
         self.figures().iter().position(|figure| matches(figure) && fight.is_none_or(|_| figure.fight == fight))
     }
 
-    pub fn of_side(&self, side: usize, metric: Metric) -> usize {
+    pub fn of_side(&self, side: SideId, metric: Metric) -> usize {
         self.find(None, Some(side), None, metric).expect("every side has this metric")
     }
 
-    pub fn of_fighter(&self, fighter: usize, metric: Metric) -> usize {
+    pub fn of_fighter(&self, fighter: FighterId, metric: Metric) -> usize {
         self.find(None, None, Some(fighter), metric).expect("every fighter has this metric")
     }
 
@@ -184,7 +185,7 @@ impl Group {
 
     /// A figure's value, or 0 if no trial has it.
     pub fn value(&self, cell: usize, figure: usize) -> f64 {
-        self.estimate(cell, figure).map_or(0.0, |estimate| estimate.value)
+        self.reading(cell, figure).mean().unwrap_or(0.0)
     }
 
     /// A cell's figure less the reference's; `None` for the reference itself.

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Group;
 use crate::builtin::Shelf;
+use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::input::{Error, Files, Name, Place, Result, Slot, path_from};
 use crate::notation::{Feet, Notation, Percent};
 use crate::scenario::{Document, FighterFile, Loader, ScenarioFile, SideFile, check_fighters};
-use crate::sim::Metric;
 use crate::words::quoted;
 
 const MOST_FIGHTERS: usize = 60;
@@ -114,7 +115,7 @@ impl Standings {
             let mut wins = vec![vec![None; fighters]; fighters];
             for ((first, second), group) in pairs(fighters).zip(groups) {
                 [wins[first][second], wins[second][first]] =
-                    [0, 1].map(|side| Some(group.value(cell, group.of_side(side, Metric::Win))));
+                    SideId::BOTH.map(|side| Some(group.value(cell, group.of_side(side, Metric::Win))));
             }
             Self { wins }
         };
@@ -131,7 +132,10 @@ impl Standings {
     pub fn gain_margin(groups: &[Group], fighters: usize, cell: usize, fighter: usize) -> f64 {
         let own = pairs(fighters).zip(groups).filter(|((first, second), _)| [*first, *second].contains(&fighter));
         let differences = own.filter_map(|((first, _), group)| {
-            group.difference(cell, group.of_side(usize::from(first != fighter), Metric::Win))
+            group.difference(
+                cell,
+                group.of_side(if first == fighter { SideId::First } else { SideId::Second }, Metric::Win),
+            )
         });
         differences.map(|difference| difference.margin()).sum::<f64>() / (fighters - 1) as f64
     }

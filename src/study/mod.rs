@@ -10,6 +10,7 @@ mod group;
 mod matrix;
 pub mod odds;
 mod plan;
+#[cfg(feature = "native")]
 mod raw;
 mod replay;
 mod request;
@@ -27,9 +28,10 @@ pub use goal::Goal;
 pub use group::{Group, Role};
 pub use matrix::{BalanceBand, Standings, match_ups};
 pub use plan::{Findings, Study};
+#[cfg(feature = "native")]
 pub use raw::write_raw;
 pub use replay::{Replay, Search};
 pub use request::{Design, Effort, Request};
-pub use sample::{Histogram, Sample};
+pub use sample::{Histogram, MOST_DETAILED, Sample};
 pub use shard::{Part, Shard};
 pub use solve::{Doubt, Solution};

@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use super::attack_name;
-use crate::combat::{Battle, CheckResult, Event, Fight, Status, Strike, attribute_check, skill_roll};
+use crate::combat::{CheckResult, Event, Status, Strike, attribute_check, skill_roll};
 use crate::dice::{D10, Distribution, Roll, Roller};
+use crate::ids::FighterId;
 use crate::input::{Error, Result};
 use crate::notation::{Damage, Unit};
 use crate::rules::{Rules, Severity};
+use crate::tactics::Playbook;
 
 const MOST_PATHS: u32 = 20_000_000;
 
@@ -63,7 +65,7 @@ impl<'r> EveryRoll<'r> {
 }
 
 impl Roller for EveryRoll<'_> {
-    fn die(&mut self, _: usize, roll: Roll, faces: u32) -> i32 {
+    fn die(&mut self, _: FighterId, roll: Roll, faces: u32) -> i32 {
         let outcome = match roll {
             Roll::InjuryRow => {
                 let run = self.branch(self.injury_runs.len());
@@ -78,7 +80,7 @@ impl Roller for EveryRoll<'_> {
         self.take(outcome)
     }
 
-    fn total(&mut self, _: usize, roll: Roll, dice: &Distribution) -> i32 {
+    fn total(&mut self, _: FighterId, roll: Roll, dice: &Distribution) -> i32 {
         // Of an injury's details, only a loss of P.E. bears on whether this blow kills.
         let rows = [Severity::Minor, Severity::Major]
             .into_iter()
@@ -93,7 +95,7 @@ impl Roller for EveryRoll<'_> {
         self.take(outcome)
     }
 
-    fn initiative(&mut self, fighter: usize, _: u32) -> (i32, u32) {
+    fn initiative(&mut self, fighter: FighterId, _: u32) -> (i32, u32) {
         (self.die(fighter, Roll::Circumstance, 20), 0)
     }
 }
@@ -153,7 +155,7 @@ pub struct CheckOdds {
 
 pub fn check(score: i32, rules: &Rules) -> Result<CheckOdds> {
     let mut ways = [0.0; 3];
-    EveryRoll::explore(rules, |dice| ways[attribute_check(rules, score, 0, dice) as usize] += 1.0)?;
+    EveryRoll::explore(rules, |dice| ways[attribute_check(rules, score, FighterId::default(), dice) as usize] += 1.0)?;
     let chance = |result: CheckResult| ways[result as usize] / ways.iter().sum::<f64>();
     let [failure, complication, success] =
         [CheckResult::Failure, CheckResult::Complication, CheckResult::Success].map(chance);
@@ -168,7 +170,9 @@ pub struct SkillOdds {
 
 pub fn skill(skill: i32, rules: &Rules) -> Result<SkillOdds> {
     let mut ways = [0.0; 2];
-    EveryRoll::explore(rules, |dice| ways[usize::from(skill_roll(skill, 0, Roll::Circumstance, dice))] += 1.0)?;
+    EveryRoll::explore(rules, |dice| {
+        ways[usize::from(skill_roll(skill, FighterId::default(), Roll::Circumstance, dice))] += 1.0
+    })?;
     Ok(SkillOdds { skill, success: ways[1] / (ways[0] + ways[1]) })
 }
 
@@ -198,21 +202,23 @@ pub struct AttackOdds {
 }
 
 /// Every attack that one fighter can make on another from where they start.
-pub fn attacks(battle: &Battle, attacker: usize, target: usize) -> Result<Vec<AttackOdds>> {
-    let (profile, mut fight) = (battle.profile(attacker), Fight::new(battle));
+pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> Result<Vec<AttackOdds>> {
+    let battle = &*playbook.battle;
+    let profile = battle.profile(attacker);
+    let mut fight = playbook.fight();
     let mut events: Vec<Event> = Vec::new();
     let mut all: Vec<AttackOdds> = Vec::new();
-    for (index, attack) in
-        profile.attacks.iter().enumerate().filter(|(_, attack)| attack.reaches(battle.encounter.distance))
+    for (id, attack) in
+        profile.attacks.iter_enumerated().filter(|(_, attack)| attack.reaches(battle.encounter.distance))
     {
-        let strike = Strike::new(attacker, target, index, attack.shots);
+        let strike = Strike::new(attacker, target, id);
         let (mut chances, mut damage) = ([0.0; 6], 0.0);
         EveryRoll::explore(&battle.rules, |dice| {
             fight.reset();
             fight.fighters[target].status = Status::Standing;
             fight.deal_actions();
             events.clear();
-            fight.resolve(strike, dice, &mut events);
+            fight.strike(strike, dice, &mut events);
             // A simultaneous attack's own blow comes after this one's.
             let own = events.split_inclusive(|event| matches!(event, Event::Dealt { .. })).next().unwrap_or_default();
             let points = own.iter().map(|event| {

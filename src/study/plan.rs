@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Ablation, Axis, Design, Effort, Group, Request, Role, Solution, Standings, ablate, robustness, solve};
+use super::{
+    Ablation, Axis, Design, Effort, Group, Request, Role, Sample, Solution, Standings, ablate, robustness, solve,
+};
+use crate::engine::{Metric, Simulation};
+use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::limits;
 use crate::scenario::cautions;
-use crate::sim::{Metric, Simulation};
 use crate::words::{counted, grouped, listed_briefly};
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -28,6 +31,8 @@ pub struct Study {
     pub request: Request,
     pub groups: Vec<Group>,
     pub findings: Findings,
+    /// For the first few main groups, a sample of each cell; empty until `take_samples`.
+    pub samples: Vec<Vec<Sample>>,
     pub warnings: Vec<String>,
 }
 
@@ -158,7 +163,7 @@ impl Study {
             }
             request.effort = Effort::Trials(trials);
         }
-        Ok(Self { request, groups, findings: Findings::None, warnings })
+        Ok(Self { request, groups, findings: Findings::None, samples: Vec::new(), warnings })
     }
 
     pub fn main_groups(&self) -> impl Iterator<Item = &Group> {
@@ -170,7 +175,7 @@ impl Study {
         let mut found: Vec<(String, Vec<String>)> = Vec::new();
         for group in self.main_groups() {
             for (cell, stack) in group.cells.iter().zip(&group.stacks) {
-                for caution in cell.battles.iter().flat_map(cautions) {
+                for caution in cell.playbooks.iter().flat_map(cautions) {
                     let caution = format!("in {}, {caution}", group.document.name);
                     let under = format!(
                         "{}{}",
@@ -246,7 +251,7 @@ impl Study {
     /// The figure to lead with in a group: the one named, or the first side's chance of a death.
     pub fn focus(&self, group: &Group) -> usize {
         let named = self.request.focus.as_ref().and_then(|path| group.find_path(path, &Place::named("--metric")).ok());
-        named.unwrap_or_else(|| group.of_side(0, Metric::AnyDead))
+        named.unwrap_or_else(|| group.of_side(SideId::First, Metric::AnyDead))
     }
 }
 

@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use polars::prelude::*;
 
 use super::{Group, Study};
+use crate::engine::{Driver, Metric, Scorecard, Simulation};
 use crate::input::{Error, Result};
-use crate::sim::{Metric, Player, Sheet, Simulation};
 use crate::stats::Row;
 
 /// The values in one row group, which bounds the memory used.
@@ -62,7 +62,8 @@ pub fn write_raw(
     {
         let own: HashMap<String, usize> =
             (0..cell.figures().len()).map(|figure| (column_name(group, figure), figure)).collect();
-        let (mut player, mut sheet) = (Player::new(cell, simulation.engine, simulation.level), Sheet::new(cell));
+        let (mut driver, mut scorecard) =
+            (Driver::new(cell, simulation.engine, simulation.level), Scorecard::new(cell));
         let (all, height) = (trials_of(group), (GROUP_VALUES / columns.len()).next_multiple_of(cell.block()));
         for trials in all.clone().step_by(height).map(|first| first..(first + height as u64).min(all.end)) {
             let mut values: Vec<Vec<Option<f64>>> = vec![Vec::new(); cell.figures().len()];
@@ -70,9 +71,9 @@ pub fn write_raw(
                 trials.clone().step_by(cell.block()).map(|first| first..(first + cell.block() as u64).min(trials.end))
             {
                 simulation.watch.check()?;
-                player.play(study.request.seed, block.clone(), &mut sheet);
+                driver.play(study.request.seed, block.clone(), &mut scorecard);
                 values.iter_mut().zip(cell.figures()).for_each(|(values, figure)| {
-                    values.extend((0..block.clone().count()).map(|row| sheet.value(figure, row)))
+                    values.extend((0..block.clone().count()).map(|row| scorecard.value(figure, row)))
                 });
             }
             let rows = trials.clone().count();

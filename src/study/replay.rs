@@ -2,10 +2,11 @@
 
 use super::Group;
 use super::sample::{Likeness, disaster, typical};
-use crate::combat::Event;
+use crate::aftermath::DayEvent;
+use crate::engine::{Driver, Metric, Plain, Scorecard, Simulation};
+use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
-use crate::sim::{Metric, Player, Sheet, Simulation, Trial};
 use crate::words::{grouped, listed, quoted};
 
 /// Picking among more matches than this would change nothing that matters.
@@ -96,18 +97,24 @@ impl Search {
     /// The trial that it asks for among the first `trials`, under the group's first stack.
     pub fn find(&self, group: &Group, simulation: &Simulation<'_>, trials: u64) -> Result<u64> {
         let cell = &group.cells[0];
-        let (mut player, mut sheet) = (Player::new(cell, simulation.engine, simulation.level), Sheet::new(cell));
-        let [win, deaths, strike_rolls] =
-            [group.of_side(0, Metric::Win), group.of_side(0, Metric::Deaths), group.of_fight(Metric::StrikeRolls)];
-        let down: Vec<usize> =
-            cell.battles[0].sides[0].clone().map(|fighter| group.of_fighter(fighter, Metric::Down)).collect();
+        let (mut driver, mut scorecard) =
+            (Driver::new(cell, simulation.engine, simulation.level), Scorecard::new(cell));
+        let [win, deaths, strike_rolls] = [
+            group.of_side(SideId::First, Metric::Win),
+            group.of_side(SideId::First, Metric::Deaths),
+            group.of_fight(Metric::StrikeRolls),
+        ];
+        let down: Vec<usize> = cell.battles[0].sides[SideId::First]
+            .iter()
+            .map(|fighter| group.of_fighter(fighter, Metric::Down))
+            .collect();
         let mut matches: Vec<Likeness> = Vec::new();
         for first in (0..trials).step_by(cell.block()) {
             simulation.watch.check()?;
             let block = first..(first + cell.block() as u64).min(trials);
-            player.play(simulation.seed, block.clone(), &mut sheet);
+            driver.play(simulation.seed, block.clone(), &mut scorecard);
             for (row, trial) in block.enumerate() {
-                let value = |figure: usize| sheet.value(&cell.figures()[figure], row);
+                let value = |figure: usize| scorecard.value(&cell.figures()[figure], row);
                 if self.conditions.iter().all(|condition| {
                     value(condition.figure)
                         .is_some_and(|value| condition.accepts.contains(&value.total_cmp(&condition.bound)))
@@ -145,14 +152,14 @@ pub struct Replay<'g> {
     pub group: &'g Group,
     pub seed: u64,
     pub trial: u64,
-    pub events: Vec<Vec<Event>>,
+    pub events: Vec<Vec<DayEvent>>,
 }
 
 impl<'g> Replay<'g> {
     pub fn new(group: &'g Group, seed: u64, trial: u64) -> Self {
         let events = group.cells.iter().map(|cell| {
-            let mut events: Vec<Event> = Vec::new();
-            Trial::new(cell).play(seed, trial, &mut events);
+            let mut events: Vec<DayEvent> = Vec::new();
+            Plain::new(cell).play(seed, trial, &mut events);
             events
         });
         Self { group, seed, trial, events: events.collect() }

@@ -144,15 +144,15 @@ impl Study {
 fn tactics(group: &Group) -> Vec<Json> {
     let mut rows: Vec<Json> = Vec::new();
     for (cell, stack) in group.cells.iter().zip(&group.stacks) {
-        for battle in &cell.battles {
+        for playbook in &cell.playbooks {
             let mut keys = json!({ "scenario": group.document.name, "rules": stack.name });
             if cell.battles.len() > 1 {
-                keys["fight"] = battle.encounter.name.as_str().into();
+                keys["fight"] = playbook.battle.encounter.name.as_str().into();
             }
             if !group.params.is_empty() {
                 keys["params"] = group.params.clone().into();
             }
-            rows.extend(chosen(battle).iter().map(|chosen| joined(keys.clone(), json!(chosen))));
+            rows.extend(chosen(playbook).iter().map(|chosen| joined(keys.clone(), json!(chosen))));
         }
     }
     rows

@@ -8,10 +8,17 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
 
-use crate::combat::{Death, Ending, Event, Observer, Points};
+use super::{Group, Study};
+use crate::aftermath::DayEvent;
+use crate::combat::{Ending, Event, Observer, Points};
+use crate::engine::{Cell, Plain, Simulation, Watch};
+use crate::ids::{BySide, FighterId, FighterRange, SideId};
 use crate::input::Result;
-use crate::sim::{Cell, Trial, Watch};
+
+/// Scenarios past this many get no sample, and so no section of their own in a report.
+pub const MOST_DETAILED: usize = 30;
 
 /// The fighter-trials in one sample.
 const BUDGET: u64 = 100_000;
@@ -76,8 +83,8 @@ pub struct SideSample {
 pub struct Sample {
     pub trials: u64,
     pub rounds: Histogram,
-    pub sides: [SideSample; 2],
-    pub fighters: Vec<FighterSample>,
+    pub sides: BySide<SideSample>,
+    pub fighters: TiVec<FighterId, FighterSample>,
     pub typical: u64,
     /// The first side's worst trial, if anyone on it went down.
     pub disaster: Option<u64>,
@@ -85,28 +92,28 @@ pub struct Sample {
 
 struct Watcher<'s> {
     sample: &'s mut Sample,
-    party: usize,
+    party: FighterRange,
     fight: usize,
     round: u32,
-    down_in_round: Vec<u32>,
+    down_in_round: TiVec<FighterId, u32>,
 }
 
-impl Observer for Watcher<'_> {
-    #[inline(always)]
-    fn see(&mut self, event: Event) {
-        let counts = |fighter: usize| self.fight == 0 || fighter < self.party;
+impl Observer<DayEvent> for Watcher<'_> {
+    #[inline]
+    fn see(&mut self, event: DayEvent) {
+        let counts = |fighter: FighterId| self.fight == 0 || self.party.contains(fighter);
         match event {
-            Event::Fight(fight) => self.fight = fight,
-            Event::Round(round) => self.round = round,
-            Event::Dealt { fighter, points } if counts(fighter) => self.sample.fighters[fighter].damage_dealt += points,
-            Event::Falls { fighter, .. } if self.fight == 0 => {
-                self.down_in_round[fighter] = self.down_in_round[fighter].min(self.round)
+            DayEvent::FightBegins(fight) => self.fight = fight,
+            DayEvent::InFight(Event::Round(round)) => self.round = round,
+            DayEvent::InFight(Event::Dealt { fighter, points }) if counts(fighter) => {
+                self.sample.fighters[fighter].damage_dealt += points;
             }
-            Event::Injured { fighter, severity, row, .. } if counts(fighter) => {
-                *self.sample.sides[usize::from(fighter >= self.party)]
-                    .injuries
-                    .entry((severity as usize, row))
-                    .or_default() += 1;
+            DayEvent::InFight(Event::Falls { fighter, .. }) if self.fight == 0 => {
+                self.down_in_round[fighter] = self.down_in_round[fighter].min(self.round);
+            }
+            DayEvent::InFight(Event::Injured { fighter, severity, row, .. }) if counts(fighter) => {
+                let side = if self.party.contains(fighter) { SideId::First } else { SideId::Second };
+                *self.sample.sides[side].injuries.entry((severity as usize, row)).or_default() += 1;
             }
             _ => {}
         }
@@ -144,9 +151,25 @@ pub(super) fn disaster(trials: &[Likeness]) -> Option<u64> {
         .map(|like| like.trial)
 }
 
+impl Study {
+    /// Plays the first trials again for `samples`, unless that is already done.
+    pub fn take_samples(&mut self, simulation: &Simulation<'_>) -> Result<()> {
+        if !self.samples.is_empty() {
+            return Ok(());
+        }
+        let groups: Vec<&Group> = self.main_groups().take(MOST_DETAILED).collect();
+        let of_group = |group: &&Group| {
+            let of_cell = |cell: &Cell| Sample::of(cell, self.request.seed, group.trials, simulation.watch);
+            group.cells.par_iter().map(of_cell).collect()
+        };
+        self.samples = simulation.on_threads(|| groups.par_iter().map(of_group).collect::<Result<_>>())??;
+        Ok(())
+    }
+}
+
 impl Sample {
     /// Plays on the threads of the rayon pool that it is called in.
-    pub fn of(cell: &Cell, seed: u64, most_trials: u64, watch: &Watch) -> Result<Self> {
+    fn of(cell: &Cell, seed: u64, most_trials: u64, watch: &Watch) -> Result<Self> {
         let fighters: u64 = cell.battles.iter().map(|battle| battle.members.len() as u64).sum();
         let (trials, parts) = ((BUDGET / fighters).max(500).min(most_trials), rayon::current_num_threads() as u64);
         let play = |part: u64| Self::part(cell, seed, trials * part / parts..trials * (part + 1) / parts, watch);
@@ -159,12 +182,12 @@ impl Sample {
     }
 
     fn empty(cell: &Cell) -> Self {
-        Self { fighters: vec![FighterSample::default(); cell.battles[0].members.len()], ..Self::default() }
+        Self { fighters: vec![FighterSample::default(); cell.battles[0].members.len()].into(), ..Self::default() }
     }
 
     fn merge(&mut self, other: Self) {
         self.rounds.merge(other.rounds);
-        for (own, other) in self.sides.iter_mut().zip(other.sides) {
+        for (own, other) in self.sides.0.iter_mut().zip(other.sides.0) {
             own.deaths.merge(other.deaths);
             own.down_in_round.merge(other.down_in_round);
             own.recovery_days.merge(other.recovery_days);
@@ -180,21 +203,28 @@ impl Sample {
     }
 
     fn part(cell: &Cell, seed: u64, trials: Range<u64>, watch: &Watch) -> Result<(Self, Vec<Likeness>)> {
-        let (members, party) = (cell.battles[0].members.len(), cell.battles[0].sides[0].end);
+        let battle = &cell.battles[0];
         let mut sample = Self::empty(cell);
-        let mut watcher =
-            Watcher { sample: &mut sample, party, fight: 0, round: 0, down_in_round: vec![u32::MAX; members] };
-        let mut player = Trial::new(cell);
+        let down_in_round = battle.everyone().map(|_| u32::MAX).collect();
+        let party = battle.sides[SideId::First];
+        let mut watcher = Watcher { sample: &mut sample, party, fight: 0, round: 0, down_in_round };
+        let mut plain = Plain::new(cell);
         let mut likenesses: Vec<Likeness> = Vec::new();
         for trial in trials {
             watch.check()?;
-            player.play(seed, trial, &mut watcher);
-            let (day, sample) = (&player.day, &mut *watcher.sample);
-            let (mut deaths, mut down) = ([0; 2], [0; 2]);
-            for fighter in 0..members {
-                let (side, outcome) =
-                    if fighter < party { (0, day.outcome(fighter)) } else { (1, day.outcomes[0][fighter]) };
-                let (own, allies) = (&mut sample.fighters[fighter], &mut sample.sides[side]);
+            plain.play(seed, trial, &mut watcher);
+            let day = &plain.day;
+            let sample = &mut *watcher.sample;
+            let mut deaths: BySide<u32> = BySide::default();
+            let mut down: BySide<u32> = BySide::default();
+            for fighter in battle.everyone() {
+                let side = battle.side(fighter);
+                let outcome = match side {
+                    SideId::First => day.outcome(fighter),
+                    SideId::Second => day.aftermaths[0].outcomes[fighter],
+                };
+                let own = &mut sample.fighters[fighter];
+                let allies = &mut sample.sides[side];
                 own.armor_lost.add(outcome.armor_lost);
                 own.shots.add(outcome.shots);
                 allies.down_in_round.add(std::mem::replace(&mut watcher.down_in_round[fighter], u32::MAX));
@@ -202,16 +232,23 @@ impl Sample {
                     own.recovery_days.add(days);
                     allies.recovery_days.add(days);
                 }
-                outcome.death.iter().for_each(|&death: &Death| allies.causes[death as usize] += 1);
-                (deaths[side], down[side]) =
-                    (deaths[side] + u32::from(outcome.death.is_some()), down[side] + u32::from(outcome.is_down));
+                if let Some(death) = outcome.death {
+                    allies.causes[death as usize] += 1;
+                    deaths[side] += 1;
+                }
+                down[side] += u32::from(outcome.is_down);
             }
-            sample.sides.iter_mut().zip(deaths).for_each(|(side, deaths)| side.deaths.add(deaths));
-            let fights = &day.fights[..day.fought];
-            sample.rounds.add(fights.iter().map(|fight| fight.round).sum());
-            let (is_won, strike_rolls) =
-                (day.ending() == Ending::Won(0), fights.iter().map(|fight| fight.strike_rolls).sum());
-            likenesses.push(Likeness { trial, is_won, deaths: deaths[0], down: down[0], strike_rolls });
+            for side in SideId::BOTH {
+                sample.sides[side].deaths.add(deaths[side]);
+            }
+            sample.rounds.add(day.fights_fought().iter().map(|fight| fight.round).sum());
+            likenesses.push(Likeness {
+                trial,
+                is_won: day.ending() == Ending::Won(SideId::First),
+                deaths: deaths[SideId::First],
+                down: down[SideId::First],
+                strike_rolls: day.fights_fought().iter().map(|fight| fight.strike_rolls).sum(),
+            });
         }
         Ok((sample, likenesses))
     }
@@ -220,7 +257,6 @@ impl Sample {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Simulation;
     use crate::testing::*;
 
     #[test]
@@ -232,7 +268,7 @@ mod tests {
             let simulation = Simulation { threads, ..Simulation::new(1, &watch) };
             simulation.on_threads(|| Sample::of(&cell, 1, 700, &watch)).unwrap().unwrap()
         });
-        assert_eq!((one.rounds.total, one.sides[0].injuries.is_empty()), (700, false));
+        assert_eq!((one.rounds.total, one.sides[SideId::First].injuries.is_empty()), (700, false));
         assert_eq!(one, three);
     }
 }

@@ -3,21 +3,19 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{Design, Effort, Group, Request, Study};
+use crate::engine::{BATCHES, Metric, Partial, Simulation, Sums};
 use crate::input::{Error, Field, Files, Node, Record, Result};
 use crate::notation::{Count, Notation};
 use crate::rules::{Settings, Stack};
 use crate::scenario::{Document, hash};
-use crate::sim::{BATCHES, Metric, Partial, Simulation, Sums};
-use crate::words::grouped;
+use crate::words::{grouped, listed, quoted};
 
 const FORMAT: u32 = 1;
-const MOST_BYTES: u64 = 1 << 30;
 
 /// `K/N`: the Kth of N parts, counting from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +46,7 @@ impl fmt::Display for Part {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Inputs {
     version: String,
+    /// Those that its release measured.
     metrics: Vec<String>,
     design: Design,
     seed: u64,
@@ -76,12 +75,14 @@ pub struct Shard {
     checksum: String,
     inputs: Inputs,
     labels: Labels,
-    /// By group, cell and figure.
+    /// By group, cell and figure, for the metrics in `inputs` alone.
     tallies: Vec<Vec<Vec<Sums>>>,
 }
 
 impl Shard {
     pub const FILE: &str = "shard.json";
+    pub const MOST_BYTES: u64 = 1 << 30;
+    pub const REMEDY: &str = "make it again with --shard K/N --out DIR";
 
     pub fn play(study: &mut Study, part: Part, simulation: &Simulation<'_>) -> Result<Self> {
         let request = study.request.clone();
@@ -149,33 +150,34 @@ impl Shard {
         serde_json::to_string(self).expect("a shard is plain data")
     }
 
-    /// Reads a shard's folder, or its file.
-    pub fn read(path: &Path) -> Result<Self> {
-        let path = if path.is_dir() { path.join(Self::FILE) } else { path.to_owned() };
-        let refuse = |fault: String| {
-            Error::usage(format!("{} {fault}", path.display()), "make it again with --shard K/N --out DIR")
-        };
-        if !path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES) {
-            return Err(refuse("is missing, or is not a shard".to_owned()));
-        }
-        let bytes = std::fs::read(&path).map_err(|cause| refuse(format!("cannot be read: {cause}")))?;
+    /// `name` is what messages call it.
+    pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        let refuse = |fault: String| Error::usage(format!("{name} {fault}"), Self::REMEDY);
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
         let damaged = |cause: serde_json::Error| refuse(format!("is damaged: {cause}"));
-        let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let Version { format } = serde_json::from_slice(bytes).map_err(damaged)?;
         if format > FORMAT {
             return Err(Error::usage(
-                format!("{} has format {format}, newer than this megaduel knows", path.display()),
+                format!("{name} has format {format}, newer than this megaduel knows"),
                 "upgrade megaduel",
             ));
         }
-        let mut shard: Self = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let mut shard: Self = serde_json::from_slice(bytes).map_err(damaged)?;
         if std::mem::take(&mut shard.checksum) != hash(shard.to_json()) {
             return Err(refuse("is damaged: its checksum does not match".to_owned()));
         }
         Ok(shard)
+    }
+
+    fn metrics(&self, name: &str) -> Result<Vec<Metric>> {
+        let known = |metric: &String| {
+            let message = || format!("{name} holds the metric {}, which this megaduel lacks", quoted(metric));
+            Metric::parse(metric).map_err(|_| Error::usage(message(), "upgrade megaduel"))
+        };
+        self.inputs.metrics.iter().map(known).collect()
     }
 
     fn request(&self) -> Result<Request> {
@@ -229,10 +231,8 @@ impl Shard {
                 .filter(|(key, value)| others[key] != **value)
                 .map(|(key, _)| key)
                 .collect();
-            let message = format!(
-                "{first_name} and {name} come from different inputs: they differ in {}",
-                crate::words::listed(&keys, "and")
-            );
+            let message =
+                format!("{first_name} and {name} come from different inputs: they differ in {}", listed(&keys, "and"));
             return Err(Error::usage(message, "make every shard with the same command, files and version"));
         }
         let mut reached = (first_name, 0);
@@ -251,29 +251,104 @@ impl Shard {
             return Err(gap(reached.1, first.inputs.trials));
         }
 
-        let (mut study, trials) = (Study::plan(first.request()?)?, first.inputs.trials);
+        let trials = first.inputs.trials;
+        let metrics = first.metrics(first_name)?;
+        let mut study = Study::plan(first.request()?)?;
         let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };
-        let fits = |(sums, group): (&Vec<Vec<Sums>>, &Group)| {
-            sums.len() == group.cells.len()
-                && sums.iter().all(|sums| {
-                    sums.len() == group.figures().len() && sums.iter().all(|sums| sums.batches.len() == batches)
-                })
-        };
         let mut partials: Vec<Partial> = Vec::new();
         for (name, shard) in shards {
-            if shard.tallies.len() != study.groups.len() || !shard.tallies.iter().zip(&study.groups).all(fits) {
-                return Err(Error::usage(
-                    format!("{name} is damaged: its tallies do not fit its request"),
-                    "make it again",
-                ));
+            let damaged =
+                || Error::usage(format!("{name} is damaged: its tallies do not fit its request"), "make it again");
+            if shard.tallies.len() != study.groups.len() {
+                return Err(damaged());
             }
-            partials.extend(shard.tallies.into_iter().enumerate().map(|(job, sums)| Partial {
-                job,
-                sums,
-                usage: Vec::new(),
-            }));
+            for (job, (stored, group)) in shard.tallies.into_iter().zip(&study.groups).enumerate() {
+                let sums = in_todays_order(stored, group, &metrics, batches).ok_or_else(damaged)?;
+                partials.push(Partial { job, sums, usage: Vec::new() });
+            }
         }
         Group::absorb(&mut study.groups.iter_mut().map(|group| (group, 0..trials)).collect::<Vec<_>>(), partials)?;
+
+        let lacking: Vec<&str> =
+            Metric::ALL.iter().filter(|metric| !metrics.contains(metric)).map(|metric| metric.name()).collect();
+        if !lacking.is_empty() {
+            study
+                .warnings
+                .push(format!("these shards are from a release that did not measure {}", listed(&lacking, "or")));
+        }
         Ok(study.conclude())
+    }
+}
+
+/// One group's stored tallies, by cell and by today's figures; `None` if they do not fit. A figure of a
+/// metric that is not among the `stored_metrics` rests on no trials.
+fn in_todays_order(
+    stored: Vec<Vec<Sums>>,
+    group: &Group,
+    stored_metrics: &[Metric],
+    batches: usize,
+) -> Option<Vec<Vec<Sums>>> {
+    let figures = group.figures();
+    // For each stored figure, its index today. Releases add metrics, but never reorder them.
+    let places: Vec<usize> =
+        (0..figures.len()).filter(|&index| stored_metrics.contains(&figures[index].metric)).collect();
+    let of_cell = |stored: Vec<Sums>| {
+        if stored.len() != places.len() || stored.iter().any(|sums| sums.batches.len() != batches) {
+            return None;
+        }
+        let mut today = vec![Sums { batches: vec![[0; 2]; batches], ..Sums::default() }; figures.len()];
+        for (&place, sums) in places.iter().zip(stored) {
+            today[place] = sums;
+        }
+        Some(today)
+    };
+    (stored.len() == group.cells.len()).then(|| stored.into_iter().map(of_cell).collect())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Watch;
+    use crate::testing::*;
+
+    /// A whole study as one shard, written by a release that lacked some metrics.
+    fn shard_without(design: &Design, lacking: &[Metric]) -> Shard {
+        let scenarios =
+            Document::find_all(&["long-patrol"], &crate::input::Place::named("test"), &Files::Nowhere).unwrap();
+        let mut study = planned(design.clone(), scenarios, &["ultimate", "wounds"], 64, 1);
+        let mut shard =
+            Shard::play(&mut study, Part { index: 1, of: 1 }, &Simulation::new(1, &Watch::default())).unwrap();
+        shard.inputs.metrics.retain(|name| lacking.iter().all(|metric| metric.name() != name));
+        for sums in shard.tallies.iter_mut().flatten() {
+            let mut figures = study.groups[0].figures().iter();
+            sums.retain(|_| !lacking.contains(&figures.next().unwrap().metric));
+        }
+        shard
+    }
+
+    #[test]
+    fn a_shard_from_before_a_metric_merges_with_that_metric_null() {
+        let lacking = [Metric::Timeout, Metric::Experience, Metric::DownButLives, Metric::RecoveryDays];
+        for design in [Design::Compare { is_robust: false }, Design::Ablate] {
+            let [whole, older] = [&[][..], &lacking]
+                .map(|lacking| Shard::merge(vec![("a".into(), shard_without(&design, lacking))]).unwrap());
+            assert!(older.warnings.iter().any(|warning| warning.contains("did not measure timeout, experience")));
+            assert_eq!(whole.rows().len(), older.rows().len());
+            for (whole, older) in whole.rows().into_iter().zip(older.rows()) {
+                if lacking.iter().any(|metric| metric.name() == whole.metric) {
+                    assert_eq!((older.trials, older.value, older.diff), (0, None, None));
+                } else {
+                    assert_eq!(whole, older);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_shard_with_a_metric_of_a_later_release_asks_for_an_upgrade() {
+        let mut shard = shard_without(&Design::Run, &[]);
+        shard.inputs.metrics.push("morale".into());
+        let error = Shard::merge(vec![("a".into(), shard)]).err().unwrap().to_string();
+        assert!(error.contains("\"morale\"") && error.contains("upgrade megaduel"), "{error}");
     }
 }

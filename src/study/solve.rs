@@ -5,8 +5,8 @@
 
 use super::plan::{check_size, play_groups, varied_group};
 use super::{Axis, Goal, Group, Request, Study};
+use crate::engine::Simulation;
 use crate::input::{Error, Place, Result};
-use crate::sim::Simulation;
 use crate::stats::Interval;
 
 const SCANNED: usize = 12;

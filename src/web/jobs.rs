@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
+use crate::engine::{Simulation, Watch};
 use crate::input::{Error, Field, Files, Node, Place, Problems, Result, Text, record, to_toml};
 use crate::notation::{Count, Flag, Trials};
 use crate::report::{Depth, html, pages};
 use crate::scenario::Document;
 use crate::scenario::import::{Import, understood};
-use crate::sim::{Simulation, Watch};
 use crate::study::{Axis, Design, Effort, Replay, Request, Search, Study};
 use crate::words::{choose_from, command_line, grouped, quoted, slug};
 
@@ -119,11 +119,13 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
             )
         }
         _ => {
-            let study = study.play(&simulation)?;
-            let html = match body.report.get() {
-                Some(Flag(true)) => html::render(&pages::study(&study, Depth::Full, &simulation)?),
-                _ => html::fragment(&pages::study(&study, Depth::Charted, &simulation)?),
-            };
+            let mut study = study.play(&simulation)?;
+            let depth = if matches!(body.report.get(), Some(Flag(true))) { Depth::Full } else { Depth::Charted };
+            if pages::shows_samples(&study, depth) {
+                study.take_samples(&simulation)?;
+            }
+            let page = pages::study(&study, depth);
+            let html = if depth == Depth::Full { html::render(&page) } else { html::fragment(&page) };
             Ok(
                 json!({ "html": html, "command": command_line(&study.request.command), "warnings": study.warnings, "data": study.json() }),
             )

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -112,5 +112,15 @@ test("every view fits a desktop and a phone", async () => {
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${view} at ${width}`);
       if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${view}-${width}.png`), fullPage: width < 500 });
     }
+  }
+});
+
+test("a link from each release opens whole", async () => {
+  const released = new URL("../data/released/", import.meta.url);
+  for (const release of readdirSync(released)) {
+    const fragment = readFileSync(new URL(`${release}/link.txt`, released), "utf8").trim();
+    const shown = await figures(await open(address + fragment));
+    assert.match(shown, /classic\+cowley\+armor_wear=50/);
+    assert.match(shown, /Linked duel/);
   }
 });

@@ -21,9 +21,9 @@ fn verbose_says_which_engine_ran_and_what_fell_back() {
     let scratch = Scratch::new();
     for (line, told) in [
         ("patrol", " lanes; no trials fell back"),
-        ("knife-fight --rules wounds", "100.0% of trials fell back to the scalar core because they met a blow"),
-        ("patrol --engine scalar", "the scalar core, because --engine scalar"),
-        ("long-patrol", "the scalar core, because it is a day of fights"),
+        ("knife-fight --rules wounds", "100.0% of trials fell back to the rules core because they met a blow"),
+        ("patrol --engine scalar", "the plain engine, because --engine scalar"),
+        ("long-patrol", "the tabled engine, because it is a day of fights"),
     ] {
         scratch.expect(&format!("run {line} --trials 200 -v"), 0, told);
     }

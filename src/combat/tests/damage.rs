@@ -104,7 +104,7 @@ fn a_called_shot_that_makes_its_target_meets_the_helmet() {
         let mut fight = begun(&battle);
         next(&mut fight, &[natural, 6]);
         next(&mut fight, &[natural, 6]);
-        fight.fighters[1].pools
+        fight.fighters[BO].pools
     };
     assert_eq!(
         [11, 12].map(struck).map(|pools| (pools.armor, pools.helmet, pools.hp)),
@@ -116,5 +116,11 @@ fn a_called_shot_that_makes_its_target_meets_the_helmet() {
 fn the_zero_d10_can_do_nothing_unless_d8s_replace_it() {
     assert_eq!(after(&range("zero-d10", "hp=9;weapon={damage='1D10'}", "hp=9"), &[10, 0]).pools.hp, 9);
     let d8 = range("zero-d10", "hp=9;weapon={damage='1D10',d8_for_d10=true}", "hp=9");
-    assert_eq!((d8.profile(0).attacks[0].totals.min(), d8.profile(0).attacks[0].totals.max()), (1, 8));
+    assert_eq!(
+        (
+            d8.battle.profile(ANN).attacks[AttackId::new(0)].totals.min(),
+            d8.battle.profile(ANN).attacks[AttackId::new(0)].totals.max()
+        ),
+        (1, 8)
+    );
 }

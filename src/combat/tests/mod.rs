@@ -1,6 +1,5 @@
 //! The rules, with scripted dice. Expected figures are written out here, never read from the layers.
 
-mod aftermath;
 mod damage;
 mod options;
 mod round;
@@ -9,52 +8,82 @@ mod wounds;
 
 use super::*;
 use crate::dice::Script;
+use crate::ids::{AttackId, FighterId, SideId};
+use crate::tactics::Playbook;
 use crate::testing::{document, duel_text, stack};
 
-const RIFLE: &str = "hp=20;weapon={damage='3D6 M.D.',range=1000}";
-const SWORD: &str = "hp=20;weapon={damage='3D6'}";
-const NO_DEFENSE: &str = "tactics={defend='none'}";
+pub const ANN: FighterId = FighterId::new(0);
+pub const BO: FighterId = FighterId::new(1);
 
-fn battle(rules: &str, top: &str, ann: &str, bo: &str) -> Battle {
-    Battle::new(&document(&duel_text(top, ann, bo)).scenario.fights[0], 0, &stack(rules).rules)
+pub const RIFLE: &str = "hp=20;weapon={damage='3D6 M.D.',range=1000}";
+pub const SWORD: &str = "hp=20;weapon={damage='3D6'}";
+pub const NO_DEFENSE: &str = "tactics={defend='none'}";
+
+pub fn playbook(rules: &str, text: &str) -> Playbook {
+    Playbook::new(&Battle::new(&document(text).scenario.fights[0], 0, &stack(rules).rules).into())
+}
+
+pub fn battle(rules: &str, top: &str, ann: &str, bo: &str) -> Playbook {
+    playbook(rules, &duel_text(top, ann, bo))
 }
 
 /// A battle in which Bo only stands there.
-fn range(rules: &str, ann: &str, bo: &str) -> Battle {
+pub fn range(rules: &str, ann: &str, bo: &str) -> Playbook {
     battle(rules, "distance=5", ann, &format!("{bo};{NO_DEFENSE}"))
 }
 
 /// A fight in its first round, with Ann to act first.
-fn begun(battle: &Battle) -> Fight<'_> {
-    let mut fight = Fight::new(battle);
-    let rolls: Vec<i32> = (0..battle.members.len() as i32).map(|fighter| 20 - fighter).collect();
-    fight.begin_round(&mut Script::new(&rolls), &mut Silent);
+pub fn begun(battle: &Playbook) -> Fight<'_> {
+    let mut fight = battle.fight();
+    let rolls: Vec<i32> = (0..fight.fighters.len() as i32).map(|fighter| 20 - fighter).collect();
+    begin_round(&mut fight, &rolls);
     fight
 }
 
+pub fn begin_round(fight: &mut Fight<'_>, rolls: &[i32]) {
+    fight.begin_round(&mut Script::new(rolls), &mut Silent);
+    fight.order.sort();
+}
+
 /// Ann's first attack on Bo, out of turn.
-fn hit(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
-    let strike = Strike { attacker: 0, target: 1, attack: 0, shots: 0, can_be_defended: true };
+pub fn hit(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
     let mut events = Vec::new();
-    fight.resolve(strike, &mut Script::new(rolls), &mut events);
+    fight.strike(Strike::new(ANN, BO, AttackId::new(0)), &mut Script::new(rolls), &mut events);
     events
 }
 
 /// Bo after one attack.
-fn after(battle: &Battle, rolls: &[i32]) -> Combatant {
+pub fn after(battle: &Playbook, rolls: &[i32]) -> Combatant {
     let mut fight = begun(battle);
     hit(&mut fight, rolls);
-    fight.fighters[1]
+    fight.fighters[BO]
 }
 
-/// The next strike in turn, with whatever leads up to it.
-fn next(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
+/// Takes turns until one completes an attack; `None` if the round ends first.
+pub fn next_strike(fight: &mut Fight<'_>, dice: &mut Script, events: &mut Vec<Event>) -> Option<Strike> {
+    loop {
+        let fighter = fight.next_turn()?;
+        if let Some(strike) = fight.act(fighter, dice, events) {
+            return Some(strike);
+        }
+    }
+}
+
+/// The next attack in turn, with whatever leads up to it.
+pub fn next(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
     let (mut dice, mut events) = (Script::new(rolls), Vec::new());
-    let strike = fight.next_strike(&mut dice, &mut events).expect("somebody strikes");
-    fight.resolve(strike, &mut dice, &mut events);
+    let strike = next_strike(fight, &mut dice, &mut events).expect("somebody strikes");
+    fight.attack(strike, &mut dice, &mut events);
     events
 }
 
-fn count(events: &[Event], is_it: fn(&Event) -> bool) -> usize {
+/// Plays the rest of the round.
+pub fn finish_round(fight: &mut Fight<'_>, rolls: &[i32]) {
+    let mut dice = Script::new(rolls);
+    fight.take_turns(&mut dice, &mut Silent);
+    fight.end_round(&mut dice, &mut Silent);
+}
+
+pub fn count<E>(events: &[E], is_it: fn(&E) -> bool) -> usize {
     events.iter().filter(|event| is_it(event)).count()
 }

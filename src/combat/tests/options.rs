@@ -7,9 +7,9 @@ fn surprise_goes_first_and_its_first_attack_cannot_be_defended() {
     for (check, strike_rolls) in [([6, 4], &[10, 3][..]), ([6, 3], &[10, 20])] {
         let battle =
             battle("ratio-10", "", &format!("{RIFLE};side.surprise='attribute 10';tactics={{shot='single'}}"), DODGES);
-        let mut fight = Fight::new(&battle);
-        fight.begin_round(&mut Script::new(&[check[0], check[1], 1, 20]), &mut Silent);
-        assert_eq!(fight.order[0].fighter(), 0);
+        let mut fight = battle.fight();
+        begin_round(&mut fight, &[check[0], check[1], 1, 20]);
+        assert_eq!(fight.order.upcoming().index(), 0);
         next(&mut fight, strike_rolls);
         assert_eq!(count(&next(&mut fight, &[10, 20]), |event| matches!(event, Event::Defends { .. })), 1);
     }
@@ -24,9 +24,9 @@ fn a_failed_horror_save_costs_the_lead_an_action_and_a_defense() {
         &format!("{DODGES};horror_save=2"),
     );
     for (save, first, actions, rolls) in [(9, 0, 3, [10, 3]), (10, 1, 4, [10, 20])] {
-        let mut fight = Fight::new(&battle);
-        fight.begin_round(&mut Script::new(&[save, 1, 20]), &mut Silent);
-        assert_eq!((fight.order[0].fighter(), fight.fighters[1].footing.actions), (first, actions));
+        let mut fight = battle.fight();
+        begin_round(&mut fight, &[save, 1, 20]);
+        assert_eq!((fight.order.upcoming().index(), fight.fighters[BO].actions.left), (first, actions));
         next(&mut fight, &rolls);
     }
 }
@@ -37,7 +37,7 @@ fn a_blast_deals_half_to_those_within_its_radius_and_always_injures() {
     let mut fight = begun(&battle);
     hit(&mut fight, &[10, 13, 1, 1, 1, 1, 1, 1]);
     assert_eq!(
-        fight.fighters[1..].iter().map(|bo| (bo.pools.sdc, bo.injuries[0])).collect::<Vec<_>>(),
+        fight.fighters[BO..].iter().map(|bo| (bo.pools.sdc, bo.injuries[0])).collect::<Vec<_>>(),
         [(37, 1), (44, 1), (44, 1), (50, 0)]
     );
 }
@@ -45,10 +45,10 @@ fn a_blast_deals_half_to_those_within_its_radius_and_always_injures() {
 #[test]
 fn a_hazard_strikes_before_initiative() {
     let text = duel_text("", RIFLE, "hp=5") + "[[hazard]]\ndamage='2D6'\nkind='fall'\ntargets='Blue.Bo'";
-    let battle = Battle::new(&document(&text).scenario.fights[0], 0, &stack("ultimate").rules);
-    let mut fight = Fight::new(&battle);
+    let battle = playbook("ultimate", &text);
+    let mut fight = battle.fight();
     fight.play(&mut Script::new(&[5]), &mut Silent);
-    assert_eq!((fight.ending, fight.strike_rolls), (Some(Ending::Won(0)), 0));
+    assert_eq!((fight.ending, fight.strike_rolls), (Some(Ending::Won(SideId::First)), 0));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_volley_of_four_cannot_be_dodged() {
         );
         let mut fight = begun(&battle);
         next(&mut fight, rolls);
-        assert_eq!((fight.fighters[1].pools.hp, fight.fighters[0].shots), (left, volley));
+        assert_eq!((fight.fighters[BO].pools.hp, fight.fighters[ANN].shots), (left, volley));
     }
 }
 
@@ -75,7 +75,7 @@ fn rolling_with_an_impact_halves_it_for_an_action() {
         "hp=30;roll_with_impact=2;tactics={defend='free',roll_with_impact='always'}",
     );
     assert_eq!(
-        [10, 9].map(|roll| after(&battle, &[12, 1, roll, 11])).map(|bo| (bo.pools.hp, bo.footing.actions)),
+        [10, 9].map(|roll| after(&battle, &[12, 1, roll, 11])).map(|bo| (bo.pools.hp, bo.actions.left)),
         [(25, 3), (19, 3)]
     );
 }
@@ -85,7 +85,7 @@ fn a_power_attack_takes_two_actions_for_double_dice() {
     let battle = range("ultimate", "hp=9;weapon={damage='1D6+1'};tactics={shot='power'}", "hp=30");
     let mut fight = begun(&battle);
     next(&mut fight, &[10, 13]);
-    assert_eq!((fight.fighters[1].pools.hp, fight.fighters[0].footing.actions), (17, 2));
+    assert_eq!((fight.fighters[BO].pools.hp, fight.fighters[ANN].actions.left), (17, 2));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_parry_stops_one_of_paired_weapons_whose_wielder_gives_up_its_own() {
     next(&mut fight, &[10, 20, 4]);
     next(&mut fight, &[10, 5]);
     next(&mut fight, &[10, 1, 2, 3]);
-    assert_eq!([0, 1].map(|fighter| fight.fighters[fighter].pools.hp), [25, 11]);
+    assert_eq!([ANN, BO].map(|fighter| fight.fighters[fighter].pools.hp), [25, 11]);
 }
 
 #[test]
@@ -125,13 +125,13 @@ fn a_cast_field_takes_its_actions_and_fades_after_its_rounds() {
     );
     let mut fight = begun(&battle);
     next(&mut fight, &[1]);
-    assert_eq!((fight.fighters[0].pools.field, fight.fighters[0].footing.actions), (700, 1));
+    assert_eq!((fight.fighters[ANN].pools.field, fight.fighters[ANN].actions.left), (700, 1));
     let left = [1, 2].map(|round| {
         fight.round = round;
         fight.end_round(&mut Script::new(&[]), &mut Silent);
-        fight.fighters[0].pools.field
+        fight.fighters[ANN].pools.field
     });
-    assert_eq!((left, fight.fighters[0].marks.casts_left), ([700, 0], 0));
+    assert_eq!((left, fight.fighters[ANN].casting.uses_left), ([700, 0], 0));
 }
 
 #[test]
@@ -143,10 +143,10 @@ fn the_hurt_flee_and_a_side_retreats() {
         let battle = battle("ultimate", "distance=5", &format!("{SWORD};tactics={{target='focus'}}"), bo);
         let mut fight = begun(&battle);
         next(&mut fight, &[10, damage]);
-        fight.finish_round(&mut Script::new(&[]), &mut Silent);
+        finish_round(&mut fight, &[]);
         assert_eq!(
-            (fight.fighters[1..].iter().map(|bo| bo.status).collect::<Vec<_>>(), fight.ending),
-            (statuses, Some(Ending::Won(0)))
+            (fight.fighters[BO..].iter().map(|bo| bo.status).collect::<Vec<_>>(), fight.ending),
+            (statuses, Some(Ending::Won(SideId::First)))
         );
     }
 }
@@ -154,52 +154,7 @@ fn the_hurt_flee_and_a_side_retreats() {
 #[test]
 fn reinforcements_keep_their_side_in_the_fight() {
     let battle = range("ultimate", &format!("{RIFLE};attacks=1;tactics={{shot='single'}}"), "hp=9;arrives=2");
-    let mut fight = Fight::new(&battle);
+    let mut fight = battle.fight();
     fight.play(&mut Script::new(&[5, 20, 1, 10, 3]), &mut Silent);
-    assert_eq!((fight.round, fight.ending), (2, Some(Ending::Won(0))));
-}
-
-/// Ann shoots one foe in each of three fights; returns the day after the given dice.
-fn day(rules: &str, ann: &str, rest: &str, rolls: [&[i32]; 3], check: impl Fn(&Day<'_>)) {
-    let next = |name: &str| {
-        format!(
-            "[[next]]\nrest='{rest}'\nmax_rounds=1\n[next.side]\nname='{name}'\nfighter={{name='Cy',hp=1,{NO_DEFENSE}}}\n"
-        )
-    };
-    let ann = format!(
-        "{ann};attacks=1;weapon={{damage='1 M.D.',range=999,payload=1,clips=0}};tactics={{shot='single',defend='none'}}"
-    );
-    let text =
-        duel_text("", &ann, "hp=1;attacks=1;weapon={damage='3D6',range=999};tactics={shot='single',defend='none'}")
-            + &next("Green")
-            + &next("Gray");
-    let cell = crate::sim::Cell::new(&document(&text).scenario, &stack(rules).rules);
-    let mut day = Day::new(&cell.battles);
-    day.play(&mut rolls.map(Script::new), &mut Silent);
-    check(&day);
-}
-
-#[test]
-fn a_second_recharge_needs_an_operator_under_steel_and_chaos() {
-    let (kill, idle) = (&[20, 1, 10, 1][..], &[20, 1][..]);
-    day("ultimate", "hp=9;side.charger=true", "15 min", [kill; 3], |day| {
-        assert_eq!((day.ending(), day.charging.operator_time.0), (Ending::Won(0), 0))
-    });
-    day("steel-and-chaos", "hp=9;side.charger=true", "15 min", [kill, kill, idle], |day| {
-        assert_eq!(day.ending(), Ending::Timeout)
-    });
-    day("steel-and-chaos", "hp=9;side.charger=true;operator=true", "15 min", [kill; 3], |day| {
-        assert_eq!(day.charging.operator_time.0, 15)
-    });
-    day("ultimate", "hp=9;side.charger=true", "14 min", [kill, idle, idle], |day| assert_eq!(day.outcome(0).shots, 1));
-}
-
-#[test]
-fn damage_carries_over_and_whole_days_of_rest_heal_it() {
-    let (hurt, kill) = (&[1, 20, 10, 9, 10, 1][..], &[20, 1, 10, 1][..]);
-    for (rest, hp) in [("23 hours", [11, 11]), ("3 days", [19, 20])] {
-        day("ultimate", "hp=20;side.charger=true", rest, [hurt, kill, kill], |day| {
-            assert_eq!([0, 2].map(|fight| day.fights[fight].fighters[0].pools.hp), hp)
-        });
-    }
+    assert_eq!((fight.round, fight.ending), (2, Some(Ending::Won(SideId::First))));
 }

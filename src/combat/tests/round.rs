@@ -1,10 +1,12 @@
 use super::*;
 use crate::notation::Feet;
 
-fn strikers(events: &[Event]) -> Vec<u16> {
+fn strikers(events: &[Event]) -> Vec<usize> {
     events
         .iter()
-        .filter_map(|event| if let Event::Strikes { strike, .. } = event { Some(strike.attacker) } else { None })
+        .filter_map(
+            |event| if let Event::Strikes { strike, .. } = event { Some(strike.attacker.index()) } else { None },
+        )
         .collect()
 }
 
@@ -13,7 +15,7 @@ fn fighters_alternate_from_the_highest_initiative_until_time_runs_out() {
     let battle =
         battle("ultimate", "max_rounds=1", &format!("{RIFLE};attacks=3"), &format!("{RIFLE};attacks=1;initiative=2"));
     let mut events = Vec::new();
-    Fight::new(&battle).play(&mut Script::new(&[10, 9, 1, 1, 1, 1]), &mut events);
+    battle.fight().play(&mut Script::new(&[10, 9, 1, 1, 1, 1]), &mut events);
     assert_eq!(strikers(&events), [1, 0, 0, 0]);
     assert_eq!(events.last(), Some(&Event::Ends(Ending::Timeout)));
 }
@@ -70,12 +72,12 @@ fn dodges_are_borrowed_from_the_next_round_up_to_its_actions() {
     let mut fight = begun(&ultimate);
     [&[10, 20][..], &[10, 20], &[10, 3]].iter().for_each(|rolls| drop(hit(&mut fight, rolls)));
     fight.deal_actions();
-    assert_eq!(fight.fighters[1].footing.actions, 0);
+    assert_eq!(fight.fighters[BO].actions.left, 0);
 
     let classic = battle("classic", "", RIFLE, bo);
     let mut fight = begun(&classic);
     [&[10, 20], &[10, 3]].iter().for_each(|rolls| drop(hit(&mut fight, *rolls)));
-    assert_eq!(fight.fighters[1].footing.borrowed, 0);
+    assert_eq!(fight.fighters[BO].actions.borrowed, 0);
 }
 
 #[test]
@@ -97,12 +99,10 @@ fn clips_run_out_and_the_next_weapon_takes_over() {
     next(&mut fight, &[1]);
     assert_eq!(count(&next(&mut fight, &[1]), |event| matches!(event, Event::Reloads { .. })), 1);
     let events = next(&mut fight, &[1]);
-    assert!(
-        events
-            .iter()
-            .any(|event| matches!(event, Event::Strikes { strike, .. } if fight.attack_of(*strike).weapon == 1))
-    );
-    assert_eq!(fight.fighters[0].shots, 2);
+    assert!(events.iter().any(
+        |event| matches!(event, Event::Strikes { strike, .. } if fight.battle.attack(*strike).weapon.index() == 1)
+    ));
+    assert_eq!(fight.fighters[ANN].shots, 2);
 }
 
 #[test]
@@ -114,10 +114,10 @@ fn aim_carries_over_a_round_but_a_dodge_loses_it() {
         &format!("{RIFLE};attacks=1;tactics={{shot='aimed',defend='always'}}"),
     );
     let mut fight = begun(&battle);
-    fight.finish_round(&mut Script::new(&[1]), &mut Silent);
-    assert_eq!(fight.fighters[1].footing.spent, 1);
+    finish_round(&mut fight, &[1]);
+    assert_eq!(fight.fighters[BO].actions.spent, 1);
     hit(&mut fight, &[10, 20]);
-    assert_eq!(fight.fighters[1].footing.spent, 0);
+    assert_eq!(fight.fighters[BO].actions.spent, 0);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_creature_regenerates_up_to_its_maximum() {
     hit(&mut fight, &[10, 12]);
     let regained = [7, 9].map(|roll| {
         fight.end_round(&mut Script::new(&[roll]), &mut Silent);
-        fight.fighters[1].pools.hp
+        fight.fighters[BO].pools.hp
     });
     assert_eq!(regained, [4500, 5000]);
 }
@@ -138,9 +138,9 @@ fn targets_are_spread_focused_or_the_weakest() {
         let battle =
             range("ultimate", &format!("{RIFLE};tactics={{target='{target}',shot='single'}}"), "hp=20;count=3");
         let mut fight = begun(&battle);
-        fight.fighters[2].pools.hp = 19;
+        fight.fighters[FighterId::new(2)].pools.hp = 19;
         assert!(
-            matches!(next(&mut fight, rolls)[0], Event::Strikes { strike, .. } if strike.target == expected),
+            matches!(next(&mut fight, rolls)[0], Event::Strikes { strike, .. } if strike.target.index() == expected),
             "{target}"
         );
     }

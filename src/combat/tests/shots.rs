@@ -9,16 +9,15 @@ fn fired(rules: &str, distance: i32, weapon: &str, ann: &str, tactics: &str) -> 
     let battle = battle(rules, &format!("distance={distance}"), &ann, &format!("hp=900000;attacks=9;{NO_DEFENSE}"));
     let mut fight = begun(&battle);
     let mut events = Vec::new();
-    let strike = fight
-        .next_strike(&mut Script::new(&[]), &mut events)
-        .filter(|_| count(&events, |event| matches!(event, Event::Advances { .. })) == 0)?;
-    fight.resolve(strike, &mut Script::new(&[2, 1]), &mut events);
+    let strike = next_strike(&mut fight, &mut Script::new(&[]), &mut events);
+    let strike = strike.filter(|_| count(&events, |event| matches!(event, Event::Advances { .. })) == 0)?;
+    fight.strike(strike, &mut Script::new(&[2, 1]), &mut events);
     let total =
         events.iter().find_map(|event| if let Event::Strikes { total, .. } = event { Some(*total) } else { None })?;
     Some((
         1 + count(&events, |event| matches!(event, Event::Prepares { .. })),
         total - 32,
-        900_000 - fight.fighters[1].pools.hp,
+        900_000 - fight.fighters[BO].pools.hp,
     ))
 }
 
@@ -117,7 +116,7 @@ fn damage_and_burst_multipliers_fall_with_range() {
 fn each_shot_uses_its_ammunition() {
     let battle = range("classic", &format!("hp=9;weapon={{{EVERY_SHOT}}}"), "hp=9");
     assert_eq!(
-        battle.profile(0).attacks.iter().map(|attack| attack.shots).collect::<Vec<_>>(),
+        battle.battle.profile(ANN).attacks.iter().map(|attack| attack.shots).collect::<Vec<_>>(),
         [1, 1, 1, 3, 1, 5, 13, 25]
     );
 }
@@ -135,13 +134,12 @@ fn linked_weapons_roll_together_in_range_and_apart_beyond_it() {
     let near = battle("range-bands", "distance=100", ann, &format!("hp=50;{NO_DEFENSE}"));
     let mut fight = begun(&near);
     next(&mut fight, &[10, 8]);
-    assert_eq!((fight.fighters[1].pools.hp, fight.follow_up), (42, None));
+    assert_eq!((fight.fighters[BO].pools.hp, fight.strike_rolls), (42, 1));
 
     let far = battle("range-bands", "distance=101", ann, &format!("hp=50;{NO_DEFENSE}"));
     let mut fight = begun(&far);
-    next(&mut fight, &[15, 4]);
-    assert_eq!(next(&mut fight, &[1]).len(), 1);
-    assert_eq!((fight.fighters[1].pools.hp, fight.strike_rolls, fight.fighters[0].shots), (48, 2, 1));
+    next(&mut fight, &[15, 4, 1]);
+    assert_eq!((fight.fighters[BO].pools.hp, fight.strike_rolls, fight.fighters[ANN].shots), (48, 2, 1));
 }
 
 #[test]
@@ -214,7 +212,7 @@ fn gunnery_at_every_level() {
         let taken = [critical - 1, critical, 20].map(|natural| 900 - after(&battle, &[natural, 1, 3]).pools.hp);
         let twenty = if level >= fourfold { 120 } else { 60 };
         assert_eq!(taken, [30, if critical == 20 { twenty } else { 60 }, twenty], "{gunnery}");
-        let shot = battle.profile(0).attacks.iter().find(|attack| attack.shot == Shot::Called).unwrap();
+        let shot = battle.battle.profile(ANN).attacks.iter().find(|attack| attack.shot == Shot::Called).unwrap();
         assert_eq!([-1, 0].map(|short| shot.hit(latest(called, 12) + short, 0).unwrap().is_to_head), [false, true]);
     }
     assert_eq!(fired("classic", 50, "", "gunnery={skill='sniper',level=15}", "shot='aimed'").unwrap().1, 3);

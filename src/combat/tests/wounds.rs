@@ -2,11 +2,11 @@ use super::*;
 use crate::rules::Severity;
 
 const CLUB: &str = "hp=20;weapon={damage='1D100'}";
-const BO: &str = "hp=100;spd=20;pp=20;ps=20;pe=20;attacks=6;initiative=4;strike=8;parry=8;damage_bonus=5;weapon={damage='1D4',weight=2}";
+const SHEET: &str = "hp=100;spd=20;pp=20;ps=20;pe=20;attacks=6;initiative=4;strike=8;parry=8;damage_bonus=5;weapon={damage='1D4',weight=2}";
 
 /// Spd, P.P., P.S., P.E., attacks, initiative, strike, parry, dodges, damage bonus, skills, bleeding.
-fn figures(battle: &Battle, bo: &Combatant) -> [i32; 12] {
-    let (c, attack) = (&bo.condition, &battle.profile(1).attacks[0]);
+fn figures(battle: &Playbook, bo: &Combatant) -> [i32; 12] {
+    let (c, attack) = (&bo.condition, &battle.battle.profile(BO).attacks[AttackId::new(0)]);
     [
         c.spd,
         c.pp,
@@ -16,7 +16,7 @@ fn figures(battle: &Battle, bo: &Combatant) -> [i32; 12] {
         c.initiative(),
         c.strike_bonus(attack),
         c.parry_bonus(attack.weight),
-        c.dodges,
+        c.dodge_bonus(0, Default::default()),
         c.damage_bonus,
         c.skills,
         bo.wounds.each_minute(),
@@ -34,7 +34,7 @@ fn every_minor_injury_at_both_edges() {
         (75, 89, &[4], [19, 20, 20, 20, 6, 4, 8, 8, 0, 5, -5, 1]),
         (90, 100, &[12], [10, 20, 20, 19, 5, 4, 8, 8, 0, 5, 0, 1]),
     ];
-    let battle = range("wounds", CLUB, BO);
+    let battle = range("wounds", CLUB, SHEET);
     for (roll, details, expected) in rows
         .into_iter()
         .flat_map(|(first, last, details, expected)| [(first, details, expected), (last, details, expected)])
@@ -57,7 +57,7 @@ fn every_major_injury_at_both_edges() {
         (42, [12, 15, 15, 10, 3, 2, 2, 2, -3, 0, 0, 1]),
         (42, [10, 20, 20, 20, 3, 2, 4, 4, 0, 5, -30, 1]),
     ];
-    let battle = range("wounds+minor_injury_threshold=100", CLUB, BO);
+    let battle = range("wounds+minor_injury_threshold=100", CLUB, SHEET);
     for (row, (days, expected)) in (0..).zip(rows) {
         for roll in [10 * row + 1, 10 * row + 10] {
             assert_eq!(figures(&battle, &after(&battle, &[10, 50, roll, days])), expected, "roll {roll}");
@@ -89,7 +89,7 @@ fn an_injury_can_move_the_line_of_death_past_its_victim() {
 
 #[test]
 fn pain_counts_once_and_doubles_over_a_weight_limit() {
-    let battle = range("wounds+pain_penalty=2+minor_injury_threshold=100", CLUB, BO);
+    let battle = range("wounds+pain_penalty=2+minor_injury_threshold=100", CLUB, SHEET);
     let strike = |row: i32| figures(&battle, &after(&battle, &[10, 50, row, 7]))[6];
     assert_eq!([strike(21), strike(51), strike(31)], [6, 6, -4]);
 }
@@ -103,7 +103,7 @@ fn wounds_bleed_after_every_fourth_round() {
     let left = [3, 4].map(|round| {
         fight.round = round;
         fight.end_round(&mut Script::new(&[]), &mut Silent);
-        (fight.fighters[1].pools.hp, fight.ending)
+        (fight.fighters[BO].pools.hp, fight.ending)
     });
-    assert_eq!(left, [(2, None), (0, Some(Ending::Won(0)))]);
+    assert_eq!(left, [(2, None), (0, Some(Ending::Won(SideId::First)))]);
 }

@@ -5,8 +5,8 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, GRID, MARGIN, SMALL, SOFT};
+use crate::engine::Metric;
 use crate::report::numbers;
-use crate::sim::Metric;
 use crate::words::grouped;
 
 /// What values are, and so how they are written.

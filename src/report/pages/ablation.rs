@@ -3,11 +3,12 @@
 use super::comparison::NOTABLE;
 use super::method::setting;
 use super::{opening, phrase, sides};
+use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::input::Field;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{change, change_with_margin, figure};
 use crate::report::{Page, Table};
-use crate::sim::Metric;
 use crate::study::{Ablation, Group, Study};
 use crate::words::listed;
 
@@ -28,8 +29,9 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
     let mut metric = Metric::AnyDead;
     for (group, ablation) in groups.iter().zip(ablations) {
         let name = &group.document.name;
-        let standard =
-            sides(group).map(|(side, _)| group.of_side(side, Metric::AnyDead)).chain([group.of_side(0, Metric::Win)]);
+        let standard = sides(group)
+            .map(|(side, _)| group.of_side(side, Metric::AnyDead))
+            .chain([group.of_side(SideId::First, Metric::Win)]);
         let figures: Vec<usize> =
             if study.request.focus.is_some() { vec![study.focus(group)] } else { standard.collect() };
         let mut largest: Option<(f64, String, Section)> = None;

@@ -1,10 +1,11 @@
 //! `compare`: what changed, by how much, and what did not.
 
 use super::{details, possessive, robustness, sides};
+use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{change_with_margin, percent, points};
 use crate::report::{Depth, Page, Table};
-use crate::sim::Metric;
 use crate::stats::Interval;
 use crate::study::{Group, Sample, Study, chosen};
 use crate::words::{counted, listed_briefly};
@@ -138,9 +139,9 @@ fn findings(groups: &[&Group], cell: usize) -> Vec<String> {
     };
     let chooses_otherwise = |group: &Group| {
         group.cells[0]
-            .battles
+            .playbooks
             .iter()
-            .zip(&group.cells[cell].battles)
+            .zip(&group.cells[cell].playbooks)
             .any(|(reference, own)| chosen(reference) != chosen(own))
     };
     let mut tell = |sentence: &str, holds: &dyn Fn(&Group) -> bool| {
@@ -158,7 +159,7 @@ fn findings(groups: &[&Group], cell: usize) -> Vec<String> {
 
 fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {
     let stacks = &groups[0].stacks;
-    let rows = |group: &Group, side: usize, label: &dyn Fn(usize) -> String| -> Vec<(String, Mark)> {
+    let rows = |group: &Group, side: SideId, label: &dyn Fn(usize) -> String| -> Vec<(String, Mark)> {
         (1..stacks.len())
             .filter_map(|cell| {
                 Some((label(cell), Mark::Estimate(cell - 1, group.difference(cell, group.of_side(side, metric))?)))
@@ -168,9 +169,11 @@ fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {
     let shown = |group| sides(group).take(if metric == Metric::Win { 1 } else { 2 });
     let sections = |&group: &_| -> Vec<Section> {
         let name = &Group::battle(group).encounter;
-        let heading = |side: usize| format!("{}: {}", group.document.name, name.sides[side].name);
+        let heading = |side: SideId| format!("{}: {}", group.document.name, name.sides[side].name);
         match (stacks.len(), metric) {
-            (2, Metric::Win) => vec![Section { heading: String::new(), rows: rows(group, 0, &|_| heading(0)) }],
+            (2, Metric::Win) => {
+                vec![Section { heading: String::new(), rows: rows(group, SideId::First, &|_| heading(SideId::First)) }]
+            }
             (2, _) => vec![Section {
                 heading: group.document.name.clone(),
                 rows: shown(group).flat_map(|(side, name)| rows(group, side, &|_| name.to_owned())).collect(),

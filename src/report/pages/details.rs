@@ -1,12 +1,12 @@
 //! One scenario in depth, under one stack or several: outcomes, survival, length, injuries, recovery.
 
 use super::{opening, phrase, sides};
-use crate::notation::Unit;
+use crate::engine::Metric;
+use crate::ids::{FighterId, SideId};
 use crate::report::charts::{Chart, Line, Lines, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, figure, percent};
 use crate::report::{Page, Table};
 use crate::rules::Severity;
-use crate::sim::Metric;
 use crate::stats::Interval;
 use crate::study::{Group, Histogram, Sample};
 use crate::words::{grouped, shortened};
@@ -14,17 +14,17 @@ use crate::words::{grouped, shortened};
 pub const OUTCOMES: [&str; 4] = ["Standing or fled", "Coma but lives", "Dies later", "Dead in the fight"];
 
 /// A fighter's chance of each of `OUTCOMES`.
-pub fn outcomes(group: &Group, cell: usize, fighter: usize) -> [f64; 4] {
+pub fn outcomes(group: &Group, cell: usize, fighter: FighterId) -> [f64; 4] {
     let chance = |metric: Metric| group.value(cell, group.of_fighter(fighter, metric));
     let [comatose, in_fight, dead] = [Metric::DownButLives, Metric::DeadInFight, Metric::Dead].map(chance);
     [(1.0 - dead - comatose).max(0.0), comatose, dead - in_fight, in_fight]
 }
 
 pub fn outcomes_chart(groups: &[&Group]) -> Chart {
-    let section = |group: &Group, (side, name): (usize, &str)| {
-        let members = group.battle().sides[side].clone();
+    let section = |group: &Group, (side, name): (SideId, &str)| {
+        let members = group.battle().sides[side];
         let row = |(cell, stack): (usize, &crate::rules::Stack)| {
-            let each: Vec<[f64; 4]> = members.clone().map(|fighter| outcomes(group, cell, fighter)).collect();
+            let each: Vec<[f64; 4]> = members.iter().map(|fighter| outcomes(group, cell, fighter)).collect();
             (
                 stack.name.clone(),
                 Mark::Stacked(
@@ -121,20 +121,20 @@ fn last_round(samples: &[Sample]) -> u32 {
 
 fn survival_chart(group: &Group, samples: &[Sample]) -> Chart {
     let (rounds, encounter) = (0..=last_round(samples), &group.battle().encounter);
-    let line = |(series, side): (usize, usize)| Line {
+    let line = |(series, side): (usize, SideId)| Line {
         name: format!("{}, {}", encounter.sides[side].name, group.stacks[series].name),
         series,
-        is_dashed: side == 1,
+        is_dashed: side == SideId::Second,
         values: rounds
             .clone()
             .map(|round| exactly(samples[series].sides[side].down_in_round.share(round + 1..)))
             .collect(),
     };
-    let lines = (0..samples.len()).flat_map(|series| [(series, 0), (series, 1)]).map(line).collect();
+    let lines = (0..samples.len()).flat_map(|series| SideId::BOTH.map(|side| (series, side))).map(line).collect();
     let key = format!(
         "Solid: {}. Dashed: {}.",
-        shortened(&encounter.sides[0].name, 45),
-        shortened(&encounter.sides[1].name, 45)
+        shortened(&encounter.sides[SideId::First].name, 45),
+        shortened(&encounter.sides[SideId::Second].name, 45)
     );
     let fight = if group.cells[0].battles.len() > 1 { ", first fight" } else { "" };
     let plot =
@@ -184,8 +184,11 @@ fn timing_table(group: &Group, samples: &[Sample]) -> Table {
 
 fn injuries_chart(group: &Group, samples: &[Sample]) -> Chart {
     let section = |(cell, sample): (usize, &Sample)| {
-        let mut counts = sample.sides[0].injuries.clone();
-        sample.sides[1].injuries.iter().for_each(|(injury, count)| *counts.entry(*injury).or_default() += count);
+        let mut counts = sample.sides[SideId::First].injuries.clone();
+        sample.sides[SideId::Second]
+            .injuries
+            .iter()
+            .for_each(|(injury, count)| *counts.entry(*injury).or_default() += count);
         let row = |((severity, row), count): ((usize, usize), u64)| {
             let severity = [Severity::Minor, Severity::Major][severity];
             let name = &group.stacks[cell].rules.injury_table(severity).rows()[row].1.name;
@@ -209,12 +212,9 @@ fn injuries_chart(group: &Group, samples: &[Sample]) -> Chart {
 }
 
 fn recovery_chart(group: &Group, samples: &[Sample]) -> Chart {
-    let is_flesh = |side: usize| {
-        group.battle().sides[side]
-            .clone()
-            .any(|fighter| group.battle().profile(fighter).protection.body_unit == Unit::Sdc)
-    };
-    let section = |(side, name): (usize, &str)| {
+    let is_flesh =
+        |side: SideId| group.battle().sides[side].iter().any(|fighter| group.battle().profile(fighter).is_flesh());
+    let section = |(side, name): (SideId, &str)| {
         let row = |(stack, sample): (&crate::rules::Stack, &Sample)| {
             (
                 stack.name.clone(),

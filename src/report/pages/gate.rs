@@ -114,6 +114,11 @@ pub fn page(checked: &Checked, depth: Depth) -> Page {
         page.heading("What does not match");
         page.bullets(checked.mismatches.iter().take(2 * MOST_CELLS).cloned().collect());
     }
+    if !checked.unjudged.is_empty() {
+        page.heading("Not judged");
+        page.bullets(checked.unjudged.iter().take(2 * MOST_CELLS).cloned().collect());
+        page.note("These fail nothing. A new baseline, made with --accept, covers all that this megaduel measures.");
+    }
     let mut goals = Table::new(&["Scenario", "Rules", "Goal", "Verdict"], &["Found"]);
     for (cell, goal) in checked.goals().filter(|(_, goal)| depth == Depth::Full || goal.is_met != Some(true)) {
         goals.add(
@@ -264,6 +269,7 @@ pub fn json(checked: &Checked) -> Json {
     };
     json!({
         "format": 1, "version": env!("CARGO_PKG_VERSION"), "seed": checked.seed, "passed": checked.passes(), "mismatches": checked.mismatches,
+        "unjudged": checked.unjudged,
         "goals": checked.goals().map(goal).collect::<Json>(), "cells": checked.cells.iter().map(cell).collect::<Json>(), "figures": figure_records(checked),
     })
 }

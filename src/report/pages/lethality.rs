@@ -2,10 +2,11 @@
 
 use super::details::{self, OUTCOMES, outcomes, typical_and_bad};
 use super::sides;
+use crate::engine::Metric;
+use crate::ids::{FighterRange, SideId};
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, one_in, percent};
 use crate::report::{Block, Depth, Page, Table};
-use crate::sim::Metric;
 use crate::study::{Group, Sample, Study};
 use crate::words::{command_line, counted};
 
@@ -20,14 +21,14 @@ pub fn rating(any_dead: f64, beaten: f64) -> &'static str {
     RATINGS[if beaten >= OFTEN_BEATEN { by_deaths.max(2) } else { by_deaths }].0
 }
 
-fn chance(group: &Group, side: usize, metric: Metric) -> f64 {
+fn chance(group: &Group, side: SideId, metric: Metric) -> f64 {
     group.value(0, group.of_side(side, metric))
 }
 
 fn rating_of(group: &Group) -> &'static str {
     rating(
-        chance(group, 0, Metric::AnyDead),
-        1.0 - chance(group, 0, Metric::Win) - group.value(0, group.of_fight(Metric::Draw)),
+        chance(group, SideId::First, Metric::AnyDead),
+        1.0 - chance(group, SideId::First, Metric::Win) - group.value(0, group.of_fight(Metric::Draw)),
     )
 }
 
@@ -39,9 +40,15 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
     page.title = format!("How deadly {} are", counted(study.groups.len(), "scenario"));
     let mut table = Table::new(&["Scenario", "Rules", "First side", "Rating"], &["Wins", "Any death", "All die"]);
     for group in &study.groups {
-        let chances = [Metric::Win, Metric::AnyDead, Metric::AllDead].map(|metric| percent(chance(group, 0, metric)));
+        let chances =
+            [Metric::Win, Metric::AnyDead, Metric::AllDead].map(|metric| percent(chance(group, SideId::First, metric)));
         table.add(
-            &[&group.document.name, &group.stacks[0].name, &group.battle().encounter.sides[0].name, rating_of(group)],
+            &[
+                &group.document.name,
+                &group.stacks[0].name,
+                &group.battle().encounter.sides[SideId::First].name,
+                rating_of(group),
+            ],
             chances,
         );
     }
@@ -54,13 +61,24 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
 
 fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample]) {
     let (battle, sample) = (group.battle(), &samples[0]);
-    let (party, is_alone, is_day) =
-        (&battle.encounter.sides[0].name, battle.sides[0].len() == 1, group.cells[0].battles.len() > 1);
+    let (party, is_alone, is_day) = (
+        &battle.encounter.sides[SideId::First].name,
+        battle.sides[SideId::First].len() == 1,
+        group.cells[0].battles.len() > 1,
+    );
     let told = |metric: Metric| {
-        format!("{} ({})", percent(chance(group, 0, metric)), one_in(chance(group, 0, metric), group.trials))
+        format!(
+            "{} ({})",
+            percent(chance(group, SideId::First, metric)),
+            one_in(chance(group, SideId::First, metric), group.trials)
+        )
     };
     let losses = match is_alone {
-        true => format!("The chance that {} dies is {}.", battle.names[0], told(Metric::AnyDead)),
+        true => format!(
+            "The chance that {} dies is {}.",
+            battle.names[battle.sides[SideId::First].first()],
+            told(Metric::AnyDead)
+        ),
         false => format!(
             "The chance of losing anyone is {}, and of losing everyone {}.",
             told(Metric::AnyDead),
@@ -108,7 +126,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
 }
 
 fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
-    let (is_day, any_dead) = (group.cells[0].battles.len() > 1, chance(group, 0, Metric::AnyDead));
+    let (is_day, any_dead) = (group.cells[0].battles.len() > 1, chance(group, SideId::First, Metric::AnyDead));
     let unit = if is_day { "day" } else { "fight" };
     let rounds = |share: f64| counted(sample.rounds.quantile(share).unwrap_or(0), "round");
     let mut outlook = vec![format!("A typical {unit} takes {}, and a long one {}.", rounds(0.5), rounds(0.9))];
@@ -124,7 +142,7 @@ fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
     let draw = group.value(0, group.of_fight(Metric::Draw));
     outlook.extend((draw >= 0.005).then(|| format!("Nobody wins {} of the time.", percent(draw))));
     if is_day {
-        let mean = |metric: Metric| amount(chance(group, 0, metric));
+        let mean = |metric: Metric| amount(chance(group, SideId::First, metric));
         outlook.push(format!(
             "On average, skill rolls earn {} experience, and e-clips take {} minutes of an operator's time.",
             mean(Metric::Experience),
@@ -138,8 +156,8 @@ fn fights_table(group: &Group) -> Table {
     let mut table =
         Table::new(&["Fight", "Foes", "After a rest of"], &["Takes place", "Wins", "Any death so far", "Rounds"]);
     for (fight, battle) in group.cells[0].battles.iter().enumerate() {
-        let figure = |side: Option<usize>, metric: Metric| group.find(Some(fight), side, None, metric);
-        let shown = |side: Option<usize>, metric: Metric| {
+        let figure = |side: Option<SideId>, metric: Metric| group.find(Some(fight), side, None, metric);
+        let shown = |side: Option<SideId>, metric: Metric| {
             figure(side, metric)
                 .and_then(|figure| group.estimate(0, figure))
                 .map_or(NONE.to_owned(), |estimate| crate::report::numbers::figure(metric, estimate.value))
@@ -148,11 +166,11 @@ fn fights_table(group: &Group) -> Table {
         let rest = if fight == 0 { NONE.to_owned() } else { battle.encounter.rest.to_string() };
         let figures = [
             percent(fought as f64 / group.trials as f64),
-            shown(Some(0), Metric::Win),
-            shown(Some(0), Metric::AnyDead),
+            shown(Some(SideId::First), Metric::Win),
+            shown(Some(SideId::First), Metric::AnyDead),
             shown(None, Metric::Rounds),
         ];
-        table.add(&[&battle.encounter.name, &battle.encounter.sides[1].name, &rest], figures);
+        table.add(&[&battle.encounter.name, &battle.encounter.sides[SideId::Second].name, &rest], figures);
     }
     table
 }
@@ -164,25 +182,23 @@ fn fighters_table(group: &Group, sample: &Sample) -> Table {
         &["Dies", "Coma but lives", "Flees", "Damage share", "Armor lost", "Shots", "Days to recover"],
     );
     for (side, name) in sides(group) {
-        let members = battle.sides[side].clone();
-        let dealt = |fighters: std::ops::Range<usize>| {
-            sample.fighters[fighters].iter().map(|own| own.damage_dealt as f64).sum::<f64>()
+        let members = battle.sides[side];
+        let dealt = |fighters: FighterRange| {
+            fighters.iter().map(|fighter| sample.fighters[fighter].damage_dealt as f64).sum::<f64>()
         };
-        let mut first = members.start;
+        let mut start = members.first().index();
         for (_, names) in battle.encounter.sides[side].fighters.iter().filter(|(_, names)| !names.is_empty()) {
             // Copies of one entry share a row: their risks are each one's, their damage all together.
-            let (copies, own) = (first..first + names.len(), &sample.fighters[first]);
+            let copies = FighterRange::new(start..start + names.len());
+            let first = copies.first();
+            let own = &sample.fighters[first];
             let mean = |metric: Metric| {
                 percent(
-                    copies.clone().map(|fighter| group.value(0, group.of_fighter(fighter, metric))).sum::<f64>()
+                    copies.iter().map(|fighter| group.value(0, group.of_fighter(fighter, metric))).sum::<f64>()
                         / names.len() as f64,
                 )
             };
-            let share = if dealt(members.clone()) > 0.0 {
-                percent(dealt(copies.clone()) / dealt(members.clone()))
-            } else {
-                NONE.to_owned()
-            };
+            let share = if dealt(members) > 0.0 { percent(dealt(copies) / dealt(members)) } else { NONE.to_owned() };
             let scale = group.figures()[group.of_fighter(first, Metric::ArmorLost)].scale;
             let nights = [
                 typical_and_bad(&own.armor_lost, scale),
@@ -195,7 +211,7 @@ fn fighters_table(group: &Group, sample: &Sample) -> Table {
                 &[name, &label],
                 [Metric::Dead, Metric::DownButLives, Metric::Fled].map(mean).into_iter().chain([share]).chain(nights),
             );
-            first = copies.end;
+            start += names.len();
         }
     }
     table.without_empty_columns(&["0%", "0 / 0", NONE])
@@ -204,10 +220,10 @@ fn fighters_table(group: &Group, sample: &Sample) -> Table {
 fn risk_chart(group: &Group) -> Chart {
     let battle = group.battle();
     let shown = if battle.members.len() == 2 { 2 } else { 1 };
-    let section = |(side, name): (usize, &str)| Section {
+    let section = |(side, name): (SideId, &str)| Section {
         heading: if shown > 1 { name.to_owned() } else { String::new() },
         rows: battle.sides[side]
-            .clone()
+            .iter()
             .map(|fighter| (battle.names[fighter].clone(), Mark::Stacked(outcomes(group, 0, fighter)[1..].to_vec())))
             .collect(),
     };
@@ -221,9 +237,9 @@ fn risk_chart(group: &Group) -> Chart {
 }
 
 fn deaths_chart(group: &Group, sample: &Sample) -> Chart {
-    let (deaths, party) = (&sample.sides[0].deaths, &group.battle().encounter.sides[0].name);
-    let (none, some) = (1.0 - chance(group, 0, Metric::AnyDead), deaths.share(1..));
-    let most = group.battle().sides[0].len() as u32;
+    let (deaths, party) = (&sample.sides[SideId::First].deaths, &group.battle().encounter.sides[SideId::First].name);
+    let (none, some) = (1.0 - chance(group, SideId::First, Metric::AnyDead), deaths.share(1..));
+    let most = group.battle().sides[SideId::First].len() as u32;
     let step = most.div_ceil(12);
     // The sample shares out the trials with a death; how many those are is known from all trials.
     let share = |first: u32| if some > 0.0 { deaths.share(first..first + step) / some * (1.0 - none) } else { 0.0 };

@@ -2,12 +2,11 @@
 
 use serde_json::Value as Json;
 
-use super::MOST_DETAILED;
 use crate::combat::Side;
 use crate::input::{Field, Record};
 use crate::report::{Depth, Page, Table};
 use crate::rules::{Settings, Stack};
-use crate::study::{Design, Group, Study, chosen};
+use crate::study::{Design, Group, MOST_DETAILED, Study, chosen};
 use crate::words::{command_line, grouped, listed_briefly};
 
 /// The care that a side gets, in words.
@@ -30,7 +29,7 @@ pub fn care_assumed(study: &Study) -> String {
     let mut kinds: Vec<(String, Vec<String>)> = Vec::new();
     for document in &study.request.scenarios {
         for (index, fight) in document.scenario.fights.iter().enumerate() {
-            for side in &fight.sides[index.min(1)..] {
+            for side in fight.sides.iter().skip(index.min(1)) {
                 let owner = if study.request.scenarios.len() > 1 {
                     format!("{} in {}", side.name, document.name)
                 } else {
@@ -89,7 +88,7 @@ pub fn tactics_table<'g>(groups: impl Iterator<Item = &'g Group>) -> Table {
     let mut table = Table::of_words(&["Scenario", "Fighter", "Attack", "Defense", "When"]);
     for group in groups {
         for (fight, battle) in group.cells[0].battles.iter().enumerate() {
-            let by_stack: Vec<_> = group.cells.iter().map(|cell| chosen(&cell.battles[fight])).collect();
+            let by_stack: Vec<_> = group.cells.iter().map(|cell| chosen(&cell.playbooks[fight])).collect();
             let mut rows: Vec<(&crate::study::Chosen, Vec<&str>)> = Vec::new();
             for (choice, stack) in by_stack
                 .iter()

@@ -14,17 +14,21 @@ mod robustness;
 mod solution;
 mod sweep;
 
-use rayon::prelude::*;
-
 use super::{Depth, Page};
-use crate::input::Result;
-use crate::sim::Simulation;
+use crate::ids::SideId;
 use crate::study::{Design, Findings, Group, Sample, Study};
 
-/// Scenarios past this many get no section of their own.
-const MOST_DETAILED: usize = 30;
+/// Whether a study's page shows its samples, which must then be taken first.
+pub fn shows_samples(study: &Study, depth: Depth) -> bool {
+    match study.request.design {
+        Design::Run => depth > Depth::Brief || study.groups.len() <= 3,
+        Design::Compare { .. } => depth == Depth::Full,
+        Design::Sweep { .. } | Design::Ablate | Design::Matrix { .. } | Design::Solve { .. } => false,
+    }
+}
 
-pub fn study(study: &Study, depth: Depth, simulation: &Simulation<'_>) -> Result<Page> {
+pub fn study(study: &Study, depth: Depth) -> Page {
+    let samples: &[Vec<Sample>] = if shows_samples(study, depth) { &study.samples } else { &[] };
     let mut page = Page::new("", depth);
     match (&study.request.design, &study.findings) {
         (_, Findings::Ablation(ablations)) => ablation::add(&mut page, study, ablations),
@@ -33,30 +37,11 @@ pub fn study(study: &Study, depth: Depth, simulation: &Simulation<'_>) -> Result
             matrix::add(&mut page, study, fighters, *band, standings)
         }
         (Design::Sweep { axes }, _) => sweep::add(&mut page, study, axes),
-        (Design::Compare { .. }, _) => {
-            comparison::add(&mut page, study, &samples(study, depth == Depth::Full, simulation)?)
-        }
-        _ => lethality::add(
-            &mut page,
-            study,
-            &samples(study, depth > Depth::Brief || study.groups.len() <= 3, simulation)?,
-        ),
+        (Design::Compare { .. }, _) => comparison::add(&mut page, study, samples),
+        _ => lethality::add(&mut page, study, samples),
     }
     method::add(&mut page, study);
-    Ok(page)
-}
-
-/// For the first few main groups, a sample of each cell.
-fn samples(study: &Study, is_wanted: bool, simulation: &Simulation<'_>) -> Result<Vec<Vec<Sample>>> {
-    let groups: Vec<&Group> = study.main_groups().take(if is_wanted { MOST_DETAILED } else { 0 }).collect();
-    let of = |group: &&Group| {
-        group
-            .cells
-            .par_iter()
-            .map(|cell| Sample::of(cell, study.request.seed, group.trials, simulation.watch))
-            .collect()
-    };
-    simulation.on_threads(|| groups.par_iter().map(of).collect())?
+    page
 }
 
 /// A figure in words: "Patrol's chance of any death".
@@ -77,7 +62,7 @@ fn opening(phrase: &str) -> String {
 }
 
 /// The sides that have figures for a whole scenario: both, or a day's first.
-fn sides(group: &Group) -> impl Iterator<Item = (usize, &str)> + Clone {
+fn sides(group: &Group) -> impl Iterator<Item = (SideId, &str)> + Clone {
     let count = if group.cells[0].battles.len() > 1 { 1 } else { 2 };
-    group.battle().encounter.sides.iter().take(count).map(|side| side.name.as_str()).enumerate()
+    SideId::BOTH.into_iter().take(count).map(|side| (side, group.battle().encounter.sides[side].name.as_str()))
 }

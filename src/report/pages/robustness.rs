@@ -2,10 +2,11 @@
 
 use super::comparison::NOTABLE;
 use super::{opening, phrase, sides};
+use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::points;
 use crate::report::{Page, Table};
-use crate::sim::Metric;
 use crate::stats::Interval;
 use crate::study::{Design, Group, Study};
 use crate::words::counted;
@@ -22,7 +23,7 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
         for group in groups {
             let figures = sides(group)
                 .map(|(side, _)| group.of_side(side, Metric::AnyDead))
-                .chain([group.of_side(0, Metric::Win)]);
+                .chain([group.of_side(SideId::First, Metric::Win)]);
             let mut section = Section { heading: group.document.name.clone(), rows: Vec::new() };
             for (figure, spread) in figures.filter_map(|figure| Some((figure, study.spread(group, cell, figure)?))) {
                 let ([least, most], own) = (spread.extremes(), spread.own.value);

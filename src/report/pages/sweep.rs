@@ -1,11 +1,12 @@
 //! `sweep`: curves over one key, or a heat map over two.
 
-use super::{MOST_DETAILED, opening, phrase, sides};
+use super::{opening, phrase, sides};
+use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::report::charts::{Chart, Heat, Line, Lines, Plot, Scale};
 use crate::report::numbers::{NONE, figure};
 use crate::report::{Depth, Page, Table};
-use crate::sim::Metric;
-use crate::study::{Axis, Group, Study};
+use crate::study::{Axis, Group, MOST_DETAILED, Study};
 use crate::words::listed;
 
 /// A table lists at most this many values in a terminal.
@@ -58,7 +59,7 @@ pub(super) fn add(page: &mut Page, study: &Study, axes: &[Axis]) {
     let keys: Vec<&str> = axes.iter().map(|axis| axis.key.as_str()).collect();
     page.title = format!("Sweep of {}", listed(&keys, "and"));
     let scenarios: Vec<&[Group]> = study.groups.chunk_by(|a, b| a.scenario == b.scenario).collect();
-    let (focus, win) = (|group: &Group| study.focus(group), |group: &Group| group.of_side(0, Metric::Win));
+    let (focus, win) = (|group: &Group| study.focus(group), |group: &Group| group.of_side(SideId::First, Metric::Win));
     let picks: Vec<Pick<'_>> = if study.request.focus.is_some() { vec![&focus] } else { vec![&focus, &win] };
     page.bullets(
         scenarios
@@ -177,7 +178,7 @@ fn scenario_chart(groups: &[Group], axis: &Axis, pick: Pick<'_>, may_add_foes: b
     {
         let of_foes = |(cell, name): (usize, &String)| Line {
             is_dashed: true,
-            ..line(groups, cell, &|group| group.of_side(1, metric), format!("{name}: {foes}"), cell)
+            ..line(groups, cell, &|group| group.of_side(SideId::Second, metric), format!("{name}: {foes}"), cell)
         };
         lines.extend(series.iter().enumerate().map(of_foes));
         (what, key) = ("Chance of any death".to_owned(), format!("Solid: {own}. Dashed: {foes}."));
@@ -195,7 +196,7 @@ fn scenario_chart(groups: &[Group], axis: &Axis, pick: Pick<'_>, may_add_foes: b
 fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<'_>>) {
     let first = &groups[0];
     let figures = |group: &Group| -> Vec<usize> {
-        let standard = [group.of_side(0, Metric::Win)]
+        let standard = [group.of_side(SideId::First, Metric::Win)]
             .into_iter()
             .chain(sides(group).map(|(side, _)| group.of_side(side, Metric::AnyDead)));
         focus.map_or_else(|| standard.chain([group.of_fight(Metric::Rounds)]).collect(), |focus| vec![focus(group)])

@@ -1,20 +1,18 @@
 //! The baseline file: sorted, with one figure on each line, so that a change is small in a diff.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::engine::{Metric, Sums};
 use crate::input::{Error, Field, Place, Result, Source};
 use crate::notation::Notation;
 use crate::scenario::hash;
-use crate::sim::{Metric, Sums};
 use crate::stats::Estimate;
 use crate::study::Group;
 
 const FORMAT: u32 = 1;
-const MOST_BYTES: u64 = 256 << 20;
 
 /// One figure's counts. `value` is there for readers, and as a check on the rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,6 +154,11 @@ impl Baseline {
         baseline
     }
 
+    /// Whether both its release and this one measure a metric. No other can be judged, or be missed.
+    pub fn shares_metric(&self, metric: &str) -> bool {
+        self.metrics.iter().any(|stored| stored == metric) && Metric::parse(metric).is_ok()
+    }
+
     pub fn to_text(&self) -> String {
         let block = |open: &str, lines: Vec<String>, indent: usize, close: &str| {
             let lines: Vec<String> = lines.iter().map(|line| format!("{:indent$}  {line}", "")).collect();
@@ -194,27 +197,6 @@ impl Baseline {
         let body =
             [block("\"settings\": {", settings.collect(), 2, "}"), block("\"cells\": [", cells.collect(), 2, "]")];
         block("{", head.map(|(key, value)| field(key, value)).into_iter().chain(body).collect(), 0, "}\n")
-    }
-
-    /// The text of a baseline file, if there is one.
-    pub fn text_at(path: &Path) -> Result<Option<String>> {
-        let refuse = |cause: String| {
-            Error::usage(
-                format!("cannot read the baseline {}: {cause}", path.display()),
-                "check the suite's baseline path",
-            )
-        };
-        match path.metadata() {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            Ok(file) if !file.is_file() || file.len() > MOST_BYTES => {
-                Err(refuse("it is not a file of a baseline's size".to_owned()))
-            }
-            _ => crate::input::decode(
-                &std::fs::read(path).map_err(|cause| refuse(cause.to_string()))?,
-                &path.display().to_string(),
-            )
-            .map(Some),
-        }
     }
 
     /// Refuses a baseline from a later release, which must be neither read nor replaced.

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::check::{Judge, play_up_to};
 use super::judge::Movement;
 use super::{Baseline, FigureCheck, Suite, Verdict};
+use crate::engine::Simulation;
 use crate::input::Result;
-use crate::sim::Simulation;
 use crate::stats::Interval;
 
 #[derive(Debug, Default, Serialize)]

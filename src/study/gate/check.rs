@@ -8,8 +8,9 @@ use serde_json::Value as Json;
 use super::baseline::{FigureKey, Stored, StoredCell};
 use super::judge::{Movement, adjusted_z};
 use super::{Baseline, Suite, Verdict};
+use crate::engine::{Figure, Metric, Simulation};
 use crate::input::{Field, Result};
-use crate::sim::{Metric, Simulation};
+use crate::rules::Stack;
 use crate::stats::Interval;
 use crate::study::Group;
 use crate::words::{command_line, listed_briefly, shortened};
@@ -51,6 +52,8 @@ pub struct Checked {
     pub cells: Vec<CellCheck>,
     /// What the suite or the baseline has and the other lacks.
     pub mismatches: Vec<String>,
+    /// What came with another release than the baseline's, and so fails nothing.
+    pub unjudged: Vec<String>,
 }
 
 impl Checked {
@@ -115,7 +118,9 @@ pub(super) struct Judge<'j> {
 
 impl<'j> Judge<'j> {
     pub fn new(suite: &'j Suite, baseline: Option<&'j Baseline>, groups: &[Group]) -> Self {
-        let figures = baseline.map_or(0, |_| groups.iter().map(|group| group.figures().len()).sum());
+        let is_judged =
+            |figure: &&Figure| baseline.is_some_and(|baseline| baseline.shares_metric(figure.metric.name()));
+        let figures = groups.iter().flat_map(Group::figures).filter(is_judged).count();
         Self { suite, baseline, z: adjusted_z(figures + suite.goals.len(), suite.looks().len()) }
     }
 
@@ -187,7 +192,10 @@ impl<'j> Judge<'j> {
                 value.to_string().replace('"', "")
             }
         };
-        let changes = baseline.settings[&stored.settings_hash].iter().filter(|(key, old)| settings[key] != **old);
+        // A setting that is newer than the baseline then had the value that it has by default.
+        let stored_settings = Json::Object(baseline.settings[&stored.settings_hash].clone());
+        let olds = Stack::from_json("", &stored_settings).map_or(stored_settings, |stack| stack.settings.write());
+        let changes = olds.as_object().into_iter().flatten().filter(|(key, old)| settings[key] != **old);
         let mut changed: Vec<String> = changes
             .map(|(key, old)| format!("the setting {key} (from {} to {})", shown(old), shown(&settings[key])))
             .collect();
@@ -196,6 +204,17 @@ impl<'j> Judge<'j> {
             changed.push("only the seed or the trials, so a real change is in the engine".to_owned());
         }
         changed
+    }
+
+    fn unjudged(&self) -> Vec<String> {
+        let Some(baseline) = self.baseline else { return Vec::new() };
+        let ours = Metric::ALL.iter().map(|metric| metric.name());
+        let newer = ours.filter(|metric| !baseline.shares_metric(metric));
+        let unknown = baseline.metrics.iter().filter(|metric| !baseline.shares_metric(metric));
+        let newer = newer.map(|metric| format!("the metric {metric} is newer than the baseline"));
+        newer
+            .chain(unknown.map(|metric| format!("the baseline's metric {metric} is newer than this megaduel")))
+            .collect()
     }
 
     fn mismatches(&self, groups: &[Group]) -> Vec<String> {
@@ -213,12 +232,11 @@ impl<'j> Judge<'j> {
                 mismatches.push(format!("{name} is in the suite but not in the baseline"));
                 continue;
             };
-            let news: Vec<Stored> = (0..group.figures().len())
-                .map(|figure| Stored::of(group, figure))
-                .filter(|new| baseline.metrics.contains(&new.metric))
-                .collect();
-            for (own, others, place) in
-                [(&news, &stored.figures, "the baseline lacks"), (&stored.figures, &news, "only the baseline has")]
+            let is_shared = |figure: &Stored| baseline.shares_metric(&figure.metric);
+            let news: Vec<Stored> =
+                (0..group.figures().len()).map(|figure| Stored::of(group, figure)).filter(is_shared).collect();
+            let olds: Vec<Stored> = stored.figures.iter().filter(|old| is_shared(old)).cloned().collect();
+            for (own, others, place) in [(&news, &olds, "the baseline lacks"), (&olds, &news, "only the baseline has")]
             {
                 let known: std::collections::HashSet<FigureKey<'_>> = others.iter().map(Stored::key).collect();
                 let lone: Vec<String> = own
@@ -291,5 +309,6 @@ pub fn check(
         is_strict,
         cells,
         mismatches: judge.mismatches(&groups),
+        unjudged: judge.unjudged(),
     })
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::engine::Metric;
 use crate::input::{Error, Field, Files, Named, Node, Place, Problems, Result, Source, Text, path_from, record};
 use crate::notation::{Count, Notation, Number, Trials};
 use crate::scenario::Document;
-use crate::sim::Metric;
 use crate::study::{Design, Effort, Goal, Group, Request, Study};
 use crate::words::{choose_from, folded, quoted};
 

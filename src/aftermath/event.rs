@@ -1,0 +1,54 @@
+//! What a whole trial tells an observer.
+
+use super::Death;
+use crate::combat::{Event, Observer};
+use crate::ids::{FighterId, WeaponId};
+use crate::notation::Minutes;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DayEvent {
+    /// Later events belong to this fight of the day, counting from 0.
+    FightBegins(usize),
+    InFight(Event),
+    FirstAidRoll {
+        medic: FighterId,
+        patient: FighterId,
+        minute: Minutes,
+        succeeds: bool,
+    },
+    Treated {
+        fighter: FighterId,
+        minute: Minutes,
+        step: Treated,
+    },
+    Recovers {
+        fighter: FighterId,
+        days: u32,
+    },
+    Rests(Minutes),
+    Recharges {
+        fighter: FighterId,
+        weapon: WeaponId,
+        is_attended: bool,
+    },
+}
+
+/// A step in one patient's course after a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Treated {
+    FirstAid { hp: i32 },
+    Care { hp: i32 },
+    SinksIntoComa,
+    ComaRoll { roll: i32, chance: i32 },
+    Wakes,
+    Dies(Death),
+}
+
+/// Passes a fight's events on to the observer of its day.
+pub struct InFight<'o, O>(pub &'o mut O);
+
+impl<O: Observer<DayEvent>> Observer<Event> for InFight<'_, O> {
+    fn see(&mut self, event: Event) {
+        self.0.see(DayEvent::InFight(event));
+    }
+}

@@ -1,0 +1,24 @@
+//! What follows a fight: bleeding, comas, care and recovery; rests; and a whole day of fights.
+//!
+//! `day` plays a trial. `care` tends a side after one fight, and `patient` and `clock` follow one of its members.
+
+mod care;
+mod clock;
+mod day;
+mod event;
+mod first_aid;
+mod outcome;
+mod patient;
+mod recharge;
+mod rest;
+#[cfg(test)]
+mod tests;
+mod treatment;
+
+pub use care::Aftermath;
+pub use clock::{CarePlan, Clock, Next};
+pub use day::Day;
+pub use event::{DayEvent, Treated};
+pub use outcome::{Death, Outcome};
+pub use patient::{Case, Course, LAST_MINUTE, Needs, Patient};
+pub use treatment::Treatment;

@@ -1,0 +1,88 @@
+//! Recharging e-clips and loading weapons, in a rest.
+
+use super::DayEvent;
+use crate::combat::{Ammo, Battle, Fight, Observer, Weapon};
+use crate::ids::{FighterId, SideId, WeaponId};
+use crate::notation::Minutes;
+use crate::rules::EclipRecharge;
+
+const CHARGE: Minutes = Minutes(15);
+
+/// The party's work on its e-clips over a day.
+#[derive(Clone, Debug)]
+pub struct Charging {
+    /// By `Battle::ammo_slot`, the recharges so far.
+    recharges: Vec<u32>,
+    pub operator_time: Minutes,
+}
+
+/// Every weapon of some fighters.
+fn weapons<'b>(battle: &'b Battle, fighters: &[FighterId]) -> impl Iterator<Item = (FighterId, WeaponId, &'b Weapon)> {
+    fighters.iter().flat_map(|&fighter| {
+        battle.profile(fighter).sheet.weapons.iter_enumerated().map(move |(id, weapon)| (fighter, id, weapon))
+    })
+}
+
+impl Charging {
+    pub(super) fn new(first_fight: &Fight<'_>) -> Self {
+        Self { recharges: vec![0; first_fight.ammo.len()], operator_time: Minutes(0) }
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.recharges.fill(0);
+        self.operator_time = Minutes(0);
+    }
+
+    /// Recharges the party's e-clips in the rest before a fight.
+    ///
+    /// Weapons take turns at the chargers. A weapon's clips are used in rotation, so its first
+    /// recharges, as many as it has clips, are each some clip's first.
+    pub(super) fn recharge(&mut self, fight: &mut Fight<'_>, observer: &mut impl Observer<DayEvent>) {
+        let battle = fight.battle;
+        let party = &fight.headcounts[SideId::First].standing;
+        let operators = party.iter().filter(|&&fighter| battle.profile(fighter).sheet.is_operator).count();
+        let periods = battle.encounter.rest.0 / CHARGE.0;
+        let mut charges = periods * battle.encounter.sides[SideId::First].chargers;
+        let mut attendances = periods * operators as u32;
+        loop {
+            let charges_before = charges;
+            for (fighter, id, weapon) in weapons(battle, party).filter(|(_, _, weapon)| weapon.is_eclip) {
+                let Some((payload, clips)) = weapon.payload.zip(weapon.clips) else { continue };
+                let slot = battle.ammo_slot(fighter, id);
+                let ammo = &mut fight.ammo[slot];
+                let is_full = ammo.clips == clips && ammo.loaded == payload;
+                let is_attended =
+                    battle.rules.eclip_recharge == EclipRecharge::Attended && self.recharges[slot] > clips;
+                if is_full || charges == 0 || (is_attended && attendances == 0) {
+                    continue;
+                }
+                if ammo.clips < clips {
+                    ammo.clips += 1;
+                } else {
+                    ammo.loaded = payload;
+                }
+                charges -= 1;
+                self.recharges[slot] += 1;
+                if is_attended {
+                    attendances -= 1;
+                    self.operator_time.0 += CHARGE.0;
+                }
+                observer.see(DayEvent::Recharges { fighter, weapon: id, is_attended });
+            }
+            if charges == charges_before {
+                return;
+            }
+        }
+    }
+}
+
+/// Loads the party's weapons before a fight.
+pub(super) fn load_weapons(fight: &mut Fight<'_>) {
+    for (fighter, id, weapon) in weapons(fight.battle, &fight.headcounts[SideId::First].standing) {
+        let ammo = &mut fight.ammo[fight.battle.ammo_slot(fighter, id)];
+        // Nobody throws away a part-used clip that cannot be replaced.
+        if ammo.clips == Ammo::UNLIMITED || (ammo.loaded == 0 && ammo.clips > 0) {
+            ammo.reload(weapon);
+        }
+    }
+}

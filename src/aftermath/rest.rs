@@ -1,0 +1,97 @@
+//! The party's rest between two fights, and what it carries into the next.
+
+use super::{Aftermath, CarePlan, Course, DayEvent, Treatment};
+use crate::combat::{Condition, Fight, Observer, Points, Status};
+use crate::dice::Roller;
+use crate::ids::{FighterId, SideId};
+use crate::notation::Minutes;
+
+impl Aftermath {
+    /// Follows the party through a rest, and leaves it in `fight` as it is at the rest's end.
+    pub(super) fn rest(
+        &mut self,
+        fight: &mut Fight<'_>,
+        rest: Minutes,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer<DayEvent>,
+    ) {
+        observer.see(DayEvent::Rests(rest));
+        let battle = fight.battle;
+        let first_aid = self.give_first_aid(fight, SideId::First, rest.min(Minutes::DAY), dice, observer);
+        for fighter in battle.sides[SideId::First].iter() {
+            self.outcomes[fighter] = self.outcome_before_care(fight, fighter);
+            let Some(mut patient) = self.case(fight, fighter).map(|case| case.patient) else { continue };
+            let treatment = self.treatment(fight, fighter, first_aid);
+            let plan = CarePlan { rules: &battle.rules, treatment: &treatment, until: rest };
+            let course = patient.convalesce(plan, dice, observer);
+
+            let state = &mut fight.fighters[fighter];
+            state.pools.hp = patient.hp.into();
+            state.wounds = patient.wounds;
+            state.status = if patient.hp > 0 { Status::Standing } else { Status::Down };
+            self.histories[fighter].coma = patient.coma;
+            match course {
+                Course::Dead(death) => {
+                    state.status = Status::Dead;
+                    self.histories[fighter].death = Some(death);
+                    self.outcomes[fighter].death = Some(death);
+                }
+                Course::Stable(since) => heal(fight, fighter, (rest.0 - since.0) / Minutes::DAY.0, &treatment),
+                Course::Unstable => {}
+            }
+        }
+    }
+}
+
+/// Whole days of healing, for one who is awake and not bleeding.
+fn heal(fight: &mut Fight<'_>, fighter: FighterId, days: u32, treatment: &Treatment) {
+    if days == 0 {
+        return;
+    }
+    let rules = &*fight.battle.rules;
+    let state = &mut fight.fighters[fighter];
+    let (hp, sdc) = rules.healing(treatment.is_professional()).regained(days);
+    state.pools.hp = (state.pools.hp + Points::from(hp)).min(state.hp_most);
+    state.pools.sdc = (state.pools.sdc + Points::from(sdc)).min(state.sdc_most);
+
+    fight.injuries.retain(|injury| injury.fighter != fighter || injury.days > days);
+    state.condition = Condition::unhurt(&fight.battle.profile(fighter).sheet);
+    for suffered in fight.injuries.iter_mut().filter(|injury| injury.fighter == fighter) {
+        suffered.days -= days;
+        let (_, injury) = &rules.injury_table(suffered.severity).rows()[suffered.row];
+        state.condition.suffer(rules, injury, &suffered.rolled);
+    }
+}
+
+/// Puts the party into a fresh fight as the last one and its rest left it.
+pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
+    let battle = fight.battle;
+    let party = battle.sides[SideId::First];
+    for fighter in party.iter() {
+        let profile = battle.profile(fighter);
+        let was = &last.fighters[fighter];
+        let state = &mut fight.fighters[fighter];
+        state.status = if was.status.is_down() { was.status } else { Status::Standing };
+        state.pools = was.pools;
+        state.armor_at_start = was.pools.armor;
+        state.hp_most = was.hp_most;
+        state.sdc_most = was.sdc_most;
+        state.condition = was.condition;
+        state.wounds = was.wounds;
+        state.casting.uses_left = was.casting.uses_left;
+        // No cast field outlasts a rest.
+        if was.casting.last_round.is_some() {
+            state.pools.field = 0;
+        }
+        if let Some(totals) = profile.regeneration.as_ref().filter(|_| state.status == Status::Standing) {
+            let mean = totals.mean() * f64::from(Fight::ROUNDS_A_MINUTE) * f64::from(battle.encounter.rest.0);
+            state.pools.hp += profile.regained(&battle.rules, mean as i32, state.hp_most - state.pools.hp);
+        }
+        for weapon in profile.sheet.weapons.keys() {
+            let slot = battle.ammo_slot(fighter, weapon);
+            fight.ammo[slot] = last.ammo[slot];
+        }
+    }
+    fight.injuries.extend(last.injuries.iter().filter(|injury| party.contains(injury.fighter)));
+    fight.count_heads(SideId::First);
+}

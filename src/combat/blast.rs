@@ -1,0 +1,44 @@
+//! A blast: those beside its target take half of its normal damage.
+
+use super::{Blow, Event, Fight, Harm, Observer, Strike};
+use crate::dice::Roller;
+use crate::ids::FighterId;
+use crate::notation::Feet;
+
+impl Fight<'_> {
+    /// `rolled` is what the blow's dice showed.
+    pub(super) fn spread_blast(
+        &mut self,
+        strike: Strike,
+        blow: &Blow<'_>,
+        rolled: i32,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) {
+        let Some(radius) = blow.attack.blast else { return };
+        let battle = self.battle;
+        let points = Blow { is_halved: true, ..*blow }.normal(&battle.rules, rolled);
+        for fighter in battle.sides[battle.side(strike.target)].iter() {
+            if fighter == strike.target || !self.stands(fighter) || !self.is_within(radius, fighter, strike.target) {
+                continue;
+            }
+            observer.see(Event::Blast { fighter, points });
+            let pools = &mut self.fighters[fighter].pools;
+            let before = pools.total();
+            let protection = &battle.profile(fighter).protection;
+            let to_body = protection.take_unaimed(&battle.rules, pools, points, blow.attack.unit, observer);
+            self.hurt(fighter, Harm::of(blow.attack, to_body), dice, observer);
+
+            let points = before - self.fighters[fighter].pools.total();
+            observer.see(Event::Dealt { fighter: strike.attacker, points });
+        }
+    }
+
+    /// Allies stand abreast as listed, `spacing` apart, and each at its own point on the line toward the foe.
+    fn is_within(&self, radius: Feet, fighter: FighterId, ally: FighterId) -> bool {
+        let spacing = self.battle.encounter.sides[self.battle.side(fighter)].spacing;
+        let across = fighter.index().abs_diff(ally.index()) as i64 * i64::from(spacing.0);
+        let along = i64::from(self.distance(fighter, ally).0);
+        along.pow(2) + across.pow(2) <= i64::from(radius.0).pow(2)
+    }
+}

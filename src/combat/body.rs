@@ -1,0 +1,69 @@
+//! What reaches the body, and going down.
+
+use super::{Attack, Barrier, Event, Fight, Observer, Points, Profile, Status, Wound};
+use crate::dice::Roller;
+use crate::ids::FighterId;
+use crate::rules::Rules;
+
+/// All that reaches a body in one blow.
+#[derive(Clone, Copy, Debug)]
+pub struct Harm {
+    pub points: Points,
+    pub wound: Wound,
+    /// For a fall or an explosion.
+    pub always_injures: bool,
+}
+
+impl Harm {
+    pub fn of(attack: &Attack, points: Points) -> Self {
+        Self { points, wound: attack.wound, always_injures: attack.blast.is_some() }
+    }
+}
+
+impl Fight<'_> {
+    pub fn hurt(&mut self, fighter: FighterId, harm: Harm, dice: &mut impl Roller, observer: &mut impl Observer) {
+        if harm.points == 0 {
+            return;
+        }
+        let pools = &mut self.fighters[fighter].pools;
+        let hp_before = pools.hp;
+        pools.lose(Barrier::Body, harm.points);
+        let hp_lost = hp_before - pools.hp;
+        observer.see(Event::Hurt { fighter, points: harm.points, pools: *pools });
+
+        if self.battle.profile(fighter).is_flesh() && self.status_by_hit_points(fighter) != Status::Dead {
+            if hp_lost > 0 {
+                self.open_wound(fighter, harm.wound, observer);
+            }
+            self.roll_injuries(fighter, harm, hp_lost, dice, observer);
+        }
+        self.fall_if_spent(fighter, observer);
+    }
+
+    /// Down at 0 Hit Points, and dead below minus its P.E.
+    fn status_by_hit_points(&self, fighter: FighterId) -> Status {
+        let state = &self.fighters[fighter];
+        if state.pools.hp > 0 {
+            Status::Standing
+        } else if state.pools.hp >= self.battle.profile(fighter).least_alive(&self.battle.rules, state.condition.pe) {
+            Status::Down
+        } else {
+            Status::Dead
+        }
+    }
+
+    pub(super) fn fall_if_spent(&mut self, fighter: FighterId, observer: &mut impl Observer) {
+        let status = self.status_by_hit_points(fighter);
+        if status.is_down() && status != self.fighters[fighter].status {
+            observer.see(Event::Falls { fighter, is_dead: status == Status::Dead });
+            self.withdraw(fighter, status);
+        }
+    }
+}
+
+impl Profile {
+    /// The fewest points at which it is alive, with this P.E. For an M.D.C. creature, P.E. counts as M.D.
+    pub fn least_alive(&self, rules: &Rules, pe: i32) -> Points {
+        -Points::from(pe) * rules.points_in(self.protection.body_unit)
+    }
+}

@@ -1,0 +1,61 @@
+//! A blow's dice as points of damage.
+
+use super::{Attack, Condition, Hit};
+use crate::notation::Unit;
+use crate::rules::Rules;
+
+/// S.D.C. points, in which every pool and blow is counted: one M.D. is `mdc_ratio` of them.
+pub type Points = i64;
+
+/// A hit on its way to the target.
+#[derive(Clone, Copy)]
+pub struct Blow<'a> {
+    pub attack: &'a Attack,
+    pub hit: Hit,
+    pub damage_bonus: i32,
+    /// Whether both of paired weapons land.
+    pub has_second_weapon: bool,
+    /// By rolling with the impact, or for those beside a blast.
+    pub is_halved: bool,
+}
+
+impl<'a> Blow<'a> {
+    /// What a natural die makes of an attack by a fighter in some condition; `None` for a miss.
+    #[inline]
+    pub fn of(attack: &'a Attack, condition: &Condition, natural: i32) -> Option<Self> {
+        Some(Self {
+            attack,
+            hit: attack.hit(natural, condition.strike_bonus(attack))?,
+            damage_bonus: condition.damage_bonus,
+            has_second_weapon: attack.is_paired(),
+            is_halved: false,
+        })
+    }
+
+    /// The normal damage: that before any critical.
+    #[inline]
+    pub fn normal(&self, rules: &Rules, rolled: i32) -> Points {
+        self.on_arrival(self.in_own_unit(rolled) * rules.points_in(self.attack.unit))
+    }
+
+    /// The second roll of a blow that pierces: times `pierce_multiplier` (3), and as S.D.C. damage, not M.D.
+    /// No critical doubles it.
+    pub fn piercing(&self, rules: &Rules, rolled: i32) -> Points {
+        self.on_arrival(self.in_own_unit(rolled) * Points::from(rules.armor_states.pierce_multiplier))
+    }
+
+    /// The dice, with the damage bonus and the burst multiplier.
+    #[inline]
+    fn in_own_unit(&self, rolled: i32) -> Points {
+        let takes_bonus = !self.attack.is_ranged && self.attack.unit == Unit::Sdc;
+        let total = if takes_bonus { rolled + self.damage_bonus } else { rolled };
+        Points::from(total.max(0)) * Points::from(self.attack.burst_multiplier)
+    }
+
+    /// What long range and halving leave.
+    #[inline]
+    fn on_arrival(&self, points: Points) -> Points {
+        let at_range = points * Points::from(self.attack.damage_percent) / 100;
+        if self.is_halved { at_range / 2 } else { at_range }
+    }
+}

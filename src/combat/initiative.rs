@@ -1,0 +1,109 @@
+//! Who goes first in a round.
+
+use std::cmp::Reverse;
+
+use super::{Event, Fight, Observer, Status};
+use crate::dice::Roller;
+use crate::ids::FighterId;
+use crate::limits;
+
+/// A d20 plus the bonus, with a fair lot as its fraction to break ties. The greater goes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Initiative(i64);
+
+impl Initiative {
+    #[inline]
+    pub fn new(total: i32, lot: u32) -> Self {
+        Self(i64::from(total) << 32 | i64::from(lot))
+    }
+}
+
+/// Surprise and horror outweigh any roll, for one round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precedence {
+    Last = -1,
+    #[default]
+    Usual = 0,
+    First = 1,
+}
+
+/// A fighter's precedence, then its initiative, then its id, as one number. The greater goes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Priority(i64);
+
+impl Priority {
+    const ID_BITS: u32 = 9;
+
+    fn new(precedence: Precedence, initiative: Initiative, fighter: FighterId) -> Self {
+        Self(((precedence as i64) << 61) + (initiative.0 << Self::ID_BITS) + fighter.index() as i64)
+    }
+
+    #[inline]
+    fn fighter(self) -> FighterId {
+        FighterId::new(self.0 as usize % (1 << Self::ID_BITS))
+    }
+}
+
+const _: () = assert!(2 * limits::FIGHTERS_A_SIDE <= 1 << Priority::ID_BITS);
+
+/// The order of a round, and how far it has got.
+#[derive(Clone, Debug, Default)]
+pub struct TurnOrder {
+    pub priorities: Vec<Priority>,
+    next: usize,
+}
+
+impl TurnOrder {
+    pub fn sort(&mut self) {
+        self.priorities.sort_unstable_by_key(|&priority| Reverse(priority));
+    }
+
+    /// The next fighter who can act, going round at most once.
+    #[inline]
+    pub fn next(&mut self, can_act: impl Fn(FighterId) -> bool) -> Option<FighterId> {
+        for _ in 0..self.priorities.len() {
+            let fighter = self.upcoming();
+            self.next = if self.next + 1 == self.priorities.len() { 0 } else { self.next + 1 };
+            if can_act(fighter) {
+                return Some(fighter);
+            }
+        }
+        None
+    }
+
+    /// Who is asked next, whether or not it has an action left.
+    #[inline]
+    pub fn upcoming(&self) -> FighterId {
+        self.priorities[self.next].fighter()
+    }
+
+    /// Starts over with an order that is already known.
+    pub fn set(&mut self, fighters: impl IntoIterator<Item = FighterId>) {
+        self.clear();
+        let unrolled = |fighter: FighterId| Priority::new(Precedence::Usual, Initiative::default(), fighter);
+        self.priorities.extend(fighters.into_iter().map(unrolled));
+    }
+
+    fn clear(&mut self) {
+        self.priorities.clear();
+        self.next = 0;
+    }
+}
+
+impl Fight<'_> {
+    /// Gives each standing fighter its priority for this round.
+    pub(super) fn roll_initiative(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        self.order.clear();
+        for (fighter, state) in self.fighters.iter_mut_enumerated() {
+            if state.status != Status::Standing {
+                continue;
+            }
+            let (die, lot) = dice.initiative(fighter, self.round);
+            let total = die + state.condition.initiative();
+            observer.see(Event::Initiative { fighter, die, total });
+            let initiative = Initiative::new(total, lot);
+            let precedence = std::mem::take(&mut state.precedence);
+            self.order.priorities.push(Priority::new(precedence, initiative, fighter));
+        }
+    }
+}

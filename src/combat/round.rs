@@ -1,0 +1,80 @@
+//! A round of 15 seconds, from dealing its actions to what happens at its end.
+
+use super::{Ending, Event, Fight, Observer, Status};
+use crate::dice::Roller;
+use crate::ids::{FighterId, SideId};
+
+impl Fight<'_> {
+    /// Plays whole rounds until the fight ends.
+    pub fn play(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        while self.ending.is_none() {
+            self.begin_round(dice, observer);
+            self.order.sort();
+            self.take_turns(dice, observer);
+            self.end_round(dice, observer);
+        }
+    }
+
+    /// All that comes before the first turn, up to the rolls for initiative.
+    pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        self.round += 1;
+        observer.see(Event::Round(self.round));
+        let has_newcomers = self.bring_reinforcements(observer);
+        self.deal_actions();
+        for side in SideId::BOTH {
+            if self.round == 1 {
+                self.try_surprise(side, dice, observer);
+            }
+            if self.round == 1 || has_newcomers {
+                self.face_horror(side, dice, observer);
+            }
+        }
+        self.meet_hazards(dice, observer);
+        if self.ending.is_none() {
+            self.roll_initiative(dice, observer);
+        }
+    }
+
+    /// Each standing fighter gets its attacks, less the dodges that it borrowed.
+    pub fn deal_actions(&mut self) {
+        for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
+            let borrowed = std::mem::take(&mut state.actions.borrowed);
+            state.actions.left = (state.condition.attacks as u8).saturating_sub(borrowed);
+        }
+    }
+
+    /// Fighters take one action each in order, over and over, until nobody has one left.
+    pub fn take_turns(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        while let Some(fighter) = self.next_turn() {
+            if let Some(strike) = self.act(fighter, dice, observer) {
+                self.attack(strike, dice, observer);
+            }
+        }
+    }
+
+    /// Whose turn it is, with that action counted off. `None` once the round or the fight is over.
+    pub fn next_turn(&mut self) -> Option<FighterId> {
+        if self.ending.is_some() {
+            return None;
+        }
+        let fighter = self.order.next(|fighter| self.fighters[fighter].actions.left > 0)?;
+        self.fighters[fighter].begin_turn();
+        Some(fighter)
+    }
+
+    pub fn end_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        if self.ending.is_some() {
+            return;
+        }
+        for fighter in self.battle.everyone() {
+            if self.stands(fighter) {
+                self.regenerate(fighter, dice, observer);
+                self.let_field_fade(fighter, observer);
+            }
+        }
+        self.bleed(observer);
+        if self.ending.is_none() && self.round >= self.battle.encounter.max_rounds {
+            self.end(Ending::Timeout, observer);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! One scenario under one set of rules, ready to play.
+
+use std::sync::Arc;
+
+use super::layout::{Figure, Layout};
+use crate::combat::{Battle, Scenario};
+use crate::rules::Rules;
+use crate::tactics::Playbook;
+
+#[derive(Debug)]
+pub struct Cell {
+    /// One for each fight, as for the playbooks.
+    pub battles: Vec<Arc<Battle>>,
+    pub playbooks: Vec<Playbook>,
+    pub(super) layout: Layout,
+}
+
+impl Cell {
+    pub fn new(scenario: &Scenario, rules: &Arc<Rules>) -> Self {
+        let battles: Vec<Arc<Battle>> = scenario
+            .fights
+            .iter()
+            .enumerate()
+            .map(|(index, fight)| Arc::new(Battle::new(fight, index, rules)))
+            .collect();
+        Self { layout: Layout::new(&battles), playbooks: battles.iter().map(Playbook::new).collect(), battles }
+    }
+
+    pub fn figures(&self) -> &[Figure] {
+        &self.layout.figures
+    }
+
+    /// How many trials are played at a time: enough to fill the lanes, few enough to stay in cache.
+    pub fn block(&self) -> usize {
+        (128 * 1024 / self.layout.columns).clamp(32, super::tally::MOST_ROWS) / 32 * 32
+    }
+}

@@ -1,0 +1,123 @@
+//! Which figure is kept in which column of a scorecard.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Metric, Of};
+use crate::combat::Battle;
+use crate::ids::{FighterId, FighterRange, SideId};
+
+/// One figure of a scenario's results.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// For a day, the fight that it is about; `None` is the whole scenario.
+    pub fight: Option<usize>,
+    pub side: Option<SideId>,
+    /// In that fight, or in the first.
+    pub fighter: Option<FighterId>,
+    pub metric: Metric,
+    pub column: usize,
+    /// What the column's numbers are divided by: the ratio, for M.D.C. armor.
+    pub scale: u32,
+}
+
+/// The columns of one fight, or of a whole day.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    first: usize,
+    /// A whole day has only its first side; the foes change.
+    pub sides: Vec<(SideId, FighterRange)>,
+}
+
+impl Scope {
+    const FIGHT_COLUMNS: usize = 3;
+    const SIDE_COLUMNS: usize = 2;
+    pub const FIGHTER_COLUMNS: usize = 6;
+
+    /// Flags, rounds and strike rolls.
+    #[inline(always)]
+    pub fn fight_columns(&self) -> usize {
+        self.first
+    }
+
+    /// Flags and deaths.
+    pub fn side_columns(&self, side: SideId) -> usize {
+        self.first + Self::FIGHT_COLUMNS + side.index() * Self::SIDE_COLUMNS
+    }
+
+    /// Flags, armor, shots, minor and major injuries, and recovery.
+    #[inline(always)]
+    pub fn fighter_columns(&self, fighter: FighterId) -> usize {
+        self.first + Self::FIGHT_COLUMNS + 2 * Self::SIDE_COLUMNS + fighter.index() * Self::FIGHTER_COLUMNS
+    }
+
+    pub fn columns(&self) -> Range<usize> {
+        let fighters = self.sides.iter().map(|(_, members)| members.len()).sum();
+        self.first..self.fighter_columns(FighterId::new(fighters))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// The whole scenario; then, for a day, each fight.
+    pub scopes: Vec<Scope>,
+    /// For a day, experience and operator minutes follow the scopes.
+    pub day_columns: usize,
+    pub columns: usize,
+    pub figures: Vec<Figure>,
+}
+
+impl Layout {
+    pub fn new(battles: &[Arc<Battle>]) -> Self {
+        let is_day = battles.len() > 1;
+        let mut layout = Self { scopes: Vec::new(), day_columns: 0, columns: 0, figures: Vec::new() };
+        layout.add_scope(None, &battles[0], if is_day { &[SideId::First] } else { &SideId::BOTH });
+        if is_day {
+            let at = layout.figures.len();
+            battles.iter().enumerate().for_each(|(fight, battle)| layout.add_scope(Some(fight), battle, &SideId::BOTH));
+            layout.day_columns = layout.columns;
+            let figure = |(metric, column)| Figure {
+                fight: None,
+                side: Some(SideId::First),
+                fighter: None,
+                metric,
+                column,
+                scale: 1,
+            };
+            layout.figures.splice(
+                at..at,
+                [Metric::Experience, Metric::OperatorMinutes].into_iter().zip(layout.columns..).map(figure),
+            );
+            layout.columns += 2;
+        }
+        layout
+    }
+
+    fn add_scope(&mut self, fight: Option<usize>, battle: &Battle, sides: &[SideId]) {
+        let scope =
+            Scope { first: self.columns, sides: sides.iter().map(|&side| (side, battle.sides[side])).collect() };
+        let mut add = |of: Of, side: Option<SideId>, fighter: Option<FighterId>, first: usize| {
+            let mut amounts = first + 1..;
+            for &metric in Metric::ALL
+                .iter()
+                .filter(|metric| metric.of() == of && !matches!(metric, Metric::Experience | Metric::OperatorMinutes))
+            {
+                let column = if metric.is_probability() { first } else { amounts.next().unwrap_or(first) };
+                let armor = fighter
+                    .filter(|_| metric == Metric::ArmorLost)
+                    .map(|fighter| battle.profile(fighter).protection.armor_unit);
+                let scale = armor.map_or(1, |unit| battle.rules.points_in(unit) as u32);
+                self.figures.push(Figure { fight, side, fighter, metric, column, scale });
+            }
+        };
+        add(Of::Fight, None, None, scope.fight_columns());
+        for &(side, members) in &scope.sides {
+            add(Of::Side, Some(side), None, scope.side_columns(side));
+            for fighter in members.iter() {
+                add(Of::Fighter, Some(side), Some(fighter), scope.fighter_columns(fighter));
+            }
+        }
+        self.columns = scope.columns().end;
+        self.scopes.push(scope);
+    }
+}

@@ -1,0 +1,92 @@
+//! What is measured.
+
+use crate::input::choice;
+
+choice! {
+    /// A figure of the results table. Shards rely on this order: a new metric may go anywhere, but none may move.
+    Metric {
+        Draw = "draw",
+        Timeout = "timeout",
+        Rounds = "rounds",
+        StrikeRolls = "strike_rolls",
+        Win = "win",
+        AllDown = "all_down",
+        AnyDead = "any_dead",
+        AllDead = "all_dead",
+        Deaths = "deaths",
+        Experience = "experience",
+        OperatorMinutes = "operator_minutes",
+        Down = "down",
+        DeadInFight = "dead_in_fight",
+        Dead = "dead",
+        DownButLives = "down_but_lives",
+        Fled = "fled",
+        ArmorLost = "armor_lost",
+        Shots = "shots",
+        MinorInjuries = "minor_injuries",
+        MajorInjuries = "major_injuries",
+        RecoveryDays = "recovery_days",
+    }
+}
+
+/// Whom a metric is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Of {
+    Fight,
+    Side,
+    Fighter,
+}
+
+impl Metric {
+    pub fn of(self) -> Of {
+        match self {
+            _ if self < Self::Win => Of::Fight,
+            _ if self < Self::Down => Of::Side,
+            _ => Of::Fighter,
+        }
+    }
+
+    /// For a probability, its bit in a column of flags.
+    #[inline]
+    pub const fn bit(self) -> Option<u32> {
+        match self {
+            Self::Draw | Self::Win | Self::Down => Some(0),
+            Self::Timeout | Self::AllDown | Self::DeadInFight => Some(1),
+            Self::AnyDead | Self::Dead => Some(2),
+            Self::AllDead | Self::Fled => Some(3),
+            Self::DownButLives => Some(4),
+            _ => None,
+        }
+    }
+
+    pub fn is_probability(self) -> bool {
+        self.bit().is_some()
+    }
+
+    /// In plain words, to follow "chance of" for a probability and "mean" otherwise.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Draw => "a draw",
+            Self::Timeout => "a timeout",
+            Self::Rounds => "rounds",
+            Self::StrikeRolls => "strike rolls",
+            Self::Win => "winning",
+            Self::AllDown => "all going down",
+            Self::AnyDead => "any death",
+            Self::AllDead => "all dying",
+            Self::Deaths => "deaths",
+            Self::Experience => "experience",
+            Self::OperatorMinutes => "operator minutes",
+            Self::Down => "going down",
+            Self::DeadInFight => "dying in the fight",
+            Self::Dead => "dying",
+            Self::DownButLives => "going down but living",
+            Self::Fled => "fleeing",
+            Self::ArmorLost => "armor lost",
+            Self::Shots => "shots used",
+            Self::MinorInjuries => "minor injuries",
+            Self::MajorInjuries => "major injuries",
+            Self::RecoveryDays => "days of recovery",
+        }
+    }
+}

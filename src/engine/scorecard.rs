@@ -1,0 +1,206 @@
+//! The outcomes of a block of trials: a row for each trial, stored by column.
+
+use super::layout::{Figure, Layout, Scope};
+use super::tally::MOST_ROWS;
+use super::{Cell, Metric};
+use crate::aftermath::{Aftermath, Day, Death, Outcome};
+use crate::combat::{Ending, Fight};
+use crate::ids::{FighterId, SideId};
+
+/// Marks a figure that a trial does not have, such as the recovery of the dead.
+pub const ABSENT: u32 = u32::MAX;
+
+/// Where a fight's flags keep the winner, above the bits that are metrics.
+const WINNER: u32 = 4;
+
+pub struct Scorecard {
+    values: Vec<u32>,
+    stride: usize,
+    rows: usize,
+}
+
+#[inline(always)]
+fn flag(metric: Metric, is_set: bool) -> u32 {
+    u32::from(is_set) << metric.bit().unwrap_or(0)
+}
+
+#[inline(always)]
+pub(super) fn fight_values(ending: Ending, rounds: u32, strike_rolls: u32) -> [u32; 3] {
+    let flags = match ending {
+        Ending::Won(side) => 1 << (WINNER + side as u32),
+        Ending::Draw | Ending::Timeout => flag(Metric::Draw, true) | flag(Metric::Timeout, ending == Ending::Timeout),
+    };
+    [flags, rounds, strike_rolls]
+}
+
+#[inline(always)]
+fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
+    let flags = flag(Metric::Down, outcome.is_down)
+        | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
+        | flag(Metric::Dead, outcome.death.is_some())
+        | flag(Metric::DownButLives, outcome.is_down & outcome.death.is_none())
+        | flag(Metric::Fled, outcome.has_fled);
+    [
+        flags,
+        outcome.armor_lost,
+        outcome.shots,
+        outcome.injuries[0],
+        outcome.injuries[1],
+        outcome.recovery_days.unwrap_or(ABSENT),
+    ]
+}
+
+impl Scorecard {
+    pub fn new(cell: &Cell) -> Self {
+        // Columns a power of two apart would all compete for one cache set.
+        let stride = cell.block() + 16;
+        Self { values: vec![0; stride * cell.layout.columns], stride, rows: 0 }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub(super) fn set_rows(&mut self, rows: usize) {
+        self.rows = rows;
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, column: usize) -> &[u32] {
+        &self.values[column * self.stride..][..self.rows]
+    }
+
+    /// One trial's figure, in the figure's own unit.
+    pub fn value(&self, figure: &Figure, row: usize) -> Option<f64> {
+        let stored = Some(self.column(figure.column)[row]).filter(|&stored| stored != ABSENT)?;
+        Some(f64::from(figure.metric.bit().map_or(stored, |bit| stored >> bit & 1)) / f64::from(figure.scale))
+    }
+
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, first_column: usize, row: usize, values: [u32; N]) {
+        let cells = &mut self.values[first_column * self.stride + row..][..(N - 1) * self.stride + 1];
+        for (index, value) in values.into_iter().enumerate() {
+            cells[index * self.stride] = value;
+        }
+    }
+
+    /// Fills the column `INDEX` places after `first_column`, in a loop that vectorizes if `values` does.
+    #[inline(always)]
+    fn fill<const INDEX: usize, const N: usize>(&mut self, first_column: usize, values: impl Fn(usize) -> [u32; N]) {
+        let column = &mut self.values[(first_column + INDEX) * self.stride..][..self.rows.min(MOST_ROWS)];
+        for (row, value) in column.iter_mut().enumerate() {
+            *value = values(row)[INDEX];
+        }
+    }
+
+    /// Records every row's ending, rounds and strike rolls.
+    #[inline(always)]
+    pub(super) fn fill_fights(&mut self, scope: &Scope, fight: impl Fn(usize) -> [u32; 3] + Copy) {
+        self.fill::<0, _>(scope.fight_columns(), fight);
+        self.fill::<1, _>(scope.fight_columns(), fight);
+        self.fill::<2, _>(scope.fight_columns(), fight);
+    }
+
+    /// Records a fighter's outcome in every row. Each column's loop keeps only its own part of the work.
+    #[inline(always)]
+    pub(super) fn fill_fighter(
+        &mut self,
+        scope: &Scope,
+        fighter: FighterId,
+        outcome: impl Fn(usize) -> Outcome + Copy,
+    ) {
+        let (first, values) = (scope.fighter_columns(fighter), move |row: usize| fighter_values(&outcome(row)));
+        self.fill::<0, _>(first, values);
+        self.fill::<1, _>(first, values);
+        self.fill::<2, _>(first, values);
+        self.fill::<3, _>(first, values);
+        self.fill::<4, _>(first, values);
+        self.fill::<5, _>(first, values);
+    }
+
+    #[inline(always)]
+    fn put_fight(&mut self, scope: &Scope, row: usize, ending: Ending, rounds: u32, strike_rolls: u32) {
+        self.put(scope.fight_columns(), row, fight_values(ending, rounds, strike_rolls));
+    }
+
+    #[inline(always)]
+    fn put_fighter(&mut self, scope: &Scope, row: usize, fighter: FighterId, outcome: &Outcome) {
+        self.put(scope.fighter_columns(fighter), row, fighter_values(outcome));
+    }
+
+    /// Amends a fighter's outcome.
+    #[inline(always)]
+    pub(super) fn put_recovery(&mut self, scope: &Scope, row: usize, fighter: FighterId, days: Option<u32>) {
+        self.put(scope.fighter_columns(fighter) + Scope::FIGHTER_COLUMNS - 1, row, [days.unwrap_or(ABSENT)]);
+    }
+
+    /// Amends the outcome of a fighter who left the fight alive.
+    #[inline(always)]
+    pub(super) fn put_death_in_care(&mut self, scope: &Scope, row: usize, fighter: FighterId) {
+        let flags = &mut self.values[scope.fighter_columns(fighter) * self.stride + row];
+        *flags = *flags & !flag(Metric::DownButLives, true) | flag(Metric::Dead, true);
+    }
+
+    /// Records a trial that was played on the rules core.
+    pub(super) fn put_day(&mut self, layout: &Layout, row: usize, day: &Day<'_>) {
+        let (whole, each_fight) = layout.scopes.split_first().expect("the whole scenario has a scope");
+        if each_fight.is_empty() {
+            return self.put_whole_fight(whole, row, &day.fights[0], &day.aftermaths[0]);
+        }
+        for (index, scope) in each_fight.iter().enumerate() {
+            if index < day.fought {
+                self.put_whole_fight(scope, row, &day.fights[index], &day.aftermaths[index]);
+            } else {
+                scope.columns().for_each(|column| self.put(column, row, [ABSENT]));
+            }
+        }
+        let sum = |count: fn(&Fight<'_>) -> u32| day.fights_fought().iter().map(count).sum::<u32>();
+        self.put_fight(whole, row, day.ending(), sum(|fight| fight.round), sum(|fight| fight.strike_rolls));
+        for fighter in day.fights[0].battle.sides[SideId::First].iter() {
+            self.put_fighter(whole, row, fighter, &day.outcome(fighter));
+        }
+        let experience = sum(|fight| fight.experience[SideId::First]);
+        self.put(layout.day_columns, row, [experience, day.charging.operator_time.0]);
+    }
+
+    #[inline(always)]
+    pub(super) fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, aftermath: &Aftermath) {
+        self.put_fight(scope, row, fight.ending.unwrap_or(Ending::Timeout), fight.round, fight.strike_rolls);
+        for (fighter, outcome) in aftermath.outcomes.iter_enumerated() {
+            self.put_fighter(scope, row, fighter, outcome);
+        }
+    }
+
+    /// Fills each side's columns from its fighters'.
+    #[inline(always)]
+    pub(super) fn sum_up_sides(&mut self, layout: &Layout) {
+        let Self { stride, rows, .. } = *self;
+        let sides = layout.scopes.iter().flat_map(|scope| scope.sides.iter().map(move |&side| (scope, side)));
+        for (scope, (side, members)) in sides {
+            let (before, rest) = self.values.split_at_mut(scope.side_columns(side) * stride);
+            let (flags, rest) = rest.split_at_mut(stride);
+            let (deaths, after) = rest.split_at_mut(stride);
+            let (flags, deaths) = (&mut flags[..rows], &mut deaths[..rows]);
+            let (down, dead) = (flag(Metric::Down, true), flag(Metric::Dead, true));
+            flags.fill(u32::MAX);
+            deaths.fill(0);
+            for fighter in members.iter() {
+                let own = &after[(scope.fighter_columns(fighter) - scope.side_columns(side) - 2) * stride..][..rows];
+                for row in 0..rows {
+                    flags[row] &= own[row];
+                    deaths[row] += u32::from(own[row] & dead != 0);
+                }
+            }
+            let fight = &before[scope.fight_columns() * stride..][..rows];
+            for row in 0..rows {
+                let absent = if fight[row] == ABSENT { ABSENT } else { 0 };
+                flags[row] = absent
+                    | flag(Metric::Win, fight[row] >> (WINNER + side as u32) & 1 != 0)
+                    | flag(Metric::AllDown, flags[row] & down != 0)
+                    | flag(Metric::AnyDead, deaths[row] != 0)
+                    | flag(Metric::AllDead, flags[row] & dead != 0);
+                deaths[row] |= absent;
+            }
+        }
+    }
+}

@@ -1,0 +1,180 @@
+use fearless_simd::{Level, Simd};
+use proptest::prelude::*;
+
+use super::*;
+use crate::combat::{Ending, Silent, Status};
+use crate::ids::SideId;
+use crate::input::{Files, Place};
+use crate::scenario::Document;
+use crate::study::Design;
+use crate::testing::*;
+
+/// Every instruction set that this machine has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_sse2().map(Simd::level)]
+            .into_iter()
+            .flatten(),
+    );
+    levels
+}
+
+fn tallies(
+    cells: &[Cell],
+    trials: std::ops::Range<u64>,
+    threads: usize,
+    engine: Engine,
+    level: Level,
+) -> (Vec<Sums>, Usage) {
+    let watch = Watch::default();
+    let partials = Simulation { threads, engine, level, keeps_batches: true, ..Simulation::new(7, &watch) }
+        .run(&[Job { cells, trials }])
+        .unwrap();
+    let totals = crate::stats::totals(&partials, &[(cells.len(), cells[0].figures().len())]).unwrap();
+    (totals.into_iter().flatten().flatten().map(|total| total.own).collect(), partials[0].usage[0].clone())
+}
+
+fn cells(document: &Document, stacks: &[&str]) -> Vec<Cell> {
+    stacks.iter().map(|text| Cell::new(&document.scenario, &stack(text).rules)).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn lanes_and_the_plain_engine_give_identical_tallies(duel in any_duel(), first in any_stack(), second in any_stack()) {
+        let cells = cells(&document(&duel), &[&first, &second]);
+        let scalar = tallies(&cells, 11..400, 1, Engine::Scalar, Level::new()).0;
+        for level in levels() {
+            prop_assert_eq!(&tallies(&cells, 11..400, 1, Engine::Auto, level).0, &scalar, "{:?}", level);
+        }
+    }
+}
+
+/// Every figure of some trials, on one engine.
+fn scores(cell: &Cell, path: Path, trials: u64) -> Vec<Option<f64>> {
+    let mut scorecard = Scorecard::new(cell);
+    Driver::on_route(cell, Route { path, reason: "" }, Level::new()).play(1, 0..trials, &mut scorecard);
+    let scorecard = &scorecard;
+    cell.figures().iter().flat_map(|figure| (0..trials as usize).map(|row| scorecard.value(figure, row))).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_tabled_engine_plays_duels_as_the_plain_one(duel in any_duel(), rules in any_stack()) {
+        let cell = &cells(&document(&duel), &[&rules])[0];
+        prop_assert_eq!(scores(cell, Path::Tabled, 64), scores(cell, Path::Plain, 64));
+    }
+
+    #[test]
+    fn the_tabled_engine_plays_groups_and_days_as_the_plain_one(day in any_day(), rules in any_stack()) {
+        let cell = &cells(&document(&day), &[&rules])[0];
+        prop_assert_eq!(scores(cell, Path::Tabled, 64), scores(cell, Path::Plain, 64));
+    }
+
+    #[test]
+    fn whatever_engine_a_duel_with_options_gets_plays_it_as_the_plain_one(
+        ann in any_fighter_with_options(),
+        bo in any_fighter_with_options(),
+        rules in any_stack(),
+    ) {
+        let cell = &cells(&document(&duel_text("distance=20;max_rounds=6", &ann, &bo)), &[&rules])[0];
+        prop_assert_eq!(scores(cell, Route::of(cell).path, 64), scores(cell, Path::Plain, 64));
+    }
+}
+
+#[test]
+fn every_built_in_encounter_is_tabled_with_the_plain_engines_tallies() {
+    for document in Document::find_all(&["encounters"], &Place::named("test"), &Files::Nowhere).unwrap() {
+        let cells = cells(&document, &["ultimate", "classic+cowley+wounds+steel-and-chaos"]);
+        let (tabled, usage) = tallies(&cells, 0..1000, 2, Engine::Auto, Level::new());
+        let (plain, plain_usage) = tallies(&cells, 0..1000, 1, Engine::Scalar, Level::new());
+        assert_eq!((usage.route.path, plain_usage.route.path), (Path::Tabled, Path::Plain), "{}", document.name);
+        assert_eq!(tabled, plain, "{}", document.name);
+    }
+}
+
+#[test]
+fn every_built_in_duel_runs_in_lanes_with_the_same_tallies_on_any_threads() {
+    for document in Document::find_all(&["duels"], &Place::named("test"), &Files::Nowhere).unwrap() {
+        for rules in ["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"] {
+            let cells = cells(&document, &[rules]);
+            let (lanes, usage) = tallies(&cells, 0..9000, 3, Engine::Auto, Level::new());
+            assert_eq!(usage.route.path, Path::Lanes, "{} under {rules}", document.name);
+            assert_eq!(
+                lanes,
+                tallies(&cells, 0..9000, 1, Engine::Scalar, Level::new()).0,
+                "{} under {rules}",
+                document.name
+            );
+        }
+    }
+}
+
+#[test]
+fn trials_that_outgrow_the_kernels_tables_are_finished_by_the_core() {
+    let fighter = "hp=9;attacks=9;armor={mdc=900};weapon={damage='1D6 M.D.',range=999,payload=5000};tactics={shot='single',defend='always'}";
+    let cells = cells(&document(&duel_text("max_rounds=300", fighter, fighter)), &["ultimate"]);
+    let (lanes, usage) = tallies(&cells, 0..600, 1, Engine::Auto, Level::new());
+    assert!(usage.handed_over_full > 0);
+    assert_eq!(lanes, tallies(&cells, 0..600, 1, Engine::Scalar, Level::new()).0);
+}
+
+#[test]
+fn nothing_overflows_at_the_limits() {
+    let fighter = "hp=1000000;sdc=1000000;force_field=1000000;armor={mdc=1000000};weapon={damage='1D100x10000 M.D.',range=999,payload=10000,automatic=true};tactics={shot='full-burst'}";
+    let cells = cells(
+        &document(&duel_text("", fighter, fighter)),
+        &["classic+mdc_ratio=1000+worn-armor+burst_multipliers=100/100/100", "classic+mdc_ratio=1000"],
+    );
+    assert_eq!(
+        tallies(&cells, 0..5000, 2, Engine::Auto, Level::new()).0,
+        tallies(&cells, 0..5000, 1, Engine::Scalar, Level::new()).0
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_fight_ends_with_each_fighter_in_one_state_whoever_watches([red, blue] in any_sides(), rules in any_stack()) {
+        let cell = &cells(&document(&duel_text("max_rounds=9", &red, &blue)), &[&rules])[0];
+        let (mut silent, mut watched) = (Plain::new(cell), Plain::new(cell));
+        for trial in 0..60 {
+            silent.play(1, trial, &mut Silent);
+            let mut events = Vec::new();
+            watched.play(1, trial, &mut events);
+            prop_assert_eq!(&silent.day.aftermaths[0].outcomes, &watched.day.aftermaths[0].outcomes);
+            prop_assert!(!crate::report::narrate(&cell.battles, &events).is_empty());
+
+            let fight = &silent.day.fights[0];
+            for (state, outcome) in fight.fighters.iter().zip(&silent.day.aftermaths[0].outcomes) {
+                let states = [state.status == Status::Standing, outcome.has_fled, outcome.is_down, state.status == Status::Awaited];
+                prop_assert_eq!(states.iter().filter(|&&is_in| is_in).count(), 1);
+                prop_assert_eq!(outcome.is_down, state.pools.hp <= 0);
+            }
+            let stands = |side| fight.battle.sides[side].iter().any(|fighter| matches!(fight.fighters[fighter].status, Status::Standing | Status::Awaited));
+            let expected = match SideId::BOTH.into_iter().filter(|&side| stands(side)).collect::<Vec<_>>()[..] {
+                [] => Ending::Draw,
+                [side] => Ending::Won(side),
+                _ => Ending::Timeout,
+            };
+            prop_assert_eq!(fight.ending, Some(expected));
+            prop_assert!(fight.round <= 9);
+        }
+    }
+
+    #[test]
+    fn swapping_the_sides_swaps_the_results([red, blue] in any_sides(), rules in any_stack()) {
+        let [one, other] = [duel_text("max_rounds=6", &red, &blue), duel_text("max_rounds=6", &blue, &red)].map(|text| played(Design::Run, vec![document(&text)], &[&rules], 2000, 1));
+        for (side, metric) in SideId::BOTH.into_iter().flat_map(|side| [Metric::Win, Metric::AnyDead, Metric::AllDown].map(|metric| (side, metric))) {
+            let [own, swapped] = [(&one.groups[0], side), (&other.groups[0], side.other())].map(|(group, side)| group.reading(0, group.of_side(side, metric)).interval(4.5).unwrap());
+            prop_assert!(!own.minus(&swapped).excludes_zero(), "{metric}: {own:?} and {swapped:?}");
+        }
+    }
+}

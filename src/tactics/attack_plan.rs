@@ -1,0 +1,184 @@
+//! What to do with an action: which attack to make, or to advance toward making.
+
+use typed_index_collections::TiSlice;
+
+use super::Playbook;
+use super::by_distance::ByDistance;
+use super::estimate::{HOPELESS, attacks_to_down};
+use super::named::Straying;
+use crate::combat::{Attack, Battle, Combatant, Defend, Defender, Points, Pools, Profile};
+use crate::ids::{AttackId, ProfileId};
+use crate::notation::Feet;
+use crate::rules::Shot;
+
+/// One profile's plan against another.
+#[derive(Clone, Debug)]
+pub struct AttackPlan {
+    /// Best first. The first that has the ammunition is made, or advanced toward if it is out of reach.
+    pub attacks: ByDistance<Vec<AttackId>>,
+    pub is_cast_worthwhile: bool,
+}
+
+/// One of the two fighters, with what is known of its attacks on the other.
+struct Opponent<'b> {
+    profile: &'b Profile,
+    efforts: &'b TiSlice<AttackId, f64>,
+    straying: &'b TiSlice<AttackId, Straying>,
+}
+
+struct Planner<'b> {
+    battle: &'b Battle,
+    own: Opponent<'b>,
+    foe: Opponent<'b>,
+}
+
+impl AttackPlan {
+    pub(super) fn new(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> Self {
+        let battle = &*playbook.battle;
+        let opponent = |own: ProfileId, foe: ProfileId| Opponent {
+            profile: &battle.profiles[own],
+            efforts: playbook.efforts(own, foe),
+            straying: &playbook.straying[own],
+        };
+        let planner = Planner { battle, own: opponent(own, foe), foe: opponent(foe, own) };
+        Self {
+            attacks: ByDistance::new(planner.edges(), battle.encounter.distance, |distance| planner.ranked(distance)),
+            is_cast_worthwhile: planner.is_cast_worthwhile(),
+        }
+    }
+}
+
+impl Planner<'_> {
+    /// The distances at which the best attack may change.
+    fn edges(&self) -> impl Iterator<Item = Feet> {
+        // Whether closing in pays can change with each stride toward a band's edge.
+        const STRIDES: [i32; 9] = [0, 1, 2, 3, 4, 6, 8, 12, 16];
+        let stride = self.own.profile.fresh.condition.stride();
+        let own = &self.own.profile.attacks;
+        let approaches =
+            own.iter().flat_map(move |attack| STRIDES.map(|strides| Feet(attack.up_to.0 + strides * stride)));
+        let foes_reach = self.foe.profile.attacks.iter().map(|attack| attack.up_to);
+        approaches.chain(own.iter().map(|attack| attack.beyond)).chain(foes_reach)
+    }
+
+    /// The foe's best attack at a distance, with its effort.
+    fn foe_attack(&self, distance: Feet) -> Option<(&Attack, f64)> {
+        let Opponent { profile, efforts, straying } = self.foe;
+        let least_straying = straying.iter().min()?;
+        let is_usable = |&attack: &AttackId| {
+            profile.attacks[attack].reaches(distance)
+                && efforts[attack] < HOPELESS
+                && straying[attack] == *least_straying
+        };
+        let best = profile.attacks.keys().filter(is_usable).min_by(|&a, &b| efforts[a].total_cmp(&efforts[b]))?;
+        Some((&profile.attacks[best], efforts[best]))
+    }
+
+    /// The share of this fighter's life that each of the foe's actions takes at a distance.
+    fn threat(&self, distance: Feet) -> f64 {
+        self.foe_attack(distance).map_or(0.0, |(_, effort)| 1.0 / effort)
+    }
+
+    /// The harm taken while downing the foe with an attack, after advancing into its reach.
+    fn cost(&self, id: AttackId, distance: Feet) -> f64 {
+        let attack = &self.own.profile.attacks[id];
+        let effort = self.own.efforts[id] * self.correction(attack);
+        if attack.reaches(distance) {
+            return effort;
+        }
+        let stride = self.own.profile.fresh.condition.stride();
+        if stride == 0 {
+            return f64::MAX;
+        }
+        let strides = f64::from((distance.0 - attack.up_to.0 + stride - 1) / stride);
+        let here = self.threat(distance);
+        let is_a_threat_nearer = |foes: &Attack| foes.up_to < distance && self.threat(foes.up_to) > 0.0;
+        if here > 0.0 {
+            // Closing in helps the foe too.
+            strides + effort * self.threat(attack.up_to).max(here) / here
+        } else if self.foe.profile.attacks.iter().any(is_a_threat_nearer) {
+            // The foe must come to us, and every shot until then is free.
+            3.0 * (strides + effort)
+        } else {
+            strides + effort
+        }
+    }
+
+    /// A factor for what the estimate of an attack's effort leaves out.
+    fn correction(&self, attack: &Attack) -> f64 {
+        let foe_picks_dodges = self.foe.profile.sheet.tactics.defend == Defend::Auto;
+        match attack.shot {
+            // A gain within the estimate's own error is not worth a slower blow.
+            Shot::Power => 1.05,
+            Shot::Paired => self.price_of_no_parry(),
+            // Higher totals give such a foe fewer hits that are worth a dodge.
+            _ if foe_picks_dodges => 1.0 - 0.003 * f64::from(attack.modifier.clamp(-20, 20)),
+            _ => 1.0,
+        }
+    }
+
+    /// How many times as often the foe's melee hits land on one who has given up its parry.
+    fn price_of_no_parry(&self) -> f64 {
+        let own = self.own.profile;
+        let distance = Feet::MELEE_REACH;
+        let Some((attack, _)) = self.foe_attack(distance).filter(|_| own.sheet.tactics.defend != Defend::None) else {
+            return 1.0;
+        };
+        let bonus = self.foe.profile.fresh.condition.strike_bonus(attack);
+        let landing = |state: &Combatant| {
+            let defense = Defender { rules: &self.battle.rules, sheet: &own.sheet, state, attack, distance }.free();
+            let hits = (1..=20).filter_map(|natural| attack.hit(natural, bonus));
+            f64::from(hits.map(|hit| 20 - hit.faces_against(defense)).sum::<i32>())
+        };
+        landing(&Combatant { has_given_up_parry: true, ..own.fresh }) / landing(&own.fresh)
+    }
+
+    fn ranked(&self, distance: Feet) -> Vec<AttackId> {
+        let Opponent { profile, straying, .. } = self.own;
+        let candidate = |(id, attack): (AttackId, &Attack)| {
+            let is_named_shot = profile.sheet.tactics.shot.is_some() && !straying[id].from_shot;
+            // A named shot is taken from where the fighter stands, if it can be.
+            let is_needless_advance = is_named_shot && !attack.reaches(distance);
+            Candidate { id, demerits: (straying[id], is_needless_advance), cost: self.cost(id, distance) }
+        };
+        let ahead = profile.attacks.iter_enumerated().filter(|(_, attack)| attack.beyond < distance);
+        let mut candidates: Vec<Candidate> = ahead.map(candidate).collect();
+        candidates.sort_by(|a, b| a.demerits.cmp(&b.demerits).then(a.cost.total_cmp(&b.cost)));
+
+        // Leave out what could never be reached: an attack behind one that needs no more ammunition.
+        let mut ranked: Vec<AttackId> = Vec::new();
+        for Candidate { id, .. } in candidates {
+            let attack = &profile.attacks[id];
+            let mut earlier = ranked.iter().map(|&earlier| &profile.attacks[earlier]);
+            if earlier.any(|earlier| earlier.weapon == attack.weapon && earlier.shots <= attack.shots) {
+                continue;
+            }
+            ranked.push(id);
+            let weapon = &profile.sheet.weapons[attack.weapon];
+            if weapon.payload.is_none() || weapon.clips.is_none() {
+                break;
+            }
+        }
+        ranked
+    }
+
+    /// Whether a force field lengthens this fighter's life by more than casting it slows its attack.
+    fn is_cast_worthwhile(&self) -> bool {
+        let rules = &*self.battle.rules;
+        let own = self.own.profile;
+        let Some(field) = own.sheet.cast_field else { return false };
+        let threat = self.foe_attack(self.battle.encounter.distance).or_else(|| self.foe_attack(Feet::MELEE_REACH));
+        let Some((attack, _)) = threat else { return false };
+        let life =
+            |field: Points| attacks_to_down(rules, self.foe.profile, attack, own, Pools { field, ..own.fresh.pools });
+        let effort = self.own.efforts.iter().copied().fold(f64::INFINITY, f64::min);
+        life(Points::from(field.mdc) * rules.mdc_ratio) / life(0) > 1.0 + f64::from(field.actions) / effort
+    }
+}
+
+struct Candidate {
+    id: AttackId,
+    /// These outweigh any cost.
+    demerits: (Straying, bool),
+    cost: f64,
+}

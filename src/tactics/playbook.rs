@@ -1,0 +1,117 @@
+//! All that tactics have worked out about one battle, each part when it is first needed.
+
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use typed_index_collections::{TiSlice, TiVec};
+
+use super::attack_plan::AttackPlan;
+use super::by_distance::ByDistance;
+use super::named::Straying;
+use super::{DefensePlan, effort, estimate};
+use crate::combat::{Attack, Battle, Defend, Defender, Fight};
+use crate::ids::{AttackId, ProfileId};
+use crate::notation::Feet;
+
+#[derive(Debug)]
+pub struct Playbook {
+    pub battle: Arc<Battle>,
+    pub(super) straying: TiVec<ProfileId, TiVec<AttackId, Straying>>,
+    /// For each pair of profiles.
+    matchups: Vec<Matchup>,
+}
+
+/// What one profile has worked out about another.
+#[derive(Debug, Default)]
+struct Matchup {
+    efforts: OnceLock<TiVec<AttackId, f64>>,
+    harm: OnceLock<TiVec<AttackId, OnceLock<[f64; 21]>>>,
+    attack_plan: OnceLock<AttackPlan>,
+    defense_plans: OnceLock<ByDistance<DefensePlan>>,
+}
+
+impl Playbook {
+    pub fn new(battle: &Arc<Battle>) -> Self {
+        Self {
+            battle: Arc::clone(battle),
+            straying: battle.profiles.iter().map(Straying::of_each_attack).collect(),
+            matchups: (0..battle.profiles.len().pow(2)).map(|_| Matchup::default()).collect(),
+        }
+    }
+
+    /// The battle's fight, with this playbook making its choices.
+    pub fn fight(&self) -> Fight<'_> {
+        Fight::new(&self.battle, self)
+    }
+
+    fn matchup(&self, own: ProfileId, foe: ProfileId) -> &Matchup {
+        &self.matchups[own.index() * self.battle.profiles.len() + foe.index()]
+    }
+
+    /// For each of a profile's attacks, the actions that it needs to down a foe.
+    pub(super) fn efforts(&self, own: ProfileId, foe: ProfileId) -> &TiSlice<AttackId, f64> {
+        self.matchup(own, foe).efforts.get_or_init(|| effort::of_each_attack(&self.battle, own, foe))
+    }
+
+    pub(super) fn harm_by_die(&self, own: ProfileId, foe: ProfileId, attack: AttackId) -> &[f64; 21] {
+        let attacker = &self.battle.profiles[own];
+        let target = &self.battle.profiles[foe];
+        let all = self.matchup(own, foe).harm.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
+        all[attack]
+            .get_or_init(|| estimate::harm_by_die(&self.battle.rules, attacker, &attacker.attacks[attack], target))
+    }
+
+    pub fn attack_plan(&self, own: ProfileId, foe: ProfileId) -> &AttackPlan {
+        self.matchup(own, foe).attack_plan.get_or_init(|| AttackPlan::new(self, own, foe))
+    }
+
+    pub fn defense_plans(&self, own: ProfileId, foe: ProfileId) -> &ByDistance<DefensePlan> {
+        self.matchup(own, foe).defense_plans.get_or_init(|| DefensePlan::at_each_distance(self, own, foe))
+    }
+
+    /// The attack that one profile makes on another, or advances to make, while it has the ammunition.
+    pub fn first_choice(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> Option<AttackId> {
+        self.attack_plan(own, foe).attacks.at(distance).first().copied()
+    }
+
+    pub fn first_attack(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> Option<&Attack> {
+        self.first_choice(own, foe, distance).map(|attack| &self.battle.profiles[own].attacks[attack])
+    }
+
+    /// Whether a profile ever pays for a defense by a plan, rather than always or never.
+    pub fn plans_defense(&self, own: ProfileId) -> bool {
+        match self.battle.profiles[own].sheet.tactics.defend {
+            Defend::Auto | Defend::Simultaneous => true,
+            Defend::None | Defend::Free | Defend::Always => false,
+        }
+    }
+
+    /// The distances around one at which a profile's attack on another, and the other's defense, are the same.
+    pub fn span(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> RangeInclusive<Feet> {
+        let mut edges: Vec<Feet> = self.attack_plan(own, foe).attacks.edges().collect();
+        edges.extend(Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge));
+        if self.plans_defense(foe) {
+            edges.extend(self.defense_plans(foe, own).edges());
+        }
+        let nearest = edges.iter().filter(|&&edge| edge < distance).max().map_or(Feet(0), |edge| Feet(edge.0 + 1));
+        let farthest = edges.into_iter().filter(|&edge| edge >= distance).min().unwrap_or(distance);
+        nearest..=farthest
+    }
+
+    /// Every attack that one profile might make against another.
+    pub fn planned_attacks(&self, own: ProfileId, foe: ProfileId) -> impl Iterator<Item = &Attack> {
+        let attacks = self.attack_plan(own, foe).attacks.steps().iter().flat_map(|(_, attacks)| attacks);
+        attacks.map(move |&attack| &self.battle.profiles[own].attacks[attack])
+    }
+
+    /// Whether any attack of one profile could ever down another.
+    pub fn can_harm(&self, own: ProfileId, foe: ProfileId) -> bool {
+        self.efforts(own, foe).iter().any(|&effort| effort < estimate::HOPELESS)
+    }
+
+    /// Whether a profile's tactics name a shot that its weapon or the rules lack at every distance.
+    pub fn lacks_named_shot(&self, own: ProfileId) -> bool {
+        let names_shot = self.battle.profiles[own].sheet.tactics.shot.is_some();
+        names_shot && self.straying[own].iter().all(|straying| straying.from_weapon || straying.from_shot)
+    }
+}

@@ -73,6 +73,7 @@ pub fn any_stack() -> impl Strategy<Value = String> {
         "coma_rolls=rolling",
         "bleeding=true",
         "long_range_burst=step-down",
+        "initiative_rolls=once",
     ];
     (
         some_of(&["ultimate", "classic"]),

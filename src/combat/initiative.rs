@@ -2,10 +2,13 @@
 
 use std::cmp::Reverse;
 
+use typed_index_collections::TiVec;
+
 use super::{Event, Fight, Observer, Status};
 use crate::dice::Roller;
 use crate::ids::FighterId;
 use crate::limits;
+use crate::rules::InitiativeRolls;
 
 /// A d20 plus the bonus, with a fair lot as its fraction to break ties. The greater goes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +54,8 @@ const _: () = assert!(2 * limits::FIGHTERS_A_SIDE <= 1 << Priority::ID_BITS);
 pub struct TurnOrder {
     pub priorities: Vec<Priority>,
     next: usize,
+    /// Under `initiative_rolls = "once"`, each fighter's roll, from its first round on.
+    kept: TiVec<FighterId, Option<Initiative>>,
 }
 
 impl TurnOrder {
@@ -94,14 +99,24 @@ impl Fight<'_> {
     /// Gives each standing fighter its priority for this round.
     pub(super) fn roll_initiative(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.order.clear();
+        if self.round == 1 {
+            self.order.kept.clear();
+            self.order.kept.resize(self.fighters.len(), None);
+        }
         for (fighter, state) in self.fighters.iter_mut_enumerated() {
             if state.status != Status::Standing {
                 continue;
             }
-            let (die, lot) = dice.initiative(fighter, self.round);
-            let total = die + state.condition.initiative();
-            observer.see(Event::Initiative { fighter, die, total });
-            let initiative = Initiative::new(total, lot);
+            let mut roll = || {
+                let (die, lot) = dice.initiative(fighter, self.round);
+                let total = die + state.condition.initiative();
+                observer.see(Event::Initiative { fighter, die, total });
+                Initiative::new(total, lot)
+            };
+            let initiative = match self.battle.rules.initiative_rolls {
+                InitiativeRolls::EachRound => roll(),
+                InitiativeRolls::Once => *self.order.kept[fighter].get_or_insert_with(roll),
+            };
             let precedence = std::mem::take(&mut state.precedence);
             self.order.priorities.push(Priority::new(precedence, initiative, fighter));
         }

@@ -7,7 +7,7 @@
 use super::Cell;
 use crate::combat::{Armor, Attack, Body, Care, Defend, Encounter, Fighter, Side, Tactics, Targeting, Weapon, When};
 use crate::ids::{ProfileId, SideId};
-use crate::rules::{Rules, Shot};
+use crate::rules::{InitiativeRolls, Rules, Shot};
 use crate::tactics::Playbook;
 
 /// The engines, slowest first. Each can play all that the next can.
@@ -91,7 +91,12 @@ impl Route {
             // Only surprise and rests use these, and the core plays both.
             check_bonuses: _,
             eclip_recharge: _,
+            initiative_rolls,
         } = rules;
+        match initiative_rolls {
+            InitiativeRolls::EachRound => {}
+            InitiativeRolls::Once => self.limit(Path::Tabled, true, "initiative is rolled only once"),
+        }
     }
 
     fn consider_encounter(&mut self, encounter: &Encounter) {

@@ -20,8 +20,8 @@ pub use injuries::{Injury, Severity};
 pub use layer::{Layer, LayerFile};
 pub use rule_set::Rules;
 pub use settings::{
-    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, LongRangeBurst, PenetrationRoll, SdcVsMdc,
-    Settings,
+    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, InitiativeRolls, LongRangeBurst,
+    PenetrationRoll, SdcVsMdc, Settings,
 };
 pub use shots::{Band, Mount, Shot};
 pub use stack::Stack;

@@ -38,6 +38,11 @@ choice! {
 }
 
 choice! {
+    /// How often initiative is rolled.
+    InitiativeRolls { EachRound = "each-round", Once = "once", }
+}
+
+choice! {
     /// How rolls against a coma are counted.
     ComaRolls { ThreePerHour = "three-per-hour", OnePerHour = "one-per-hour", Rolling = "rolling", }
 }
@@ -84,6 +89,8 @@ record! {
         borrow_dodges: Flag,
         /// Dodging gunfire: -10 up to 10 ft and -5 up to 50 ft, no penalty, or a flat -10 with no bonus.
         gunfire_dodge: GunfireDodge,
+        /// Whether initiative is rolled each round, or each fighter's first roll stands for the whole fight.
+        initiative_rolls: InitiativeRolls,
         /// Whether each d10 of damage reads 0 to 9.
         d10_zero: Flag,
         /// Whether blows cause injuries.

@@ -52,6 +52,9 @@ fn baselines_pass_and_still_catch_a_change() {
         release.expect("check", 0, "PASSED");
         release.write("table.toml", &release.read("table.toml").replace("[rules]", "[rules]\nranged_target = 15"));
         release.expect("check", 1, "the setting ranged_target (from 5 to 15)");
+        release
+            .write("table.toml", &release.read("table.toml").replace("[rules]", "[rules]\ninitiative_rolls = 'once'"));
+        release.expect("check", 1, "the setting initiative_rolls (from each-round to once)");
     }
 }
 

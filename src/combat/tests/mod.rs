@@ -1,6 +1,7 @@
 //! The rules, with scripted dice. Expected figures are written out here, never read from the layers.
 
 mod damage;
+mod initiative;
 mod options;
 mod round;
 mod shots;

@@ -70,6 +70,7 @@ impl Case {
     }
 
     /// The whole course after a last fight: the days of recovery, or the death.
+    #[inline]
     pub fn recover(
         mut self,
         rules: &Rules,

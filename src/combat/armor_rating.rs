@@ -82,6 +82,7 @@ impl Protection {
 }
 
 /// A natural 20, or a total above the rating, goes past.
+#[inline]
 fn any_blow_against_sdc_armor(rating: Option<i32>, hit: &Hit) -> Penetration {
     let gets_past = rating.is_some_and(|rating| hit.natural == 20 || hit.total > rating);
     if gets_past { Penetration::Past } else { Penetration::Held }
@@ -89,6 +90,7 @@ fn any_blow_against_sdc_armor(rating: Option<i32>, hit: &Hit) -> Penetration {
 
 /// Nothing goes past `sealed_rating` (20), but a natural 20 pierces it. Against a lower rating, a
 /// natural 20 goes past, and so does a roll above the rating.
+#[inline]
 fn md_blow_against_mdc(rules: &Rules, rating: i32, hit: &Hit) -> Penetration {
     let is_natural_20 = hit.natural == 20;
     if rating >= rules.armor_states.sealed_rating {
@@ -103,6 +105,7 @@ fn md_blow_against_mdc(rules: &Rules, rating: i32, hit: &Hit) -> Penetration {
 
 /// At `sdc_weak_rating` (8) or less, a critical goes past, and so does `sdc_weak_natural` (18) or more.
 /// At `sdc_critical_rating` (15) or less only a critical does, for normal damage. Above that, nothing.
+#[inline]
 fn sdc_blow_against_mdc(rules: &Rules, rating: i32, hit: &Hit) -> Penetration {
     let table = &rules.armor_states;
     if rating <= table.sdc_weak_rating && (hit.is_critical || hit.natural >= table.sdc_weak_natural) {

@@ -65,7 +65,8 @@ impl Profile {
 
 #[derive(Clone, Debug)]
 pub struct Member {
-    profile: ProfileId,
+    profile: Arc<Profile>,
+    profile_id: ProfileId,
     side: SideId,
     pub seat: Seat,
     /// Where its weapons' ammunition starts in a fight's list.
@@ -76,7 +77,7 @@ pub struct Member {
 pub struct Battle {
     pub rules: Arc<Rules>,
     pub encounter: Encounter,
-    pub profiles: TiVec<ProfileId, Profile>,
+    pub profiles: TiVec<ProfileId, Arc<Profile>>,
     pub members: TiVec<FighterId, Member>,
     pub names: TiVec<FighterId, String>,
     pub sides: BySide<FighterRange>,
@@ -87,7 +88,7 @@ pub struct Battle {
 impl Battle {
     /// `fight` is the encounter's place in its day, which gives it dice of its own.
     pub fn new(encounter: &Encounter, fight: usize, rules: &Arc<Rules>) -> Self {
-        let mut profiles: TiVec<ProfileId, Profile> = TiVec::new();
+        let mut profiles: TiVec<ProfileId, Arc<Profile>> = TiVec::new();
         let mut members: TiVec<FighterId, Member> = TiVec::new();
         let mut fresh_ammo: Vec<Ammo> = Vec::new();
         let sides = BySide::from_fn(|side| {
@@ -95,11 +96,13 @@ impl Battle {
             for (entry, (sheet, names)) in encounter.sides[side].fighters.iter().enumerate() {
                 for copy in 0..names.len() {
                     let known = profiles.position(|profile| profile.side == side && profile.sheet == *sheet);
-                    let profile = known.unwrap_or_else(|| {
-                        profiles.push_and_get_key(Profile::new(sheet, members.next_key(), side, encounter, rules))
+                    let profile_id = known.unwrap_or_else(|| {
+                        let profile = Profile::new(sheet, members.next_key(), side, encounter, rules);
+                        profiles.push_and_get_key(Arc::new(profile))
                     });
+                    let profile = Arc::clone(&profiles[profile_id]);
                     let seat = Seat::new(fight, side, entry, copy);
-                    members.push(Member { profile, side, seat, first_ammo: fresh_ammo.len() });
+                    members.push(Member { profile, profile_id, side, seat, first_ammo: fresh_ammo.len() });
                     fresh_ammo.extend(sheet.weapons.iter().map(Ammo::of));
                 }
             }
@@ -132,12 +135,12 @@ impl Battle {
 
     #[inline]
     pub fn profile_id(&self, fighter: FighterId) -> ProfileId {
-        self.members[fighter].profile
+        self.members[fighter].profile_id
     }
 
     #[inline]
     pub fn profile(&self, fighter: FighterId) -> &Profile {
-        &self.profiles[self.profile_id(fighter)]
+        &self.members[fighter].profile
     }
 
     pub fn profiles_of(&self, side: SideId) -> impl Iterator<Item = ProfileId> + Clone {

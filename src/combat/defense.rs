@@ -38,6 +38,7 @@ pub(super) enum Defended {
 
 impl Fight<'_> {
     /// Asks the target how it meets a hit.
+    #[inline]
     pub fn answer(&self, strike: Strike, hit: &Hit) -> Answer {
         if !strike.can_be_defended {
             return Answer::TakeTheHit;

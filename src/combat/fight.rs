@@ -153,6 +153,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Ends the fight if a side has nobody standing or on the way.
+    #[inline]
     pub fn end_if_decided(&mut self, observer: &mut impl Observer) {
         let mut holding_out = SideId::BOTH.into_iter().filter(|&side| self.headcounts[side].holds_out());
         let Some(survivor) = holding_out.next() else {

@@ -93,6 +93,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Gives `None` for a miss. `condition` is the attacker's.
+    #[inline]
     pub(super) fn roll_to_strike(
         &mut self,
         strike: Strike,
@@ -110,6 +111,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Rolls a blow's damage and sends it through the target's barriers. All that reaches the body is one harm.
+    #[inline]
     pub fn land(&mut self, strike: Strike, blow: &Blow<'_>, dice: &mut impl Roller, observer: &mut impl Observer) {
         let rules = &*self.battle.rules;
         let protection = &self.battle.profile(strike.target).protection;

@@ -34,7 +34,7 @@ impl Playbook {
     pub fn new(battle: &Arc<Battle>) -> Self {
         Self {
             battle: Arc::clone(battle),
-            straying: battle.profiles.iter().map(Straying::of_each_attack).collect(),
+            straying: battle.profiles.iter().map(|profile| Straying::of_each_attack(profile)).collect(),
             matchups: (0..battle.profiles.len().pow(2)).map(|_| Matchup::default()).collect(),
         }
     }

@@ -157,9 +157,7 @@ impl Lookups<'_> {
             if !wear_down_armor(table, words, cost, foe) {
                 return Halt::Lands(Strike::new(fighter, target, table.id), words);
             }
-            if weakest[own.foes] != Strength::UNKNOWN {
-                weakest[own.foes] = weakest[own.foes].min(Strength::of(target, foe));
-            }
+            weakest[own.foes] = weakest[own.foes].min(Strength::of(target, foe));
         }
         Halt::RoundOver
     }

@@ -103,12 +103,12 @@ fn yardstick() {
     let per_roll = |column: usize| median(&|turn| turn[column]) * 1e9 / strike_rolls;
     let each = |column: usize| {
         format!(
-            "{:.1} ns a strike roll, {:.2} times the plain loop's speed",
+            "{:.1} ns a strike roll, {:.2} times the hard-wired loop's speed",
             per_roll(column),
             median(&|turn| turn[0] / turn[column])
         )
     };
-    row("The plain loop", format!("{:.1} ns a strike roll", per_roll(0)));
+    row("The hard-wired loop", format!("{:.1} ns a strike roll", per_roll(0)));
     let mut stream = Xoshiro128PlusPlus::seed_from_u64(1);
     let draws = seconds(3, || (0..100_000_000).fold(0, |all, _| all ^ stream.next_u32())) / 1e8;
     row("A strike roll's two random draws alone, not in lanes", format!("{:.1} ns", 2.0 * draws * 1e9));
@@ -179,7 +179,7 @@ fn groups(folder: &Path) {
     let plain = || seconds(2, || plain::play(3_000_000)) * 1e9 / 3e6 / plain::play(100_000).1;
     let turns: Vec<[f64; 2]> = (0..5).map(|_| [per_roll(&file(4, 8), 100_000), plain()]).collect();
     let (small, ratio) = (median(turns.iter().map(|turn| turn[0])), median(turns.iter().map(|turn| turn[0] / turn[1])));
-    row("4 against 8", format!("{small:.0} ns a strike roll, {ratio:.1} times the plain loop's"));
+    row("4 against 8", format!("{small:.0} ns a strike roll, {ratio:.1} times the hard-wired loop's"));
     row("A million trials of 4 against 8", format!("{:.1} s", time(1, &file(4, 8), "run --trials 1M")));
     row(
         "100 against 100, against 10 against 10",

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::engine::{Cell, Driver, Engine, Scorecard};
 use crate::input::{Field, Files, Source, decode, to_toml};
-use crate::notation::{Arrival, Damage, Notation, Pool, Pounds, Range, Span, Supply, Trials};
+use crate::notation::{Arrival, Damage, Notation, PoolDice, Pounds, Range, Span, Supply, Trials};
 use crate::rules::{Layer, Stack};
 use crate::scenario::Document;
 use crate::scenario::import::{self, Import};
@@ -48,7 +48,7 @@ pub fn notation(bytes: &[u8]) {
         round_trip::<Pounds>,
         round_trip::<Span>,
         round_trip::<Trials>,
-        round_trip::<Pool<true>>,
+        round_trip::<PoolDice<true>>,
     ];
     text(bytes).iter().for_each(|text| readers.iter().for_each(|reader| reader(text)));
 }

@@ -22,7 +22,7 @@ pub struct Coma {
 
 /// What does not change over a patient's course.
 #[derive(Clone, Copy)]
-pub struct CarePlan<'a> {
+pub struct Convalescence<'a> {
     pub rules: &'a Rules,
     pub treatment: &'a Treatment,
     pub until: Minutes,
@@ -56,11 +56,16 @@ impl Clock {
         Self { patient, minute: 0, roll_at, seep_at, rolls_left: 0, chance: 0 }
     }
 
-    pub fn begin(&mut self, plan: CarePlan<'_>, observer: &mut impl Observer<DayEvent>) -> Next {
-        self.pass_minute(plan, observer).unwrap_or_else(|| self.go_on(plan, observer))
+    pub fn begin(&mut self, convalescence: Convalescence<'_>, observer: &mut impl Observer<DayEvent>) -> Next {
+        self.pass_minute(convalescence, observer).unwrap_or_else(|| self.go_on(convalescence, observer))
     }
 
-    pub fn after_roll(&mut self, plan: CarePlan<'_>, succeeds: bool, observer: &mut impl Observer<DayEvent>) -> Next {
+    pub fn after_roll(
+        &mut self,
+        convalescence: Convalescence<'_>,
+        succeeds: bool,
+        observer: &mut impl Observer<DayEvent>,
+    ) -> Next {
         let coma = &mut self.patient.coma;
         coma.rolls = coma.rolls << 1 | u8::from(succeeds);
         self.rolls_left -= 1;
@@ -68,7 +73,7 @@ impl Clock {
             return Next::Roll { chance: self.chance };
         }
         let wakes = coma.rolls.count_ones() >= 2;
-        self.end_hour(wakes, observer).unwrap_or_else(|| self.go_on(plan, observer))
+        self.end_hour(wakes, observer).unwrap_or_else(|| self.go_on(convalescence, observer))
     }
 
     pub(super) fn tell(&self, step: Treated, observer: &mut impl Observer<DayEvent>) {
@@ -81,36 +86,41 @@ impl Clock {
     }
 
     /// Runs the clock on from a minute that is over.
-    fn go_on(&mut self, plan: CarePlan<'_>, observer: &mut impl Observer<DayEvent>) -> Next {
+    fn go_on(&mut self, convalescence: Convalescence<'_>, observer: &mut impl Observer<DayEvent>) -> Next {
         loop {
             let next = if self.patient.wounds.each_minute() > 0 {
                 self.minute + 1
-            } else if self.seep_at != NEVER && plan.treatment.level_at > self.minute {
-                self.roll_at.min(self.seep_at).min(plan.treatment.level_at)
+            } else if self.seep_at != NEVER && convalescence.treatment.level_at > self.minute {
+                self.roll_at.min(self.seep_at).min(convalescence.treatment.level_at)
             } else {
                 self.roll_at.min(self.seep_at)
             };
             if next == NEVER {
                 return Next::Over(Course::Stable(Minutes(self.minute)));
             }
-            if next > LAST_MINUTE.0 && plan.until >= LAST_MINUTE {
+            if next > LAST_MINUTE.0 && convalescence.until >= LAST_MINUTE {
                 self.minute = LAST_MINUTE.0;
                 return self.die(if self.patient.hp <= 0 { Death::Coma } else { Death::Bleeding }, observer);
             }
-            if next > plan.until.0 {
-                self.patient.coma.minutes = if self.roll_at == NEVER { 0 } else { plan.until.0 + HOUR - self.roll_at };
+            if next > convalescence.until.0 {
+                self.patient.coma.minutes =
+                    if self.roll_at == NEVER { 0 } else { convalescence.until.0 + HOUR - self.roll_at };
                 return Next::Over(Course::Unstable);
             }
             self.minute = next;
             self.patient.hp -= self.patient.wounds.each_minute();
-            if let Some(next) = self.pass_minute(plan, observer) {
+            if let Some(next) = self.pass_minute(convalescence, observer) {
                 return next;
             }
         }
     }
 
     /// All that follows a minute's bleeding. Gives `None` unless the clock stops.
-    fn pass_minute(&mut self, plan: CarePlan<'_>, observer: &mut impl Observer<DayEvent>) -> Option<Next> {
+    fn pass_minute(
+        &mut self,
+        convalescence: Convalescence<'_>,
+        observer: &mut impl Observer<DayEvent>,
+    ) -> Option<Next> {
         if self.minute == self.seep_at {
             self.patient.hp -= self.patient.wounds.slowed;
             self.seep_at += HOUR;
@@ -123,8 +133,8 @@ impl Clock {
             self.patient.coma = Coma::default();
             self.roll_at = self.minute + HOUR;
         }
-        self.treat_wounds(plan.treatment, observer);
-        if self.minute == self.roll_at { self.reach_hour(plan, observer) } else { None }
+        self.treat_wounds(convalescence.treatment, observer);
+        if self.minute == self.roll_at { self.reach_hour(convalescence, observer) } else { None }
     }
 
     /// First aid stops minor wounds and slows major ones. Professional care stops all.
@@ -145,21 +155,22 @@ impl Clock {
     }
 
     /// A full hour of the coma, with its rolls.
-    fn reach_hour(&mut self, plan: CarePlan<'_>, observer: &mut impl Observer<DayEvent>) -> Option<Next> {
+    fn reach_hour(&mut self, convalescence: Convalescence<'_>, observer: &mut impl Observer<DayEvent>) -> Option<Next> {
         const LAST_TWO: u8 = 0b11;
         let coma = &mut self.patient.coma;
         coma.hours += 1;
-        if !plan.treatment.has_rolls {
+        if !convalescence.treatment.has_rolls {
             return self.end_hour(false, observer);
         }
-        let starts_a_set = match plan.rules.coma_rolls {
+        let starts_a_set = match convalescence.rules.coma_rolls {
             ComaRolls::ThreePerHour => true,
             ComaRolls::OnePerHour => coma.hours % 3 == 1,
             ComaRolls::Rolling => false,
         };
         coma.rolls = if starts_a_set { 0 } else { coma.rolls & LAST_TWO };
-        self.rolls_left = if plan.rules.coma_rolls == ComaRolls::ThreePerHour { 3 } else { 1 };
-        self.chance = plan.treatment.chance(plan.rules, self.minute) + plan.rules.coma_bonuses.at(self.patient.pe);
+        self.rolls_left = if convalescence.rules.coma_rolls == ComaRolls::ThreePerHour { 3 } else { 1 };
+        self.chance = convalescence.treatment.chance(convalescence.rules, self.minute)
+            + convalescence.rules.coma_bonuses.at(self.patient.pe);
         Some(Next::Roll { chance: self.chance })
     }
 

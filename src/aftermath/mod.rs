@@ -16,7 +16,7 @@ mod tests;
 mod treatment;
 
 pub use care::Aftermath;
-pub use clock::{CarePlan, Clock, Next};
+pub use clock::{Clock, Convalescence, Next};
 pub use day::Day;
 pub use event::{DayEvent, Treated};
 pub use outcome::{Death, Outcome};

@@ -1,7 +1,7 @@
 //! One patient's course after a fight: bleeding, a coma, and recovery.
 
 use super::clock::Coma;
-use super::{CarePlan, Clock, DayEvent, Death, Next, Treated, Treatment};
+use super::{Clock, Convalescence, DayEvent, Death, Next, Treated, Treatment};
 use crate::combat::{Combatant, Fight, Observer, Pools, Status, Wounds};
 use crate::dice::{Roll, Roller};
 use crate::ids::FighterId;
@@ -78,8 +78,8 @@ impl Case {
         dice: &mut impl Roller,
         observer: &mut impl Observer<DayEvent>,
     ) -> Result<u32, Death> {
-        let plan = CarePlan { rules, treatment, until: LAST_MINUTE };
-        if let Course::Dead(death) = self.patient.convalesce(plan, dice, observer) {
+        let convalescence = Convalescence { rules, treatment, until: LAST_MINUTE };
+        if let Course::Dead(death) = self.patient.convalesce(convalescence, dice, observer) {
             return Err(death);
         }
         let days = self.needs.days(rules, treatment, self.patient.hp);
@@ -104,10 +104,10 @@ impl Patient {
         self.hp > 0 && self.wounds == Wounds::default()
     }
 
-    /// Plays its course until it is stable or dead, or the plan's time is up.
+    /// Plays its course until it is stable or dead, or the time is up.
     pub fn convalesce(
         &mut self,
-        plan: CarePlan<'_>,
+        convalescence: Convalescence<'_>,
         dice: &mut impl Roller,
         observer: &mut impl Observer<DayEvent>,
     ) -> Course {
@@ -115,13 +115,13 @@ impl Patient {
             return Course::Stable(Minutes(0));
         }
         let mut clock = Clock::new(*self);
-        let mut next = clock.begin(plan, observer);
+        let mut next = clock.begin(convalescence, observer);
         loop {
             match next {
                 Next::Roll { chance } => {
                     let roll = dice.die(self.fighter, Roll::Coma, 100);
                     clock.tell(Treated::ComaRoll { roll, chance }, observer);
-                    next = clock.after_roll(plan, roll <= chance, observer);
+                    next = clock.after_roll(convalescence, roll <= chance, observer);
                 }
                 Next::Over(course) => {
                     *self = clock.patient;

@@ -1,7 +1,7 @@
 //! The party's rest between two fights, and what it carries into the next.
 
-use super::{Aftermath, CarePlan, Course, DayEvent, Treatment};
-use crate::combat::{Condition, Fight, Observer, Points, Status};
+use super::{Aftermath, Convalescence, Course, DayEvent, Treatment};
+use crate::combat::{Casting, Combatant, Condition, Fight, Observer, Points, Pools, Status};
 use crate::dice::Roller;
 use crate::ids::{FighterId, SideId};
 use crate::notation::Minutes;
@@ -22,8 +22,8 @@ impl Aftermath {
             self.outcomes[fighter] = self.outcome_before_care(fight, fighter);
             let Some(mut patient) = self.case(fight, fighter).map(|case| case.patient) else { continue };
             let treatment = self.treatment(fight, fighter, first_aid);
-            let plan = CarePlan { rules: &battle.rules, treatment: &treatment, until: rest };
-            let course = patient.convalesce(plan, dice, observer);
+            let convalescence = Convalescence { rules: &battle.rules, treatment: &treatment, until: rest };
+            let course = patient.convalesce(convalescence, dice, observer);
 
             let state = &mut fight.fighters[fighter];
             state.pools.hp = patient.hp.into();
@@ -69,20 +69,8 @@ pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
     let party = battle.sides[SideId::First];
     for fighter in party.iter() {
         let profile = battle.profile(fighter);
-        let was = &last.fighters[fighter];
         let state = &mut fight.fighters[fighter];
-        state.status = if was.status.is_down() { was.status } else { Status::Standing };
-        state.pools = was.pools;
-        state.armor_at_start = was.pools.armor;
-        state.hp_most = was.hp_most;
-        state.sdc_most = was.sdc_most;
-        state.condition = was.condition;
-        state.wounds = was.wounds;
-        state.casting.uses_left = was.casting.uses_left;
-        // No cast field outlasts a rest.
-        if was.casting.last_round.is_some() {
-            state.pools.field = 0;
-        }
+        *state = carried(&last.fighters[fighter], state);
         if let Some(totals) = profile.regeneration.as_ref().filter(|_| state.status == Status::Standing) {
             let mean = totals.mean() * f64::from(Fight::ROUNDS_A_MINUTE) * f64::from(battle.encounter.rest.0);
             state.pools.hp += profile.regained(&battle.rules, mean as i32, state.hp_most - state.pools.hp);
@@ -94,4 +82,29 @@ pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
     }
     fight.injuries.extend(last.injuries.iter().filter(|injury| party.contains(injury.fighter)));
     fight.count_heads(SideId::First);
+}
+
+/// Every field is named, so that a new one does not compile until somebody decides whether it outlasts a rest.
+fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
+    let had_cast_field = was.casting.last_round.is_some();
+    Combatant {
+        status: if was.status.is_down() { was.status } else { Status::Standing },
+        pools: Pools { field: if had_cast_field { 0 } else { was.pools.field }, ..was.pools },
+        hp_most: was.hp_most,
+        sdc_most: was.sdc_most,
+        condition: was.condition,
+        wounds: was.wounds,
+        casting: Casting { uses_left: was.casting.uses_left, ..fresh.casting },
+        armor_at_start: was.pools.armor,
+
+        position: fresh.position,
+        actions: fresh.actions,
+        weapon_weight: fresh.weapon_weight,
+        has_given_up_parry: fresh.has_given_up_parry,
+        has_surprise: fresh.has_surprise,
+        fear: fresh.fear,
+        precedence: fresh.precedence,
+        shots: fresh.shots,
+        injuries: fresh.injuries,
+    }
 }

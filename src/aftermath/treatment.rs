@@ -43,10 +43,10 @@ impl Treatment {
     /// The best chance against a coma that has arrived by a minute.
     pub(super) fn chance(&self, rules: &Rules, minute: u32) -> i32 {
         let has_level = minute >= self.level_at;
-        // `care.chance` replaces its level's figure, so that figure must not return by another way.
-        let figure = |level: CareLevel| if has_level && level == self.level { 0 } else { rules.care_chance(level) };
-        let with_first_aid = if minute >= self.first_aid_at { figure(CareLevel::FirstAid) } else { 0 };
+        // `care.chance` replaces its level's chance, so that chance must not return by another way.
+        let under = |level: CareLevel| if has_level && level == self.level { 0 } else { rules.care_chance(level) };
+        let with_first_aid = if minute >= self.first_aid_at { under(CareLevel::FirstAid) } else { 0 };
         let with_level = if has_level { self.level_chance } else { 0 };
-        figure(CareLevel::Untrained).max(with_first_aid).max(with_level)
+        under(CareLevel::Untrained).max(with_first_aid).max(with_level)
     }
 }

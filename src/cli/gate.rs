@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Outcome;
+use super::Exit;
 use super::arguments::{self, CheckFormat};
 use super::console::{self, print, tell, warn, with_progress, writing};
 use super::folder::{Folder, replace_file};
@@ -17,7 +17,7 @@ use crate::words::{counted, printable};
 const MOST_BASELINE_BYTES: u64 = 256 << 20;
 const FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "junit.xml"];
 
-pub fn check(flags: &arguments::Check) -> Result<Outcome> {
+pub fn check(flags: &arguments::Check) -> Result<Exit> {
     if !flags.suite.exists() {
         return Err(Error::usage(
             format!("there is no suite {}", flags.suite.display()),
@@ -33,7 +33,7 @@ pub fn check(flags: &arguments::Check) -> Result<Outcome> {
     warn(&suite.request.warnings());
     let no_baseline = || Error::usage(format!("{} names no baseline", suite.name), "add baseline = \"baseline.json\"");
     if flags.accept {
-        return accept(&suite, suite.baseline.as_deref().ok_or_else(no_baseline)?, &simulation).map(|()| Outcome::Done);
+        return accept(&suite, suite.baseline.as_deref().ok_or_else(no_baseline)?, &simulation).map(|()| Exit::Done);
     }
     let baseline = suite.baseline.as_deref().map(|path| read_baseline(path, &suite)).transpose()?;
     if let Some(seeds) = flags.calibrate {
@@ -46,7 +46,7 @@ pub fn check(flags: &arguments::Check) -> Result<Outcome> {
             CheckFormat::Markdown => print(markdown::render(&page, false)),
             _ => print(terminal::render(&page)),
         }
-        .map(|()| Outcome::Done);
+        .map(|()| Exit::Done);
     }
 
     let folder = flags.out.as_deref().map(|path| Folder::open(path, &FILES)).transpose()?;
@@ -73,7 +73,7 @@ pub fn check(flags: &arguments::Check) -> Result<Outcome> {
         })?;
     }
     print(render(flags.format))?;
-    Ok(if checked.passes() { Outcome::Done } else { Outcome::CheckFailed })
+    Ok(if checked.passes() { Exit::Done } else { Exit::CheckFailed })
 }
 
 fn read_baseline(path: &Path, suite: &Suite) -> Result<Baseline> {

@@ -19,7 +19,7 @@ use arguments::{Arguments, Command};
 
 /// How a command that did its job came out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
+enum Exit {
     Done,
     CheckFailed,
 }
@@ -39,8 +39,8 @@ pub fn main() -> ExitCode {
     console::catch_interrupts();
     // A panic is a bug of ours, and has printed its message; it must not pass for a failed check.
     ExitCode::from(match std::panic::catch_unwind(|| run(command)) {
-        Ok(Ok(Outcome::Done)) => 0,
-        Ok(Ok(Outcome::CheckFailed)) => 1,
+        Ok(Ok(Exit::Done)) => 0,
+        Ok(Ok(Exit::CheckFailed)) => 1,
         Ok(Err(error)) => {
             console::tell(&error.to_string());
             if matches!(error, Error::Input(_)) { 2 } else { 3 }
@@ -49,7 +49,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn run(command: Command) -> Result<Outcome> {
+fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Check(check) => return gate::check(&check),
         Command::Run(run) => studies::run(&run),
@@ -81,5 +81,5 @@ fn run(command: Command) -> Result<Outcome> {
             console::print(script)
         }
     }
-    .map(|()| Outcome::Done)
+    .map(|()| Exit::Done)
 }

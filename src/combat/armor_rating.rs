@@ -1,8 +1,8 @@
 //! Whether a blow meets the outermost barrier, goes past it, or pierces it.
 //!
 //! S.D.C. armor has the rating on its sheet. M.D.C. armor and force fields have one only under
-//! `armor_rating = "by-state"`, the `worn-armor` layer. It is read before the blow. A force field's is
-//! 20, and armor's falls as it is worn down. Every figure is data, in `armor_states`; as shipped:
+//! `armor_rating = "by-state"`, which the `worn-armor` layer sets and neither edition does. It is read before the blow. A force field's is
+//! 20, and armor's falls as it is worn down. Every number is data, in `armor_states`; as shipped:
 //!
 //! | share left | over 75% | over 50% | over 25% | over 5% | the rest |
 //! |---|---|---|---|---|---|
@@ -32,9 +32,9 @@ enum Penetration {
     Held,
     /// The barrier takes the blow, and what lies behind takes a second roll: see `Blow::piercing`.
     Pierced,
-    /// What lies behind takes the blow, doubled if it is critical. No second rating is checked.
+    /// What lies behind takes the blow, with any critical's multiplier. No second rating is checked.
     Past,
-    /// As `Past`, but never doubled.
+    /// As `Past`, but never multiplied.
     PastForNormalDamage,
 }
 

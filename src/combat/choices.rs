@@ -1,4 +1,6 @@
 //! Every decision that a fight asks for. The fight makes none, and whoever answers never sees the dice to come.
+//!
+//! The tabled engine answers `flees` and `target` for itself, so a change to either belongs in `engine/tabled` too.
 
 use super::{Defenses, Fight, Hit, Strike};
 use crate::ids::{AttackId, FighterId, SideId, WeaponId};

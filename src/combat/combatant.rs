@@ -136,7 +136,7 @@ impl Combatant {
 
     /// Gives it these Hit Points and this S.D.C. when whole, less what its sheet says that it has lost.
     pub(super) fn set_body(&mut self, rules: &Rules, body: &Body, hp: i32, sdc: i32) {
-        let in_points = |figure: i32| Points::from(figure) * rules.points_in(body.unit);
+        let in_points = |capacity: i32| Points::from(capacity) * rules.points_in(body.unit);
         self.hp_most = in_points(hp);
         self.sdc_most = in_points(sdc);
         self.pools.hp = in_points(body.hp_left.unwrap_or(hp).min(hp));

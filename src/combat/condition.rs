@@ -1,4 +1,4 @@
-//! A fighter's current figures: those on its sheet, less its injuries.
+//! A fighter's current scores and bonuses: those on its sheet, less its injuries.
 
 use super::{Attack, Fighter};
 use crate::notation::Pounds;

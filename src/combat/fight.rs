@@ -77,7 +77,7 @@ impl<'b> Fight<'b> {
         fight
     }
 
-    /// Puts everything back as it was before the first round.
+    /// Readies it to be played again from before the first round.
     pub fn reset(&mut self) {
         self.fighters.raw.clone_from(&self.at_start.raw);
         self.ammo.clone_from(&self.battle.fresh_ammo);

@@ -78,7 +78,7 @@ pub struct Weapon {
     pub is_paired: bool,
 }
 
-/// Figures are in the armor's own unit.
+/// Points are in the armor's own unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Armor {
     pub unit: Unit,

@@ -67,8 +67,8 @@ impl Pools {
     /// The next barrier with points left.
     #[inline]
     pub fn behind(&self, barrier: Barrier, is_to_head: bool) -> Barrier {
-        let worn = if is_to_head { Barrier::Helmet } else { Barrier::Armor };
-        if barrier == Barrier::Field && self.left(worn) > 0 { worn } else { Barrier::Body }
+        let armor = if is_to_head { Barrier::Helmet } else { Barrier::Armor };
+        if barrier == Barrier::Field && self.left(armor) > 0 { armor } else { Barrier::Body }
     }
 }
 
@@ -98,7 +98,7 @@ pub struct Protection {
 impl Protection {
     pub fn new(sheet: &Fighter, rules: &Rules) -> Self {
         let armor_unit = sheet.armor.map_or(Unit::Sdc, |armor| armor.unit);
-        let in_points = |figure: i32| Points::from(figure) * rules.points_in(armor_unit);
+        let in_points = |capacity: i32| Points::from(capacity) * rules.points_in(armor_unit);
         let armor = sheet.armor.map_or(0, |armor| in_points(armor.points));
         let helmet = sheet.armor.map_or(0, |armor| in_points(armor.head));
         Self {

@@ -109,7 +109,8 @@ impl Scorecard {
         fighter: FighterId,
         outcome: impl Fn(usize) -> Outcome + Copy,
     ) {
-        let (first, values) = (scope.fighter_columns(fighter), move |row: usize| fighter_values(&outcome(row)));
+        let first = scope.fighter_columns(fighter);
+        let values = move |row: usize| fighter_values(&outcome(row));
         self.fill::<0, _>(first, values);
         self.fill::<1, _>(first, values);
         self.fill::<2, _>(first, values);
@@ -180,8 +181,10 @@ impl Scorecard {
             let (before, rest) = self.values.split_at_mut(scope.side_columns(side) * stride);
             let (flags, rest) = rest.split_at_mut(stride);
             let (deaths, after) = rest.split_at_mut(stride);
-            let (flags, deaths) = (&mut flags[..rows], &mut deaths[..rows]);
-            let (down, dead) = (flag(Metric::Down, true), flag(Metric::Dead, true));
+            let flags = &mut flags[..rows];
+            let deaths = &mut deaths[..rows];
+            let down = flag(Metric::Down, true);
+            let dead = flag(Metric::Dead, true);
             flags.fill(u32::MAX);
             deaths.fill(0);
             for fighter in members.iter() {

@@ -47,6 +47,8 @@ proptest! {
     #[test]
     fn lanes_and_the_plain_engine_give_identical_tallies(duel in any_duel(), first in any_stack(), second in any_stack()) {
         let cells = cells(&document(&duel), &[&first, &second]);
+        // Too many rejections fail the test, so the lanes cannot drop out of it unnoticed.
+        prop_assume!(cells.iter().all(|cell| Route::of(cell).path == Path::Lanes));
         let scalar = tallies(&cells, 11..400, 1, Engine::Scalar, Level::new()).0;
         for level in levels() {
             prop_assert_eq!(&tallies(&cells, 11..400, 1, Engine::Auto, level).0, &scalar, "{:?}", level);
@@ -132,10 +134,8 @@ fn nothing_overflows_at_the_limits() {
         &document(&duel_text("", fighter, fighter)),
         &["classic+mdc_ratio=1000+worn-armor+burst_multipliers=100/100/100", "classic+mdc_ratio=1000"],
     );
-    assert_eq!(
-        tallies(&cells, 0..5000, 2, Engine::Auto, Level::new()).0,
-        tallies(&cells, 0..5000, 1, Engine::Scalar, Level::new()).0
-    );
+    let (lanes, usage) = tallies(&cells, 0..5000, 2, Engine::Auto, Level::new());
+    assert_eq!((lanes, usage.route.path), (tallies(&cells, 0..5000, 1, Engine::Scalar, Level::new()).0, Path::Lanes));
 }
 
 proptest! {

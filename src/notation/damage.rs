@@ -169,9 +169,9 @@ impl fmt::Display for Damage {
 
 /// Points that are fixed, or rolled for each trial. A unit may follow if it is the field's own.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pool<const MEGA: bool>(pub Dice);
+pub struct PoolDice<const MEGA: bool>(pub Dice);
 
-impl<const MEGA: bool> Notation for Pool<MEGA> {
+impl<const MEGA: bool> Notation for PoolDice<MEGA> {
     fn parse(text: &str) -> Result<Self, String> {
         let own = if MEGA { Unit::Mega } else { Unit::Sdc };
         match dice_and_unit(text, &[])? {
@@ -186,7 +186,7 @@ impl<const MEGA: bool> Notation for Pool<MEGA> {
     }
 }
 
-impl<const MEGA: bool> fmt::Display for Pool<MEGA> {
+impl<const MEGA: bool> fmt::Display for PoolDice<MEGA> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

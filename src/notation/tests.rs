@@ -66,7 +66,7 @@ fn a_refusal_names_the_unclear_part() {
     assert_eq!(printed::<Minutes>("90 seconds"), "is not a whole number when counted in minutes");
     assert_eq!(printed::<Supply>("6 shots each"), "is unclear at \"shots each\"");
     assert_eq!(printed::<Supply>("20/30"), "gives two alternatives at \"/30\"");
-    assert_eq!(printed::<Pool<false>>("30 M.D.C."), "is in M.D.C., which this field is not");
+    assert_eq!(printed::<PoolDice<false>>("30 M.D.C."), "is in M.D.C., which this field is not");
     assert_eq!(printed::<Fraction>("0.5"), "could be a share or a percentage");
 }
 

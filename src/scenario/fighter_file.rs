@@ -5,7 +5,9 @@ use std::fmt;
 use crate::combat::{Defend, Targeting, When, Wound};
 use crate::input::{Name, Text, record};
 use crate::limits::{ATTACKS, ATTRIBUTE, FIGHTERS_A_SIDE, POOL, ROUNDS, SHOTS_AN_ATTACK};
-use crate::notation::{Bonus, Count, Damage, Feet, Flag, Notation, Percent, Pool, Pounds, Range, Regeneration, Supply};
+use crate::notation::{
+    Bonus, Count, Damage, Feet, Flag, Notation, Percent, PoolDice, Pounds, Range, Regeneration, Supply,
+};
 use crate::rules::{Mount, Shot};
 use crate::words::folded;
 
@@ -104,9 +106,9 @@ record! {
         /// A line about it.
         description | "notes": Text,
         /// Its M.D.C. when undamaged.
-        mdc | "main_body": Pool<true>,
+        mdc | "main_body": PoolDice<true>,
         /// Its S.D.C. when undamaged, for ordinary armor.
-        sdc: Pool<false>,
+        sdc: PoolDice<false>,
         /// The armor rating of ordinary armor: a strike total above it goes past.
         ar | "armor_rating" | "rating": Count<0, 100>,
         /// The helmet's points, in the armor's unit.
@@ -178,11 +180,11 @@ record! {
         /// The round in which it joins the fight; 1 if left out.
         arrives | "arrives_in_round": Count<1, ROUNDS>,
         /// Hit Points: a number, or dice rolled for each trial.
-        hp | "hit_points" | "hit_point": Pool<false>,
+        hp | "hit_points" | "hit_point": PoolDice<false>,
         /// Personal S.D.C.; 0 if left out.
-        sdc: Pool<false>,
+        sdc: PoolDice<false>,
         /// The one pool of an M.D.C. creature, in place of hp and sdc.
-        mdc: Pool<true>,
+        mdc: PoolDice<true>,
         /// The Hit Points that it starts with, if hurt.
         hp_left | "hit_points_left": Count<1, POOL>,
         /// The S.D.C. that it starts with, if hurt.

@@ -22,7 +22,7 @@ enum Pick {
 }
 
 /// A figure, and which orderings against a bound satisfy it.
-struct Condition {
+struct Criterion {
     figure: usize,
     accepts: &'static [std::cmp::Ordering],
     bound: f64,
@@ -31,7 +31,7 @@ struct Condition {
 /// What `--where` asks for.
 pub struct Search {
     written: Vec<String>,
-    conditions: Vec<Condition>,
+    criteria: Vec<Criterion>,
     pick: Pick,
 }
 
@@ -50,7 +50,7 @@ impl Search {
         let place = Place::named("--where");
         let mut search = Self {
             written: written.to_vec(),
-            conditions: Vec::new(),
+            criteria: Vec::new(),
             pick: if written.is_empty() { Pick::Typical } else { Pick::First },
         };
         for text in written.iter().map(|text| text.trim()) {
@@ -89,7 +89,7 @@ impl Search {
                     .or(text.strip_prefix('!'))
                     .map_or((text, &[Greater][..], 0.0), |path| (path, &[Equal], 0.0)),
             };
-            search.conditions.push(Condition { figure: group.find_path(path, &place)?, accepts, bound });
+            search.criteria.push(Criterion { figure: group.find_path(path, &place)?, accepts, bound });
         }
         Ok(search)
     }
@@ -115,9 +115,9 @@ impl Search {
             driver.play(simulation.seed, block.clone(), &mut scorecard);
             for (row, trial) in block.enumerate() {
                 let value = |figure: usize| scorecard.value(&cell.figures()[figure], row);
-                if self.conditions.iter().all(|condition| {
-                    value(condition.figure)
-                        .is_some_and(|value| condition.accepts.contains(&value.total_cmp(&condition.bound)))
+                if self.criteria.iter().all(|criterion| {
+                    value(criterion.figure)
+                        .is_some_and(|value| criterion.accepts.contains(&value.total_cmp(&criterion.bound)))
                 }) {
                     let count = |figure: usize| value(figure).unwrap_or(0.0) as u32;
                     matches.push(Likeness {

@@ -86,14 +86,16 @@ impl Shard {
 
     pub fn play(study: &mut Study, part: Part, simulation: &Simulation<'_>) -> Result<Self> {
         let request = study.request.clone();
-        let (Effort::Trials(total), false) = (request.effort, matches!(request.design, Design::Solve { .. })) else {
+        let is_search = matches!(request.design, Design::Solve { .. });
+        let Some(Effort::Trials(total)) = Some(request.effort).filter(|_| !is_search) else {
             return Err(Error::usage(
                 "only a study of a fixed size can be split",
                 "leave out --shard with solve or --precision",
             ));
         };
         let edge = |index: u32| total * u64::from(index) / u64::from(part.of);
-        let (trials, simulation) = (edge(part.index - 1)..edge(part.index), study.simulation(simulation));
+        let trials = edge(part.index - 1)..edge(part.index);
+        let simulation = study.simulation(simulation);
         if total < part.of.into() {
             return Err(Error::usage(
                 format!("{total} trials cannot be split into {} parts", part.of),
@@ -302,7 +304,10 @@ fn in_todays_order(
         }
         Some(today)
     };
-    (stored.len() == group.cells.len()).then(|| stored.into_iter().map(of_cell).collect())?
+    if stored.len() != group.cells.len() {
+        return None;
+    }
+    stored.into_iter().map(of_cell).collect()
 }
 
 #[cfg(test)]

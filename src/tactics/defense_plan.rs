@@ -69,7 +69,7 @@ impl DefensePlan {
         let strikes = odds * f64::from(attacker.sheet.attacks) * f64::from(attack.rolls) / f64::from(attack.actions);
         let actions = f64::from(defender.sheet.attacks);
         let faces = defense_faces(battle, attacker, attack, defender, distance);
-        let harm = playbook.harm_by_die(foe, own, incoming);
+        let harm = playbook.worth_by_die(foe, own, incoming);
         let harm_of = |weight: &dyn Fn(&Faces) -> i32| {
             faces.iter().map(|faces| harm[faces.natural] * f64::from(weight(faces))).sum::<f64>()
         };

@@ -37,9 +37,9 @@ pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, targe
 
 /// For each natural die, how much its hit shortens the target's life, over a whole fight. Only the
 /// proportions mean anything.
-pub fn harm_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile) -> [f64; 21] {
+pub fn worth_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile) -> [f64; 21] {
     let mut estimator = estimator(rules, attacker, attack, target, target.fresh.pools);
-    let mut harm = [0.0; 21];
+    let mut worth = [0.0; 21];
     // Pools only fall, so the greatest state left has had all its visitors.
     let mut arrivals = BTreeMap::from([(estimator.first(), 1.0)]);
     while let Some((state, arrived)) = arrivals.pop_last() {
@@ -51,7 +51,7 @@ pub fn harm_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: &
         for (next, chance) in moves.into_iter().filter(|(next, _)| next[BODY] > 0) {
             *arrivals.entry(next).or_default() += arrived * chance / leaves;
         }
-        // Neighboring dice mostly take the same way in, and so do the same harm.
+        // Neighboring dice mostly take the same way in, and so do the same worth.
         let mut last: Option<(Passage, f64)> = None;
         for Landing { hit, .. } in estimator.hits.clone() {
             let passage = target.protection.passage(rules, &estimator.pools(state), attack, &hit);
@@ -60,10 +60,10 @@ pub fn harm_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: &
                 _ => estimator.attacks_saved(state, hit),
             };
             last = Some((passage, saved));
-            harm[hit.natural as usize] += arrived / leaves * saved.max(0.0);
+            worth[hit.natural as usize] += arrived / leaves * saved.max(0.0);
         }
     }
-    harm
+    worth
 }
 
 fn estimator<'a>(

@@ -25,7 +25,7 @@ pub struct Playbook {
 #[derive(Debug, Default)]
 struct Matchup {
     efforts: OnceLock<TiVec<AttackId, f64>>,
-    harm: OnceLock<TiVec<AttackId, OnceLock<[f64; 21]>>>,
+    worth: OnceLock<TiVec<AttackId, OnceLock<[f64; 21]>>>,
     attack_plan: OnceLock<AttackPlan>,
     defense_plans: OnceLock<ByDistance<DefensePlan>>,
 }
@@ -53,12 +53,12 @@ impl Playbook {
         self.matchup(own, foe).efforts.get_or_init(|| effort::of_each_attack(&self.battle, own, foe))
     }
 
-    pub(super) fn harm_by_die(&self, own: ProfileId, foe: ProfileId, attack: AttackId) -> &[f64; 21] {
+    pub(super) fn worth_by_die(&self, own: ProfileId, foe: ProfileId, attack: AttackId) -> &[f64; 21] {
         let attacker = &self.battle.profiles[own];
         let target = &self.battle.profiles[foe];
-        let all = self.matchup(own, foe).harm.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
+        let all = self.matchup(own, foe).worth.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
         all[attack]
-            .get_or_init(|| estimate::harm_by_die(&self.battle.rules, attacker, &attacker.attacks[attack], target))
+            .get_or_init(|| estimate::worth_by_die(&self.battle.rules, attacker, &attacker.attacks[attack], target))
     }
 
     pub fn attack_plan(&self, own: ProfileId, foe: ProfileId) -> &AttackPlan {

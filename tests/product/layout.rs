@@ -41,10 +41,10 @@ impl SourceFile {
         Path::new(self.path.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap()
     }
 
-    /// The top-level modules that it names, and "{" for a group, which could hide one.
+    /// The top-level modules that it names, and "{" or "*", which could hide one.
     fn uses(&self) -> Vec<&str> {
         let depth = self.path.iter().count() - usize::from(self.path.ends_with("mod.rs"));
-        let from_root = Regex::new(&format!(r"\b(?:crate::|(?:super::){{{depth}}})(\w+|\{{)")).unwrap();
+        let from_root = Regex::new(&format!(r"\b(?:crate::|(?:super::){{{depth}}})(\w+|\{{|\*)")).unwrap();
         from_root.captures_iter(&self.code).map(|found| found.get(1).unwrap().as_str()).collect()
     }
 
@@ -97,6 +97,7 @@ fn a_use_from_below_is_found_however_it_is_written() {
         ("combat/turn.rs", "use crate::tactics::Playbook; use crate::dice::Roll; use super::Fight;", "tactics"),
         ("combat/turn.rs", "super::super::engine::Cell::new()", "engine"),
         ("combat/mod.rs", "use super::report;", "report"),
+        ("combat/mod.rs", "use super::*;", "*"),
         ("words.rs", "use crate::{limits, study};", "{"),
     ] {
         assert_eq!(SourceFile { path: path.into(), code: code.into() }.uses_from_below(), [found]);
@@ -122,5 +123,5 @@ fn only_the_engine_forces_inlining() {
 
 #[test]
 fn fast_paths_opt_in_by_exhaustive_patterns() {
-    assert_absent(r"\.\.\s*[})]|\b_ =>", |file| file.path.ends_with("opt_in.rs"));
+    assert_absent(r"\.\.\s*[})]|(?m)^\s*[a-z_]+ =>", |file| file.path.ends_with("opt_in.rs"));
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::DUELISTS;
 use super::duelist::treatment;
-use crate::aftermath::{CarePlan, Case, Clock, Course, Death, LAST_MINUTE, Needs, Next, Patient, Treatment};
+use crate::aftermath::{Case, Clock, Convalescence, Course, Death, LAST_MINUTE, Needs, Next, Patient, Treatment};
 use crate::combat::{Battle, Silent};
 use crate::dice::{Roll, Seat, Streams, TrialKey};
 use crate::ids::FighterId;
@@ -89,8 +89,8 @@ impl<'b> Comas<'b> {
         &self.treatments[fighter.index()][usize::from(is_beaten)]
     }
 
-    fn plan(&self, fighter: FighterId, is_beaten: bool) -> CarePlan<'_> {
-        CarePlan { rules: &self.battle.rules, treatment: self.care(fighter, is_beaten), until: LAST_MINUTE }
+    fn convalescence(&self, fighter: FighterId, is_beaten: bool) -> Convalescence<'_> {
+        Convalescence { rules: &self.battle.rules, treatment: self.care(fighter, is_beaten), until: LAST_MINUTE }
     }
 
     #[inline(always)]
@@ -166,7 +166,7 @@ impl<'b> Comas<'b> {
         }
         let mut clock = Clock::new(patient);
         let is_beaten = is_beaten(&patient);
-        let next = clock.begin(self.plan(patient.fighter, is_beaten), &mut Silent);
+        let next = clock.begin(self.convalescence(patient.fighter, is_beaten), &mut Silent);
         let node = self.node_of((clock, is_beaten), next);
         self.admissions.insert(patient, node);
         node
@@ -175,7 +175,7 @@ impl<'b> Comas<'b> {
     #[cold]
     fn explore_exit(&mut self, Node(roll): Node, succeeds: bool) -> Node {
         let (mut clock, is_beaten) = self.clocks[roll as usize];
-        let next = clock.after_roll(self.plan(clock.patient.fighter, is_beaten), succeeds, &mut Silent);
+        let next = clock.after_roll(self.convalescence(clock.patient.fighter, is_beaten), succeeds, &mut Silent);
         let node = self.node_of((clock, is_beaten), next);
         self.rolls[roll as usize].exits[usize::from(succeeds)] = node;
         node

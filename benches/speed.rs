@@ -1,5 +1,7 @@
 //! Every speed figure in the docs, measured side by side on whole commands. Prints a Markdown table.
 
+#[path = "common/limits.rs"]
+mod limits;
 #[path = "common/plain.rs"]
 mod plain;
 #[path = "../tests/product/server.rs"]
@@ -7,7 +9,7 @@ mod server;
 
 use std::hint::black_box;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rand_xoshiro::Xoshiro128PlusPlus;
@@ -58,19 +60,23 @@ fn json(scenario: &str, line: &str) -> Value {
     serde_json::from_slice(&output(scenario, &format!("{line} --format json"))).expect("the output is JSON")
 }
 
-/// A command's seconds, and its peak memory in MB where the system tells.
-fn time_and_memory(scenario: &str, line: &str) -> (f64, f64) {
-    let (start, mut peak) = (Instant::now(), f64::NAN);
-    let mut child = command(scenario, line).stdout(Stdio::null()).spawn().expect("megaduel starts");
+/// A process's peak memory so far in MB, where the system tells.
+fn peak_memory(process: &Child) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap_or_default();
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    kilobytes.and_then(|text| text.trim().parse::<f64>().ok()).unwrap_or(f64::NAN) / 1000.0
+}
+
+/// A command's seconds, and its peak memory in MB.
+fn time_and_memory(mut command: Command) -> (f64, f64) {
+    let start = Instant::now();
+    let mut peak = f64::NAN;
+    let mut child = command.stdout(Stdio::null()).spawn().expect("megaduel starts");
     while child.try_wait().expect("megaduel runs").is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok());
-        peak = peak.max(kilobytes.unwrap_or(f64::NAN) / 1000.0);
+        peak = peak.max(peak_memory(&child));
         std::thread::sleep(Duration::from_millis(2));
     }
-    assert!(child.wait().is_ok_and(|status| status.success()), "{line} failed");
+    assert!(child.wait().is_ok_and(|status| status.success()), "{command:?} failed");
     (start.elapsed().as_secs_f64(), peak)
 }
 
@@ -116,7 +122,7 @@ fn yardstick() {
     row("The yardstick with `--engine scalar`", each(3));
     row("Two threads against one", format!("{:.2} times as fast", median(&|turn| turn[1] / turn[2])));
     let [more, many] = ["10M", "100M"].map(|trials| {
-        let runs = (0..3).map(|_| time_and_memory(YARDSTICK, &format!("run --trials {trials}")));
+        let runs = (0..3).map(|_| time_and_memory(command(YARDSTICK, &format!("run --trials {trials}"))));
         runs.fold((f64::INFINITY, f64::NAN), |(least, peak), (time, memory)| (least.min(time), peak.max(memory)))
     });
     row(
@@ -212,10 +218,10 @@ fn commands(folder: &Path) {
     let library = json("", "library fighters")["entries"].clone();
     let twenty: Vec<&str> =
         library.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).take(20).collect();
-    let (time, memory) = time_and_memory(
+    let (time, memory) = time_and_memory(command(
         "",
         &format!("matrix {} --rules ultimate --rules ultimate+ratio-10 --trials 100k", twenty.join(" ")),
-    );
+    ));
     row("A matrix of 20 fighters, two stacks, 100,000 trials", format!("{time:.1} s, {memory:.0} MB"));
 }
 
@@ -256,9 +262,12 @@ fn workbench(folder: &Path) {
 fn main() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     println!("| Measure | Figure |\n|---|---|");
-    yardstick();
-    duels();
-    groups(folder.path());
-    commands(folder.path());
-    workbench(folder.path());
+    if !std::env::args().any(|argument| argument == "limits") {
+        yardstick();
+        duels();
+        groups(folder.path());
+        commands(folder.path());
+        workbench(folder.path());
+    }
+    limits::measure(folder.path());
 }

@@ -23,6 +23,13 @@ pub enum Shelf {
 }
 
 impl Shelf {
+    /// The shelves of scenarios, with the names that stand for all on them.
+    pub const SCENARIOS: [(&str, Self); 2] = [("duels", Self::Duels), ("encounters", Self::Encounters)];
+
+    pub fn of_scenarios(written: &str) -> Option<Self> {
+        Self::SCENARIOS.iter().find(|(name, _)| *name == written).map(|(_, shelf)| *shelf)
+    }
+
     fn files(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let folder = match self {
             Self::Rules => "rules",

@@ -83,7 +83,7 @@ impl Comparison {
         let defaults = Simulation::new(self.seed, &watch);
         let simulation =
             Simulation { threads: self.threads.unwrap_or(defaults.threads), engine: self.engine, ..defaults };
-        Ok(Study::plan(Request { effort: Effort::Trials(self.trials), seed: self.seed, ..request })?
+        Ok(Study::plan(Request { effort: Effort::Trials(self.trials), seed: self.seed, ..request }, &watch)?
             .play(&simulation)?
             .rows())
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::engine::{Cell, Driver, Engine, Scorecard};
+use crate::engine::{Cell, Driver, Engine, Scorecard, Watch};
 use crate::input::{Field, Files, Source, decode, to_toml};
 use crate::notation::{Arrival, Damage, Notation, PoolDice, Pounds, Range, Span, Supply, Trials};
 use crate::rules::{Layer, Stack};
@@ -24,7 +24,9 @@ fn play(document: &Document, stack: &Stack) {
     let cell = Cell::new(&document.scenario, &stack.rules);
     let values = [Engine::Auto, Engine::Scalar].map(|engine| {
         let mut scorecard = Scorecard::new(&cell);
-        Driver::new(&cell, engine, fearless_simd::Level::new()).play(1, 0..3, &mut scorecard);
+        Driver::new(&cell, engine, fearless_simd::Level::new())
+            .play(1, 0..3, &mut scorecard, &Watch::default())
+            .expect("nobody cancels it");
         cell.figures()
             .iter()
             .flat_map(|figure| [0, 1, 2].map(|row| scorecard.value(figure, row)))

@@ -45,7 +45,7 @@ pub fn duel_text(top: &str, ann: &str, bo: &str) -> String {
 pub fn planned(design: Design, scenarios: Vec<Document>, stacks: &[&str], trials: u64, seed: u64) -> Study {
     let request =
         Request::new(design, scenarios, stacks, &crate::input::Place::named("--rules"), &Files::Anywhere).unwrap();
-    Study::plan(Request { effort: Effort::Trials(trials), seed, ..request }).unwrap()
+    Study::plan(Request { effort: Effort::Trials(trials), seed, ..request }, &Watch::default()).unwrap()
 }
 
 pub fn played(design: Design, scenarios: Vec<Document>, stacks: &[&str], trials: u64, seed: u64) -> Study {

@@ -4,7 +4,7 @@ use typed_index_collections::TiVec;
 
 use super::clock::Coma;
 use super::{Case, DayEvent, Death, Outcome, Treatment};
-use crate::combat::{Battle, Fight, Observer};
+use crate::combat::{Battle, Fight, Observer, Status};
 use crate::dice::Roller;
 use crate::ids::{FighterId, SideId};
 use crate::notation::Minutes;
@@ -58,13 +58,15 @@ impl Aftermath {
                     Ok(days) => outcome.recovery_days = Some(days),
                     Err(death) => outcome.death = Some(death),
                 }
+            } else if fight.fighters[fighter].status == Status::Down {
+                observer.see(DayEvent::CreatureLiesDown { fighter, dies: outcome.death.is_some() });
             }
             self.outcomes[fighter] = outcome;
         }
     }
 
     pub(super) fn outcome_before_care(&self, fight: &Fight<'_>, fighter: FighterId) -> Outcome {
-        let outcome = Outcome::of(&fight.fighters[fighter]);
+        let outcome = Outcome::of(fight, fighter);
         Outcome { death: self.histories[fighter].death.or(outcome.death), ..outcome }
     }
 
@@ -82,7 +84,6 @@ impl Aftermath {
             FirstAid::Arrives => care.first_aid_time(),
             FirstAid::ByMedics => self.aided_at[fighter],
         };
-        let is_beaten = fight.headcounts[side].down == battle.sides[side].len();
-        Treatment::new(&battle.rules, care, first_aid_at, is_beaten)
+        Treatment::new(&battle.rules, care, first_aid_at, fight.is_beaten(side))
     }
 }

@@ -14,7 +14,7 @@ pub struct Day<'b> {
     pub fights: Vec<Fight<'b>>,
     /// One for each fight.
     pub aftermaths: Vec<Aftermath>,
-    /// How many of the fights took place.
+    /// How many of the fights have begun.
     pub fought: usize,
     pub charging: Charging,
 }
@@ -26,30 +26,40 @@ impl<'b> Day<'b> {
     }
 
     /// Plays one trial, with one set of dice for each fight.
+    #[cfg(test)]
     pub fn play(&mut self, dice: &mut [impl Roller], observer: &mut impl Observer<DayEvent>) {
-        self.play_with(dice, observer, |_, fight, dice, observer| fight.play(dice, observer));
+        self.begin(dice, observer);
+        while self.step(dice, observer) {}
     }
 
-    /// As `play`, but `play_rounds` takes each fight, given its place in the day, from its first round to its end.
-    pub fn play_with<D: Roller, O: Observer<DayEvent>>(
-        &mut self,
-        dice: &mut [D],
-        observer: &mut O,
-        mut play_rounds: impl FnMut(usize, &mut Fight<'b>, &mut D, &mut InFight<'_, O>),
-    ) {
+    /// Starts a trial, with one set of dice for each fight.
+    pub fn begin(&mut self, dice: &mut [impl Roller], observer: &mut impl Observer<DayEvent>) {
         self.charging.reset();
-        for (index, dice) in dice.iter_mut().enumerate() {
-            self.fought = index + 1;
-            self.set_up(index, dice, observer);
-            play_rounds(index, &mut self.fights[index], dice, &mut InFight(observer));
-            let goes_on = self.tend_or_rest(index, dice, observer);
-            if !goes_on {
-                return;
-            }
+        self.set_up(0, &mut dice[0], observer);
+    }
+
+    /// Plays a round, and all that follows if it ends a fight. Returns whether there is more to play.
+    pub fn step(&mut self, dice: &mut [impl Roller], observer: &mut impl Observer<DayEvent>) -> bool {
+        let index = self.fought - 1;
+        self.fights[index].play_round(&mut dice[index], &mut InFight(observer));
+        self.go_on(dice, observer)
+    }
+
+    /// The part of `step` that follows the round.
+    pub fn go_on(&mut self, dice: &mut [impl Roller], observer: &mut impl Observer<DayEvent>) -> bool {
+        let index = self.fought - 1;
+        if self.fights[index].ending.is_none() {
+            return true;
         }
+        let has_next_fight = self.tend_or_rest(index, &mut dice[index], observer);
+        if has_next_fight {
+            self.set_up(index + 1, &mut dice[index + 1], observer);
+        }
+        has_next_fight
     }
 
     fn set_up(&mut self, index: usize, dice: &mut impl Roller, observer: &mut impl Observer<DayEvent>) {
+        self.fought = index + 1;
         let (earlier, later) = self.fights.split_at_mut(index);
         let fight = &mut later[0];
         fight.reset();
@@ -92,7 +102,7 @@ impl<'b> Day<'b> {
         aftermath.tend(fight, SideId::First, dice, observer);
         for fighter in party.iter() {
             aftermath.outcomes[fighter].is_down = after_fight[fighter].is_down;
-            aftermath.outcomes[fighter].has_fled = after_fight[fighter].has_fled;
+            aftermath.outcomes[fighter].went_down = after_fight[fighter].went_down;
         }
         false
     }
@@ -113,11 +123,13 @@ impl<'b> Day<'b> {
         }
     }
 
-    /// A party member's outcome over the whole day; `is_down` is as of its last fight.
+    /// A party member's outcome over the whole day.
     pub fn outcome(&self, fighter: FighterId) -> Outcome {
         let mut whole = self.aftermaths[self.fought - 1].outcomes[fighter];
         for aftermath in &self.aftermaths[..self.fought - 1] {
             let earlier = &aftermath.outcomes[fighter];
+            whole.went_down |= earlier.went_down;
+            whole.has_fled |= earlier.has_fled;
             whole.armor_lost += earlier.armor_lost;
             whole.shots += earlier.shots;
             whole.injuries = [0, 1].map(|severity| whole.injuries[severity] + earlier.injuries[severity]);

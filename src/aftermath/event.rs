@@ -25,6 +25,11 @@ pub enum DayEvent {
         fighter: FighterId,
         days: u32,
     },
+    /// What becomes of an M.D.C. creature that is down.
+    CreatureLiesDown {
+        fighter: FighterId,
+        dies: bool,
+    },
     Rests(Minutes),
     Recharges {
         fighter: FighterId,

@@ -1,17 +1,23 @@
 //! How one fighter came out of a fight and the care after it.
 
-use crate::combat::{Combatant, Status};
+use crate::combat::{Battle, Fight, Status};
+use crate::ids::FighterId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Death {
     InFight,
     Bleeding,
     Coma,
+    /// Of an M.D.C. creature left where it fell.
+    Abandoned,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
+    /// When the fight ends; for a day, when its last fight does.
     pub is_down: bool,
+    /// The same; for a day, when any of its fights ends.
+    pub went_down: bool,
     pub has_fled: bool,
     pub death: Option<Death>,
     /// In S.D.C. points.
@@ -26,15 +32,32 @@ pub struct Outcome {
 impl Outcome {
     /// As the fight left a fighter, before any care.
     #[inline]
-    pub fn of(state: &Combatant) -> Self {
+    pub fn of(fight: &Fight<'_>, fighter: FighterId) -> Self {
+        let state = &fight.fighters[fighter];
+        let death = match state.status {
+            Status::Dead => Some(Death::InFight),
+            Status::Down if dies_if_beaten(fight.battle, fighter) && fight.is_beaten(fight.battle.side(fighter)) => {
+                Some(Death::Abandoned)
+            }
+            Status::Down | Status::Standing | Status::Awaited | Status::Fled => None,
+        };
         Self {
-            is_down: state.status.is_down(),
-            has_fled: state.status == Status::Fled,
-            death: (state.status == Status::Dead).then_some(Death::InFight),
+            is_down: state.is_down(),
+            went_down: state.is_down(),
+            has_fled: state.has_fled,
+            death,
             armor_lost: (state.armor_at_start - state.pools.armor) as u32,
             shots: state.shots,
             injuries: state.injuries,
             recovery_days: None,
         }
     }
+}
+
+/// A downed M.D.C. creature has no coma to roll against. It lives, unless it is abandoned and does not regenerate.
+pub fn dies_if_beaten(battle: &Battle, fighter: FighterId) -> bool {
+    let profile = battle.profile(fighter);
+    !profile.is_flesh()
+        && profile.regeneration.is_none()
+        && battle.encounter.sides[profile.side].care.abandoned_if_beaten
 }

@@ -1,7 +1,7 @@
 //! The party's rest between two fights, and what it carries into the next.
 
 use super::{Aftermath, Convalescence, Course, DayEvent, Treatment};
-use crate::combat::{Casting, Combatant, Condition, Fight, Observer, Points, Pools, Status};
+use crate::combat::{Casting, Combatant, Condition, Event, Fight, Observer, Points, Pools, Status};
 use crate::dice::Roller;
 use crate::ids::{FighterId, SideId};
 use crate::notation::Minutes;
@@ -20,6 +20,7 @@ impl Aftermath {
         let first_aid = self.give_first_aid(fight, SideId::First, rest.min(Minutes::DAY), dice, observer);
         for fighter in battle.sides[SideId::First].iter() {
             self.outcomes[fighter] = self.outcome_before_care(fight, fighter);
+            regenerate(fight, fighter, rest, observer);
             let Some(mut patient) = self.case(fight, fighter).map(|case| case.patient) else { continue };
             let treatment = self.treatment(fight, fighter, first_aid);
             let convalescence = Convalescence { rules: &battle.rules, treatment: &treatment, until: rest };
@@ -41,6 +42,20 @@ impl Aftermath {
             }
         }
     }
+}
+
+/// A living creature regenerates at its mean rate, and gets up if it was down.
+fn regenerate(fight: &mut Fight<'_>, fighter: FighterId, rest: Minutes, observer: &mut impl Observer<DayEvent>) {
+    let profile = fight.battle.profile(fighter);
+    let state = &mut fight.fighters[fighter];
+    let Some(totals) = profile.regeneration.as_ref().filter(|_| state.status != Status::Dead) else { return };
+    let mean = totals.mean() * f64::from(Fight::ROUNDS_A_MINUTE) * f64::from(rest.0);
+    let points = profile.regained(&fight.battle.rules, mean as i32, state.hp_most - state.pools.hp);
+    state.pools.hp += points;
+    if state.pools.hp > 0 {
+        state.status = Status::Standing;
+    }
+    observer.see(DayEvent::InFight(Event::Regenerates { fighter, points, left: state.pools.hp }));
 }
 
 /// Whole days of healing, for one who is awake and not bleeding.
@@ -71,10 +86,6 @@ pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
         let profile = battle.profile(fighter);
         let state = &mut fight.fighters[fighter];
         *state = carried(&last.fighters[fighter], state);
-        if let Some(totals) = profile.regeneration.as_ref().filter(|_| state.status == Status::Standing) {
-            let mean = totals.mean() * f64::from(Fight::ROUNDS_A_MINUTE) * f64::from(battle.encounter.rest.0);
-            state.pools.hp += profile.regained(&battle.rules, mean as i32, state.hp_most - state.pools.hp);
-        }
         for weapon in profile.sheet.weapons.keys() {
             let slot = battle.ammo_slot(fighter, weapon);
             fight.ammo[slot] = last.ammo[slot];
@@ -97,6 +108,7 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         casting: Casting { uses_left: was.casting.uses_left, ..fresh.casting },
         armor_at_start: was.pools.armor,
 
+        has_fled: fresh.has_fled,
         position: fresh.position,
         actions: fresh.actions,
         weapon_weight: fresh.weapon_weight,

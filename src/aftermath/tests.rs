@@ -117,6 +117,37 @@ fn an_untreated_wound_bleeds_into_a_coma_and_to_death() {
 }
 
 #[test]
+fn a_downed_creature_dies_only_if_it_is_abandoned_and_does_not_regenerate() {
+    let abandoned = "side.care={abandoned_if_beaten=true}";
+    for (keys, death) in [
+        (String::new(), None),
+        (format!("regenerates='1D4';{abandoned}"), None),
+        (abandoned.to_owned(), Some(Death::Abandoned)),
+    ] {
+        let (outcome, events) = tended("mdc_ratio=1", "", &format!("mdc=10;{keys}"), 10, &[]);
+        assert_eq!((outcome.is_down, outcome.death), (true, death), "{keys}");
+        assert_eq!(events, [DayEvent::CreatureLiesDown { fighter: BO, dies: death.is_some() }]);
+    }
+}
+
+#[test]
+fn one_who_fled_and_then_bleeds_into_a_coma_has_fled_and_is_not_down() {
+    let ann = "hp=9;attacks=1;weapon={damage='1D100'};tactics={target='focus',shot='strike'}";
+    let bo = "hp=5;pe=9;count=2;tactics={defend='none',flee_below=50}";
+    let battle = battle("bleeding=true", "distance=5", ann, bo);
+    let mut fight = begun(&battle);
+    next(&mut fight, &[10, 4]);
+    finish_round(&mut fight, &[]);
+    for round in 2..=Fight::ROUNDS_A_MINUTE {
+        fight.round = round;
+        fight.end_round(&mut Script::new(&[]), &mut Silent);
+    }
+    let outcome = Outcome::of(&fight, BO);
+    assert_eq!((fight.fighters[BO].pools.hp, outcome.has_fled, outcome.is_down), (0, true, false));
+    assert_eq!(fight.headcounts[SideId::Second].down, 0);
+}
+
+#[test]
 fn a_medic_rolls_each_minute_for_the_worst_hurt() {
     let battle = range("bleeding=true", "hp=9;weapon={damage='1D100'}", "hp=50;count=2;first_aid=60");
     let (mut fight, mut aftermath, mut events) = (begun(&battle), Aftermath::new(&battle.battle), Vec::new());

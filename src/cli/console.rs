@@ -20,10 +20,18 @@ static IS_WRITING: AtomicBool = AtomicBool::new(false);
 
 const MOST_WARNINGS: usize = 12;
 
-/// A reader that has gone, as `head` does, wanted no more; that is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+    stream(|out| out.write_all(bytes.as_ref()))
+}
+
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    printed(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// A reader that has gone, as `head` does, wanted no more; that is no failure.
+pub fn printed(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::Failed(format!("cannot write to standard output: {cause}")))
         }
@@ -53,16 +61,24 @@ pub fn warn(warnings: &[String]) {
     }
 }
 
-/// Ctrl-C stops at once, unless files are being written: those are finished or removed first.
+/// Ctrl-C and a polite kill stop at once, unless files are being written: those are finished or removed first.
+///
+/// A hang-up is left as it was inherited, so that `nohup` works.
 pub fn catch_interrupts() {
-    // Without a handler Ctrl-C still stops the program, and at worst leaves a hidden temporary folder.
-    let _ = ctrlc::set_handler(|| {
-        WATCH.cancel();
-        if !IS_WRITING.load(Relaxed) {
-            tell("\nstopped");
-            std::process::exit(3);
-        }
-    });
+    // Without a handler a signal still stops the program, and at worst leaves what a later run clears.
+    let _ = ctrlc::set_handler(stop);
+    #[cfg(unix)]
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
+        std::thread::spawn(move || signals.forever().for_each(|_| stop()));
+    }
+}
+
+fn stop() {
+    WATCH.cancel();
+    if !IS_WRITING.load(Relaxed) {
+        tell("\nstopped");
+        std::process::exit(3);
+    }
 }
 
 /// Runs something that writes files, safe from Ctrl-C.
@@ -71,6 +87,10 @@ pub fn writing<T>(write: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
     let written = WATCH.check().and_then(|()| write(&WATCH));
     IS_WRITING.store(false, Relaxed);
     written
+}
+
+pub fn watch() -> &'static Watch {
+    &WATCH
 }
 
 pub fn simulation(seed: u64, machine: Option<&Machine>) -> Simulation<'static> {

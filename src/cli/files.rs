@@ -7,16 +7,16 @@ use serde_json::{Value as Json, json};
 
 use super::arguments::{self, SchemaKind};
 use super::console::{print, tell, warn, writing};
-use super::folder::write_new_file;
-use super::studies::{request, scenarios};
+use super::output::write_new_file;
+use super::studies::{plan, request, scenarios};
 use crate::builtin::Shelf;
 use crate::input::{Error, Field, Files, Node, Place, Problems, Result, read_limited, to_toml};
 use crate::report::data;
 use crate::rules::{LayerFile, Stack};
 use crate::scenario::import::{Import, is_roster};
-use crate::scenario::{FighterFile, Kind, Loader, ScenarioFile, SideFile, check_fighters};
+use crate::scenario::{FighterFile, Kind, Loader, ScenarioFile, SideFile, check_fighters, rangeless_guns};
 use crate::study::gate::{Suite, SuiteFile};
-use crate::study::{Design, Effort, Request, Study};
+use crate::study::{Design, Effort, Request};
 use crate::words::{choose_from, command_line, counted, listed_briefly, printable, quoted};
 
 const KINDS: [&str; 5] = ["scenario", "layer", "suite", "party", "roster"];
@@ -86,9 +86,11 @@ fn path_beside(written: &str, folder: &Path) -> String {
 fn fighters_in(written: &str) -> Result<Vec<String>> {
     let mut loader = Loader::new(&Files::Anywhere);
     let party = loader.party(written, &Place::named("the command line"));
-    let fighters = party.and_then(|party| check_fighters(party.fighter.items(), &mut loader.problems));
+    let fighters = party.as_ref().and_then(|party| check_fighters(party.fighter.items(), &mut loader.problems));
     warn(&loader.notes);
-    Ok(loader.problems.finish(fighters)?.into_iter().flat_map(|(_, names)| names).collect())
+    let fighters = loader.problems.finish(fighters)?;
+    warn(&rangeless_guns(party.iter().flat_map(|party| party.fighter.items())));
+    Ok(fighters.into_iter().flat_map(|(_, names)| names).collect())
 }
 
 pub fn validate(flags: &arguments::Validate) -> Result<()> {
@@ -132,14 +134,10 @@ fn describe(path: &Path, stacks: &[String]) -> Result<String> {
             format!("a valid suite of {}", counted(Suite::read(&files.source(path)?, files)?.groups()?.len(), "cell"))
         }
         Kind::Scenario => {
-            let study = Study::plan(Request {
-                effort: Effort::Trials(1),
-                ..request(Design::Run, scenarios(&[written])?, stacks)?
-            })?;
+            let study =
+                plan(Request { effort: Effort::Trials(1), ..request(Design::Run, scenarios(&[written])?, stacks)? })?;
             warn(&[study.warnings.clone(), study.cautions()].concat());
-            let [own, foes] = study.groups[0]
-                .battle()
-                .encounter
+            let [own, foes] = study.groups[0].document.scenario.fights[0]
                 .sides
                 .each_ref()
                 .map(|side| format!("{} ({})", side.name, side.names().count()));
@@ -158,7 +156,7 @@ pub fn import(flags: &arguments::Import) -> Result<()> {
             Import::read(&read_limited(std::io::stdin(), "standard input")?, Path::new("standard input"))?
         }
     };
-    let (party, _) = import.checked(&Files::Anywhere)?;
+    let (party, resolved) = import.checked(&Files::Anywhere)?;
     write(flags.out.as_deref(), &to_toml(&party.write()))?;
     for (title, lines) in [
         ("Understood", &crate::scenario::import::understood(&party)),
@@ -172,6 +170,7 @@ pub fn import(flags: &arguments::Import) -> Result<()> {
             ));
         }
     }
+    warn(&rangeless_guns(resolved.fighter.items()));
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Exit;
 use super::arguments::{self, CheckFormat};
 use super::console::{self, print, tell, warn, with_progress, writing};
-use super::folder::{Folder, replace_file};
+use super::output::{Folder, replace_file};
 use crate::engine::Simulation;
 use crate::input::{Error, Files, Result};
 use crate::report::pages::gate as pages;
@@ -62,8 +62,8 @@ pub fn check(flags: &arguments::Check) -> Result<Exit> {
         }
     };
     if let Some(folder) = folder {
-        writing(|_| {
-            let mut staging = folder.stage()?;
+        writing(|watch| {
+            let mut staging = folder.stage(watch)?;
             staging.add_page(&pages::page(&checked, Depth::Full), &simulation)?;
             FILES[2..]
                 .iter()

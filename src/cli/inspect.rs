@@ -1,14 +1,16 @@
 //! The commands that look closely at one thing: a fight, some odds, tactics, rules or the library.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::arguments::{self, Format, OddsOf};
 use super::console::{self, print, show, warn, with_progress};
-use super::studies::{request, scenarios};
+use super::studies::{plan, request, scenarios};
 use crate::builtin::Shelf;
 use crate::combat::Battle;
 use crate::ids::FighterId;
 use crate::input::{Error, Field, Files, Place, Result, to_toml};
+use crate::report::data;
+use crate::report::pages::replay::Accounts;
 use crate::report::pages::{self, reference};
 use crate::rules::Stack;
 use crate::scenario::{Document, strip_name};
@@ -28,7 +30,7 @@ fn one_scenario(written: &String) -> Result<Document> {
 
 /// A scenario checked under its stacks, with nothing played.
 fn planned<T: AsRef<str>>(document: Document, stacks: &[T]) -> Result<Study> {
-    let study = Study::plan(Request { effort: Effort::Trials(1), ..request(Design::Run, vec![document], stacks)? })?;
+    let study = plan(Request { effort: Effort::Trials(1), ..request(Design::Run, vec![document], stacks)? })?;
     warn(&[study.warnings.clone(), study.cautions()].concat());
     Ok(study)
 }
@@ -36,21 +38,18 @@ fn planned<T: AsRef<str>>(document: Document, stacks: &[T]) -> Result<Study> {
 pub fn replay(flags: &arguments::Replay) -> Result<()> {
     let study = planned(one_scenario(&flags.scenario)?, &flags.rules)?;
     let (group, simulation) = (&study.groups[0], console::simulation(flags.seed, Some(&flags.machine)));
-    let trial = flags
-        .trial
-        .map_or_else(|| Search::parse(&flags.conditions, group)?.find(group, &simulation, flags.trials.0), Ok)?;
-    let replay = Replay::new(group, flags.seed, trial);
-    let json = pages::replay::json(&replay);
-    let lines = |account: &Json| -> Vec<Json> {
-        account["lines"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|line| json!({ "rules": account["rules"], "line": line }))
-            .collect()
+    let trial = match flags.trial {
+        Some(trial) => trial,
+        None => with_progress(|| Search::parse(&flags.conditions, group)?.find(group, &simulation, flags.trials.0))?,
     };
-    let records: Vec<Json> = json["accounts"].as_array().into_iter().flatten().flat_map(lines).collect();
-    show(flags.format, &pages::replay::page(&replay), &json, &records)
+    let replay = Replay::new(group, flags.seed, trial);
+    let accounts = Accounts::whole(&replay);
+    console::stream(|out| match flags.format {
+        Format::Table => accounts.write_text(out),
+        Format::Markdown => accounts.write_markdown(out),
+        Format::Json => data::write_json(out, &accounts.json()),
+        Format::Csv => accounts.write_csv(out),
+    })
 }
 
 fn stack(text: &str) -> Result<Stack> {
@@ -79,10 +78,12 @@ pub fn odds(flags: &arguments::Odds) -> Result<()> {
                 document = document.varied(&[("distance", &distance.to_string())], &Place::named("--distance"))?;
             }
             let study = planned(document, flags.rules.as_slice())?;
-            let (group, battle) = (&study.groups[0], study.groups[0].battle());
+            let group = &study.groups[0];
+            let cell = group.cell(0);
+            let battle = &cell.battles[0];
             let mut attacks: Vec<odds::AttackOdds> = Vec::new();
             for (attacker, target) in pairs(battle, attacker.as_deref(), target.as_deref())? {
-                attacks.extend(odds::attacks(&group.cells[0].playbooks[0], attacker, target)?);
+                attacks.extend(odds::attacks(&cell.playbooks[0], attacker, target)?);
             }
             let (name, rules, distance) = (&group.document.name, &group.stacks[0].name, battle.encounter.distance);
             let json = json!({ "scenario": name, "rules": rules, "distance": distance.0, "attacks": attacks });
@@ -181,9 +182,7 @@ pub fn library(flags: &arguments::Library) -> Result<()> {
         return show(flags.format, &page, &json!({ "entries": entries }), &entries);
     };
     match reference::SHELVES.iter().find_map(|(_, shelf)| shelf.find(name)) {
-        Some((_, text)) if flags.format == Format::Json => {
-            print(crate::report::data::json(&text.parse::<toml::Table>().ok()))
-        }
+        Some((_, text)) if flags.format == Format::Json => print(data::json(&text.parse::<toml::Table>().ok())),
         Some((_, text)) => print(text),
         None => {
             let names: Vec<&str> =

@@ -3,9 +3,9 @@
 mod arguments;
 mod console;
 mod files;
-mod folder;
 mod gate;
 mod inspect;
+mod output;
 mod studies;
 
 use std::io::IsTerminal;
@@ -34,7 +34,7 @@ pub fn main() -> ExitCode {
             console::tell(&error.render().to_string().lines().map(printable).collect::<Vec<String>>().join("\n"));
             return ExitCode::from(2);
         }
-        Err(help) => return ExitCode::from(if help.print().is_ok() { 0 } else { 3 }),
+        Err(help) => return ExitCode::from(if console::printed(help.print()).is_ok() { 0 } else { 3 }),
     };
     console::catch_interrupts();
     // A panic is a bug of ours, and has printed its message; it must not pass for a failed check.

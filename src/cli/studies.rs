@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::arguments::{self, Format, Output};
 use super::console::{self, print, tell, warn, with_progress, writing};
-use super::folder::Folder;
+use super::output::Folder;
 use crate::engine::{self, Route, Simulation};
 use crate::input::{Error, Files, Place, Problems, Result};
 use crate::report::{Depth, Page, data, frames, markdown, pages, terminal};
@@ -28,6 +28,10 @@ pub fn scenarios(written: &[String]) -> Result<Vec<Document>> {
 
 pub fn request<T: AsRef<str>>(design: Design, scenarios: Vec<Document>, stacks: &[T]) -> Result<Request> {
     Request::new(design, scenarios, stacks, &Place::named("--rules"), &Files::Anywhere)
+}
+
+pub fn plan(request: Request) -> Result<Study> {
+    with_progress(|| Study::plan(request, console::watch()))
 }
 
 pub fn run(run: &arguments::Run) -> Result<()> {
@@ -127,7 +131,7 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
         }
         (None, None) => Effort::Default,
     };
-    let study = Study::plan(Request { effort, seed: flags.seed, command: command(), ..request })?;
+    let study = plan(Request { effort, seed: flags.seed, command: command(), ..request })?;
     let names: &[&str] = if flags.shard.is_some() { &[Shard::FILE] } else { &REPORT_FILES };
     let folder = flags
         .output
@@ -141,8 +145,8 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
     if let (Some(part), Some(folder)) = (flags.shard, &folder) {
         let mut study = study;
         let shard = with_progress(|| Shard::play(&mut study, part, &simulation))?;
-        writing(|_| {
-            let mut staging = folder.stage()?;
+        writing(|watch| {
+            let mut staging = folder.stage(watch)?;
             staging.add(Shard::FILE, shard.to_json())?;
             if flags.raw {
                 with_progress(|| {
@@ -215,7 +219,7 @@ fn present(
         let page = page(&mut study, Depth::Full, simulation)?;
         let rows = study.rows();
         writing(|watch| {
-            let mut staging = folder.stage()?;
+            let mut staging = folder.stage(watch)?;
             staging.add_page(&page, simulation)?;
             staging.add("results.json", data::json(&study.json()))?;
             staging.add("results.csv", frames::csv(&rows)?)?;
@@ -223,14 +227,13 @@ fn present(
             if is_raw {
                 with_progress(|| staging.add_with(RAW_FILE, |file| write_raw(&study, simulation, None, file)))?;
             }
-            watch.check()?;
             staging.commit()
         })?;
     }
     match output.format {
         Format::Table => print(terminal::render(&page(&mut study, Depth::Brief, simulation)?))?,
         Format::Markdown => print(markdown::render(&page(&mut study, Depth::Full, simulation)?, false))?,
-        Format::Json => print(data::json(&study.json()))?,
+        Format::Json => console::stream(|out| data::write_json(out, &study.json()))?,
         Format::Csv => print(frames::csv(&study.rows())?)?,
     }
     output

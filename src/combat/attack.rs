@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
 use super::{Fighter, Weapon, Wound};
-use crate::dice::{D10, Dice, Distribution};
+use crate::dice::{D10, Dice, DiceCache, LazyDistribution};
 use crate::ids::{AttackId, WeaponId};
 use crate::notation::{Damage, Feet, Pounds, Unit};
 use crate::rules::{Band, BurstMultipliers, LongRangeBurst, Rules, Shot, Training};
@@ -40,8 +39,7 @@ pub struct Attack {
     pub natural_20_multiplier: i32,
     pub dodge_penalty: i32,
     pub can_be_dodged: bool,
-    pub dice: Dice,
-    pub totals: Arc<Distribution>,
+    pub totals: Arc<LazyDistribution>,
     pub unit: Unit,
     pub burst_multiplier: i32,
     pub damage_percent: i32,
@@ -68,11 +66,10 @@ impl Attack {
     }
 
     /// All of a fighter's attacks under some rules, by weapon, shot and band.
-    pub fn all(fighter: &Fighter, rules: &Rules, conditions: i32) -> TiVec<AttackId, Self> {
+    pub fn all(fighter: &Fighter, rules: &Rules, conditions: i32, dice: &mut DiceCache) -> TiVec<AttackId, Self> {
         let skill = fighter.gunnery.as_ref().filter(|_| rules.gunnery);
         let training = skill.and_then(|(name, level)| Some(rules.gunnery_skill(name)?.at(*level))).unwrap_or_default();
-        let mut armory =
-            Armory { fighter, rules, training, conditions, totals: FxHashMap::default(), attacks: TiVec::new() };
+        let mut armory = Armory { fighter, rules, training, conditions, dice, attacks: TiVec::new() };
         for (id, weapon) in fighter.weapons.iter_enumerated() {
             for &shot in Shot::ALL {
                 match weapon.range {
@@ -90,7 +87,7 @@ struct Armory<'a> {
     rules: &'a Rules,
     training: Training,
     conditions: i32,
-    totals: FxHashMap<(Dice, D10), Arc<Distribution>>,
+    dice: &'a mut DiceCache,
     attacks: TiVec<AttackId, Attack>,
 }
 
@@ -105,8 +102,6 @@ impl Armory<'_> {
         } else {
             D10::ZeroToNine
         };
-        let totals =
-            self.totals.entry((dice.clone(), d10)).or_insert_with(|| Arc::new(Distribution::reading(&dice, d10)));
         Attack {
             weapon: id,
             shot,
@@ -124,8 +119,7 @@ impl Armory<'_> {
             natural_20_multiplier: 2,
             dodge_penalty: 0,
             can_be_dodged: true,
-            totals: Arc::clone(totals),
-            dice,
+            totals: self.dice.distribution(dice, d10),
             unit,
             burst_multiplier: 1,
             damage_percent: 100,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use typed_index_collections::TiVec;
 
 use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Strike};
-use crate::dice::{D10, Distribution, Seat};
+use crate::dice::{D10, DiceCache, Distribution, Seat};
 use crate::ids::{AttackId, BySide, FighterId, FighterRange, ProfileId, SideId, WeaponId};
 use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
@@ -33,7 +33,14 @@ pub struct BodyDice {
 }
 
 impl Profile {
-    fn new(sheet: &Fighter, first: FighterId, side: SideId, encounter: &Encounter, rules: &Rules) -> Self {
+    fn new(
+        sheet: &Fighter,
+        first: FighterId,
+        side: SideId,
+        encounter: &Encounter,
+        rules: &Rules,
+        cache: &mut DiceCache,
+    ) -> Self {
         let protection = Protection::new(sheet, rules);
         let position = match side {
             SideId::First => Feet(0),
@@ -49,7 +56,7 @@ impl Profile {
             side,
             first,
             protection,
-            attacks: Attack::all(sheet, rules, encounter.conditions),
+            attacks: Attack::all(sheet, rules, encounter.conditions, cache),
             rolled_body: is_rolled.then_some(dice),
             regeneration: body.regenerates.as_ref().map(Distribution::of),
             fresh,
@@ -91,13 +98,13 @@ impl Battle {
         let mut profiles: TiVec<ProfileId, Arc<Profile>> = TiVec::new();
         let mut members: TiVec<FighterId, Member> = TiVec::new();
         let mut fresh_ammo: Vec<Ammo> = Vec::new();
-        let sides = BySide::from_fn(|side| {
-            let start = members.len();
+        let mut dice = DiceCache::default();
+        for side in SideId::BOTH {
             for (entry, (sheet, names)) in encounter.sides[side].fighters.iter().enumerate() {
                 for copy in 0..names.len() {
                     let known = profiles.position(|profile| profile.side == side && profile.sheet == *sheet);
                     let profile_id = known.unwrap_or_else(|| {
-                        let profile = Profile::new(sheet, members.next_key(), side, encounter, rules);
+                        let profile = Profile::new(sheet, members.next_key(), side, encounter, rules, &mut dice);
                         profiles.push_and_get_key(Arc::new(profile))
                     });
                     let profile = Arc::clone(&profiles[profile_id]);
@@ -106,8 +113,7 @@ impl Battle {
                     fresh_ammo.extend(sheet.weapons.iter().map(Ammo::of));
                 }
             }
-            FighterRange::new(start..members.len())
-        });
+        }
         let d10 = if rules.d10_zero { D10::ZeroToNine } else { D10::OneToTen };
         let hazard_totals = encounter.hazards.iter().map(|hazard| Distribution::reading(&hazard.damage.dice, d10));
         Self {
@@ -117,7 +123,7 @@ impl Battle {
             hazard_totals: hazard_totals.collect(),
             profiles,
             members,
-            sides,
+            sides: BySide::from_fn(|side| encounter.members(side)),
             fresh_ammo,
         }
     }

@@ -79,6 +79,8 @@ impl Ammo {
 #[derive(Clone, Copy, Debug)]
 pub struct Combatant {
     pub status: Status,
+    /// It stays so even if it then bleeds into a coma, which changes its status.
+    pub has_fled: bool,
     /// On the line between the two sides' starting points.
     pub position: Feet,
     pub actions: Actions,
@@ -110,6 +112,7 @@ impl Combatant {
         let armor = sheet.armor.map_or(0, |armor| Points::from(armor.left) * rules.points_in(armor.unit));
         Self {
             status: if sheet.arrives > 1 { Status::Awaited } else { Status::Standing },
+            has_fled: false,
             position,
             actions: Actions::default(),
             pools: Pools { field: protection.field, armor, helmet: protection.helmet, sdc: 0, hp: 0 },
@@ -132,6 +135,12 @@ impl Combatant {
     #[inline]
     pub fn distance_to(&self, other: &Self) -> Feet {
         Feet((self.position.0 - other.position.0).abs())
+    }
+
+    /// Whether it lies on the field, in a coma or dead. One who fled does not.
+    #[inline]
+    pub fn is_down(&self) -> bool {
+        self.status.is_down() && !self.has_fled
     }
 
     /// Gives it these Hit Points and this S.D.C. when whole, less what its sheet says that it has lost.

@@ -108,12 +108,15 @@ impl Defender<'_> {
     /// The distances up to which gunfire is harder to dodge, and by how much.
     pub const CLOSE_GUNFIRE: [(Feet, i32); 2] = [(Feet(10), -10), (Feet(50), -5)];
 
-    /// The better of a parry and an automatic dodge; the parry, if they are equal.
+    /// The better of a parry and an automatic dodge; if they are equal, the parry, unless only
+    /// the dodge would stop both of paired weapons.
     #[inline]
     pub fn free(&self) -> Option<Defense> {
         let auto_dodge = self.sheet.auto_dodge.and_then(|bonus| self.dodge(DefenseKind::AutoDodge, bonus));
         let Some(parry) = self.parry() else { return auto_dodge };
-        Some(auto_dodge.filter(|dodge| dodge.bonus > parry.bonus).unwrap_or(parry))
+        let is_better =
+            |dodge: &Defense| dodge.bonus > parry.bonus || (dodge.bonus == parry.bonus && self.attack.is_paired());
+        Some(auto_dodge.filter(is_better).unwrap_or(parry))
     }
 
     /// A dodge, whether or not there is an action to pay for it.

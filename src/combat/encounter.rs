@@ -1,7 +1,7 @@
 //! A checked scenario: who fights whom, and where.
 
 use super::{Fighter, Wound};
-use crate::ids::{BySide, FighterId};
+use crate::ids::{BySide, FighterId, FighterRange, SideId};
 use crate::input::choice;
 use crate::notation::{Arrival, Damage, Feet, Minutes};
 use crate::rules::CareLevel;
@@ -38,7 +38,20 @@ pub struct Side {
     pub chargers: u32,
 }
 
+impl Encounter {
+    pub fn members(&self, side: SideId) -> FighterRange {
+        let count = |side: SideId| self.sides[side].names().count();
+        let start = if side == SideId::First { 0 } else { count(SideId::First) };
+        FighterRange::new(start..start + count(side))
+    }
+}
+
 impl Side {
+    /// One for each fighter, copies included.
+    pub fn sheets(&self) -> impl Iterator<Item = &Fighter> {
+        self.fighters.iter().flat_map(|(sheet, names)| std::iter::repeat_n(sheet, names.len()))
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.fighters.iter().flat_map(|(_, names)| names)
     }

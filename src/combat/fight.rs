@@ -120,6 +120,12 @@ impl<'b> Fight<'b> {
         self.fighters[one].distance_to(&self.fighters[other])
     }
 
+    /// Whether every member of a side is down, with nobody standing or fled.
+    #[inline]
+    pub fn is_beaten(&self, side: SideId) -> bool {
+        self.headcounts[side].down == self.battle.sides[side].len()
+    }
+
     /// Brings a side's headcount up to date with its members.
     pub fn count_heads(&mut self, side: SideId) {
         let heads = &mut self.headcounts[side];
@@ -127,7 +133,9 @@ impl<'b> Fight<'b> {
         heads.awaited = 0;
         heads.down = 0;
         for fighter in self.battle.sides[side].iter() {
-            match self.fighters[fighter].status {
+            let state = &self.fighters[fighter];
+            match state.status {
+                _ if state.has_fled => {}
                 Status::Standing => heads.standing.push(fighter),
                 Status::Awaited => heads.awaited += 1,
                 Status::Down | Status::Dead => heads.down += 1,
@@ -144,11 +152,13 @@ impl<'b> Fight<'b> {
         if let Ok(place) = heads.standing.binary_search(&fighter) {
             heads.standing.remove(place);
         }
-        if status.is_down() && !state.status.is_down() {
+        let was_down = state.is_down();
+        state.status = status;
+        state.has_fled |= status == Status::Fled;
+        state.actions.left = 0;
+        if state.is_down() && !was_down {
             heads.down += 1;
         }
-        state.status = status;
-        state.actions.left = 0;
         self.consider_retreat(side);
     }
 

@@ -27,6 +27,7 @@ impl Fight<'_> {
             let state = &mut self.fighters[fighter];
             if state.status == Status::Awaited {
                 state.status = Status::Fled;
+                state.has_fled = true;
             }
         }
         self.count_heads(side);

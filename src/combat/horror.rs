@@ -1,5 +1,5 @@
 //! Horror Factor: one who fails the save goes last in that round, loses an action, and cannot defend
-//! against the creature's first attack on it.
+//! against the creature's first attack on it in that round.
 
 use super::initiative::Precedence;
 use super::{Event, Fight, Observer};
@@ -11,7 +11,7 @@ pub enum Fear {
     /// It has not had to save in this fight.
     #[default]
     Untested,
-    /// It failed its save against these creatures, and none of them has attacked it since.
+    /// In this round it failed its save against these creatures, and none of them has attacked it since.
     Frozen(ProfileId),
     Over,
 }
@@ -34,6 +34,14 @@ impl Fight<'_> {
             state.fear = Fear::Frozen(creature);
             state.precedence = Precedence::Last;
             state.actions.left = state.actions.left.saturating_sub(1);
+        }
+    }
+
+    /// Horror lasts only the round in which the save was failed.
+    pub(super) fn shake_off_horror(&mut self, fighter: FighterId) {
+        let state = &mut self.fighters[fighter];
+        if let Fear::Frozen(_) = state.fear {
+            state.fear = Fear::Over;
         }
     }
 

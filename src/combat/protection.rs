@@ -13,6 +13,10 @@ pub enum Barrier {
     Body,
 }
 
+impl Barrier {
+    pub const ALL: [Self; 4] = [Self::Field, Self::Armor, Self::Helmet, Self::Body];
+}
+
 /// What a fighter has left. An M.D.C. creature's one pool is `hp`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pools {

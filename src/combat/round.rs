@@ -8,11 +8,15 @@ impl Fight<'_> {
     /// Plays whole rounds until the fight ends.
     pub fn play(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         while self.ending.is_none() {
-            self.begin_round(dice, observer);
-            self.order.sort();
-            self.take_turns(dice, observer);
-            self.end_round(dice, observer);
+            self.play_round(dice, observer);
         }
+    }
+
+    pub fn play_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
+        self.begin_round(dice, observer);
+        self.order.sort();
+        self.take_turns(dice, observer);
+        self.end_round(dice, observer);
     }
 
     /// All that comes before the first turn, up to the rolls for initiative.
@@ -70,6 +74,7 @@ impl Fight<'_> {
             if self.stands(fighter) {
                 self.regenerate(fighter, dice, observer);
                 self.let_field_fade(fighter, observer);
+                self.shake_off_horror(fighter);
             }
         }
         self.bleed(observer);

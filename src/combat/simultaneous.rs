@@ -12,7 +12,7 @@ impl Defender<'_> {
 }
 
 impl Fight<'_> {
-    /// Both blows fall at once, so the counterblow is rolled even if the first fells its maker.
+    /// The counterblow is rolled even if the first blow fells its maker, but with any injuries from that blow.
     pub(super) fn strike_together(
         &mut self,
         strike: Strike,
@@ -23,11 +23,10 @@ impl Fight<'_> {
     ) {
         observer.see(Event::StrikesBack(strike.target));
         self.fighters[strike.target].pay_for_defense();
-        let condition_before = self.fighters[strike.target].condition;
         self.land(strike, blow, dice, observer);
 
         let back = Strike { attacker: strike.target, target: strike.attacker, attack, can_be_defended: false };
-        if let Some(counterblow) = self.roll_to_strike(back, &condition_before, dice, observer) {
+        if let Some(counterblow) = self.roll_to_strike(back, dice, observer) {
             self.land(back, &counterblow, dice, observer);
         }
     }

@@ -1,7 +1,7 @@
 //! One strike, from its die to its damage.
 
 use super::defense::Defended;
-use super::{Answer, Attack, Blow, Condition, Event, Fight, Harm, Observer};
+use super::{Answer, Attack, Blow, Event, Fight, Harm, Observer};
 use crate::dice::{Roll, Roller};
 use crate::ids::{AttackId, FighterId};
 
@@ -74,8 +74,7 @@ impl<'b> Fight<'b> {
     }
 
     pub fn strike(&mut self, strike: Strike, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let condition = self.fighters[strike.attacker].condition;
-        let Some(mut blow) = self.roll_to_strike(strike, &condition, dice, observer) else { return };
+        let Some(mut blow) = self.roll_to_strike(strike, dice, observer) else { return };
 
         match self.answer(strike, &blow.hit) {
             Answer::TakeTheHit => self.land(strike, &blow, dice, observer),
@@ -92,16 +91,16 @@ impl<'b> Fight<'b> {
         self.end_if_decided(observer);
     }
 
-    /// Gives `None` for a miss. `condition` is the attacker's.
+    /// Gives `None` for a miss.
     #[inline]
     pub(super) fn roll_to_strike(
         &mut self,
         strike: Strike,
-        condition: &Condition,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> Option<Blow<'b>> {
         let attack = self.battle.attack(strike);
+        let condition = &self.fighters[strike.attacker].condition;
         let natural = dice.die(strike.attacker, Roll::Strike, 20);
         let blow = Blow::of(attack, condition, natural);
         let total = natural + condition.strike_bonus(attack);

@@ -2,6 +2,7 @@
 
 mod distribution;
 mod expression;
+mod lazy;
 mod roller;
 #[cfg(test)]
 mod script;
@@ -9,6 +10,7 @@ mod streams;
 
 pub use distribution::Distribution;
 pub use expression::{D10, Dice, Term};
+pub use lazy::{DiceCache, LazyDistribution};
 pub use roller::{Roll, Roller};
 #[cfg(test)]
 pub use script::Script;

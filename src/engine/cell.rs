@@ -23,7 +23,7 @@ impl Cell {
             .enumerate()
             .map(|(index, fight)| Arc::new(Battle::new(fight, index, rules)))
             .collect();
-        Self { layout: Layout::new(&battles), playbooks: battles.iter().map(Playbook::new).collect(), battles }
+        Self { layout: Layout::new(scenario, rules), playbooks: battles.iter().map(Playbook::new).collect(), battles }
     }
 
     pub fn figures(&self) -> &[Figure] {

@@ -6,8 +6,9 @@ use fearless_simd::{Level, dispatch};
 
 use super::lanes::Kernel;
 use super::tabled::Tabled;
-use super::{Cell, Path, Plain, Route, Scorecard};
+use super::{Cell, Path, Plain, Route, Scorecard, Watch};
 use crate::combat::Silent;
+use crate::input::Result;
 
 /// What plays the trials. Every engine gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,25 +75,26 @@ impl<'c> Driver<'c> {
         Self { cell, level, route, running }
     }
 
-    /// Plays at most a block of trials.
-    pub fn play(&mut self, seed: u64, trials: Range<u64>, scorecard: &mut Scorecard) {
+    /// Plays at most a block of trials. Once it has been cancelled, it cannot be used again.
+    pub fn play(&mut self, seed: u64, trials: Range<u64>, scorecard: &mut Scorecard, watch: &Watch) -> Result<()> {
         let layout = &self.cell.layout;
         scorecard.set_rows((trials.end - trials.start) as usize);
         match &mut self.running {
             Running::Plain(plain) => {
                 for (row, trial) in trials.enumerate() {
-                    plain.play(seed, trial, &mut Silent);
+                    plain.play(seed, trial, &mut Silent, watch)?;
                     scorecard.put_day(layout, row, &plain.day);
                 }
             }
             Running::Tabled(tabled) => {
                 for (row, trial) in trials.enumerate() {
-                    scorecard.put_day(layout, row, tabled.play(seed, trial));
+                    scorecard.put_day(layout, row, tabled.play(seed, trial, watch)?);
                 }
             }
-            Running::Lanes(kernel) => dispatch!(self.level, simd => kernel.play(simd, seed, trials, scorecard)),
+            Running::Lanes(kernel) => dispatch!(self.level, simd => kernel.play(simd, seed, trials, scorecard, watch))?,
         }
         dispatch!(self.level, _simd => scorecard.sum_up_sides(layout));
+        Ok(())
     }
 
     pub fn usage(&self) -> Usage {

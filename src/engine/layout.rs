@@ -1,11 +1,11 @@
 //! Which figure is kept in which column of a scorecard.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::{Metric, Of};
-use crate::combat::Battle;
+use crate::combat::{Encounter, Fighter, Scenario};
 use crate::ids::{FighterId, FighterRange, SideId};
+use crate::rules::Rules;
 
 /// One figure of a scenario's results.
 #[derive(Clone, Debug)]
@@ -68,13 +68,16 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(battles: &[Arc<Battle>]) -> Self {
-        let is_day = battles.len() > 1;
+    pub fn new(scenario: &Scenario, rules: &Rules) -> Self {
+        let fights = &scenario.fights;
+        let is_day = fights.len() > 1;
         let mut layout = Self { scopes: Vec::new(), day_columns: 0, columns: 0, figures: Vec::new() };
-        layout.add_scope(None, &battles[0], if is_day { &[SideId::First] } else { &SideId::BOTH });
+        layout.add_scope(None, &fights[0], rules, if is_day { &[SideId::First] } else { &SideId::BOTH });
         if is_day {
             let at = layout.figures.len();
-            battles.iter().enumerate().for_each(|(fight, battle)| layout.add_scope(Some(fight), battle, &SideId::BOTH));
+            for (fight, encounter) in fights.iter().enumerate() {
+                layout.add_scope(Some(fight), encounter, rules, &SideId::BOTH);
+            }
             layout.day_columns = layout.columns;
             let figure = |(metric, column)| Figure {
                 fight: None,
@@ -93,9 +96,10 @@ impl Layout {
         layout
     }
 
-    fn add_scope(&mut self, fight: Option<usize>, battle: &Battle, sides: &[SideId]) {
+    fn add_scope(&mut self, fight: Option<usize>, encounter: &Encounter, rules: &Rules, sides: &[SideId]) {
         let scope =
-            Scope { first: self.columns, sides: sides.iter().map(|&side| (side, battle.sides[side])).collect() };
+            Scope { first: self.columns, sides: sides.iter().map(|&side| (side, encounter.members(side))).collect() };
+        let sheets: Vec<&Fighter> = encounter.sides.iter().flat_map(|side| side.sheets()).collect();
         let mut add = |of: Of, side: Option<SideId>, fighter: Option<FighterId>, first: usize| {
             let mut amounts = first + 1..;
             for &metric in Metric::ALL
@@ -103,10 +107,9 @@ impl Layout {
                 .filter(|metric| metric.of() == of && !matches!(metric, Metric::Experience | Metric::OperatorMinutes))
             {
                 let column = if metric.is_probability() { first } else { amounts.next().unwrap_or(first) };
-                let armor = fighter
-                    .filter(|_| metric == Metric::ArmorLost)
-                    .map(|fighter| battle.profile(fighter).protection.armor_unit);
-                let scale = armor.map_or(1, |unit| battle.rules.points_in(unit) as u32);
+                let armor =
+                    fighter.filter(|_| metric == Metric::ArmorLost).and_then(|fighter| sheets[fighter.index()].armor);
+                let scale = armor.map_or(1, |armor| rules.points_in(armor.unit) as u32);
                 self.figures.push(Figure { fight, side, fighter, metric, column, scale });
             }
         };

@@ -24,7 +24,7 @@ mod tests;
 
 pub use cell::Cell;
 pub use driver::{Driver, Engine, Usage};
-pub use layout::Figure;
+pub use layout::{Figure, Layout};
 pub use metric::{Metric, Of};
 pub use opt_in::{Path, Route};
 pub use plain::Plain;

@@ -241,7 +241,6 @@ impl Extras {
             natural_20_multiplier: _,
             dodge_penalty: _,
             can_be_dodged: _,
-            dice: _,
             totals: _,
             unit: _,
             burst_multiplier: _,

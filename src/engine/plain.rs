@@ -1,9 +1,10 @@
 //! The plain engine: the rules core with random dice, and nothing else.
 
-use super::Cell;
+use super::{Cell, Watch};
 use crate::aftermath::{Day, DayEvent};
 use crate::combat::Observer;
 use crate::dice::{Streams, TrialKey};
+use crate::input::Result;
 use crate::tactics::Playbook;
 
 /// Plays any trial of any cell.
@@ -22,14 +23,24 @@ impl<'c> Plain<'c> {
         }
     }
 
-    pub fn play(&mut self, seed: u64, trial: u64, observer: &mut impl Observer<DayEvent>) {
-        self.start_dice(seed, trial);
-        self.day.play(&mut self.dice, observer);
+    /// One trial can take seconds, so it looks at the `watch` every round.
+    pub fn play(&mut self, seed: u64, trial: u64, observer: &mut impl Observer<DayEvent>, watch: &Watch) -> Result<()> {
+        self.begin(seed, trial, observer);
+        while self.step(observer) {
+            watch.check()?;
+        }
+        Ok(())
     }
 
-    pub(super) fn start_dice(&mut self, seed: u64, trial: u64) {
+    pub fn begin(&mut self, seed: u64, trial: u64, observer: &mut impl Observer<DayEvent>) {
         for dice in &mut self.dice {
             dice.start(TrialKey::new(seed, trial));
         }
+        self.day.begin(&mut self.dice, observer);
+    }
+
+    /// Plays a round. Returns whether the trial has more.
+    pub fn step(&mut self, observer: &mut impl Observer<DayEvent>) -> bool {
+        self.day.step(&mut self.dice, observer)
     }
 }

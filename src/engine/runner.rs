@@ -38,6 +38,7 @@ impl Watch {
         self.is_cancelled.store(true, Relaxed);
     }
 
+    #[inline]
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -94,7 +95,6 @@ impl<'w> Simulation<'w> {
 
     pub fn run(&self, jobs: &[Job<'_>]) -> Result<Vec<Partial>> {
         let length = |job: &Job<'_>| job.trials.end - job.trials.start;
-        self.watch.planned.fetch_add(jobs.iter().map(|job| length(job) * job.cells.len() as u64).sum(), Relaxed);
         // Chunks are as large as balance allows, since each thread that joins a job builds its own tables.
         let fair_share = jobs.iter().map(length).sum::<u64>() / (self.threads as u64 * 64);
         let mut chunks: Vec<(usize, Range<u64>)> = Vec::new();
@@ -140,8 +140,9 @@ impl<'c> Worker<'c> {
             let block = first..(first + block as u64).min(trials.end);
             for (index, (driver, sums)) in self.drivers.iter_mut().zip(&mut self.sums).enumerate() {
                 simulation.watch.check()?;
-                driver.play(simulation.seed, block.clone(), &mut self.scorecards[index.min(1)]);
-                let (scorecard, reference) = (&self.scorecards[index.min(1)], (index > 0).then(|| &self.scorecards[0]));
+                driver.play(simulation.seed, block.clone(), &mut self.scorecards[index.min(1)], simulation.watch)?;
+                let scorecard = &self.scorecards[index.min(1)];
+                let reference = (index > 0).then(|| &self.scorecards[0]);
                 for (sums, figure) in sums.iter_mut().zip(self.cells[index].figures()) {
                     dispatch!(simulation.level, _simd => sums.add(figure, scorecard, reference));
                     if simulation.keeps_batches {

@@ -12,6 +12,8 @@ pub const ABSENT: u32 = u32::MAX;
 
 /// Where a fight's flags keep the winner, above the bits that are metrics.
 const WINNER: u32 = 4;
+/// A fighter's flag for being down at the very end. In a day, `Metric::Down` counts any fight.
+const DOWN_AT_END: u32 = 1 << 5;
 
 pub struct Scorecard {
     values: Vec<u32>,
@@ -35,10 +37,11 @@ pub(super) fn fight_values(ending: Ending, rounds: u32, strike_rolls: u32) -> [u
 
 #[inline(always)]
 fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
-    let flags = flag(Metric::Down, outcome.is_down)
+    let flags = flag(Metric::Down, outcome.went_down)
+        | (u32::from(outcome.is_down) * DOWN_AT_END)
         | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
         | flag(Metric::Dead, outcome.death.is_some())
-        | flag(Metric::DownButLives, outcome.is_down & outcome.death.is_none())
+        | flag(Metric::DownButLives, outcome.went_down & outcome.death.is_none())
         | flag(Metric::Fled, outcome.has_fled);
     [
         flags,
@@ -183,7 +186,6 @@ impl Scorecard {
             let (deaths, after) = rest.split_at_mut(stride);
             let flags = &mut flags[..rows];
             let deaths = &mut deaths[..rows];
-            let down = flag(Metric::Down, true);
             let dead = flag(Metric::Dead, true);
             flags.fill(u32::MAX);
             deaths.fill(0);
@@ -199,7 +201,7 @@ impl Scorecard {
                 let absent = if fight[row] == ABSENT { ABSENT } else { 0 };
                 flags[row] = absent
                     | flag(Metric::Win, fight[row] >> (WINNER + side as u32) & 1 != 0)
-                    | flag(Metric::AllDown, flags[row] & down != 0)
+                    | flag(Metric::AllDown, flags[row] & DOWN_AT_END != 0)
                     | flag(Metric::AnyDead, deaths[row] != 0)
                     | flag(Metric::AllDead, flags[row] & dead != 0);
                 deaths[row] |= absent;

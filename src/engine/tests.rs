@@ -59,7 +59,7 @@ proptest! {
 /// Every figure of some trials, on one engine.
 fn scores(cell: &Cell, path: Path, trials: u64) -> Vec<Option<f64>> {
     let mut scorecard = Scorecard::new(cell);
-    Driver::on_route(cell, Route { path, reason: "" }, Level::new()).play(1, 0..trials, &mut scorecard);
+    Driver::on_route(cell, Route { path, reason: "" }, Level::new()).play(1, 0..trials, &mut scorecard, &Watch::default()).unwrap();
     let scorecard = &scorecard;
     cell.figures().iter().flat_map(|figure| (0..trials as usize).map(|row| scorecard.value(figure, row))).collect()
 }
@@ -146,17 +146,17 @@ proptest! {
         let cell = &cells(&document(&duel_text("max_rounds=9", &red, &blue)), &[&rules])[0];
         let (mut silent, mut watched) = (Plain::new(cell), Plain::new(cell));
         for trial in 0..60 {
-            silent.play(1, trial, &mut Silent);
+            silent.play(1, trial, &mut Silent, &Watch::default()).unwrap();
             let mut events = Vec::new();
-            watched.play(1, trial, &mut events);
+            watched.play(1, trial, &mut events, &Watch::default()).unwrap();
             prop_assert_eq!(&silent.day.aftermaths[0].outcomes, &watched.day.aftermaths[0].outcomes);
-            prop_assert!(!crate::report::narrate(&cell.battles, &events).is_empty());
+            prop_assert!(crate::report::narrate(&cell.battles, events.into_iter()).count() > 0);
 
             let fight = &silent.day.fights[0];
             for (state, outcome) in fight.fighters.iter().zip(&silent.day.aftermaths[0].outcomes) {
                 let states = [state.status == Status::Standing, outcome.has_fled, outcome.is_down, state.status == Status::Awaited];
                 prop_assert_eq!(states.iter().filter(|&&is_in| is_in).count(), 1);
-                prop_assert_eq!(outcome.is_down, state.pools.hp <= 0);
+                prop_assert_eq!(outcome.is_down, state.pools.hp <= 0 && !outcome.has_fled);
             }
             let stands = |side| fight.battle.sides[side].iter().any(|fighter| matches!(fight.fighters[fighter].status, Status::Standing | Status::Awaited));
             let expected = match SideId::BOTH.into_iter().filter(|&side| stands(side)).collect::<Vec<_>>()[..] {

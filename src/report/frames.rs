@@ -4,7 +4,7 @@ use polars::prelude::*;
 
 use super::data::inert;
 use crate::input::Result;
-use crate::stats::{Row, data_frame};
+use crate::stats::{Row, data_frame, parquet_writer};
 
 pub fn csv(rows: &[Row]) -> Result<Vec<u8>> {
     let mut bytes: Vec<u8> = Vec::new();
@@ -14,8 +14,7 @@ pub fn csv(rows: &[Row]) -> Result<Vec<u8>> {
 
 pub fn parquet(rows: &[Row]) -> Result<Vec<u8>> {
     let mut bytes: Vec<u8> = Vec::new();
-    ParquetWriter::new(&mut bytes)
-        .with_compression(ParquetCompression::Snappy)
-        .finish(&mut data_frame(rows, str::to_owned)?)?;
+    let mut frame = data_frame(rows, str::to_owned)?;
+    parquet_writer(&mut bytes, &frame).finish(&mut frame)?;
     Ok(bytes)
 }

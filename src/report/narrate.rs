@@ -1,5 +1,6 @@
 //! A trial's events, told roll by roll.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::aftermath::{DayEvent, Death, Treated};
@@ -10,23 +11,31 @@ use crate::study::attack_name;
 use crate::words::{counted, grouped};
 
 /// One line for each action, with all that follows from it.
-pub fn narrate(battles: &[Arc<Battle>], events: &[DayEvent]) -> Vec<String> {
+pub fn narrate(battles: &[Arc<Battle>], mut events: impl Iterator<Item = DayEvent>) -> impl Iterator<Item = String> {
     let mut narrator = Narrator {
         battles,
         battle: &battles[0],
-        lines: Vec::new(),
+        lines: VecDeque::new(),
         strike: Strike::new(FighterId::default(), FighterId::default(), AttackId::default()),
         target: FighterId::default(),
         initiative: Vec::new(),
     };
-    events.iter().for_each(|event| narrator.see(*event));
-    narrator.lines
+    std::iter::from_fn(move || {
+        // A line may still grow until the next has begun.
+        while narrator.lines.len() < 2
+            && let Some(event) = events.next()
+        {
+            narrator.see(event);
+        }
+        narrator.lines.pop_front()
+    })
 }
 
 struct Narrator<'b> {
     battles: &'b [Arc<Battle>],
     battle: &'b Battle,
-    lines: Vec<String>,
+    /// Those not yet handed out.
+    lines: VecDeque<String>,
     /// The latest.
     strike: Strike,
     /// Whose barriers the next damage meets.
@@ -66,16 +75,16 @@ impl Narrator<'_> {
     }
 
     fn heading(&mut self, text: String) {
-        self.lines.push(text);
+        self.lines.push_back(text);
     }
 
     fn line(&mut self, text: String) {
-        self.lines.push(format!("  {text}"));
+        self.lines.push_back(format!("  {text}"));
     }
 
     /// Adds a sentence to the current line.
     fn also(&mut self, text: String) {
-        self.lines.last_mut().into_iter().for_each(|line| *line = format!("{line} {text}"));
+        self.lines.back_mut().into_iter().for_each(|line| line.extend([" ", &text]));
     }
 
     fn body(&self, fighter: FighterId, pools: &Pools) -> String {
@@ -180,7 +189,11 @@ impl Narrator<'_> {
                 let past =
                     passage.past.map(|barrier| format!(" past the {}.", barrier_name(barrier))).unwrap_or_default();
                 let head = if passage.is_to_head { " at the head" } else { "" };
-                self.also(format!("{} rolls {rolled}{head}: {}{past}", attack.dice, self.damage(points, attack.unit)));
+                self.also(format!(
+                    "{} rolls {rolled}{head}: {}{past}",
+                    attack.totals.dice,
+                    self.damage(points, attack.unit)
+                ));
             }
             Event::Pierces { rolled, points } => {
                 self.also(format!("It pierces, rolling {rolled} for {}", self.damage(points, Unit::Sdc)));
@@ -268,6 +281,14 @@ impl Observer<DayEvent> for Narrator<'_> {
             DayEvent::Recovers { fighter, days } => {
                 self.line(format!("{} recovers in {}.", self.name(fighter), counted(days, "day")));
             }
+            DayEvent::CreatureLiesDown { fighter, dies } => {
+                let fate = match (dies, self.battle.profile(fighter).regeneration.is_some()) {
+                    (true, _) => treated(Treated::Dies(Death::Abandoned)),
+                    (false, true) => "is down, and will recover".to_owned(),
+                    (false, false) => "is down, but lives".to_owned(),
+                };
+                self.line(format!("{} {fate}.", self.name(fighter)));
+            }
             DayEvent::Rests(rest) => self.heading(format!("A rest of {rest} for {}.", self.side_name(SideId::First))),
             DayEvent::Recharges { fighter, weapon, is_attended } => {
                 let weapon = self.weapon_name(fighter, weapon);
@@ -289,6 +310,7 @@ fn treated(step: Treated) -> String {
         }
         Treated::Wakes => "wakes, at 1 Hit Point".to_owned(),
         Treated::Dies(Death::Bleeding) => "bleeds to death".to_owned(),
+        Treated::Dies(Death::Abandoned) => "is abandoned, and dies".to_owned(),
         Treated::Dies(Death::Coma | Death::InFight) => "dies in the coma".to_owned(),
     }
 }

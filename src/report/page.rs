@@ -35,15 +35,26 @@ impl Table {
         self.rows.push(words.iter().map(|&word| word.to_owned()).chain(figures).collect());
     }
 
-    /// Drops the columns of figures that say nothing: those with only `empty` in them.
-    pub fn without_empty_columns(mut self, empty: &[&str]) -> Self {
+    /// Drops the columns of figures that say nothing.
+    pub fn without_empty_columns(mut self, is_empty: impl Fn(&str) -> bool) -> Self {
         for column in (self.text_columns..self.headings.len()).rev() {
-            if self.rows.iter().all(|row| empty.contains(&row[column].as_str())) {
-                self.headings.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            if self.rows.iter().all(|row| is_empty(&row[column])) {
+                self.remove(column);
             }
         }
         self
+    }
+
+    pub fn without_column(mut self, heading: &str) -> Self {
+        if let Some(column) = self.headings.iter().position(|own| own == heading) {
+            self.remove(column);
+        }
+        self
+    }
+
+    fn remove(&mut self, column: usize) {
+        self.headings.remove(column);
+        self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
     }
 
     /// The rows, with leading words left out where they repeat the row above.

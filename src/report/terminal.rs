@@ -29,13 +29,9 @@ fn add_blocks(blocks: &[Block], parts: &mut Vec<String>) {
                 parts.push(items.iter().map(|item| wrapped(item, "- ", "  ")).collect::<Vec<String>>().join("\n"))
             }
             Block::Table(content) => parts.push(table(content)),
-            Block::Lines(lines) => parts.push(
-                lines
-                    .iter()
-                    .map(|line| format!("  {}", printable(line)).trim_end().to_owned())
-                    .collect::<Vec<String>>()
-                    .join("\n"),
-            ),
+            Block::Lines(lines) => {
+                parts.push(lines.iter().map(|line| verbatim(line)).collect::<Vec<String>>().join("\n"))
+            }
             Block::Folded(title, inner) => {
                 parts.push(format!("{}:", printable(title)));
                 add_blocks(inner, parts);
@@ -43,6 +39,10 @@ fn add_blocks(blocks: &[Block], parts: &mut Vec<String>) {
             Block::Chart(_) => {}
         }
     }
+}
+
+pub(super) fn verbatim(line: &str) -> String {
+    format!("  {}", printable(line)).trim_end().to_owned()
 }
 
 fn underlined(text: &str, mark: &str) -> String {

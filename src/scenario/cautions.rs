@@ -1,19 +1,20 @@
-//! What is legal but probably not meant, once a scenario meets its rules.
+//! What is legal but probably not meant.
 
-use super::Document;
+use std::collections::HashSet;
+
+use super::check_fighter::weapon_name;
+use super::{Document, FighterFile, WeaponFile};
 use crate::combat::Defend;
 use crate::ids::{ProfileId, SideId};
-use crate::input::{Problems, Result};
-use crate::notation::Unit;
+use crate::input::{Problems, Result, Slot};
+use crate::notation::{Supply, Unit};
 use crate::rules::{Shot, Stack};
-use crate::tactics::Playbook;
-use crate::words::{closest, listed, quoted};
+use crate::tactics::{Playbook, Thoroughness};
+use crate::words::{closest, folded, listed, quoted};
 
 /// Refuses a gunnery skill that would count but is not defined.
 pub fn check_gunnery(document: &Document, stack: &Stack) -> Result<()> {
-    let file = &document.file;
-    let sides = file.side.items().iter().chain(file.next.items().iter().flat_map(|next| next.side.items()));
-    let skills = sides.flat_map(|side| side.fighter.items()).filter_map(|fighter| fighter.gunnery.get()?.skill.found());
+    let skills = document.file.fighters().filter_map(|fighter| fighter.gunnery.get()?.skill.found());
     let known: Vec<&str> = stack.rules.gunnery_skills.iter().map(|(name, _)| name.as_str()).collect();
     let mut problems = Problems::default();
     for (skill, place) in
@@ -34,11 +35,49 @@ pub fn check_gunnery(document: &Document, stack: &Stack) -> Result<()> {
     problems.finish(Some(()))
 }
 
+/// Warnings about weapons that look like guns, but have no range and so are for melee.
+pub fn rangeless_guns<'f>(fighters: impl IntoIterator<Item = &'f FighterFile>) -> Vec<String> {
+    let mut warnings: Vec<String> = Vec::new();
+    let mut told: HashSet<String> = HashSet::new();
+    for (index, weapon) in fighters.into_iter().flat_map(|fighter| fighter.weapon.items().iter().enumerate()) {
+        let name = weapon_name(weapon, index);
+        let Some(advice) = advice_on_range(weapon, &name) else { continue };
+        let warning = format!("{}: {} has no range, so it is a melee weapon{advice}", weapon.place, quoted(&name));
+        if told.insert(warning.clone()) {
+            warnings.push(warning);
+        }
+    }
+    warnings
+}
+
+fn advice_on_range(weapon: &WeaponFile, name: &str) -> Option<String> {
+    const GUNS: [&str; 8] = ["gun", "rifle", "pistol", "revolver", "carbine", "blaster", "cannon", "launcher"];
+    if weapon.range.get().is_some_and(|range| range.0.is_some()) {
+        return None;
+    }
+    let is_limited = |supply: &Slot<Supply>| supply.get().is_some_and(|supply| supply.0.is_some());
+    let keys = [
+        ("payload", is_limited(&weapon.payload)),
+        ("clips", is_limited(&weapon.clips)),
+        ("pulse", weapon.pulse.is_given()),
+        ("burst", weapon.burst.is_given()),
+    ];
+    let unused: Vec<&str> = keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
+    if !unused.is_empty() {
+        return Some(format!(" and never uses its {}; add its range if it shoots", listed(&unused, "or")));
+    }
+    let is_named_as_gun = GUNS.iter().any(|gun| folded(name).ends_with(gun));
+    (is_named_as_gun && !weapon.range.is_given()).then(|| "; add its range, or range = \"melee\"".to_owned())
+}
+
 /// Warnings about one fight, worded to follow its name.
 pub fn cautions(playbook: &Playbook) -> Vec<String> {
     let battle = &*playbook.battle;
     let sides = &battle.encounter.sides;
     let mut cautions: Vec<String> = Vec::new();
+    if playbook.thoroughness == Thoroughness::Rough {
+        cautions.push("there are so many different fighters and weapons that auto tactics are rough".to_owned());
+    }
     for side in SideId::BOTH {
         let can_harm = |own: ProfileId| battle.profiles_of(side.other()).any(|foe| playbook.can_harm(own, foe));
         if !battle.profiles_of(side).any(can_harm) {

@@ -192,7 +192,7 @@ fn armor(file: &ArmorFile, problems: &mut Problems) -> Option<Armor> {
     })
 }
 
-fn weapon_name(file: &WeaponFile, index: usize) -> String {
+pub(super) fn weapon_name(file: &WeaponFile, index: usize) -> String {
     file.name.map(Name::to_string).unwrap_or_else(|| format!("Weapon {}", index + 1))
 }
 
@@ -223,7 +223,8 @@ fn weapons(file: &FighterFile, problems: &mut Problems) -> Option<Vec<Weapon>> {
 
 fn weapon(file: &WeaponFile, name: String, problems: &mut Problems) -> Option<Weapon> {
     let supply = |slot: &Slot<Supply>| slot.get().and_then(|supply| supply.0);
-    let (range, payload) = (file.range.get().and_then(|range| range.0), supply(&file.payload));
+    let range = file.range.get().and_then(|range| range.0);
+    let payload = supply(&file.payload);
     let with_shots = |damage: &Slot<Damage>, shots: Option<i32>, default: i32| {
         damage.map(|damage| (damage.clone(), shots.unwrap_or(default) as u32))
     };
@@ -254,7 +255,11 @@ fn weapon(file: &WeaponFile, name: String, problems: &mut Problems) -> Option<We
         is_paired: is_set(&file.paired),
     };
     check_weapon(file, &weapon, problems);
-    Some(weapon)
+    Some(match range {
+        Some(_) => weapon,
+        // `rangeless_guns` warns of these.
+        None => Weapon { pulse: None, burst: None, payload: None, loaded: None, clips: None, ..weapon },
+    })
 }
 
 /// Refuses keys that contradict each other, or that would do nothing.
@@ -276,9 +281,8 @@ fn check_weapon(file: &WeaponFile, weapon: &Weapon, problems: &mut Problems) {
     let is_melee = weapon.range.is_none() && file.range.get().is_some() == file.range.is_given();
     let is_unlimited = weapon.payload.is_none() && file.payload.get().is_some() == file.payload.is_given();
     let gun_keys = [
-        ("pulse", file.pulse.place()),
-        ("burst", file.burst.place()),
-        ("payload", file.payload.place().filter(|_| weapon.payload.is_some())),
+        ("pulse", file.pulse.place().filter(|_| !file.damage.is_given())),
+        ("burst", file.burst.place().filter(|_| !file.damage.is_given())),
         ("automatic", file.automatic.place().filter(|_| weapon.is_automatic)),
         ("volley", file.volley.place().filter(|_| weapon.volley > 1)),
     ];

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
-use super::{Loader, ScenarioFile, check};
+use super::{Loader, ScenarioFile, check, rangeless_guns};
 use crate::builtin::Shelf;
 use crate::combat::Scenario;
 use crate::input::{Error, Field, Files, Name, Node, Place, Problems, Result, Slot, Source, path_from};
@@ -22,7 +22,7 @@ pub struct Document {
     /// With every `from` resolved, so that it stands alone.
     pub file: ScenarioFile,
     pub scenario: Scenario,
-    /// What its rosters left out or assumed.
+    /// What its rosters left out or assumed, and what it probably does not mean.
     pub notes: Vec<String>,
 }
 
@@ -58,9 +58,10 @@ impl Document {
         let mut loader = Loader::new(files);
         let mut file = ScenarioFile::read(node, "a scenario", &mut loader.problems);
         let is_resolved = file.as_mut().is_some_and(|file| loader.scenario(file));
-        let Loader { mut problems, notes, .. } = loader;
+        let Loader { mut problems, mut notes, .. } = loader;
         let scenario = file.as_ref().filter(|_| is_resolved).and_then(|file| check::scenario(file, &mut problems));
         let (file, scenario) = problems.finish(file.zip(scenario))?;
+        notes.extend(rangeless_guns(file.fighters()));
         let name = file.name.map(Name::to_string).unwrap_or_else(|| stem.to_owned());
         Ok(Self { name, argument: argument.to_owned(), file, scenario, notes })
     }
@@ -119,6 +120,13 @@ impl Document {
         tell_apart(problems.finish(Some(documents))?, files)
     }
 
+    /// Where it comes from, if it is built in.
+    pub fn shelf(&self) -> Option<Shelf> {
+        let source = self.file.place.source();
+        let mut shelves = Shelf::SCENARIOS.into_iter().map(|(_, shelf)| shelf);
+        shelves.find(|shelf| source.folder.is_none() && shelf.find(&source.name).is_some())
+    }
+
     /// Everything that bears on a fight, and nothing else.
     fn substance(&self) -> Json {
         fn strip(json: &mut Json) {
@@ -150,7 +158,7 @@ pub fn hash(bytes: impl AsRef<[u8]>) -> String {
 
 fn sources(written: &str, place: &Place, files: &Files) -> Result<Vec<Arc<Source>>> {
     let path = path_from(place, written).unwrap_or_default();
-    let shelves = [("duels", Shelf::Duels), ("encounters", Shelf::Encounters)];
+    let shelves = Shelf::SCENARIOS;
     if files.is_file(&path) {
         return Ok(vec![files.source(&path)?]);
     }
@@ -173,7 +181,7 @@ fn sources(written: &str, place: &Place, files: &Files) -> Result<Vec<Arc<Source
         };
         return if found.is_empty() { Err(empty()) } else { Ok(found) };
     }
-    if let Some((_, shelf)) = shelves.iter().find(|(name, _)| *name == written) {
+    if let Some(shelf) = Shelf::of_scenarios(written) {
         return Ok(shelf.names().iter().filter_map(|name| shelf.source(name)).collect());
     }
     let names: Vec<&str> = shelves.iter().flat_map(|(name, shelf)| shelf.names().into_iter().chain([*name])).collect();

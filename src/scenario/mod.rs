@@ -12,7 +12,7 @@ mod scenario_file;
 mod tests;
 mod vary;
 
-pub use cautions::{cautions, check_gunnery};
+pub use cautions::{cautions, check_gunnery, rangeless_guns};
 pub use check_fighter::check_fighters;
 pub use document::{Document, Kind, hash};
 pub use fighter_file::{ArmorFile, FighterFile, WeaponFile};

@@ -192,3 +192,11 @@ record! {
         next: Vec<NextFile>,
     }
 }
+
+impl ScenarioFile {
+    /// The entries of every side of every fight.
+    pub fn fighters(&self) -> impl Iterator<Item = &FighterFile> {
+        let later = self.next.items().iter().flat_map(|next| next.side.items());
+        self.side.items().iter().chain(later).flat_map(|side| side.fighter.items())
+    }
+}

@@ -3,6 +3,8 @@
 mod estimate;
 #[cfg(feature = "native")]
 mod frame;
+#[cfg(feature = "native")]
+mod parquet;
 mod quantiles;
 mod row;
 #[cfg(test)]
@@ -14,6 +16,8 @@ mod twin;
 pub use estimate::{Estimate, Interval};
 #[cfg(feature = "native")]
 pub use frame::data_frame;
+#[cfg(feature = "native")]
+pub use parquet::parquet_writer;
 pub use quantiles::{Z_95, student, z_for};
 pub use row::Row;
 pub use totals::{Total, totals};

@@ -32,15 +32,15 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
         let automatic = document.with_tactics(|_| true, &AUTO)?;
         for stack in request.stacks_of(scenario) {
             let mut groups = vec![Group::new(scenario, automatic.clone(), vec![stack.clone()], Role::Main)?];
-            if groups[0].cells[0].battles.len() > 1 || groups[0].battle().members.len() > 2 {
+            if groups[0].is_day() || !groups[0].first_fight().is_duel() {
                 return Err(Error::usage(
                     format!("{} is not a duel", document.name),
                     "name scenarios of one against one",
                 ));
             }
             let mut tried: Vec<(SideId, String)> = Vec::new();
+            let battle = &groups[0].cell(0).battles[0];
             for side in SideId::BOTH {
-                let battle = groups[0].battle();
                 let profile = battle.profile(battle.sides[side].first());
                 let name = battle.encounter.sides[side].name.clone();
                 let attacks = profile.attacks.iter().filter(|attack| attack.beyond < battle.encounter.distance);
@@ -76,7 +76,7 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
                 audits.extend(own().max_by(|a, b| win(a.1).total_cmp(&win(b.1))).map(|((_, choice), best)| Audit {
                     scenario: document.name.clone(),
                     rules: stack.name.clone(),
-                    side: groups[0].battle().encounter.sides[side].name.clone(),
+                    side: battle.encounter.sides[side].name.clone(),
                     auto_win: win(&groups[0]),
                     best_fixed_win: win(best),
                     best_fixed: choice.clone(),

@@ -2,10 +2,21 @@
 
 use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
-use crate::stats::Interval;
+use crate::stats::{Estimate, Interval};
 use crate::words::quoted;
 
 use super::Group;
+
+/// With fewer trials, a mean's interval rests on a spread that is itself a guess.
+const FEWEST_FOR_A_MEAN: u64 = 30;
+
+/// A figure against a goal.
+#[derive(Clone, Copy, Debug)]
+pub struct Judged {
+    pub estimate: Option<Interval>,
+    /// `None` if it is too close to call.
+    pub is_met: Option<bool>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Goal {
@@ -65,8 +76,17 @@ impl Goal {
         if self.is_ceiling { value <= self.bound() } else { value >= self.bound() }
     }
 
-    /// Whether it is met, if the whole interval agrees.
-    pub fn verdict(&self, interval: &Interval) -> Option<bool> {
-        Some(self.is_met_by(interval.low)).filter(|&is_met| is_met == self.is_met_by(interval.high))
+    pub fn judge(&self, reading: Estimate<'_>, z: f64) -> Judged {
+        let Some(mut interval) = reading.interval(z) else { return Judged { estimate: None, is_met: None } };
+        if interval.margin() == 0.0 {
+            // Trials that all agree only show that at most this share of others would not.
+            let unseen = z * z / (reading.sums.count as f64 + z * z);
+            let margin = unseen * interval.value.max(1.0);
+            interval = Interval { low: (interval.value - margin).max(0.0), ..Interval::around(interval.value, margin) };
+        }
+        let has_enough = reading.is_probability || reading.sums.count >= FEWEST_FOR_A_MEAN;
+        let is_met = self.is_met_by(interval.low);
+        let is_sure = has_enough && is_met == self.is_met_by(interval.high);
+        Judged { estimate: Some(interval), is_met: is_sure.then_some(is_met) }
     }
 }

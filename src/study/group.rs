@@ -1,16 +1,18 @@
 //! One scenario under some stacks, played on the same trials.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value as Json};
 
-use crate::combat::Battle;
-use crate::engine::{Cell, Figure, Job, Metric, Partial, Simulation, Usage};
+use super::waves::{self, Due};
+use super::{Chosen, Outline, chosen};
+use crate::engine::{Cell, Figure, Layout, Metric, Partial, Usage, Watch};
 use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
 use crate::notation::Notation;
 use crate::rules::Stack;
-use crate::scenario::{Document, check_gunnery};
+use crate::scenario::{Document, cautions, check_gunnery};
 use crate::stats::{Estimate, Interval, Total, Z_95, totals};
 use crate::words::{choose_from, closest, listed_briefly, quoted};
 
@@ -20,7 +22,11 @@ pub enum Role {
     /// Its figures are the study's results.
     Main,
     /// The comparison again, under another reading of the rules.
-    Reading(String),
+    Reading {
+        name: String,
+        /// The cells that test the very setting that it fixes, and of which it therefore says nothing.
+        moot: Vec<usize>,
+    },
     /// The reference with some of the other stack's settings, a bit for each.
     Subset(u64),
 }
@@ -28,87 +34,144 @@ pub enum Role {
 pub struct Group {
     /// An index into the request's scenarios.
     pub scenario: usize,
-    pub document: Document,
+    /// Without the values that a sweep sets: see `as_played`.
+    pub document: Arc<Document>,
+    /// The scenario's fields that a sweep sets, with their values.
+    varied: Vec<(String, String)>,
     pub role: Role,
     pub params: Map<String, Json>,
     /// For each varied key, the index of its value.
     pub position: Vec<usize>,
+    /// One for each cell.
     pub stacks: Vec<Stack>,
-    pub cells: Vec<Cell>,
+    pub fights: Vec<Outline>,
+    /// By cell, since a figure's scale depends on the rules.
+    figures: Vec<Vec<Figure>>,
+    notes: Vec<Notes>,
+    pub(super) cell_weight: usize,
     pub trials: u64,
     /// By cell, then by figure.
     pub totals: Vec<Vec<Total>>,
     pub usage: Vec<Usage>,
-    /// Everything tallied so far, kept so that more trials can be added.
-    tallies: Vec<Partial>,
+}
+
+/// What is kept of a cell's playbooks.
+#[derive(Default)]
+struct Notes {
+    cautions: OnceLock<Vec<String>>,
+    /// For each fight.
+    chosen: OnceLock<Vec<Vec<Chosen>>>,
+}
+
+fn with_fields<'d>(document: &'d Document, fields: &[(String, String)]) -> Result<Cow<'d, Document>> {
+    if fields.is_empty() {
+        return Ok(Cow::Borrowed(document));
+    }
+    let fields: Vec<(&str, &str)> = fields.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+    document.varied(&fields, &Place::named("--vary")).map(Cow::Owned)
 }
 
 impl Group {
-    pub fn new(scenario: usize, document: Document, stacks: Vec<Stack>, role: Role) -> Result<Self> {
-        stacks.iter().try_for_each(|stack| check_gunnery(&document, stack))?;
-        let cells: Vec<Cell> = stacks.iter().map(|stack| Cell::new(&document.scenario, &stack.rules)).collect();
-        let usage = vec![Usage::default(); cells.len()];
+    pub fn new(scenario: usize, document: impl Into<Arc<Document>>, stacks: Vec<Stack>, role: Role) -> Result<Self> {
+        Ok(Self { role, ..Self::varied(scenario, document.into(), Vec::new(), stacks)? })
+    }
+
+    /// A main group of a scenario with some fields set.
+    pub(super) fn varied(
+        scenario: usize,
+        document: Arc<Document>,
+        varied: Vec<(String, String)>,
+        stacks: Vec<Stack>,
+    ) -> Result<Self> {
+        let played = with_fields(&document, &varied)?;
+        stacks.iter().try_for_each(|stack| check_gunnery(&played, stack))?;
         Ok(Self {
             scenario,
-            document,
-            role,
+            role: Role::Main,
             params: Map::new(),
             position: Vec::new(),
-            stacks,
-            cells,
+            fights: played.scenario.fights.iter().map(Outline::of).collect(),
+            figures: stacks.iter().map(|stack| Layout::new(&played.scenario, &stack.rules).figures).collect(),
+            notes: stacks.iter().map(|_| Notes::default()).collect(),
+            cell_weight: waves::weight(&played.scenario),
             trials: 0,
             totals: Vec::new(),
-            usage,
-            tallies: Vec::new(),
+            usage: vec![Usage::default(); stacks.len()],
+            document: Arc::clone(&document),
+            varied,
+            stacks,
         })
     }
 
-    /// Plays more trials of some groups, and brings their totals up to date.
-    pub fn play(groups: &mut [(&mut Self, Range<u64>)], simulation: &Simulation<'_>) -> Result<()> {
-        let jobs: Vec<Job<'_>> =
-            groups.iter().map(|(group, trials)| Job { cells: &group.cells, trials: trials.clone() }).collect();
-        let partials = simulation.run(&jobs)?;
-        Self::absorb(groups, partials)
+    /// The scenario with a sweep's values set.
+    pub(super) fn as_played(&self) -> Cow<'_, Document> {
+        with_fields(&self.document, &self.varied).expect("these values were checked when the group was made")
+    }
+
+    /// Builds a cell anew. The group keeps none, since they can be large.
+    pub fn cell(&self, cell: usize) -> Cell {
+        Cell::new(&self.as_played().scenario, &self.stacks[cell].rules)
+    }
+
+    pub fn cautions(&self, cell: usize) -> &[String] {
+        self.notes[cell].cautions.get_or_init(|| self.cell(cell).playbooks.iter().flat_map(cautions).collect())
+    }
+
+    /// What tactics come to in each fight.
+    pub fn chosen(&self, cell: usize) -> &[Vec<Chosen>] {
+        self.notes[cell].chosen.get_or_init(|| self.cell(cell).playbooks.iter().map(chosen).collect())
+    }
+
+    /// Works out `cautions` and `chosen` from a cell that is already built.
+    pub(super) fn take_notes(&self, index: usize, cell: &Cell, watch: &Watch) -> Result<()> {
+        let notes = &self.notes[index];
+        if notes.chosen.get().is_none() {
+            let each = cell.playbooks.iter().map(|playbook| watch.check().map(|()| chosen(playbook)));
+            let each: Vec<Vec<Chosen>> = each.collect::<Result<_>>()?;
+            notes.chosen.get_or_init(|| each);
+            notes.cautions.get_or_init(|| cell.playbooks.iter().flat_map(cautions).collect());
+        }
+        Ok(())
     }
 
     /// Adds tallies whose `job` is an index into `groups`.
-    pub fn absorb(groups: &mut [(&mut Self, Range<u64>)], mut partials: Vec<Partial>) -> Result<()> {
-        for partial in &partials {
-            groups[partial.job].0.usage.iter_mut().zip(&partial.usage).for_each(|(all, part)| all.add(part));
-        }
+    pub(super) fn absorb(groups: &mut [Due<'_>], mut partials: Vec<Partial>) -> Result<()> {
         for (job, (group, _)) in groups.iter_mut().enumerate() {
-            partials.extend(group.tallies.drain(..).map(|earlier| Partial { job, ..earlier }));
+            let own = |figures: Vec<Total>| figures.into_iter().map(|total| total.own).collect();
+            partials.push(Partial { job, sums: group.totals.drain(..).map(own).collect(), usage: Vec::new() });
         }
         let shape: Vec<(usize, usize)> =
-            groups.iter().map(|(group, _)| (group.cells.len(), group.figures().len())).collect();
+            groups.iter().map(|(group, _)| (group.stacks.len(), group.figures().len())).collect();
         for ((group, trials), totals) in groups.iter_mut().zip(totals(&partials, &shape)?) {
-            let sums = totals.iter().map(|figures| figures.iter().map(|total| total.own.clone()).collect()).collect();
-            group.tallies = vec![Partial { job: 0, sums, usage: Vec::new() }];
-            (group.trials, group.totals) = (group.trials + (trials.end - trials.start), totals);
+            group.trials += trials.end - trials.start;
+            group.totals = totals;
         }
         Ok(())
     }
 
     pub fn figures(&self) -> &[Figure] {
-        self.cells[0].figures()
+        &self.figures[0]
     }
 
-    /// The first or only fight, under the reference.
-    pub fn battle(&self) -> &Battle {
-        &self.cells[0].battles[0]
+    pub fn first_fight(&self) -> &Outline {
+        &self.fights[0]
+    }
+
+    pub fn is_day(&self) -> bool {
+        self.fights.len() > 1
     }
 
     /// A figure's scenario, side and fighter, as results name them.
     pub fn names(&self, figure: &Figure) -> (String, Option<&str>, Option<&str>) {
-        let battle = &self.cells[0].battles[figure.fight.unwrap_or(0)];
-        let scenario = figure.fight.map_or_else(
-            || self.document.name.clone(),
-            |_| format!("{}: {}", self.document.name, battle.encounter.name),
-        );
+        let fight = &self.fights[figure.fight.unwrap_or(0)];
+        let scenario = match figure.fight {
+            Some(_) => format!("{}: {}", self.document.name, fight.name),
+            None => self.document.name.clone(),
+        };
         (
             scenario,
-            figure.side.map(|side| battle.encounter.sides[side].name.as_str()),
-            figure.fighter.map(|fighter| battle.names[fighter].as_str()),
+            figure.side.map(|side| fight.side_names[side].as_str()),
+            figure.fighter.map(|fighter| fight.names[fighter].as_str()),
         )
     }
 
@@ -175,7 +238,7 @@ impl Group {
     }
 
     pub fn reading(&self, cell: usize, figure: usize) -> Estimate<'_> {
-        let Figure { scale, metric, .. } = self.cells[cell].figures()[figure];
+        let Figure { scale, metric, .. } = self.figures[cell][figure];
         Estimate { sums: &self.totals[cell][figure].own, scale, is_probability: metric.is_probability() }
     }
 
@@ -204,7 +267,7 @@ impl Group {
             .enumerate()
             .filter(|(_, figure)| figure.metric.is_probability() && figure.fight.is_none());
         let intervals = figures.flat_map(|(figure, _)| {
-            (0..self.cells.len()).flat_map(move |cell| [self.estimate(cell, figure), self.difference(cell, figure)])
+            (0..self.stacks.len()).flat_map(move |cell| [self.estimate(cell, figure), self.difference(cell, figure)])
         });
         intervals.flatten().map(|interval| interval.high - interval.low).fold(0.0, f64::max)
     }

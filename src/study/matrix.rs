@@ -10,7 +10,7 @@ use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::input::{Error, Files, Name, Place, Result, Slot, path_from};
 use crate::notation::{Feet, Notation, Percent};
-use crate::scenario::{Document, FighterFile, Loader, ScenarioFile, SideFile, check_fighters};
+use crate::scenario::{Document, FighterFile, Loader, ScenarioFile, SideFile, check_fighters, rangeless_guns};
 use crate::words::quoted;
 
 const MOST_FIGHTERS: usize = 60;
@@ -70,8 +70,9 @@ pub fn match_ups(written: &[String], distance: Feet, files: &Files) -> Result<(V
         (fighter.count, fighter.arrives) = Default::default();
         check_fighters(std::slice::from_ref(fighter), &mut loader.problems);
     }
-    let Loader { problems, notes, .. } = loader;
+    let Loader { problems, mut notes, .. } = loader;
     problems.finish(Some(()))?;
+    notes.extend(rangeless_guns(&fighters));
     let names: Vec<String> = fighters.iter().filter_map(|fighter| fighter.name.map(Name::to_string)).collect();
     if !(2..=MOST_FIGHTERS).contains(&names.len()) {
         return Err(Error::usage(
@@ -119,7 +120,7 @@ impl Standings {
             }
             Self { wins }
         };
-        (0..groups[0].cells.len()).map(under).collect()
+        (0..groups[0].stacks.len()).map(under).collect()
     }
 
     /// A fighter's mean chance to win, over all its foes.

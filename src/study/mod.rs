@@ -7,8 +7,11 @@ mod choices;
 pub mod gate;
 mod goal;
 mod group;
+mod histogram;
+mod losses;
 mod matrix;
 pub mod odds;
+mod outline;
 mod plan;
 #[cfg(feature = "native")]
 mod raw;
@@ -19,6 +22,7 @@ mod robustness;
 mod sample;
 mod shard;
 mod solve;
+mod waves;
 
 pub use ablate::Ablation;
 pub use audit::{Audit, audit};
@@ -26,12 +30,15 @@ pub use axis::Axis;
 pub use choices::{Chosen, attack_name, chosen};
 pub use goal::Goal;
 pub use group::{Group, Role};
+pub use histogram::Histogram;
+pub use losses::Loss;
 pub use matrix::{BalanceBand, Standings, match_ups};
+pub use outline::Outline;
 pub use plan::{Findings, Study};
 #[cfg(feature = "native")]
 pub use raw::write_raw;
 pub use replay::{Replay, Search};
 pub use request::{Design, Effort, Request};
-pub use sample::{Histogram, MOST_DETAILED, Sample};
+pub use sample::{FighterSample, MOST_DETAILED, Sample};
 pub use shard::{Part, Shard};
-pub use solve::{Doubt, Solution};
+pub use solve::{Confirmed, Doubt, Room, Solution};

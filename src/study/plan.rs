@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::{
-    Ablation, Axis, Design, Effort, Group, Request, Role, Sample, Solution, Standings, ablate, robustness, solve,
+    Ablation, Axis, Design, Effort, Group, Outline, Request, Role, Sample, Solution, Standings, ablate, robustness,
+    solve,
 };
-use crate::engine::{Metric, Simulation};
+use crate::engine::{Metric, Simulation, Watch};
 use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::limits;
-use crate::scenario::cautions;
 use crate::words::{counted, grouped, listed_briefly};
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -75,7 +75,7 @@ pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
 pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], position: &[usize]) -> Result<Group> {
     let place = Place::named("--vary");
     let mut stacks = request.stacks_of(scenario);
-    let mut fields: Vec<(&str, &str)> = Vec::new();
+    let mut fields: Vec<(String, String)> = Vec::new();
     for (axis, &index) in axes.iter().zip(position) {
         if axis.is_setting() {
             stacks = stacks
@@ -83,16 +83,16 @@ pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], po
                 .map(|stack| stack.with_ruling(&axis.key, &axis.values[index], &place))
                 .collect::<Result<_>>()?;
         } else {
-            fields.push((&axis.key, &axis.values[index]));
+            fields.push((axis.key.clone(), axis.values[index].clone()));
         }
     }
-    let mut group = Group::new(scenario, request.scenarios[scenario].varied(&fields, &place)?, stacks, Role::Main)?;
+    let mut group = Group::varied(scenario, request.scenarios[scenario].clone(), fields, stacks)?;
     group.params = axes.iter().zip(position).map(|(axis, &index)| (axis.key.clone(), axis.param(index))).collect();
     group.position = position.to_vec();
     Ok(group)
 }
 
-fn groups(request: &Request) -> Result<Vec<Group>> {
+fn groups(request: &Request, watch: &Watch) -> Result<Vec<Group>> {
     let scenarios = 0..request.scenarios.len();
     let cells: usize = request.uses.iter().map(Vec::len).sum();
     check_size(request, cells)?;
@@ -116,40 +116,33 @@ fn groups(request: &Request) -> Result<Vec<Group>> {
             let positions = scenarios.flat_map(|scenario| {
                 (0..first * second).map(move |index| (scenario, [index / second, index % second]))
             });
-            positions
-                .map(|(scenario, position)| varied_group(request, scenario, axes, &position[..axes.len()]))
-                .collect()
+            let group = |(scenario, position): (usize, [usize; 2])| {
+                watch.check()?;
+                varied_group(request, scenario, axes, &position[..axes.len()])
+            };
+            positions.map(group).collect()
         }
     }
 }
 
 impl Study {
     /// Checks everything that can be checked before the first trial.
-    pub fn plan(mut request: Request) -> Result<Self> {
-        let groups = groups(&request)?;
+    pub fn plan(mut request: Request, watch: &Watch) -> Result<Self> {
+        let groups = groups(&request, watch)?;
         if let Some(path) = &request.focus {
             groups.iter().try_for_each(|group| group.find_path(path, &Place::named("--metric")).map(drop))?;
         }
         let mut warnings = request.warnings();
         if request.effort == Effort::Default {
             // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
-            let weight = |group: &Group| {
-                group
-                    .cells
-                    .iter()
-                    .flat_map(|cell| &cell.battles)
-                    .map(|battle| match battle.members.len() {
-                        2 => 1,
-                        fighters => 2 * fighters as u64,
-                    })
-                    .sum::<u64>()
-            };
+            let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };
+            let weight = |group: &Group| group.stacks.len() as u64 * group.fights.iter().map(of_fight).sum::<u64>();
             let affordable = DEFAULT_FIGHTS / groups.iter().map(weight).sum::<u64>().max(1);
             let trials = [DEFAULT_TRIALS, 500_000, 200_000, 100_000, 50_000, 20_000]
                 .into_iter()
                 .find(|&trials| trials <= affordable)
                 .unwrap_or(10_000);
-            let cells: usize = groups.iter().map(|group| group.cells.len()).sum();
+            let cells: usize = groups.iter().map(|group| group.stacks.len()).sum();
             let trials = if cells <= 2 && !matches!(request.design, Design::Solve { .. }) {
                 trials.max(100_000)
             } else {
@@ -174,8 +167,8 @@ impl Study {
     pub fn cautions(&self) -> Vec<String> {
         let mut found: Vec<(String, Vec<String>)> = Vec::new();
         for group in self.main_groups() {
-            for (cell, stack) in group.cells.iter().zip(&group.stacks) {
-                for caution in cell.playbooks.iter().flat_map(cautions) {
+            for (cell, stack) in group.stacks.iter().enumerate() {
+                for caution in group.cautions(cell) {
                     let caution = format!("in {}, {caution}", group.document.name);
                     let under = format!(
                         "{}{}",
@@ -223,7 +216,7 @@ impl Study {
         }
         let mut warnings = self.cautions();
         let times_out = |group: &&Group| {
-            (0..group.cells.len()).any(|cell| group.value(cell, group.of_fight(Metric::Timeout)) > 0.1)
+            (0..group.stacks.len()).any(|cell| group.value(cell, group.of_fight(Metric::Timeout)) > 0.1)
         };
         let mut slow: Vec<&str> =
             self.main_groups().filter(times_out).map(|group| group.document.name.as_str()).collect();

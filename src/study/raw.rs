@@ -1,6 +1,6 @@
 //! One Parquet row for each trial, written a row group at a time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,15 +10,14 @@ use polars::prelude::*;
 use super::{Group, Study};
 use crate::engine::{Driver, Metric, Scorecard, Simulation};
 use crate::input::{Error, Result};
-use crate::stats::Row;
+use crate::stats::{Row, parquet_writer};
 
 /// The values in one row group, which bounds the memory used.
 const GROUP_VALUES: usize = 2 << 20;
 
 /// A figure's column: "Red.Ann.dead", after its fight's name in a day.
 fn column_name(group: &Group, figure: usize) -> String {
-    let fight =
-        group.figures()[figure].fight.map(|fight| format!("{}: ", group.cells[0].battles[fight].encounter.name));
+    let fight = group.figures()[figure].fight.map(|fight| format!("{}: ", group.fights[fight].name));
     format!("{}{}", fight.unwrap_or_default(), group.path(figure))
 }
 
@@ -31,15 +30,14 @@ pub fn write_raw(
 ) -> Result<()> {
     // Scenarios differ in their fighters, so each row has values only in its own scenario's columns.
     let mut columns: Vec<(String, Metric)> = Vec::new();
+    let mut known: HashSet<String> = HashSet::new();
     for group in study.main_groups() {
         let own = (0..group.figures().len()).map(|figure| (column_name(group, figure), group.figures()[figure].metric));
-        let new: Vec<(String, Metric)> =
-            own.filter(|(name, _)| !columns.iter().any(|(known, _)| known == name)).collect();
-        columns.extend(new);
+        columns.extend(own.filter(|(name, _)| known.insert(name.clone())));
     }
     let trials_of = |group: &Group| only.clone().unwrap_or(0..group.trials);
     simulation.watch.planned.fetch_add(
-        study.main_groups().map(|group| trials_of(group).count() as u64 * group.cells.len() as u64).sum(),
+        study.main_groups().map(|group| trials_of(group).count() as u64 * group.stacks.len() as u64).sum(),
         Relaxed,
     );
     let cells: Vec<Row> = study
@@ -58,8 +56,9 @@ pub fn write_raw(
 
     let (mut file, mut writer) = (Some(file), None);
     for (key_row, (group, cell)) in
-        study.main_groups().flat_map(|group| group.cells.iter().map(move |cell| (group, cell))).enumerate()
+        study.main_groups().flat_map(|group| (0..group.stacks.len()).map(move |cell| (group, cell))).enumerate()
     {
+        let cell = &group.cell(cell);
         let own: HashMap<String, usize> =
             (0..cell.figures().len()).map(|figure| (column_name(group, figure), figure)).collect();
         let (mut driver, mut scorecard) =
@@ -71,7 +70,7 @@ pub fn write_raw(
                 trials.clone().step_by(cell.block()).map(|first| first..(first + cell.block() as u64).min(trials.end))
             {
                 simulation.watch.check()?;
-                driver.play(study.request.seed, block.clone(), &mut scorecard);
+                driver.play(study.request.seed, block.clone(), &mut scorecard, simulation.watch)?;
                 values.iter_mut().zip(cell.figures()).for_each(|(values, figure)| {
                     values.extend((0..block.clone().count()).map(|row| scorecard.value(figure, row)))
                 });
@@ -96,10 +95,7 @@ pub fn write_raw(
             let frame = DataFrame::new_infer_height(frame)?;
             if let Some(file) = file.take() {
                 writer = Some(
-                    ParquetWriter::new(file)
-                        .with_compression(ParquetCompression::Snappy)
-                        .with_statistics(StatisticsOptions::empty())
-                        .batched(frame.schema())?,
+                    parquet_writer(file, &frame).with_statistics(StatisticsOptions::empty()).batched(frame.schema())?,
                 );
             }
             writer

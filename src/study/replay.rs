@@ -1,9 +1,12 @@
 //! Finding one trial by what happened in it, and playing it again under an observer.
 
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Group;
 use super::sample::{Likeness, disaster, typical};
 use crate::aftermath::DayEvent;
-use crate::engine::{Driver, Metric, Plain, Scorecard, Simulation};
+use crate::engine::{Cell, Driver, Metric, Plain, Scorecard, Simulation};
 use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
@@ -11,6 +14,8 @@ use crate::words::{grouped, listed, quoted};
 
 /// Picking among more matches than this would change nothing that matters.
 const MOST_MATCHES: usize = 200_000;
+/// The search for a typical trial makes do with what it has after this many strike rolls.
+const TYPICAL_ROLLS: f64 = 20e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pick {
@@ -96,7 +101,7 @@ impl Search {
 
     /// The trial that it asks for among the first `trials`, under the group's first stack.
     pub fn find(&self, group: &Group, simulation: &Simulation<'_>, trials: u64) -> Result<u64> {
-        let cell = &group.cells[0];
+        let cell = &group.cell(0);
         let (mut driver, mut scorecard) =
             (Driver::new(cell, simulation.engine, simulation.level), Scorecard::new(cell));
         let [win, deaths, strike_rolls] = [
@@ -109,12 +114,15 @@ impl Search {
             .map(|fighter| group.of_fighter(fighter, Metric::Down))
             .collect();
         let mut matches: Vec<Likeness> = Vec::new();
-        for first in (0..trials).step_by(cell.block()) {
+        let mut rolls_played: f64 = 0.0;
+        simulation.watch.planned.fetch_add(trials, Relaxed);
+        for block in growing_blocks(trials, cell.block() as u64) {
             simulation.watch.check()?;
-            let block = first..(first + cell.block() as u64).min(trials);
-            driver.play(simulation.seed, block.clone(), &mut scorecard);
+            driver.play(simulation.seed, block.clone(), &mut scorecard, simulation.watch)?;
+            simulation.watch.played.fetch_add(block.end - block.start, Relaxed);
             for (row, trial) in block.enumerate() {
                 let value = |figure: usize| scorecard.value(&cell.figures()[figure], row);
+                rolls_played += value(strike_rolls).unwrap_or(0.0);
                 if self.criteria.iter().all(|criterion| {
                     value(criterion.figure)
                         .is_some_and(|value| criterion.accepts.contains(&value.total_cmp(&criterion.bound)))
@@ -129,7 +137,8 @@ impl Search {
                     });
                 }
             }
-            if matches.len() >= if self.pick == Pick::First { 1 } else { MOST_MATCHES } {
+            let any_will_do = self.pick == Pick::First || (self.pick == Pick::Typical && rolls_played > TYPICAL_ROLLS);
+            if matches.len() >= if any_will_do { 1 } else { MOST_MATCHES } {
                 break;
             }
         }
@@ -147,21 +156,41 @@ impl Search {
     }
 }
 
+/// Blocks that start at one trial and double, since one trial can be long enough to end a search.
+fn growing_blocks(trials: u64, most: u64) -> impl Iterator<Item = Range<u64>> {
+    let block_from = move |first: u64| {
+        let end = (2 * first).max(1).min((first + 1).next_multiple_of(most));
+        (first < trials).then(|| first..end.min(trials))
+    };
+    std::iter::successors(block_from(0), move |block| block_from(block.end))
+}
+
 /// One trial under each of a group's stacks.
 pub struct Replay<'g> {
     pub group: &'g Group,
+    pub cells: Vec<Cell>,
     pub seed: u64,
     pub trial: u64,
-    pub events: Vec<Vec<DayEvent>>,
 }
 
 impl<'g> Replay<'g> {
     pub fn new(group: &'g Group, seed: u64, trial: u64) -> Self {
-        let events = group.cells.iter().map(|cell| {
-            let mut events: Vec<DayEvent> = Vec::new();
-            Plain::new(cell).play(seed, trial, &mut events);
-            events
+        Self { group, cells: (0..group.stacks.len()).map(|cell| group.cell(cell)).collect(), seed, trial }
+    }
+
+    /// Plays each round only when its events are asked for.
+    pub fn events(&self, cell: usize) -> impl Iterator<Item = DayEvent> {
+        let mut plain = Plain::new(&self.cells[cell]);
+        let mut opening: Vec<DayEvent> = Vec::new();
+        plain.begin(self.seed, self.trial, &mut opening);
+        let mut has_more = true;
+        let rounds = std::iter::from_fn(move || {
+            has_more.then(|| {
+                let mut round: Vec<DayEvent> = Vec::new();
+                has_more = plain.step(&mut round);
+                round
+            })
         });
-        Self { group, seed, trial, events: events.collect() }
+        opening.into_iter().chain(rounds.flatten())
     }
 }

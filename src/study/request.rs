@@ -1,6 +1,7 @@
 //! What a study is asked to do, with every file already read.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +49,7 @@ pub enum Effort {
 #[derive(Clone, Debug)]
 pub struct Request {
     pub design: Design,
-    pub scenarios: Vec<Document>,
+    pub scenarios: Vec<Arc<Document>>,
     /// Every different stack. One typed stack gives several if it lies on scenarios' own.
     pub stacks: Vec<Stack>,
     /// For each scenario, its stacks as indices into `stacks`; the first is the reference.
@@ -108,7 +109,7 @@ impl Request {
         }
         problems.finish(Some(Self {
             design,
-            scenarios,
+            scenarios: scenarios.into_iter().map(Arc::new).collect(),
             stacks,
             uses,
             effort: Effort::Default,

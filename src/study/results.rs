@@ -1,24 +1,43 @@
 //! A study as data: the tidy table, and the JSON around it. Nothing here depends on the clock, the
 //! threads or the engine.
 
+use std::sync::Arc;
+
 use serde::Serialize;
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::solve::Confirmed;
-use super::{Design, Findings, Group, Solution, Study, chosen};
+use super::{Chosen, Design, Findings, Group, Solution, Study};
 use crate::input::Field;
+use crate::scenario::Document;
 use crate::stats::Row;
 
 /// The version of the results' layout.
 const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
-pub struct ResultsJson {
+pub struct ResultsJson<'s> {
     #[serde(flatten)]
     head: Json,
     results: Vec<Row>,
     #[serde(flatten)]
-    rest: serde_json::Map<String, Json>,
+    inputs: Json,
+    tactics: Vec<TacticsRow<'s>>,
+    #[serde(flatten)]
+    findings: Json,
+}
+
+#[derive(Serialize)]
+struct TacticsRow<'s> {
+    scenario: &'s str,
+    rules: &'s str,
+    /// Only in a day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fight: Option<&'s str>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    params: &'s Map<String, Json>,
+    #[serde(flatten)]
+    chosen: &'s Chosen,
 }
 
 impl Group {
@@ -57,14 +76,14 @@ fn joined(mut table: Json, more: Json) -> Json {
 impl Study {
     pub fn rows(&self) -> Vec<Row> {
         let of = |group: &Group| -> Vec<Row> {
-            (0..group.cells.len())
+            (0..group.stacks.len())
                 .flat_map(|cell| (0..group.figures().len()).map(move |figure| group.row(cell, figure)))
                 .collect()
         };
         self.main_groups().flat_map(of).collect()
     }
 
-    pub fn json(&self) -> ResultsJson {
+    pub fn json(&self) -> ResultsJson<'_> {
         let request = &self.request;
         let stack = |(index, stack): (usize, &crate::rules::Stack)| {
             let users: Vec<&str> = request
@@ -77,21 +96,18 @@ impl Study {
             let only = if users.len() < request.scenarios.len() { json!({ "scenarios": users }) } else { Json::Null };
             joined(json!({ "rules": stack.name, "settings": stack.settings.write() }), only)
         };
-        let mut rest = serde_json::Map::new();
-        rest.insert("reference".into(), request.stacks[request.uses[0][0]].name.as_str().into());
-        rest.insert("stacks".into(), request.stacks.iter().enumerate().map(stack).collect());
-        rest.insert(
-            "scenarios".into(),
-            request
-                .scenarios
-                .iter()
-                .map(|document| json!({ "name": document.name, "hash": document.hash() }))
-                .collect(),
-        );
-        rest.insert("tactics".into(), self.main_groups().flat_map(tactics).collect());
-        rest.extend(self.findings_json().into_iter().map(|(key, value)| (key.to_owned(), value)));
-        let head = json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "seed": request.seed });
-        ResultsJson { head, results: self.rows(), rest }
+        let scenario = |document: &Arc<Document>| json!({ "name": document.name, "hash": document.hash() });
+        ResultsJson {
+            head: json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "seed": request.seed }),
+            results: self.rows(),
+            inputs: json!({
+                "reference": request.stacks[request.uses[0][0]].name,
+                "stacks": request.stacks.iter().enumerate().map(stack).collect::<Json>(),
+                "scenarios": request.scenarios.iter().map(scenario).collect::<Json>(),
+            }),
+            tactics: self.main_groups().flat_map(tactics).collect(),
+            findings: self.findings_json().into_iter().collect(),
+        }
     }
 
     fn findings_json(&self) -> Vec<(&'static str, Json)> {
@@ -130,7 +146,7 @@ impl Study {
 
     fn robustness_json(&self, group: &Group) -> Vec<Json> {
         let figures =
-            (1..group.cells.len()).flat_map(|cell| (0..group.figures().len()).map(move |figure| (cell, figure)));
+            (1..group.stacks.len()).flat_map(|cell| (0..group.figures().len()).map(move |figure| (cell, figure)));
         let row = |(cell, figure): (usize, usize)| {
             let spread = self.spread(group, cell, figure)?;
             let [least, most] = spread.extremes().map(|(_, difference)| difference.value);
@@ -141,18 +157,17 @@ impl Study {
     }
 }
 
-fn tactics(group: &Group) -> Vec<Json> {
-    let mut rows: Vec<Json> = Vec::new();
-    for (cell, stack) in group.cells.iter().zip(&group.stacks) {
-        for playbook in &cell.playbooks {
-            let mut keys = json!({ "scenario": group.document.name, "rules": stack.name });
-            if cell.battles.len() > 1 {
-                keys["fight"] = playbook.battle.encounter.name.as_str().into();
-            }
-            if !group.params.is_empty() {
-                keys["params"] = group.params.clone().into();
-            }
-            rows.extend(chosen(playbook).iter().map(|chosen| joined(keys.clone(), json!(chosen))));
+fn tactics(group: &Group) -> Vec<TacticsRow<'_>> {
+    let mut rows: Vec<TacticsRow<'_>> = Vec::new();
+    for (cell, stack) in group.stacks.iter().enumerate() {
+        for (choices, fight) in group.chosen(cell).iter().zip(&group.fights) {
+            rows.extend(choices.iter().map(|chosen| TacticsRow {
+                scenario: &group.document.name,
+                rules: &stack.name,
+                fight: group.is_day().then_some(&fight.name),
+                params: &group.params,
+                chosen,
+            }));
         }
     }
     rows
@@ -160,8 +175,8 @@ fn tactics(group: &Group) -> Vec<Json> {
 
 fn solution_json(solution: &Solution) -> Json {
     let side = |confirmed: Option<Confirmed>| {
-        confirmed.map(|Confirmed { index, estimate }| {
-            json!({ "at": solution.axis.param(index), "value": estimate.map(|e| e.value), "low": estimate.map(|e| e.low), "high": estimate.map(|e| e.high) })
+        confirmed.map(|Confirmed { index, estimate, is_met }| {
+            json!({ "at": solution.axis.param(index), "value": estimate.map(|e| e.value), "low": estimate.map(|e| e.low), "high": estimate.map(|e| e.high), "is_met": is_met })
         })
     };
     json!({

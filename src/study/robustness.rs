@@ -1,5 +1,7 @@
 //! Repeating a comparison under each other reading of the rules.
 
+use std::collections::BTreeSet;
+
 use super::plan::check_size;
 use super::{Group, Request, Role, Study};
 use crate::combat::Defend;
@@ -19,7 +21,7 @@ fn rulings() -> Vec<(&'static str, &'static str)> {
 }
 
 pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result<Vec<Group>> {
-    check_size(request, groups.iter().map(|group| group.cells.len()).sum::<usize>() * (rulings().len() + 3))?;
+    check_size(request, groups.iter().map(|group| group.stacks.len()).sum::<usize>() * (rulings().len() + 3))?;
     let place = Place::named("--robust");
     for (scenario, document) in request.scenarios.iter().enumerate() {
         let stacks = request.stacks_of(scenario);
@@ -27,12 +29,16 @@ pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result
             let reread: Vec<Stack> =
                 stacks.iter().map(|stack| stack.with_ruling(key, value, &place)).collect::<Result<_>>()?;
             if reread.iter().zip(&stacks).any(|(reread, stack)| reread.settings.write() != stack.settings.write()) {
-                groups.push(Group::new(scenario, document.clone(), reread, Role::Reading(format!("{key}={value}")))?);
+                let setting = |cell: usize| stacks[cell].settings.write()[key].clone();
+                let moot = (1..stacks.len()).filter(|&cell| setting(cell) != setting(0)).collect();
+                let role = Role::Reading { name: format!("{key}={value}"), moot };
+                groups.push(Group::new(scenario, document.clone(), reread, role)?);
             }
         }
         for (name, defend) in [("passive defense", Defend::Free), ("eager defense", Defend::Always)] {
             let changed = document.with_tactics(|_| true, &[("defend", defend.name())])?;
-            groups.push(Group::new(scenario, changed, stacks.clone(), Role::Reading(name.to_owned()))?);
+            let role = Role::Reading { name: name.to_owned(), moot: Vec::new() };
+            groups.push(Group::new(scenario, changed, stacks.clone(), role)?);
         }
     }
     Ok(groups)
@@ -65,10 +71,21 @@ impl Spread<'_> {
 }
 
 impl Study {
+    /// The readings that are left out for a cell, since they would switch off what it tests.
+    pub fn moot_readings(&self, cell: usize) -> BTreeSet<&str> {
+        let moot = self.groups.iter().filter_map(|group| match &group.role {
+            Role::Reading { name, moot } if moot.contains(&cell) => Some(name.as_str()),
+            _ => None,
+        });
+        moot.collect()
+    }
+
     pub fn spread(&self, group: &Group, cell: usize, figure: usize) -> Option<Spread<'_>> {
         let readings =
             self.groups.iter().filter(|other| other.scenario == group.scenario).filter_map(|other| match &other.role {
-                Role::Reading(name) => Some((name.as_str(), other.difference(cell, figure)?)),
+                Role::Reading { name, moot } if !moot.contains(&cell) => {
+                    Some((name.as_str(), other.difference(cell, figure)?))
+                }
                 _ => None,
             });
         Some(Spread { own: group.difference(cell, figure)?, readings: readings.collect() })

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-use super::{Group, Study};
+use super::losses::LossCounter;
+use super::{Group, Histogram, Loss, Study};
 use crate::aftermath::DayEvent;
-use crate::combat::{Ending, Event, Observer, Points};
+use crate::combat::{Barrier, Ending, Event, Observer, Points};
 use crate::engine::{Cell, Plain, Simulation, Watch};
 use crate::ids::{BySide, FighterId, FighterRange, SideId};
 use crate::input::Result;
@@ -23,54 +23,26 @@ pub const MOST_DETAILED: usize = 30;
 /// The fighter-trials in one sample.
 const BUDGET: u64 = 100_000;
 
-/// How often each whole number came up.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Histogram {
-    counts: FxHashMap<u32, u64>,
-    pub total: u64,
-}
-
-impl Histogram {
-    fn add(&mut self, value: u32) {
-        *self.counts.entry(value).or_default() += 1;
-        self.total += 1;
-    }
-
-    fn merge(&mut self, other: Self) {
-        other.counts.into_iter().for_each(|(value, count)| *self.counts.entry(value).or_default() += count);
-        self.total += other.total;
-    }
-
-    /// The least value that at least `share` of the trials do not exceed.
-    pub fn quantile(&self, share: f64) -> Option<u32> {
-        let (mut values, mut seen): (Vec<u32>, u64) = (self.counts.keys().copied().collect(), 0);
-        values.sort_unstable();
-        values.into_iter().find(|value| {
-            seen += self.counts[value];
-            seen as f64 >= share * self.total as f64
-        })
-    }
-
-    pub fn share(&self, values: impl std::ops::RangeBounds<u32>) -> f64 {
-        let counts = self.counts.iter().filter(|(value, _)| values.contains(value)).map(|(_, count)| count);
-        counts.sum::<u64>() as f64 / self.total.max(1) as f64
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FighterSample {
-    /// In S.D.C. points.
-    pub armor_lost: Histogram,
+    /// In the order of `Barrier::ALL`.
+    losses: [Loss; 4],
     pub shots: Histogram,
     pub recovery_days: Histogram,
     pub damage_dealt: Points,
+}
+
+impl FighterSample {
+    pub fn loss(&self, barrier: Barrier) -> &Loss {
+        &self.losses[barrier as usize]
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SideSample {
     pub deaths: Histogram,
     /// In the order of `Death`.
-    pub causes: [u64; 3],
+    pub causes: [u64; 4],
     /// For each fighter and trial, the round of the first fight in which it went down, or `u32::MAX`.
     pub down_in_round: Histogram,
     pub recovery_days: Histogram,
@@ -96,12 +68,16 @@ struct Watcher<'s> {
     fight: usize,
     round: u32,
     down_in_round: TiVec<FighterId, u32>,
+    losses: LossCounter,
 }
 
 impl Observer<DayEvent> for Watcher<'_> {
     #[inline]
     fn see(&mut self, event: DayEvent) {
         let counts = |fighter: FighterId| self.fight == 0 || self.party.contains(fighter);
+        if let DayEvent::InFight(event) = event {
+            self.losses.see(event, counts);
+        }
         match event {
             DayEvent::FightBegins(fight) => self.fight = fight,
             DayEvent::InFight(Event::Round(round)) => self.round = round,
@@ -157,12 +133,15 @@ impl Study {
         if !self.samples.is_empty() {
             return Ok(());
         }
-        let groups: Vec<&Group> = self.main_groups().take(MOST_DETAILED).collect();
-        let of_group = |group: &&Group| {
-            let of_cell = |cell: &Cell| Sample::of(cell, self.request.seed, group.trials, simulation.watch);
-            group.cells.par_iter().map(of_cell).collect()
+        let seed = self.request.seed;
+        // One cell at a time, so that only one is built.
+        let of_group = |group: &Group| {
+            (0..group.stacks.len())
+                .map(|cell| Sample::of(&group.cell(cell), seed, group.trials, simulation.watch))
+                .collect()
         };
-        self.samples = simulation.on_threads(|| groups.par_iter().map(of_group).collect::<Result<_>>())??;
+        let all = || self.main_groups().take(MOST_DETAILED).map(of_group).collect::<Result<_>>();
+        self.samples = simulation.on_threads(all)??;
         Ok(())
     }
 }
@@ -182,22 +161,29 @@ impl Sample {
     }
 
     fn empty(cell: &Cell) -> Self {
-        Self { fighters: vec![FighterSample::default(); cell.battles[0].members.len()].into(), ..Self::default() }
+        let battle = &cell.battles[0];
+        let empty = |fighter: FighterId| FighterSample {
+            losses: Barrier::ALL.map(|barrier| Loss::none(battle, fighter, barrier)),
+            shots: Histogram::default(),
+            recovery_days: Histogram::default(),
+            damage_dealt: 0,
+        };
+        Self { fighters: battle.everyone().map(empty).collect(), ..Self::default() }
     }
 
     fn merge(&mut self, other: Self) {
-        self.rounds.merge(other.rounds);
+        self.rounds.merge(&other.rounds);
         for (own, other) in self.sides.0.iter_mut().zip(other.sides.0) {
-            own.deaths.merge(other.deaths);
-            own.down_in_round.merge(other.down_in_round);
-            own.recovery_days.merge(other.recovery_days);
+            own.deaths.merge(&other.deaths);
+            own.down_in_round.merge(&other.down_in_round);
+            own.recovery_days.merge(&other.recovery_days);
             own.causes.iter_mut().zip(other.causes).for_each(|(own, other)| *own += other);
             other.injuries.into_iter().for_each(|(injury, count)| *own.injuries.entry(injury).or_default() += count);
         }
         for (own, other) in self.fighters.iter_mut().zip(other.fighters) {
-            own.armor_lost.merge(other.armor_lost);
-            own.shots.merge(other.shots);
-            own.recovery_days.merge(other.recovery_days);
+            own.losses.iter_mut().zip(&other.losses).for_each(|(own, other)| own.points.merge(&other.points));
+            own.shots.merge(&other.shots);
+            own.recovery_days.merge(&other.recovery_days);
             own.damage_dealt += other.damage_dealt;
         }
     }
@@ -207,12 +193,13 @@ impl Sample {
         let mut sample = Self::empty(cell);
         let down_in_round = battle.everyone().map(|_| u32::MAX).collect();
         let party = battle.sides[SideId::First];
-        let mut watcher = Watcher { sample: &mut sample, party, fight: 0, round: 0, down_in_round };
+        let losses = LossCounter::new(battle);
+        let mut watcher = Watcher { sample: &mut sample, party, fight: 0, round: 0, down_in_round, losses };
         let mut plain = Plain::new(cell);
         let mut likenesses: Vec<Likeness> = Vec::new();
         for trial in trials {
             watch.check()?;
-            plain.play(seed, trial, &mut watcher);
+            plain.play(seed, trial, &mut watcher, watch)?;
             let day = &plain.day;
             let sample = &mut *watcher.sample;
             let mut deaths: BySide<u32> = BySide::default();
@@ -225,9 +212,12 @@ impl Sample {
                 };
                 let own = &mut sample.fighters[fighter];
                 let allies = &mut sample.sides[side];
-                own.armor_lost.add(outcome.armor_lost);
+                for (loss, points) in own.losses.iter_mut().zip(watcher.losses.take(fighter, day)) {
+                    loss.points.add(points);
+                }
                 own.shots.add(outcome.shots);
-                allies.down_in_round.add(std::mem::replace(&mut watcher.down_in_round[fighter], u32::MAX));
+                let fell_in = std::mem::replace(&mut watcher.down_in_round[fighter], u32::MAX);
+                allies.down_in_round.add(if day.aftermaths[0].outcomes[fighter].has_fled { u32::MAX } else { fell_in });
                 if let Some(days) = outcome.recovery_days {
                     own.recovery_days.add(days);
                     allies.recovery_days.add(days);
@@ -236,7 +226,7 @@ impl Sample {
                     allies.causes[death as usize] += 1;
                     deaths[side] += 1;
                 }
-                down[side] += u32::from(outcome.is_down);
+                down[side] += u32::from(outcome.went_down);
             }
             for side in SideId::BOTH {
                 sample.sides[side].deaths.add(deaths[side]);

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{Design, Effort, Group, Request, Study};
-use crate::engine::{BATCHES, Metric, Partial, Simulation, Sums};
+use crate::engine::{BATCHES, Metric, Partial, Simulation, Sums, Watch};
 use crate::input::{Error, Field, Files, Node, Record, Result};
 use crate::notation::{Count, Notation};
 use crate::rules::{Settings, Stack};
@@ -123,7 +124,7 @@ impl Shard {
         let labels = Labels {
             command: request.command,
             focus: request.focus,
-            arguments: request.scenarios.into_iter().map(|document| document.argument).collect(),
+            arguments: request.scenarios.iter().map(|document| document.argument.clone()).collect(),
             sources: request
                 .stacks
                 .into_iter()
@@ -195,7 +196,11 @@ impl Shard {
         };
         let request = Request {
             design: self.inputs.design.clone(),
-            scenarios: scenarios.iter().zip(&self.labels.arguments).map(document).collect::<Result<_>>()?,
+            scenarios: scenarios
+                .iter()
+                .zip(&self.labels.arguments)
+                .map(|stored| document(stored).map(Arc::new))
+                .collect::<Result<_>>()?,
             stacks: stacks.iter().zip(&self.labels.sources).map(stack).collect::<Result<_>>()?,
             uses: uses.clone(),
             effort: Effort::Trials(self.inputs.trials),
@@ -255,7 +260,7 @@ impl Shard {
 
         let trials = first.inputs.trials;
         let metrics = first.metrics(first_name)?;
-        let mut study = Study::plan(first.request()?)?;
+        let mut study = Study::plan(first.request()?, &Watch::default())?;
         let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };
         let mut partials: Vec<Partial> = Vec::new();
         for (name, shard) in shards {
@@ -304,7 +309,7 @@ fn in_todays_order(
         }
         Some(today)
     };
-    if stored.len() != group.cells.len() {
+    if stored.len() != group.stacks.len() {
         return None;
     }
     stored.into_iter().map(of_cell).collect()

@@ -3,11 +3,12 @@
 //! A scan of the whole range shows whether the response is monotonic; bisection then finds the
 //! edge. Since that picks values by their luck too, fresh trials confirm both sides of it.
 
+use super::goal::Judged;
 use super::plan::{check_size, play_groups, varied_group};
 use super::{Axis, Goal, Group, Request, Study};
 use crate::engine::Simulation;
 use crate::input::{Error, Place, Result};
-use crate::stats::Interval;
+use crate::stats::{Interval, Z_95};
 
 const SCANNED: usize = 12;
 
@@ -29,6 +30,15 @@ pub struct Confirmed {
     /// An index into the axis's values.
     pub index: usize,
     pub estimate: Option<Interval>,
+    /// `None` if it is too close to call.
+    pub is_met: Option<bool>,
+}
+
+/// On which side of one of its ends a range could be widened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Room {
+    Below,
+    Above,
 }
 
 pub struct Solution {
@@ -38,6 +48,20 @@ pub struct Solution {
     /// The neighbor that misses the goal; with no answer, the value that comes closest.
     pub beyond: Option<Confirmed>,
     pub doubts: Vec<Doubt>,
+    /// If the range holds no edge: past the value nearest to one, provided that the key can go there.
+    pub room: Option<Room>,
+}
+
+fn room_past(request: &Request, axis: &Axis, index: usize) -> Option<Room> {
+    let numbers = axis.numbers()?;
+    let end = numbers[index];
+    let (room, next) = match () {
+        () if numbers.iter().all(|&number| number >= end) => (Room::Below, end - 1.0),
+        () if numbers.iter().all(|&number| number <= end) => (Room::Above, end + 1.0),
+        () => return None,
+    };
+    let wider = Axis::parse(&format!("{}={next}", axis.key)).ok()?;
+    varied_group(request, 0, &[wider], &[0]).ok().map(|_| room)
 }
 
 fn group_at(request: &Request, axis: &Axis, goal: &Goal, index: usize) -> Result<Group> {
@@ -110,16 +134,16 @@ pub(super) fn search(study: &mut Study, axis: &Axis, goal: &str, simulation: &Si
         let Some(group) = group else { return Ok(None) };
         let mut fresh = group_at(request, axis, &goal, group.position[0])?;
         Group::play(&mut [(&mut fresh, first_fresh..first_fresh + group.trials)], simulation)?;
-        Ok(Some(Confirmed { index: group.position[0], estimate: estimate(&fresh) }))
+        let Judged { estimate, is_met } = goal.judge(fresh.reading(0, goal.figure(&fresh)?), Z_95);
+        Ok(Some(Confirmed { index: group.position[0], estimate, is_met }))
     };
     let (answer, beyond) = (confirm(answer)?, confirm(beyond)?);
     let is_unsure = |confirmed: Option<Confirmed>, is_met: bool| {
-        confirmed
-            .and_then(|confirmed| confirmed.estimate)
-            .is_some_and(|estimate| goal.verdict(&estimate) != Some(is_met))
+        confirmed.is_some_and(|confirmed| confirmed.estimate.is_some() && confirmed.is_met != Some(is_met))
     };
     if is_unsure(answer, true) || is_unsure(beyond, false) {
         doubts.push(Doubt::TooClose);
     }
-    Ok(Solution { axis: axis.clone(), goal, answer, beyond, doubts })
+    let room = answer.xor(beyond).and_then(|nearest| room_past(request, axis, nearest.index));
+    Ok(Solution { axis: axis.clone(), goal, answer, beyond, doubts, room })
 }

@@ -2,10 +2,10 @@
 
 use typed_index_collections::TiSlice;
 
-use super::Playbook;
 use super::by_distance::ByDistance;
-use super::estimate::{HOPELESS, attacks_to_down};
+use super::estimate::HOPELESS;
 use super::named::Straying;
+use super::{Playbook, Thoroughness};
 use crate::combat::{Attack, Battle, Combatant, Defend, Defender, Points, Pools, Profile};
 use crate::ids::{AttackId, ProfileId};
 use crate::notation::Feet;
@@ -30,6 +30,11 @@ struct Planner<'b> {
     battle: &'b Battle,
     own: Opponent<'b>,
     foe: Opponent<'b>,
+    thoroughness: Thoroughness,
+    /// The share of this fighter's life that each of the foe's actions takes.
+    threat: ByDistance<f64>,
+    /// The least reach of the foe's attacks at which it is a threat.
+    nearest_threat: Option<Feet>,
 }
 
 impl AttackPlan {
@@ -40,7 +45,7 @@ impl AttackPlan {
             efforts: playbook.efforts(own, foe),
             straying: &playbook.straying[own],
         };
-        let planner = Planner { battle, own: opponent(own, foe), foe: opponent(foe, own) };
+        let planner = Planner::new(battle, playbook.thoroughness, opponent(own, foe), opponent(foe, own));
         Self {
             attacks: ByDistance::new(planner.edges(), battle.encounter.distance, |distance| planner.ranked(distance)),
             is_cast_worthwhile: planner.is_cast_worthwhile(),
@@ -48,22 +53,10 @@ impl AttackPlan {
     }
 }
 
-impl Planner<'_> {
-    /// The distances at which the best attack may change.
-    fn edges(&self) -> impl Iterator<Item = Feet> {
-        // Whether closing in pays can change with each stride toward a band's edge.
-        const STRIDES: [i32; 9] = [0, 1, 2, 3, 4, 6, 8, 12, 16];
-        let stride = self.own.profile.fresh.condition.stride();
-        let own = &self.own.profile.attacks;
-        let approaches =
-            own.iter().flat_map(move |attack| STRIDES.map(|strides| Feet(attack.up_to.0 + strides * stride)));
-        let foes_reach = self.foe.profile.attacks.iter().map(|attack| attack.up_to);
-        approaches.chain(own.iter().map(|attack| attack.beyond)).chain(foes_reach)
-    }
-
-    /// The foe's best attack at a distance, with its effort.
-    fn foe_attack(&self, distance: Feet) -> Option<(&Attack, f64)> {
-        let Opponent { profile, efforts, straying } = self.foe;
+impl Opponent<'_> {
+    /// Its best attack at a distance, with its effort.
+    fn best_attack(&self, distance: Feet) -> Option<(&Attack, f64)> {
+        let Self { profile, efforts, straying } = *self;
         let least_straying = straying.iter().min()?;
         let is_usable = |&attack: &AttackId| {
             profile.attacks[attack].reaches(distance)
@@ -73,10 +66,31 @@ impl Planner<'_> {
         let best = profile.attacks.keys().filter(is_usable).min_by(|&a, &b| efforts[a].total_cmp(&efforts[b]))?;
         Some((&profile.attacks[best], efforts[best]))
     }
+}
 
-    /// The share of this fighter's life that each of the foe's actions takes at a distance.
-    fn threat(&self, distance: Feet) -> f64 {
-        self.foe_attack(distance).map_or(0.0, |(_, effort)| 1.0 / effort)
+impl<'b> Planner<'b> {
+    fn new(battle: &'b Battle, thoroughness: Thoroughness, own: Opponent<'b>, foe: Opponent<'b>) -> Self {
+        let edges = foe.profile.attacks.iter().flat_map(|attack| [attack.beyond, attack.up_to]);
+        let threat_at = |distance: Feet| foe.best_attack(distance).map_or(0.0, |(_, effort)| 1.0 / effort);
+        let threat = ByDistance::new(edges, battle.encounter.distance, threat_at);
+        let reaches = foe.profile.attacks.iter().map(|attack| attack.up_to);
+        let nearest_threat = reaches.filter(|&reach| *threat.at(reach) > 0.0).min();
+        Self { battle, own, foe, thoroughness, threat, nearest_threat }
+    }
+
+    /// The distances at which the best attack may change.
+    fn edges(&self) -> impl Iterator<Item = Feet> {
+        // Whether closing in pays can change with each stride toward a band's edge.
+        let (strides, foes): (&[i32], &[Attack]) = match self.thoroughness {
+            Thoroughness::Full => (&[0, 1, 2, 3, 4, 6, 8, 12, 16], &self.foe.profile.attacks.raw),
+            Thoroughness::Rough => (&[0], &[]),
+        };
+        let stride = self.own.profile.fresh.condition.stride();
+        let approach =
+            move |attack: &'b Attack| strides.iter().map(move |strides| Feet(attack.up_to.0 + strides * stride));
+        let own = &self.own.profile.attacks;
+        let bands = own.iter().map(|attack| attack.beyond).chain(foes.iter().map(|attack| attack.up_to));
+        own.iter().flat_map(approach).chain(bands)
     }
 
     /// The harm taken while downing the foe with an attack, after advancing into its reach.
@@ -91,12 +105,11 @@ impl Planner<'_> {
             return f64::MAX;
         }
         let strides = f64::from((distance.0 - attack.up_to.0 + stride - 1) / stride);
-        let here = self.threat(distance);
-        let is_a_threat_nearer = |foes: &Attack| foes.up_to < distance && self.threat(foes.up_to) > 0.0;
+        let here = *self.threat.at(distance);
         if here > 0.0 {
             // Closing in helps the foe too.
-            strides + effort * self.threat(attack.up_to).max(here) / here
-        } else if self.foe.profile.attacks.iter().any(is_a_threat_nearer) {
+            strides + effort * self.threat.at(attack.up_to).max(here) / here
+        } else if self.nearest_threat.is_some_and(|reach| reach < distance) {
             // The foe must come to us, and every shot until then is free.
             3.0 * (strides + effort)
         } else {
@@ -121,7 +134,8 @@ impl Planner<'_> {
     fn price_of_no_parry(&self) -> f64 {
         let own = self.own.profile;
         let distance = Feet::MELEE_REACH;
-        let Some((attack, _)) = self.foe_attack(distance).filter(|_| own.sheet.tactics.defend != Defend::None) else {
+        let Some((attack, _)) = self.foe.best_attack(distance).filter(|_| own.sheet.tactics.defend != Defend::None)
+        else {
             return 1.0;
         };
         let bonus = self.foe.profile.fresh.condition.strike_bonus(attack);
@@ -167,10 +181,12 @@ impl Planner<'_> {
         let rules = &*self.battle.rules;
         let own = self.own.profile;
         let Some(field) = own.sheet.cast_field else { return false };
-        let threat = self.foe_attack(self.battle.encounter.distance).or_else(|| self.foe_attack(Feet::MELEE_REACH));
+        let threat =
+            self.foe.best_attack(self.battle.encounter.distance).or_else(|| self.foe.best_attack(Feet::MELEE_REACH));
         let Some((attack, _)) = threat else { return false };
-        let life =
-            |field: Points| attacks_to_down(rules, self.foe.profile, attack, own, Pools { field, ..own.fresh.pools });
+        let life = |field: Points| {
+            self.thoroughness.attacks_to_down(rules, self.foe.profile, attack, own, Pools { field, ..own.fresh.pools })
+        };
         let effort = self.own.efforts.iter().copied().fold(f64::INFINITY, f64::min);
         life(Points::from(field.mdc) * rules.mdc_ratio) / life(0) > 1.0 + f64::from(field.actions) / effort
     }

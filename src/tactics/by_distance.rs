@@ -21,7 +21,7 @@ impl<T: PartialEq> ByDistance<T> {
     }
 
     pub fn at(&self, distance: Feet) -> &T {
-        let step = self.steps[1..].iter().take_while(|(up_to, _)| distance <= *up_to).count();
+        let step = self.steps[1..].partition_point(|(up_to, _)| distance <= *up_to);
         &self.steps[step].1
     }
 

@@ -49,6 +49,8 @@ impl Choices for Playbook {
     }
 
     fn answer(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit, defenses: &Defenses) -> Answer {
+        let only_free = Defenses { paid: None, may_strike_back: false, ..*defenses };
+        let defenses = if is_to_flee(fight, strike.target) { &only_free } else { defenses };
         let defense = match self.battle.profile(strike.target).sheet.tactics.defend {
             Defend::None => None,
             Defend::Free => defenses.free,
@@ -69,6 +71,7 @@ impl Choices for Playbook {
     fn rolls_with_impact(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit) -> bool {
         let sheet = &self.battle.profile(strike.target).sheet;
         match sheet.tactics.roll_with_impact {
+            _ if is_to_flee(fight, strike.target) => false,
             When::Always => true,
             When::Auto if sheet.tactics.defend == Defend::Auto => {
                 let faces = 21 - hit.die_needed(sheet.roll_with_impact);
@@ -95,6 +98,12 @@ impl Playbook {
             When::Never => false,
         }
     }
+}
+
+/// Such a fighter pays for no defense, since it needs its next action to get away.
+pub fn is_to_flee(fight: &Fight<'_>, fighter: FighterId) -> bool {
+    let battle = fight.battle;
+    fight.is_retreating[battle.side(fighter)] || is_too_hurt_to_stay(battle.profile(fighter), &fight.fighters[fighter])
 }
 
 /// Whether field, main armor and body together are under the fighter's `flee_below`.

@@ -2,9 +2,10 @@
 
 use typed_index_collections::TiVec;
 
-use super::estimate::{HOPELESS, attacks_to_down};
-use crate::combat::{Ammo, Attack, Battle, Profile};
-use crate::ids::{AttackId, ProfileId};
+use super::Playbook;
+use super::estimate::HOPELESS;
+use crate::combat::{Ammo, Attack, Profile};
+use crate::ids::{AttackId, ProfileId, WeaponId};
 
 #[derive(Clone, Copy)]
 struct Effort {
@@ -13,27 +14,34 @@ struct Effort {
     lasts: f64,
 }
 
-pub(super) fn of_each_attack(battle: &Battle, own: ProfileId, foe: ProfileId) -> TiVec<AttackId, f64> {
+pub(super) fn of_each_attack(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> TiVec<AttackId, f64> {
+    let battle = &playbook.battle;
     let attacker = &battle.profiles[own];
     let efforts: Vec<(&Attack, Effort)> = attacker
         .attacks
         .iter()
-        .map(|attack| (attack, effort(battle, attacker, attack, &battle.profiles[foe])))
+        .map(|attack| (attack, effort(playbook, attacker, attack, &battle.profiles[foe])))
         .collect();
+    // For each weapon, its least effort among the attacks that never run dry.
+    let mut lasting: TiVec<WeaponId, f64> = attacker.sheet.weapons.iter().map(|_| f64::INFINITY).collect();
+    for (attack, effort) in efforts.iter().filter(|(_, effort)| effort.lasts == 1.0) {
+        lasting[attack.weapon] = lasting[attack.weapon].min(effort.actions);
+    }
     let with_shortage = |&(attack, Effort { actions, lasts }): &(&Attack, Effort)| {
         if lasts == 1.0 || actions >= HOPELESS {
             return actions;
         }
         // Another weapon finishes the work; with none, running dry loses the fight.
-        let others = efforts.iter().filter(|(other, effort)| other.weapon != attack.weapon && effort.lasts == 1.0);
+        let others = lasting.iter_enumerated().filter(|&(weapon, _)| weapon != attack.weapon);
         let with_none = actions * 4.0 / lasts.max(0.01);
-        let finish = others.map(|(_, effort)| effort.actions).fold(with_none, f64::min).max(actions);
+        let finish = others.map(|(_, &actions)| actions).fold(with_none, f64::min).max(actions);
         (actions * lasts + finish * (1.0 - lasts)).min(HOPELESS / 2.0)
     };
     efforts.iter().map(with_shortage).collect()
 }
 
-fn effort(battle: &Battle, attacker: &Profile, attack: &Attack, target: &Profile) -> Effort {
+fn effort(playbook: &Playbook, attacker: &Profile, attack: &Attack, target: &Profile) -> Effort {
+    let battle = &playbook.battle;
     let weapon = &attacker.sheet.weapons[attack.weapon];
     let ammo = Ammo::of(weapon);
     if attack.beyond >= battle.encounter.distance || !ammo.suffices(attack.shots) {
@@ -43,8 +51,8 @@ fn effort(battle: &Battle, attacker: &Profile, attack: &Attack, target: &Profile
     let foes = battle.sides[target.side].len() as f64;
     let spacing = battle.encounter.sides[target.side].spacing;
     let neighbors = attack.blast.map_or(0.0, |radius| f64::from(2 * (radius.0 / spacing.0.max(1))).min(foes - 1.0));
-    let attacks =
-        attacks_to_down(&battle.rules, attacker, attack, target, target.fresh.pools) / (1.0 + neighbors / 2.0);
+    let attacks = playbook.thoroughness.attacks_to_down(&battle.rules, attacker, attack, target, target.fresh.pools)
+        / (1.0 + neighbors / 2.0);
     let actions = attacks * f64::from(attack.actions);
     let Some(payload) = weapon.payload.filter(|_| attack.shots > 0) else { return Effort { actions, lasts: 1.0 } };
 

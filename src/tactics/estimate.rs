@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::combat::{
-    Attack, Barrier, Blow, Defend, Defender, DefenseKind, Hit, Passage, Points, Pools, Profile, Silent,
+    Attack, Barrier, Blow, Defend, Defender, Defense, DefenseKind, Hit, Passage, Points, Pools, Profile, Silent,
 };
 use crate::dice::Distribution;
 use crate::rules::Rules;
@@ -66,6 +66,16 @@ pub fn worth_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: 
     worth
 }
 
+/// The defense that an attacker counts on meeting.
+pub fn expected_defense(rules: &Rules, attack: &Attack, target: &Profile) -> Option<Defense> {
+    let defender = Defender { rules, sheet: &target.sheet, state: &target.fresh, attack, distance: attack.up_to };
+    match target.sheet.tactics.defend {
+        Defend::None => None,
+        Defend::Always => defender.free().or(defender.paid()),
+        Defend::Free | Defend::Auto | Defend::Simultaneous => defender.free(),
+    }
+}
+
 fn estimator<'a>(
     rules: &'a Rules,
     attacker: &Profile,
@@ -73,12 +83,7 @@ fn estimator<'a>(
     target: &'a Profile,
     start: Pools,
 ) -> Estimator<'a> {
-    let defender = Defender { rules, sheet: &target.sheet, state: &target.fresh, attack, distance: attack.up_to };
-    let defense = match target.sheet.tactics.defend {
-        Defend::None => None,
-        Defend::Always => defender.free().or(defender.paid()),
-        Defend::Free | Defend::Auto | Defend::Simultaneous => defender.free(),
-    };
+    let defense = expected_defense(rules, attack, target);
     let bonus = attacker.fresh.condition.strike_bonus(attack);
     let is_parry = defense.is_some_and(|defense| defense.kind == DefenseKind::Parry);
     let mut hits: Vec<Landing> = Vec::new();

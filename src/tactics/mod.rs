@@ -3,7 +3,7 @@
 //! `choose` answers each one. For `auto` it follows plans, which are fixed functions of two profiles,
 //! the distance and the rules. `estimate` says how many attacks it takes to down a target, and `effort`
 //! how many actions. From those, `attack_plan` ranks what to do with an action, and `defense_plan`
-//! prices a dodge. A `Playbook` keeps them all.
+//! prices a dodge. A `Playbook` keeps them all. For a very large battle, `thoroughness` has them made roughly.
 
 mod attack_plan;
 mod by_distance;
@@ -13,7 +13,10 @@ mod effort;
 mod estimate;
 mod named;
 mod playbook;
+mod rough;
+mod thoroughness;
 
-pub use choose::is_too_hurt_to_stay;
+pub use choose::{is_to_flee, is_too_hurt_to_stay};
 pub use defense_plan::DefensePlan;
 pub use playbook::Playbook;
+pub use thoroughness::Thoroughness;

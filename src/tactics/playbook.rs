@@ -8,7 +8,7 @@ use typed_index_collections::{TiSlice, TiVec};
 use super::attack_plan::AttackPlan;
 use super::by_distance::ByDistance;
 use super::named::Straying;
-use super::{DefensePlan, effort, estimate};
+use super::{DefensePlan, Thoroughness, effort, estimate};
 use crate::combat::{Attack, Battle, Defend, Defender, Fight};
 use crate::ids::{AttackId, ProfileId};
 use crate::notation::Feet;
@@ -17,25 +17,30 @@ use crate::notation::Feet;
 pub struct Playbook {
     pub battle: Arc<Battle>,
     pub(super) straying: TiVec<ProfileId, TiVec<AttackId, Straying>>,
+    pub thoroughness: Thoroughness,
+    stand_ins: TiVec<ProfileId, ProfileId>,
     /// For each pair of profiles.
-    matchups: Vec<Matchup>,
+    matchups: Vec<OnceLock<Box<Matchup>>>,
 }
 
 /// What one profile has worked out about another.
 #[derive(Debug, Default)]
 struct Matchup {
     efforts: OnceLock<TiVec<AttackId, f64>>,
-    worth: OnceLock<TiVec<AttackId, OnceLock<[f64; 21]>>>,
+    worth: OnceLock<TiVec<AttackId, OnceLock<Box<[f64; 21]>>>>,
     attack_plan: OnceLock<AttackPlan>,
     defense_plans: OnceLock<ByDistance<DefensePlan>>,
 }
 
 impl Playbook {
     pub fn new(battle: &Arc<Battle>) -> Self {
+        let thoroughness = Thoroughness::of(battle);
         Self {
             battle: Arc::clone(battle),
+            thoroughness,
+            stand_ins: thoroughness.stand_ins(battle),
             straying: battle.profiles.iter().map(|profile| Straying::of_each_attack(profile)).collect(),
-            matchups: (0..battle.profiles.len().pow(2)).map(|_| Matchup::default()).collect(),
+            matchups: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -44,29 +49,36 @@ impl Playbook {
         Fight::new(&self.battle, self)
     }
 
-    fn matchup(&self, own: ProfileId, foe: ProfileId) -> &Matchup {
-        &self.matchups[own.index() * self.battle.profiles.len() + foe.index()]
+    /// What is known of a foe, and the profile that stands in for it there.
+    fn matchup(&self, own: ProfileId, foe: ProfileId) -> (&Matchup, ProfileId) {
+        let foe = self.stand_ins[foe];
+        (self.matchups[own.index() * self.battle.profiles.len() + foe.index()].get_or_init(Box::default), foe)
     }
 
     /// For each of a profile's attacks, the actions that it needs to down a foe.
     pub(super) fn efforts(&self, own: ProfileId, foe: ProfileId) -> &TiSlice<AttackId, f64> {
-        self.matchup(own, foe).efforts.get_or_init(|| effort::of_each_attack(&self.battle, own, foe))
+        let (matchup, foe) = self.matchup(own, foe);
+        matchup.efforts.get_or_init(|| effort::of_each_attack(self, own, foe))
     }
 
     pub(super) fn worth_by_die(&self, own: ProfileId, foe: ProfileId, attack: AttackId) -> &[f64; 21] {
+        let (matchup, foe) = self.matchup(own, foe);
         let attacker = &self.battle.profiles[own];
         let target = &self.battle.profiles[foe];
-        let all = self.matchup(own, foe).worth.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
+        let all = matchup.worth.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
+        let rules = &self.battle.rules;
         all[attack]
-            .get_or_init(|| estimate::worth_by_die(&self.battle.rules, attacker, &attacker.attacks[attack], target))
+            .get_or_init(|| self.thoroughness.worth_by_die(rules, attacker, &attacker.attacks[attack], target).into())
     }
 
     pub fn attack_plan(&self, own: ProfileId, foe: ProfileId) -> &AttackPlan {
-        self.matchup(own, foe).attack_plan.get_or_init(|| AttackPlan::new(self, own, foe))
+        let (matchup, foe) = self.matchup(own, foe);
+        matchup.attack_plan.get_or_init(|| AttackPlan::new(self, own, foe))
     }
 
     pub fn defense_plans(&self, own: ProfileId, foe: ProfileId) -> &ByDistance<DefensePlan> {
-        self.matchup(own, foe).defense_plans.get_or_init(|| DefensePlan::at_each_distance(self, own, foe))
+        let (matchup, foe) = self.matchup(own, foe);
+        matchup.defense_plans.get_or_init(|| DefensePlan::at_each_distance(self, own, foe))
     }
 
     /// The attack that one profile makes on another, or advances to make, while it has the ammunition.

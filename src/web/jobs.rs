@@ -7,10 +7,11 @@ use serde_json::{Value as Json, json};
 use crate::engine::{Simulation, Watch};
 use crate::input::{Error, Field, Files, Node, Place, Problems, Result, Text, record, to_toml};
 use crate::notation::{Count, Flag, Trials};
+use crate::report::pages::replay::Accounts;
 use crate::report::{Depth, html, pages};
 use crate::scenario::Document;
 use crate::scenario::import::{Import, understood};
-use crate::study::{Axis, Design, Effort, Replay, Request, Search, Study};
+use crate::study::{Axis, Design, Effort, Group, Replay, Request, Search, Study};
 use crate::words::{choose_from, command_line, grouped, quoted, slug};
 
 const JOBS: [&str; 7] = ["run", "compare", "sweep", "ablate", "solve", "replay", "files"];
@@ -101,8 +102,11 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
     command.extend((seed != 1).then(|| ["--seed".to_owned(), seed.to_string()]).into_iter().flatten());
     let request = Request::new(design, vec![document], &stacks, &Place::named("--rules"), files)?;
     let with = |flag: &str, value: u64| [command.clone(), vec![flag.to_owned(), value.to_string()]].concat();
-    let study =
-        plan(Request { effort: Effort::Trials(trials), seed, command: with("--trials", trials), ..request }, trials)?;
+    let study = plan(
+        Request { effort: Effort::Trials(trials), seed, command: with("--trials", trials), ..request },
+        trials,
+        watch,
+    )?;
     let simulation = Simulation::new(seed, watch);
 
     match job {
@@ -114,9 +118,9 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
                 |trial| Ok(trial.0 as u64),
             )?;
             let replay = Replay::new(group, seed, trial);
-            Ok(
-                json!({ "html": html::fragment(&pages::replay::page(&replay)), "command": command_line(&with("--trial", trial)), "data": pages::replay::json(&replay) }),
-            )
+            let accounts = Accounts::excerpt(&replay);
+            let command = command_line(&with("--trial", trial));
+            Ok(json!({ "html": html::fragment(&accounts.page()), "command": command, "data": accounts.json() }))
         }
         _ => {
             let mut study = study.play(&simulation)?;
@@ -134,7 +138,7 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
 }
 
 /// Plans a study, unless it is more than a page should ask for.
-fn plan(request: Request, trials: u64) -> Result<Study> {
+fn plan(request: Request, trials: u64, watch: &Watch) -> Result<Study> {
     let too_much = |what: String| {
         Error::usage(format!("this is over the workbench's limit of {what}"), "ask for less, or use the command line")
     };
@@ -143,14 +147,10 @@ fn plan(request: Request, trials: u64) -> Result<Study> {
     {
         return Err(too_much(format!("{MOST_CELLS} cells")));
     }
-    let study = Study::plan(request)?;
-    let fighters: usize = study
-        .groups
-        .iter()
-        .flat_map(|group| &group.cells)
-        .flat_map(|cell| &cell.battles)
-        .map(|battle| battle.members.len())
-        .sum();
+    let study = Study::plan(request, watch)?;
+    let of_group =
+        |group: &Group| group.stacks.len() * group.fights.iter().map(|fight| fight.names.len()).sum::<usize>();
+    let fighters: usize = study.groups.iter().map(of_group).sum();
     if fighters as u64 * trials > MOST_WORK {
         Err(too_much(format!("{} trials times fighters", grouped(MOST_WORK))))
     } else {

@@ -84,6 +84,18 @@ fn a_suite_that_does_not_match_its_baseline_exits_with_1() {
 }
 
 #[test]
+fn a_built_in_newer_than_the_baseline_is_listed_and_fails_nothing() {
+    let scratch = accepted();
+    scratch.write("balance.toml", &SUITE.replace("'mirror'", "'duels'").replace("10_000", "200"));
+    scratch.expect("check", 0, "the built-in scenario patrol is newer than the baseline");
+    // These two are the suite's own changes.
+    for scenarios in ["'mirror', 'patrol'", "'mirror', 'encounters'"] {
+        scratch.write("balance.toml", &SUITE.replace("'mirror'", scenarios).replace("10_000", "200"));
+        scratch.expect("check", 1, "in the suite but not in the baseline");
+    }
+}
+
+#[test]
 fn an_unusable_baseline_or_suite_exits_with_2() {
     let scratch = accepted();
     let good = scratch.read("reports/baseline.json");

@@ -1,9 +1,11 @@
 //! The product as its users meet it. These share one binary, since each would take seconds to link.
 
+mod claims;
 mod commands;
 mod common;
 mod conformance;
 mod gate;
+mod interruptions;
 mod layout;
 mod output;
 mod released;

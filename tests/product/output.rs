@@ -56,33 +56,23 @@ fn only_our_own_files_are_replaced() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_failure() {
+fn names_that_a_png_cannot_show_get_a_warning() {
     let scratch = Scratch::new();
-    let mut child = scratch
-        .command("compare --trials 100 --format json")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    assert_eq!(child.wait().unwrap().code(), Some(0));
+    for (name, is_garbled) in [("赤軍", true), ("あか", true), ("אדום", true), ("أحمر", true), ("Красные é", false)]
+    {
+        scratch.write("duel.toml", &DUEL.replace("Red", name));
+        let told = scratch.run("run duel.toml --trials 10 --out report").err;
+        assert_eq!(told.contains("PNG") && told.contains(".svg"), is_garbled, "{name}: {told}");
+    }
 }
 
-#[cfg(unix)]
 #[test]
-fn an_interrupt_while_writing_leaves_the_earlier_report_whole() {
+fn a_closed_pipe_is_no_failure() {
     let scratch = Scratch::new();
-    scratch.expect("run duel.toml --trials 100 --out report", 0, "");
-    let listing = || std::fs::read_dir(scratch.path("report")).unwrap().count();
-    let (files, results) = (listing(), scratch.read("report/results.json"));
-    let mut child =
-        scratch.command("run duel.toml --trials 2M --out report --raw").stderr(Stdio::null()).spawn().unwrap();
-    while listing() == files && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
+    for line in ["compare --trials 100 --format json", "--help", "--version", "replay duel.toml", "completions bash"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = scratch.command(line).stdout(writer).stderr(Stdio::null()).status().unwrap();
+        assert_eq!(status.code(), Some(0), "{line}");
     }
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!(
-        (child.wait().unwrap().code(), listing(), scratch.read("report/results.json")),
-        (Some(3), files, results)
-    );
 }

@@ -8,18 +8,19 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 pub struct Server {
-    child: Child,
+    pub child: Child,
     pub port: u16,
 }
 
 impl Server {
     pub fn start(folder: &Path) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_megaduel"))
-            .args(["serve", "--port", "0"])
-            .current_dir(folder)
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::start_with(Command::new(env!("CARGO_BIN_EXE_megaduel")), folder)
+    }
+
+    /// `megaduel` is a command that runs the binary with any further arguments.
+    pub fn start_with(mut megaduel: Command, folder: &Path) -> Self {
+        let mut child =
+            megaduel.args(["serve", "--port", "0"]).current_dir(folder).stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         Self { child, port: line.split([':', '/']).nth(4).unwrap().parse().unwrap() }

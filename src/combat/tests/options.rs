@@ -158,3 +158,48 @@ fn reinforcements_keep_their_side_in_the_fight() {
     fight.play(&mut Script::new(&[5, 20, 1, 10, 3]), &mut Silent);
     assert_eq!((fight.round, fight.ending), (2, Some(Ending::Won(SideId::First))));
 }
+
+#[test]
+fn horror_ends_with_its_round() {
+    let horror = format!("{RIFLE};horror_factor=12;tactics={{shot='single'}}");
+    let battle = battle("ratio-10", "", &horror, DODGES);
+    let mut fight = battle.fight();
+    begin_round(&mut fight, &[1, 1, 20]);
+    fight.end_round(&mut Script::new(&[]), &mut Silent);
+    begin_round(&mut fight, &[20, 1]);
+    assert_eq!(count(&next(&mut fight, &[10, 20]), |event| matches!(event, Event::Defends { .. })), 1);
+}
+
+#[test]
+fn one_who_is_to_flee_pays_for_no_defense() {
+    let club = "hp=9;weapon={damage='3D6',blunt=true}";
+    for tactics in ["defend='always'", "defend='simultaneous'", "defend='free',roll_with_impact='always'"] {
+        let bo = format!("{SWORD};hp_left=15;trained=false;tactics={{flee_below=90,{tactics}}}");
+        let bo = after(&battle("ultimate", "distance=5", club, &bo), &[10, 4]);
+        assert_eq!((bo.pools.hp, bo.actions.left), (11, 4), "{tactics}");
+    }
+}
+
+#[test]
+fn a_retreating_side_pays_for_no_dodge() {
+    let battle = battle("ratio-10", "", RIFLE, DODGES);
+    let mut fight = begun(&battle);
+    fight.is_retreating[SideId::Second] = true;
+    hit(&mut fight, &[10, 3]);
+    assert_eq!(fight.fighters[BO].actions.left, 4);
+}
+
+#[test]
+fn an_automatic_dodge_wins_a_tie_with_a_parry_only_against_paired_weapons() {
+    let bo = format!("{SWORD};parry=2;auto_dodge=2;tactics={{defend='free'}}");
+    for (shot, kind) in [("paired", DefenseKind::AutoDodge), ("strike", DefenseKind::Parry)] {
+        let ann = format!("hp=9;weapon={{damage='1D6',paired=true}};tactics={{shot='{shot}'}}");
+        let battle = battle("ultimate", "distance=5", &ann, &bo);
+        let mut fight = begun(&battle);
+        let used = next(&mut fight, &[10, 20]).into_iter().find_map(|event| match event {
+            Event::Defends { defense, .. } => Some(defense.kind),
+            _ => None,
+        });
+        assert_eq!((used, fight.fighters[BO].pools.hp), (Some(kind), 20));
+    }
+}

@@ -107,3 +107,15 @@ fn wounds_bleed_after_every_fourth_round() {
     });
     assert_eq!(left, [(2, None), (0, Some(Ending::Won(SideId::First)))]);
 }
+
+#[test]
+fn a_counterblow_suffers_from_the_injury_that_the_first_blow_made() {
+    let bo = format!("{SHEET};tactics={{defend='simultaneous',shot='strike'}}");
+    let battle = battle("wounds", "distance=5", CLUB, &bo);
+    let mut fight = begun(&battle);
+    let totals = hit(&mut fight, &[10, 10, 30, 12, 1]).into_iter().filter_map(|event| match event {
+        Event::Strikes { strike, total, .. } if strike.attacker == BO => Some(total),
+        _ => None,
+    });
+    assert_eq!(totals.collect::<Vec<_>>(), [1 + 6]);
+}

@@ -1,6 +1,6 @@
 //! One fighter's constants, in the form that the lanes use.
 
-use crate::aftermath::{Case, Treatment};
+use crate::aftermath::{Case, Treatment, dies_if_beaten};
 use crate::combat::{Battle, Initiative, Points, Pools};
 use crate::dice::{Seat, TrialKey};
 use crate::ids::FighterId;
@@ -18,6 +18,7 @@ pub struct Duelist {
     /// The fewest body points at which it is alive.
     least_alive: i32,
     pub is_woundable: bool,
+    pub dies_if_beaten: bool,
     /// The body points at or under which a blow needs the core.
     pub alarm: i32,
     /// `None` for an M.D.C. creature.
@@ -47,6 +48,7 @@ impl Duelist {
             most_hp: if profile.is_flesh() { pools.hp } else { fresh.hp_most },
             least_alive: profile.least_alive(rules, fresh.condition.pe) as i32,
             is_woundable,
+            dies_if_beaten: dies_if_beaten(battle, fighter),
             alarm: if is_woundable { unharmed_down_to as i32 - 1 } else { 0 },
             recovery_if_untouched: profile.is_flesh().then(recovery),
         }

@@ -6,10 +6,11 @@ use super::state::{LANES, Lanes, lanes_in};
 use super::{DUELISTS, Kernel};
 use crate::aftermath::{Case, Death, Outcome};
 use crate::combat::Ending;
-use crate::engine::Scorecard;
 use crate::engine::scorecard::{ABSENT, fight_values};
 use crate::engine::tally::MOST_ROWS;
+use crate::engine::{Scorecard, Watch};
 use crate::ids::SideId;
+use crate::input::Result;
 
 /// Padded, so that the columns do not compete for one cache set.
 type Column<T> = [T; MOST_ROWS + 16];
@@ -64,9 +65,12 @@ impl Duelist {
     /// The outcome for some last figures, but for what care does.
     #[inline(always)]
     fn outcome(&self, body: i32, armor: i32, shots: u32) -> Outcome {
+        let is_down = body <= 0;
+        let abandoned = (is_down & self.dies_if_beaten).then_some(Death::Abandoned);
         Outcome {
-            is_down: body <= 0,
-            death: self.is_dead(body).then_some(Death::InFight),
+            is_down,
+            went_down: is_down,
+            death: if self.is_dead(body) { Some(Death::InFight) } else { abandoned },
             armor_lost: self.barriers[1].wrapping_sub(armor) as u32,
             shots,
             recovery_days: Some(if body == self.body { self.recovery_if_untouched.unwrap_or(ABSENT) } else { ABSENT }),
@@ -77,7 +81,7 @@ impl Duelist {
 
 impl Kernel<'_> {
     #[inline(always)]
-    pub(super) fn write_up(&mut self, scorecard: &mut Scorecard) {
+    pub(super) fn write_up(&mut self, scorecard: &mut Scorecard, watch: &Watch) -> Result<()> {
         let finished = &*self.finished;
         let [timeout, first_wins, second_wins] =
             [Ending::Timeout, Ending::Won(SideId::First), Ending::Won(SideId::Second)]
@@ -105,10 +109,11 @@ impl Kernel<'_> {
                 }
             }
         }
-        self.finish_departures(scorecard);
+        self.finish_departures(scorecard, watch)?;
         self.comas.discharge(|row, fighter, end| match end {
             Ok(days) => scorecard.put_recovery(self.scope, row, fighter, Some(days)),
             Err(_) => scorecard.put_death_in_care(self.scope, row, fighter),
         });
+        Ok(())
     }
 }

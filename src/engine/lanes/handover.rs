@@ -5,8 +5,9 @@ use super::{DUELISTS, Kernel};
 use crate::aftermath::{Case, Outcome};
 use crate::combat::{Harm, Pools, Silent};
 use crate::dice::StrikeState;
-use crate::engine::Scorecard;
+use crate::engine::{Scorecard, Watch};
 use crate::ids::SideId;
+use crate::input::Result;
 
 /// A trial as it left its lane. Arrays of two are by fighter.
 pub struct Departure {
@@ -51,11 +52,12 @@ impl Kernel<'_> {
 
     /// Plays each departure to the end of its fight, and writes its row.
     #[inline(never)]
-    pub(super) fn finish_departures(&mut self, scorecard: &mut Scorecard) {
+    pub(super) fn finish_departures(&mut self, scorecard: &mut Scorecard, watch: &Watch) -> Result<()> {
         let fight = &mut self.fight;
         let dice = &mut self.dice;
         let has_medic = self.battle.profiles.iter().any(|profile| profile.sheet.first_aid.is_some());
         for departure in &self.departures {
+            watch.check()?;
             fight.reset();
             for (fighter, state) in fight.fighters.iter_mut().enumerate() {
                 state.pools = departure.pools[fighter];
@@ -83,11 +85,12 @@ impl Kernel<'_> {
                 } else {
                     let admit = |case: Case| self.comas.admit(departure.row, dice.key, case);
                     let recovery_days = Case::of(fight, fighter).and_then(admit);
-                    aftermath.outcomes[fighter] = Outcome { recovery_days, ..Outcome::of(&fight.fighters[fighter]) };
+                    aftermath.outcomes[fighter] = Outcome { recovery_days, ..Outcome::of(fight, fighter) };
                 }
             }
             scorecard.put_whole_fight(self.scope, departure.row as usize, fight, aftermath);
         }
         self.departures.clear();
+        Ok(())
     }
 }

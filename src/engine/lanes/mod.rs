@@ -26,11 +26,12 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::layout::Scope;
-use super::{Cell, Scorecard, Usage};
+use super::{Cell, Scorecard, Usage, Watch};
 use crate::aftermath::Aftermath;
 use crate::combat::{Battle, Fight};
 use crate::dice::Streams;
 use crate::ids::FighterId;
+use crate::input::Result;
 use comas::Comas;
 use duelist::Duelist;
 use finished::Finished;
@@ -97,20 +98,28 @@ impl<'c> Kernel<'c> {
     }
 
     #[inline(always)]
-    pub fn play<S: Simd>(&mut self, simd: S, seed: u64, trials: Range<u64>, scorecard: &mut Scorecard) {
+    pub fn play<S: Simd>(
+        &mut self,
+        simd: S,
+        seed: u64,
+        trials: Range<u64>,
+        scorecard: &mut Scorecard,
+        watch: &Watch,
+    ) -> Result<()> {
         self.queue.open(seed, trials);
         if self.rows.stages.has_all_barriers() {
-            self.fight_all::<S, true>(simd)
+            self.fight_all::<S, true>(simd, watch)?;
         } else {
-            self.fight_all::<S, false>(simd)
+            self.fight_all::<S, false>(simd, watch)?;
         }
-        self.write_up(scorecard);
+        self.write_up(scorecard, watch)
     }
 
     #[inline(always)]
-    fn fight_all<S: Simd, const ALL_BARRIERS: bool>(&mut self, simd: S) {
+    fn fight_all<S: Simd, const ALL_BARRIERS: bool>(&mut self, simd: S, watch: &Watch) -> Result<()> {
         let mut pauses = 0;
         while self.busy != 0 || !self.queue.is_empty() {
+            watch.check()?;
             if self.busy != u64::MAX && !self.queue.is_empty() {
                 let (started, paused) =
                     self.queue.start::<S, ALL_BARRIERS>(simd, !self.busy, &mut self.lanes, &self.duelists);
@@ -124,5 +133,6 @@ impl<'c> Kernel<'c> {
             self.answer(calls);
             pauses = calls.pauses & self.busy;
         }
+        Ok(())
     }
 }

@@ -53,6 +53,7 @@ impl Readiness {
             hp_most: _,
             sdc_most: _,
             armor_at_start: _,
+            has_fled: _,
             has_given_up_parry: _,
             has_surprise: _,
             fear: _,

@@ -106,6 +106,7 @@ fn is_usual(state: &Combatant) -> bool {
         shots: _,
         // These bear on no strike.
         status: _,
+        has_fled: _,
         hp_most: _,
         sdc_most: _,
         wounds: _,
@@ -142,7 +143,8 @@ impl Lookups<'_> {
             }
             let table = &self.tables[latest.table as usize];
             let ammo = &mut ammo[latest.ammo_slot as usize];
-            let cost = if table.may_be_dodged { dodge_cost(&fighters[target], &self.battle.rules) } else { Some(0) };
+            let may_pay = table.may_be_dodged && !self.is_to_flee(target, &fighters[target]);
+            let cost = if may_pay { dodge_cost(&fighters[target], &self.battle.rules) } else { Some(0) };
             let Some(cost) = cost.filter(|_| ammo.is_loaded(table.attack.shots)) else {
                 return Halt::Against(fighter, target);
             };
@@ -162,6 +164,12 @@ impl Lookups<'_> {
         Halt::RoundOver
     }
 
+    #[inline(always)]
+    fn is_to_flee(&self, fighter: FighterId, state: &Combatant) -> bool {
+        let own = &self.constants[fighter];
+        self.is_retreating[own.foes.other()] || own.may_flee && is_too_hurt_to_stay(self.battle.profile(fighter), state)
+    }
+
     /// `None`, with no die rolled, if the core must decide.
     #[inline(always)]
     fn target(
@@ -173,9 +181,7 @@ impl Lookups<'_> {
     ) -> Option<FighterId> {
         let own = &self.constants[fighter];
         let state = &fighters[fighter];
-        if self.is_retreating[own.foes.other()]
-            || own.may_flee && is_too_hurt_to_stay(self.battle.profile(fighter), state)
-        {
+        if self.is_to_flee(fighter, state) {
             return None;
         }
         if state.actions.spent > 0 {

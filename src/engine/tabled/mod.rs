@@ -9,9 +9,10 @@ mod strength;
 mod strike_table;
 mod turns;
 
-use super::{Cell, Plain};
+use super::{Cell, Plain, Watch};
 use crate::aftermath::Day;
 use crate::combat::Silent;
+use crate::input::Result;
 use turns::Turns;
 
 pub struct Tabled<'c> {
@@ -25,15 +26,19 @@ impl<'c> Tabled<'c> {
         Self { plain: Plain::new(cell), turns: cell.playbooks.iter().map(Turns::new).collect() }
     }
 
-    pub fn play(&mut self, seed: u64, trial: u64) -> &Day<'c> {
-        self.plain.start_dice(seed, trial);
-        self.plain.day.play_with(&mut self.plain.dice, &mut Silent, |index, fight, dice, _| {
-            while fight.ending.is_none() {
-                fight.begin_round(dice, &mut Silent);
-                self.turns[index].take(fight, dice);
-                fight.end_round(dice, &mut Silent);
+    pub fn play(&mut self, seed: u64, trial: u64, watch: &Watch) -> Result<&Day<'c>> {
+        self.plain.begin(seed, trial, &mut Silent);
+        let Plain { day, dice } = &mut self.plain;
+        loop {
+            watch.check()?;
+            let index = day.fought - 1;
+            let fight = &mut day.fights[index];
+            fight.begin_round(&mut dice[index], &mut Silent);
+            self.turns[index].take(fight, &mut dice[index], watch)?;
+            fight.end_round(&mut dice[index], &mut Silent);
+            if !day.go_on(dice, &mut Silent) {
+                return Ok(day);
             }
-        });
-        &self.plain.day
+        }
     }
 }

@@ -7,8 +7,10 @@ use super::strength::Strength;
 use super::strike_table::{StrikeTable, StrikeTables};
 use crate::combat::{Blow, Fight, Silent, Strike, TurnOrder};
 use crate::dice::{Streams, StrikeWords};
+use crate::engine::Watch;
 use crate::ids::{BySide, FighterId};
-use crate::tactics::Playbook;
+use crate::input::Result;
+use crate::tactics::{Playbook, is_to_flee};
 
 pub struct Turns<'c> {
     playbook: &'c Playbook,
@@ -33,18 +35,20 @@ impl<'c> Turns<'c> {
     }
 
     /// As `TurnOrder::sort`, and then `Fight::take_turns`.
-    pub fn take(&mut self, fight: &mut Fight<'_>, dice: &mut Streams) {
+    pub fn take(&mut self, fight: &mut Fight<'_>, dice: &mut Streams, watch: &Watch) -> Result<()> {
         sort(&mut fight.order);
         self.weakest = BySide([Strength::UNKNOWN; 2]);
         while fight.ending.is_none() {
             let strike = match self.look_up(fight, dice) {
-                Halt::RoundOver => return,
+                Halt::RoundOver => break,
                 Halt::Lands(strike, words) => {
                     self.land(fight, strike, words, dice);
                     continue;
                 }
                 Halt::Turn(fighter) => fight.act(fighter, dice, &mut Silent),
                 Halt::Against(fighter, target) => {
+                    // Tactics may now have to make a plan.
+                    watch.check()?;
                     self.find_table(fight, fighter, target);
                     fight.act_against(fighter, target, &mut Silent)
                 }
@@ -54,6 +58,7 @@ impl<'c> Turns<'c> {
             }
             self.weakest = BySide([Strength::UNKNOWN; 2]);
         }
+        Ok(())
     }
 
     fn look_up(&mut self, fight: &mut Fight<'_>, dice: &mut Streams) -> Halt {
@@ -80,7 +85,8 @@ impl<'c> Turns<'c> {
     fn find_table(&mut self, fight: &mut Fight<'_>, fighter: FighterId, target: FighterId) {
         let latest = &mut self.latest[self.constants[fighter].against(&self.constants[target])];
         let is_ready = latest.holds_at(fight.distance(fighter, target));
-        if is_ready || !can_be_tabled(&fight.fighters[fighter], &fight.fighters[target]) {
+        // One who is to flee answers a hit unlike the rest of its profile.
+        if is_ready || !can_be_tabled(&fight.fighters[fighter], &fight.fighters[target]) || is_to_flee(fight, target) {
             return;
         }
         let Some(index) = self.tables.find(self.playbook, fight, fighter, target) else { return };

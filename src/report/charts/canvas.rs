@@ -2,12 +2,14 @@
 
 use std::sync::Once;
 
+use ab_glyph::{Font, FontRef};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontStyle, register_font};
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
+use unicode_bidi::BidiInfo;
 use unicode_width::UnicodeWidthStr;
 
 use crate::words::printable;
@@ -80,6 +82,13 @@ impl Style {
     pub fn width(&self, text: &str) -> f64 {
         let wide_glyphs = text.width().saturating_sub(text.chars().count()) as f64 * self.size * 0.4;
         self.font(ZOOM).box_size(text).map_or(0.0, |(width, _)| f64::from(width) / ZOOM) + wide_glyphs
+    }
+
+    /// Whether the embedded font has every glyph, and they run from left to right, which is all that plotters does.
+    pub fn can_draw(&self, text: &str) -> bool {
+        let bytes = if self.is_bold { dejavu::sans::bold() } else { dejavu::sans::regular() };
+        let font = FontRef::try_from_slice(bytes).expect("the embedded font is valid");
+        text.chars().all(|c| font.glyph_id(c).0 != 0) && !BidiInfo::new(text, None).has_rtl()
     }
 
     pub fn line_height(&self) -> f64 {

@@ -13,7 +13,7 @@ pub use lines::{Line, Lines};
 pub use rows::{Mark, Rows, Section};
 
 use super::Table;
-use canvas::{Canvas, INK, MARGIN, Style};
+use canvas::{Canvas, INK, MARGIN, Shape, Style};
 
 pub const WIDE: f64 = 760.0;
 pub const NARROW: f64 = 360.0;
@@ -79,9 +79,7 @@ impl Chart {
     #[cfg(test)]
     pub fn texts(&self, width: f64) -> Vec<(canvas::Point, String, f64, f64, plotters::style::text_anchor::HPos)> {
         let text = |shape| match shape {
-            canvas::Shape::Text(at, text, style, anchor) => {
-                Some((at, text.clone(), style.width(&text), style.size, anchor))
-            }
+            Shape::Text(at, text, style, anchor) => Some((at, text.clone(), style.width(&text), style.size, anchor)),
             _ => None,
         };
         self.canvas(width).shapes.into_iter().filter_map(text).collect()
@@ -89,6 +87,14 @@ impl Chart {
 
     pub fn png(&self) -> Vec<u8> {
         self.canvas(WIDE).png()
+    }
+
+    /// A text that the PNG would garble, if the chart has one. An SVG leaves its text to the viewer.
+    pub fn text_beyond_png(&self) -> Option<String> {
+        self.canvas(WIDE).shapes.into_iter().find_map(|shape| match shape {
+            Shape::Text(_, text, style, _) if !style.can_draw(&text) => Some(text),
+            _ => None,
+        })
     }
 
     /// The same figures, for those who cannot see the chart.

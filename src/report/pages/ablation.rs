@@ -9,6 +9,7 @@ use crate::input::Field;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{change, change_with_margin, figure};
 use crate::report::{Page, Table};
+use crate::stats::Interval;
 use crate::study::{Ablation, Group, Study};
 use crate::words::listed;
 
@@ -40,7 +41,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
             let whole = group.difference(1, index);
             let active: Vec<(usize, &&str)> =
                 ablation.settings.iter().enumerate().filter(|(_, key)| !ablation.idle.contains(key)).collect();
-            let Some(&(top, top_key)) =
+            let Some(&(top, _)) =
                 active.iter().max_by(|a, b| shares[a.0].share.value.abs().total_cmp(&shares[b.0].share.value.abs()))
             else {
                 continue;
@@ -63,11 +64,8 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
             table
                 .add(&[name, &path, "all together"], [change_with_margin(metric, whole), String::new(), String::new()]);
             let [before, after] = [0, 1].map(|cell| figure(metric, group.value(cell, index)));
-            let unit = if metric.is_probability() { " points" } else { "" };
-            let finding = format!(
-                "In {name}, {what} goes from {before} to {after}; {top_key} does most, at {}{unit}.",
-                change(metric, shares[top].share.value)
-            );
+            let named: Vec<(&str, Interval)> = active.iter().map(|&(at, key)| (*key, shares[at].share)).collect();
+            let finding = format!("In {name}, {what} goes from {before} to {after}{}", causes(metric, whole, &named));
             let rows =
                 active.iter().map(|&(at, key)| ((*key).to_owned(), Mark::Estimate(at, shares[at].share))).collect();
             let section = Section { heading: format!("{name}: {}", opening(&what)), rows };
@@ -128,4 +126,28 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
         "A share is a rule's mean effect over the orders in which the rules could be switched on (its Shapley value); shares add up to the whole. {method} \
          \"Alone\" is its effect as the only change, and \"left out\" what is lost without it. Where those differ, rules interact."
     ));
+}
+
+/// Ends a sentence about a change: the setting that did most to cause it, and the one that did most against it.
+fn causes(metric: Metric, whole: Option<Interval>, shares: &[(&str, Interval)]) -> String {
+    let unit = if metric.is_probability() { " points" } else { "" };
+    let strongest = |sign: f64| {
+        let clear = shares.iter().filter(|(_, share)| share.excludes_zero() && sign * share.value > 0.0);
+        let (key, share) = clear.max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()))?;
+        Some((key, format!("at {}{unit}", change(metric, share.value))))
+    };
+    let Some(whole) = whole.filter(Interval::excludes_zero) else {
+        return match strongest(1.0).zip(strongest(-1.0)) {
+            Some(((raises, up), (lowers, down))) => {
+                format!(", which is within noise; {raises} raises it, {up}, and {lowers} lowers it, {down}.")
+            }
+            None => ", which is within noise.".to_owned(),
+        };
+    };
+    let cause = match strongest(whole.value.signum()) {
+        Some((key, size)) => format!("; {key} does most, {size}."),
+        None => "; no one setting's share stands out from noise.".to_owned(),
+    };
+    let pushback = strongest(-whole.value.signum()).map(|(key, size)| format!(" {key} pushes back, {size}."));
+    cause + &pushback.unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{change_with_margin, percent, points};
 use crate::report::{Depth, Page, Table};
 use crate::stats::Interval;
-use crate::study::{Group, Sample, Study, chosen};
+use crate::study::{Group, Sample, Study};
 use crate::words::{counted, listed_briefly};
 
 /// A smaller change in a probability is not worth a sentence.
@@ -137,13 +137,7 @@ fn findings(groups: &[&Group], cell: usize) -> Vec<String> {
         (0..group.figures().len())
             .all(|figure| group.difference(cell, figure).is_none_or(|difference| difference.value == 0.0))
     };
-    let chooses_otherwise = |group: &Group| {
-        group.cells[0]
-            .playbooks
-            .iter()
-            .zip(&group.cells[cell].playbooks)
-            .any(|(reference, own)| chosen(reference) != chosen(own))
-    };
+    let chooses_otherwise = |group: &Group| group.chosen(0) != group.chosen(cell);
     let mut tell = |sentence: &str, holds: &dyn Fn(&Group) -> bool| {
         let names: Vec<&str> =
             groups.iter().filter(|group| holds(group)).map(|group| group.document.name.as_str()).collect();
@@ -168,8 +162,8 @@ fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {
     };
     let shown = |group| sides(group).take(if metric == Metric::Win { 1 } else { 2 });
     let sections = |&group: &_| -> Vec<Section> {
-        let name = &Group::battle(group).encounter;
-        let heading = |side: SideId| format!("{}: {}", group.document.name, name.sides[side].name);
+        let side_names = &Group::first_fight(group).side_names;
+        let heading = |side: SideId| format!("{}: {}", group.document.name, side_names[side]);
         match (stacks.len(), metric) {
             (2, Metric::Win) => {
                 vec![Section { heading: String::new(), rows: rows(group, SideId::First, &|_| heading(SideId::First)) }]

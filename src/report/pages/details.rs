@@ -1,8 +1,10 @@
 //! One scenario in depth, under one stack or several: outcomes, survival, length, injuries, recovery.
 
 use super::{opening, phrase, sides};
+use crate::aftermath::Death;
 use crate::engine::Metric;
 use crate::ids::{FighterId, SideId};
+use crate::notation::Unit;
 use crate::report::charts::{Chart, Line, Lines, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, figure, percent};
 use crate::report::{Page, Table};
@@ -11,18 +13,18 @@ use crate::stats::Interval;
 use crate::study::{Group, Histogram, Sample};
 use crate::words::{grouped, shortened};
 
-pub const OUTCOMES: [&str; 4] = ["Standing or fled", "Coma but lives", "Dies later", "Dead in the fight"];
+pub const OUTCOMES: [&str; 4] = ["Standing or fled", "Down but lives", "Dies later", "Dead in the fight"];
 
 /// A fighter's chance of each of `OUTCOMES`.
 pub fn outcomes(group: &Group, cell: usize, fighter: FighterId) -> [f64; 4] {
     let chance = |metric: Metric| group.value(cell, group.of_fighter(fighter, metric));
-    let [comatose, in_fight, dead] = [Metric::DownButLives, Metric::DeadInFight, Metric::Dead].map(chance);
-    [(1.0 - dead - comatose).max(0.0), comatose, dead - in_fight, in_fight]
+    let [down_but_lives, in_fight, dead] = [Metric::DownButLives, Metric::DeadInFight, Metric::Dead].map(chance);
+    [(1.0 - dead - down_but_lives).max(0.0), down_but_lives, dead - in_fight, in_fight]
 }
 
 pub fn outcomes_chart(groups: &[&Group]) -> Chart {
     let section = |group: &Group, (side, name): (SideId, &str)| {
-        let members = group.battle().sides[side];
+        let members = group.first_fight().sides[side];
         let row = |(cell, stack): (usize, &crate::rules::Stack)| {
             let each: Vec<[f64; 4]> = members.iter().map(|fighter| outcomes(group, cell, fighter)).collect();
             (
@@ -56,12 +58,12 @@ pub fn outcomes_chart(groups: &[&Group]) -> Chart {
 /// Every figure that is ever other than 0, with a column for each stack.
 pub fn figures_table(group: &Group) -> Table {
     let mut table = Table::new(&["Figure"], &group.stacks.iter().map(|stack| &stack.name).collect::<Vec<&String>>());
-    let is_duel = group.battle().members.len() == 2;
+    let is_duel = group.first_fight().is_duel();
     for (index, own) in group.figures().iter().enumerate().filter(|(_, own)| own.fight.is_none()).take(200) {
         let repeats_fighter =
             is_duel && matches!(own.metric, Metric::AllDown | Metric::AnyDead | Metric::AllDead | Metric::Deaths);
-        if !repeats_fighter && (0..group.cells.len()).any(|cell| group.value(cell, index) != 0.0) {
-            let values = (0..group.cells.len()).map(|cell| {
+        if !repeats_fighter && (0..group.stacks.len()).any(|cell| group.value(cell, index) != 0.0) {
+            let values = (0..group.stacks.len()).map(|cell| {
                 group.estimate(cell, index).map_or(NONE.to_owned(), |estimate| figure(own.metric, estimate.value))
             });
             table.add(&[&opening(&phrase(group, index))], values);
@@ -120,9 +122,10 @@ fn last_round(samples: &[Sample]) -> u32 {
 }
 
 fn survival_chart(group: &Group, samples: &[Sample]) -> Chart {
-    let (rounds, encounter) = (0..=last_round(samples), &group.battle().encounter);
+    let rounds = 0..=last_round(samples);
+    let side_names = &group.first_fight().side_names;
     let line = |(series, side): (usize, SideId)| Line {
-        name: format!("{}, {}", encounter.sides[side].name, group.stacks[series].name),
+        name: format!("{}, {}", side_names[side], group.stacks[series].name),
         series,
         is_dashed: side == SideId::Second,
         values: rounds
@@ -133,10 +136,10 @@ fn survival_chart(group: &Group, samples: &[Sample]) -> Chart {
     let lines = (0..samples.len()).flat_map(|series| SideId::BOTH.map(|side| (series, side))).map(line).collect();
     let key = format!(
         "Solid: {}. Dashed: {}.",
-        shortened(&encounter.sides[SideId::First].name, 45),
-        shortened(&encounter.sides[SideId::Second].name, 45)
+        shortened(&side_names[SideId::First], 45),
+        shortened(&side_names[SideId::Second], 45)
     );
-    let fight = if group.cells[0].battles.len() > 1 { ", first fight" } else { "" };
+    let fight = if group.is_day() { ", first fight" } else { "" };
     let plot =
         by_round(group, rounds.clone(), lines, ["End of round", "Share of the side's fighters not yet down"], key);
     Chart::new("survival", &group.document.name, format!("Survival by round: {}{fight}", group.document.name), plot)
@@ -163,7 +166,7 @@ fn length_chart(group: &Group, samples: &[Sample]) -> Chart {
 fn timing_table(group: &Group, samples: &[Sample]) -> Table {
     let mut table = Table::new(
         &["Rules", "Side"],
-        &["Rounds", "Deaths", "In the fight", "By bleeding", "In a coma", "Days to recover"],
+        &["Rounds", "Deaths", "In the fight", "By bleeding", "In a coma", "Abandoned", "Days to recover"],
     );
     for ((cell, sample), (side, name)) in
         samples.iter().enumerate().flat_map(|sample| sides(group).map(move |side| (sample, side)))
@@ -179,7 +182,10 @@ fn timing_table(group: &Group, samples: &[Sample]) -> Table {
             first.into_iter().chain(causes).chain([typical_and_bad(&own.recovery_days, 1)]),
         );
     }
-    table
+    // Only a creature dies of that; others who are abandoned die of the wounds that nobody tends.
+    let has_abandoned =
+        samples.iter().flat_map(|sample| sample.sides.iter()).any(|side| side.causes[Death::Abandoned as usize] > 0);
+    if has_abandoned { table } else { table.without_column("Abandoned") }
 }
 
 fn injuries_chart(group: &Group, samples: &[Sample]) -> Chart {
@@ -212,8 +218,8 @@ fn injuries_chart(group: &Group, samples: &[Sample]) -> Chart {
 }
 
 fn recovery_chart(group: &Group, samples: &[Sample]) -> Chart {
-    let is_flesh =
-        |side: SideId| group.battle().sides[side].iter().any(|fighter| group.battle().profile(fighter).is_flesh());
+    let encounter = &group.document.scenario.fights[0];
+    let is_flesh = |side: SideId| encounter.sides[side].sheets().any(|sheet| sheet.body.unit == Unit::Sdc);
     let section = |(side, name): (SideId, &str)| {
         let row = |(stack, sample): (&crate::rules::Stack, &Sample)| {
             (

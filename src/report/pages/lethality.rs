@@ -1,9 +1,9 @@
 //! `run`: how deadly a fight is for the first side, in words that need no statistics.
 
-use super::details::{self, OUTCOMES, outcomes, typical_and_bad};
-use super::sides;
+use super::details::{self, OUTCOMES, outcomes};
+use super::{fighters, sides};
 use crate::engine::Metric;
-use crate::ids::{FighterRange, SideId};
+use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, one_in, percent};
 use crate::report::{Block, Depth, Page, Table};
@@ -46,7 +46,7 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
             &[
                 &group.document.name,
                 &group.stacks[0].name,
-                &group.battle().encounter.sides[SideId::First].name,
+                &group.first_fight().side_names[SideId::First],
                 rating_of(group),
             ],
             chances,
@@ -60,12 +60,11 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
 }
 
 fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample]) {
-    let (battle, sample) = (group.battle(), &samples[0]);
-    let (party, is_alone, is_day) = (
-        &battle.encounter.sides[SideId::First].name,
-        battle.sides[SideId::First].len() == 1,
-        group.cells[0].battles.len() > 1,
-    );
+    let fight = group.first_fight();
+    let sample = &samples[0];
+    let party = &fight.side_names[SideId::First];
+    let is_alone = fight.sides[SideId::First].len() == 1;
+    let is_day = group.is_day();
     let told = |metric: Metric| {
         format!(
             "{} ({})",
@@ -76,7 +75,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
     let losses = match is_alone {
         true => format!(
             "The chance that {} dies is {}.",
-            battle.names[battle.sides[SideId::First].first()],
+            fight.names[fight.sides[SideId::First].first()],
             told(Metric::AnyDead)
         ),
         false => format!(
@@ -100,8 +99,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         page.table(fights_table(group));
     }
     page.chart(|| risk_chart(group));
-    page.table(fighters_table(group, sample));
-    page.note("Pairs of figures are a typical night and a bad one: the median and the 90th percentile.");
+    fighters::add(page, group, sample);
     if !is_alone {
         page.chart(|| deaths_chart(group, sample));
     }
@@ -126,7 +124,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
 }
 
 fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
-    let (is_day, any_dead) = (group.cells[0].battles.len() > 1, chance(group, SideId::First, Metric::AnyDead));
+    let (is_day, any_dead) = (group.is_day(), chance(group, SideId::First, Metric::AnyDead));
     let unit = if is_day { "day" } else { "fight" };
     let rounds = |share: f64| counted(sample.rounds.quantile(share).unwrap_or(0), "round");
     let mut outlook = vec![format!("A typical {unit} takes {}, and a long one {}.", rounds(0.5), rounds(0.9))];
@@ -155,7 +153,7 @@ fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
 fn fights_table(group: &Group) -> Table {
     let mut table =
         Table::new(&["Fight", "Foes", "After a rest of"], &["Takes place", "Wins", "Any death so far", "Rounds"]);
-    for (fight, battle) in group.cells[0].battles.iter().enumerate() {
+    for (fight, outline) in group.fights.iter().enumerate() {
         let figure = |side: Option<SideId>, metric: Metric| group.find(Some(fight), side, None, metric);
         let shown = |side: Option<SideId>, metric: Metric| {
             figure(side, metric)
@@ -163,68 +161,26 @@ fn fights_table(group: &Group) -> Table {
                 .map_or(NONE.to_owned(), |estimate| crate::report::numbers::figure(metric, estimate.value))
         };
         let fought = figure(None, Metric::Rounds).map_or(0, |figure| group.totals[0][figure].own.count);
-        let rest = if fight == 0 { NONE.to_owned() } else { battle.encounter.rest.to_string() };
+        let rest = if fight == 0 { NONE.to_owned() } else { outline.rest.to_string() };
         let figures = [
             percent(fought as f64 / group.trials as f64),
             shown(Some(SideId::First), Metric::Win),
             shown(Some(SideId::First), Metric::AnyDead),
             shown(None, Metric::Rounds),
         ];
-        table.add(&[&battle.encounter.name, &battle.encounter.sides[SideId::Second].name, &rest], figures);
+        table.add(&[&outline.name, &outline.side_names[SideId::Second], &rest], figures);
     }
     table
 }
 
-fn fighters_table(group: &Group, sample: &Sample) -> Table {
-    let battle = group.battle();
-    let mut table = Table::new(
-        &["Side", "Fighter"],
-        &["Dies", "Coma but lives", "Flees", "Damage share", "Armor lost", "Shots", "Days to recover"],
-    );
-    for (side, name) in sides(group) {
-        let members = battle.sides[side];
-        let dealt = |fighters: FighterRange| {
-            fighters.iter().map(|fighter| sample.fighters[fighter].damage_dealt as f64).sum::<f64>()
-        };
-        let mut start = members.first().index();
-        for (_, names) in battle.encounter.sides[side].fighters.iter().filter(|(_, names)| !names.is_empty()) {
-            // Copies of one entry share a row: their risks are each one's, their damage all together.
-            let copies = FighterRange::new(start..start + names.len());
-            let first = copies.first();
-            let own = &sample.fighters[first];
-            let mean = |metric: Metric| {
-                percent(
-                    copies.iter().map(|fighter| group.value(0, group.of_fighter(fighter, metric))).sum::<f64>()
-                        / names.len() as f64,
-                )
-            };
-            let share = if dealt(members) > 0.0 { percent(dealt(copies) / dealt(members)) } else { NONE.to_owned() };
-            let scale = group.figures()[group.of_fighter(first, Metric::ArmorLost)].scale;
-            let nights = [
-                typical_and_bad(&own.armor_lost, scale),
-                typical_and_bad(&own.shots, 1),
-                typical_and_bad(&own.recovery_days, 1),
-            ];
-            let label =
-                if names.len() > 1 { format!("{} to {}, each", names[0], names.len()) } else { names[0].clone() };
-            table.add(
-                &[name, &label],
-                [Metric::Dead, Metric::DownButLives, Metric::Fled].map(mean).into_iter().chain([share]).chain(nights),
-            );
-            start += names.len();
-        }
-    }
-    table.without_empty_columns(&["0%", "0 / 0", NONE])
-}
-
 fn risk_chart(group: &Group) -> Chart {
-    let battle = group.battle();
-    let shown = if battle.members.len() == 2 { 2 } else { 1 };
+    let fight = group.first_fight();
+    let shown = if fight.is_duel() { 2 } else { 1 };
     let section = |(side, name): (SideId, &str)| Section {
         heading: if shown > 1 { name.to_owned() } else { String::new() },
-        rows: battle.sides[side]
+        rows: fight.sides[side]
             .iter()
-            .map(|fighter| (battle.names[fighter].clone(), Mark::Stacked(outcomes(group, 0, fighter)[1..].to_vec())))
+            .map(|fighter| (fight.names[fighter].clone(), Mark::Stacked(outcomes(group, 0, fighter)[1..].to_vec())))
             .collect(),
     };
     let plot = Rows {
@@ -237,9 +193,9 @@ fn risk_chart(group: &Group) -> Chart {
 }
 
 fn deaths_chart(group: &Group, sample: &Sample) -> Chart {
-    let (deaths, party) = (&sample.sides[SideId::First].deaths, &group.battle().encounter.sides[SideId::First].name);
+    let (deaths, party) = (&sample.sides[SideId::First].deaths, &group.first_fight().side_names[SideId::First]);
     let (none, some) = (1.0 - chance(group, SideId::First, Metric::AnyDead), deaths.share(1..));
-    let most = group.battle().sides[SideId::First].len() as u32;
+    let most = group.first_fight().sides[SideId::First].len() as u32;
     let step = most.div_ceil(12);
     // The sample shares out the trials with a death; how many those are is known from all trials.
     let share = |first: u32| if some > 0.0 { deaths.share(first..first + step) / some * (1.0 - none) } else { 0.0 };

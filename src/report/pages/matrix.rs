@@ -12,7 +12,7 @@ pub(super) fn add(page: &mut Page, study: &Study, fighters: &[String], band: Bal
     page.title = format!(
         "{} against each other, at {}",
         counted(fighters.len(), "fighter"),
-        study.groups[0].battle().encounter.distance
+        study.groups[0].first_fight().distance
     );
     let gain = |cell: usize, fighter: usize| all[cell].win_rate(fighter) - all[0].win_rate(fighter);
     let by_gain = |cell: usize| {

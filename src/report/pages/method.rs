@@ -6,7 +6,7 @@ use crate::combat::Side;
 use crate::input::{Field, Record};
 use crate::report::{Depth, Page, Table};
 use crate::rules::{Settings, Stack};
-use crate::study::{Design, Group, MOST_DETAILED, Study, chosen};
+use crate::study::{Design, Group, MOST_DETAILED, Study};
 use crate::words::{command_line, grouped, listed_briefly};
 
 /// The care that a side gets, in words.
@@ -87,8 +87,8 @@ fn settings_table(stacks: &[Stack], keep: impl Fn(&[String]) -> bool) -> Table {
 pub fn tactics_table<'g>(groups: impl Iterator<Item = &'g Group>) -> Table {
     let mut table = Table::of_words(&["Scenario", "Fighter", "Attack", "Defense", "When"]);
     for group in groups {
-        for (fight, battle) in group.cells[0].battles.iter().enumerate() {
-            let by_stack: Vec<_> = group.cells.iter().map(|cell| chosen(&cell.playbooks[fight])).collect();
+        for (fight, outline) in group.fights.iter().enumerate() {
+            let by_stack: Vec<_> = (0..group.stacks.len()).map(|cell| &group.chosen(cell)[fight]).collect();
             let mut rows: Vec<(&crate::study::Chosen, Vec<&str>)> = Vec::new();
             for (choice, stack) in by_stack
                 .iter()
@@ -112,8 +112,8 @@ pub fn tactics_table<'g>(groups: impl Iterator<Item = &'g Group>) -> Table {
                     (stacks.len() < group.stacks.len()).then(|| format!("under {}", listed_briefly(stacks, 3, "and"))),
                 ];
                 let when: Vec<String> = when.into_iter().flatten().collect();
-                let scenario = if group.cells[0].battles.len() > 1 {
-                    format!("{}: {}", group.document.name, battle.encounter.name)
+                let scenario = if group.is_day() {
+                    format!("{}: {}", group.document.name, outline.name)
                 } else {
                     group.document.name.clone()
                 };
@@ -138,7 +138,7 @@ pub(super) fn add(page: &mut Page, study: &Study) {
     let counts = || study.main_groups().map(|group| group.trials);
     let (fewest, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
     let trials = if fewest == most { grouped(most) } else { format!("{} to {}", grouped(fewest), grouped(most)) };
-    let is_single = study.groups.len() == 1 && study.groups[0].cells.len() == 1;
+    let is_single = study.groups.len() == 1 && study.groups[0].stacks.len() == 1;
     let basis = format!(
         "{trials} trials{}, seed {}. {}",
         if is_single { "" } else { " each, on the same dice" },

@@ -3,6 +3,7 @@
 mod ablation;
 mod comparison;
 mod details;
+mod fighters;
 pub mod gate;
 mod lethality;
 mod matrix;
@@ -63,6 +64,6 @@ fn opening(phrase: &str) -> String {
 
 /// The sides that have figures for a whole scenario: both, or a day's first.
 fn sides(group: &Group) -> impl Iterator<Item = (SideId, &str)> + Clone {
-    let count = if group.cells[0].battles.len() > 1 { 1 } else { 2 };
-    SideId::BOTH.into_iter().take(count).map(|side| (side, group.battle().encounter.sides[side].name.as_str()))
+    let count = if group.is_day() { 1 } else { 2 };
+    SideId::BOTH.into_iter().take(count).map(|side| (side, group.first_fight().side_names[side].as_str()))
 }

@@ -9,7 +9,7 @@ use crate::report::numbers::points;
 use crate::report::{Page, Table};
 use crate::stats::Interval;
 use crate::study::{Design, Group, Study};
-use crate::words::counted;
+use crate::words::{counted, listed};
 
 pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
     if !matches!(study.request.design, Design::Compare { is_robust: true }) {
@@ -57,6 +57,11 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
                 ));
             }
             sections.push(section);
+        }
+        let moot: Vec<&str> = study.moot_readings(cell).into_iter().collect();
+        if !moot.is_empty() {
+            let moot = listed(&moot, "and");
+            page.note(format!("Left out, since they would switch off a rule that {} tests: {moot}.", stack.name));
         }
         if table.rows.is_empty() {
             page.paragraph(format!("Under no reading does {} change a win or a death by 1 point.", stack.name));

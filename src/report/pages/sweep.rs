@@ -65,12 +65,13 @@ pub(super) fn add(page: &mut Page, study: &Study, axes: &[Axis]) {
         scenarios
             .iter()
             .take(MOST_DETAILED)
-            .flat_map(|groups| (0..groups[0].cells.len()).map(|cell| range(groups, axes, cell, &focus)))
+            .flat_map(|groups| (0..groups[0].stacks.len()).map(|cell| range(groups, axes, cell, &focus)))
             .collect(),
     );
 
     if let ([axis], true) = (axes, scenarios.len() > 1) {
-        for (cell, pick) in (0..study.groups[0].cells.len()).flat_map(|cell| picks.iter().map(move |pick| (cell, pick)))
+        for (cell, pick) in
+            (0..study.groups[0].stacks.len()).flat_map(|cell| picks.iter().map(move |pick| (cell, pick)))
         {
             page.chart(|| overview_chart(&scenarios, axis, cell, pick));
         }
@@ -83,7 +84,7 @@ pub(super) fn add(page: &mut Page, study: &Study, axes: &[Axis]) {
                     .for_each(|pick| page.chart(|| scenario_chart(groups, axis, pick, study.request.focus.is_none())));
                 add_table(page, groups, axis, study.request.focus.is_some().then_some(&focus as Pick<'_>));
             }
-            _ => (0..groups[0].cells.len())
+            _ => (0..groups[0].stacks.len())
                 .flat_map(|cell| picks.iter().map(move |pick| (cell, pick)))
                 .for_each(|(cell, pick)| add_heat(page, groups, axes, cell, pick)),
         };
@@ -107,7 +108,7 @@ fn range(groups: &[Group], axes: &[Axis], cell: usize, pick: Pick<'_>) -> String
             .collect::<Vec<String>>()
             .join(", ")
     };
-    let under = if first.cells.len() > 1 { format!(" under {}", first.stacks[cell].name) } else { String::new() };
+    let under = if first.stacks.len() > 1 { format!(" under {}", first.stacks[cell].name) } else { String::new() };
     let course = match shown(least) == shown(most) {
         true => format!("stays at {}", shown(least)),
         false => format!("runs from {} at {} to {} at {}", shown(least), at(least), shown(most), at(most)),
@@ -207,7 +208,7 @@ fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<
     );
     let step = if page.depth == Depth::Full { 1 } else { groups.len().div_ceil(MOST_LISTED) };
     for (cell, group) in
-        (0..first.cells.len()).flat_map(|cell| groups.iter().step_by(step).map(move |group| (cell, group)))
+        (0..first.stacks.len()).flat_map(|cell| groups.iter().step_by(step).map(move |group| (cell, group)))
     {
         let value = |index: usize| {
             group

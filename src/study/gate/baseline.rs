@@ -42,7 +42,7 @@ impl Stored {
         let (figure, reading) = (&group.figures()[index], group.reading(0, index));
         let (_, side, fighter) = group.names(figure);
         let mut stored = Self {
-            fight: figure.fight.map(|fight| group.cells[0].battles[fight].encounter.name.clone()),
+            fight: figure.fight.map(|fight| group.fights[fight].name.clone()),
             side: side.map(str::to_owned),
             fighter: fighter.map(str::to_owned),
             metric: figure.metric.to_string(),

@@ -13,6 +13,7 @@ use crate::input::{Field, Result};
 use crate::rules::Stack;
 use crate::stats::Interval;
 use crate::study::Group;
+use crate::study::goal::Judged;
 use crate::words::{command_line, listed_briefly, shortened};
 
 pub struct FigureCheck {
@@ -120,7 +121,9 @@ impl<'j> Judge<'j> {
     pub fn new(suite: &'j Suite, baseline: Option<&'j Baseline>, groups: &[Group]) -> Self {
         let is_judged =
             |figure: &&Figure| baseline.is_some_and(|baseline| baseline.shares_metric(figure.metric.name()));
-        let figures = groups.iter().flat_map(Group::figures).filter(is_judged).count();
+        let judged =
+            groups.iter().filter(|group| baseline.is_some_and(|baseline| !suite.is_newer_than(baseline, group)));
+        let figures = judged.flat_map(Group::figures).filter(is_judged).count();
         Self { suite, baseline, z: adjusted_z(figures + suite.goals.len(), suite.looks().len()) }
     }
 
@@ -162,13 +165,8 @@ impl<'j> Judge<'j> {
             .filter(|(scenario, stack, _)| *scenario == group.scenario && *stack == group.position[0]);
         own.filter_map(|(_, _, goal)| {
             let figure = goal.figure(group).ok()?;
-            let estimate = group.reading(0, figure).interval(self.z);
-            Some(GoalCheck {
-                text: goal.text.clone(),
-                metric: group.figures()[figure].metric,
-                estimate,
-                is_met: estimate.and_then(|estimate| goal.verdict(&estimate)),
-            })
+            let Judged { estimate, is_met } = goal.judge(group.reading(0, figure), self.z);
+            Some(GoalCheck { text: goal.text.clone(), metric: group.figures()[figure].metric, estimate, is_met })
         })
         .collect()
     }
@@ -206,15 +204,19 @@ impl<'j> Judge<'j> {
         changed
     }
 
-    fn unjudged(&self) -> Vec<String> {
+    fn unjudged(&self, groups: &[Group]) -> Vec<String> {
         let Some(baseline) = self.baseline else { return Vec::new() };
+        let built_ins = groups.iter().filter(|group| self.suite.is_newer_than(baseline, group));
+        let mut unjudged: Vec<String> = built_ins
+            .map(|group| format!("the built-in scenario {} is newer than the baseline", group.document.name))
+            .collect();
+        unjudged.dedup();
         let ours = Metric::ALL.iter().map(|metric| metric.name());
         let newer = ours.filter(|metric| !baseline.shares_metric(metric));
+        unjudged.extend(newer.map(|metric| format!("the metric {metric} is newer than the baseline")));
         let unknown = baseline.metrics.iter().filter(|metric| !baseline.shares_metric(metric));
-        let newer = newer.map(|metric| format!("the metric {metric} is newer than the baseline"));
-        newer
-            .chain(unknown.map(|metric| format!("the baseline's metric {metric} is newer than this megaduel")))
-            .collect()
+        unjudged.extend(unknown.map(|metric| format!("the baseline's metric {metric} is newer than this megaduel")));
+        unjudged
     }
 
     fn mismatches(&self, groups: &[Group]) -> Vec<String> {
@@ -226,7 +228,7 @@ impl<'j> Judge<'j> {
         let mut mismatches: Vec<String> = gone
             .map(|cell| format!("{} under {} is in the baseline but not in the suite", cell.scenario, cell.rules))
             .collect();
-        for group in groups {
+        for group in groups.iter().filter(|group| !self.suite.is_newer_than(baseline, group)) {
             let name = format!("{} under {}", group.document.name, group.stacks[0].name);
             let Some(stored) = self.stored(group) else {
                 mismatches.push(format!("{name} is in the suite but not in the baseline"));
@@ -309,6 +311,6 @@ pub fn check(
         is_strict,
         cells,
         mismatches: judge.mismatches(&groups),
-        unjudged: judge.unjudged(),
+        unjudged: judge.unjudged(&groups),
     })
 }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::engine::Metric;
+use super::Baseline;
+use crate::builtin::Shelf;
+use crate::engine::{Metric, Watch};
 use crate::input::{Error, Field, Files, Named, Node, Place, Problems, Result, Source, Text, path_from, record};
 use crate::notation::{Count, Notation, Number, Trials};
 use crate::scenario::Document;
@@ -52,6 +54,8 @@ pub struct Suite {
     pub trials: u64,
     pub max_trials: u64,
     pub baseline: Option<PathBuf>,
+    /// The shelves of built-in scenarios that it names whole.
+    shelves: Vec<Shelf>,
     tolerances: Vec<(Metric, Number)>,
     /// Each with its scenario and stack, as indices.
     pub goals: Vec<(usize, usize, Goal)>,
@@ -89,6 +93,7 @@ impl Suite {
         let texts = |texts: &[Text]| texts.iter().map(Text::to_string).collect::<Vec<String>>();
         let (written, place) = file.scenarios.found()?;
         let scenarios = problems.keep(Some(place), Document::find_all(&texts(written), place, files))?;
+        let shelves = written.iter().filter_map(|written| Shelf::of_scenarios(&written.0)).collect();
         let (typed, place) = (texts(file.rules.items()), file.rules.place().unwrap_or(&file.place));
         if let Some(repeated) = typed.iter().enumerate().find(|(index, stack)| typed[..*index].contains(stack)) {
             problems.add(place, format!("the stack {} is listed twice", quoted(repeated.1)), "keep one");
@@ -111,6 +116,7 @@ impl Suite {
             trials,
             max_trials,
             baseline: file.baseline.found().and_then(|(path, place)| path_from(place, &path.0)),
+            shelves,
             tolerances,
             goals,
             stack_arguments: typed
@@ -123,7 +129,7 @@ impl Suite {
 
     /// A group for each scenario and stack, since each may need its own number of trials.
     pub fn groups(&self) -> Result<Vec<Group>> {
-        let planned = Study::plan(self.request.clone())?;
+        let planned = Study::plan(self.request.clone(), &Watch::default())?;
         for (scenario, _, goal) in &self.goals {
             goal.figure(&planned.groups[*scenario])?;
         }
@@ -139,6 +145,15 @@ impl Suite {
                 Ok(cell)
             })
             .collect()
+    }
+
+    /// Whether a group's scenario has joined a shelf of built-ins since the baseline stored that shelf.
+    pub(super) fn is_newer_than(&self, baseline: &Baseline, group: &Group) -> bool {
+        let is_stored = |document: &Document| baseline.cells.iter().any(|cell| cell.scenario == document.name);
+        let shelf_is_stored =
+            |shelf: Shelf| self.request.scenarios.iter().any(|other| other.shelf() == Some(shelf) && is_stored(other));
+        let shelf = group.document.shelf().filter(|shelf| self.shelves.contains(shelf));
+        shelf.is_some_and(|shelf| !is_stored(&group.document) && shelf_is_stored(shelf))
     }
 
     /// How far a figure may move from its old value.

@@ -1,0 +1,125 @@
+//! The table of what becomes of each fighter. Every figure in a row is about one fighter.
+
+use std::ops::Range;
+
+use super::details::typical_and_bad;
+use super::sides;
+use crate::combat::{Barrier, Fighter};
+use crate::engine::Metric;
+use crate::ids::{FighterId, FighterRange};
+use crate::notation::Unit;
+use crate::report::numbers::{NONE, percent};
+use crate::report::{Page, Table};
+use crate::study::{FighterSample, Group, Histogram, Loss, Sample};
+use crate::words::grouped;
+
+const CHANCES: [Metric; 3] = [Metric::Dead, Metric::DownButLives, Metric::Fled];
+const HEADINGS: [&str; 10] = [
+    "Dies",
+    "Down but lives",
+    "Flees",
+    "Damage share",
+    "Field lost",
+    "Armor lost",
+    "Helmet lost",
+    "Body lost",
+    "Shots",
+    "Days to recover",
+];
+/// A large side has thousands of pairs of figures, so noise must be unlikely to part any.
+const PARTING_Z: f64 = 3.0;
+
+pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
+    let mut table = Table::new(&["Side", "Fighter"], &HEADINGS);
+    let mut recoveries: Vec<String> = Vec::new();
+    for (side, side_name) in sides(group) {
+        let members = group.first_fight().sides[side];
+        let mut start = members.first().index();
+        for (sheet, names) in &group.document.scenario.fights[0].sides[side].fighters {
+            let copies = FighterRange::new(start..start + names.len());
+            for alike in alike_copies(group, copies) {
+                let label = match alike.len() {
+                    1 => names[alike.start].clone(),
+                    _ => format!("{} to {}, each", names[alike.start], alike.end),
+                };
+                let fighters = FighterRange::new(start + alike.start..start + alike.end);
+                table.add(&[side_name, &label], row(group, sample, fighters, members));
+            }
+            recoveries.extend(recovery(group, sheet, copies));
+            start += names.len();
+        }
+    }
+    page.table(table.without_empty_columns(|cell| cell == "0%" || cell == NONE || cell.starts_with("0 / 0")));
+    page.note(format!(
+        "Pairs of figures are a typical night and a bad one: the median and the 90th percentile. \
+         A loss is out of what the fighter starts with; a body is Hit Points and S.D.C. together.{}",
+        recoveries.concat()
+    ));
+}
+
+/// Splits one entry's copies into runs that fare alike, as indices among those copies.
+fn alike_copies(group: &Group, copies: FighterRange) -> Vec<Range<usize>> {
+    let copies: Vec<FighterId> = copies.iter().collect();
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (index, &copy) in copies.iter().enumerate() {
+        match runs.last_mut() {
+            Some(run) if copies[run.clone()].iter().all(|&other| !fare_differently(group, [other, copy])) => {
+                run.end += 1
+            }
+            _ => runs.push(index..index + 1),
+        }
+    }
+    runs
+}
+
+/// Whether some figure of two fighters differs beyond noise, and by enough to matter at the table.
+fn fare_differently(group: &Group, pair: [FighterId; 2]) -> bool {
+    CHANCES.into_iter().chain([Metric::ArmorLost, Metric::Shots]).any(|metric| {
+        let [one, other] = pair.map(|fighter| group.reading(0, group.of_fighter(fighter, metric)));
+        let [first, second] = [one, other].map(|reading| reading.mean().unwrap_or(0.0));
+        let quarter = first.max(second) / 4.0;
+        let matters = if metric.is_probability() { quarter.clamp(0.01, 0.05) } else { quarter.max(0.5) };
+        let intervals = || one.interval(PARTING_Z).zip(other.interval(PARTING_Z));
+        (first - second).abs() > matters && intervals().is_some_and(|(a, b)| a.low > b.high || b.low > a.high)
+    })
+}
+
+fn mean(group: &Group, fighters: FighterRange, metric: Metric) -> f64 {
+    fighters.iter().map(|fighter| group.value(0, group.of_fighter(fighter, metric))).sum::<f64>()
+        / fighters.len() as f64
+}
+
+fn row(group: &Group, sample: &Sample, fighters: FighterRange, side: FighterRange) -> Vec<String> {
+    let dealt = |fighters: FighterRange| -> f64 {
+        fighters.iter().map(|fighter| sample.fighters[fighter].damage_dealt as f64).sum()
+    };
+    let pooled = |histogram: &dyn Fn(&FighterSample) -> &Histogram| -> Histogram {
+        fighters.iter().map(|fighter| histogram(&sample.fighters[fighter])).sum()
+    };
+    let mut row: Vec<String> = CHANCES.map(|metric| percent(mean(group, fighters, metric))).into();
+    row.push(match dealt(side) {
+        0.0 => NONE.to_owned(),
+        all => percent(dealt(fighters) / all / fighters.len() as f64),
+    });
+    for barrier in Barrier::ALL {
+        let Loss { at_start, is_rolled, unit, scale, .. } = *sample.fighters[fighters.first()].loss(barrier);
+        let lost = typical_and_bad(&pooled(&|fighter| &fighter.loss(barrier).points), scale);
+        let about = if is_rolled { "about " } else { "" };
+        let unit = if barrier == Barrier::Body && unit == Unit::Mega { " M.D.C." } else { "" };
+        row.push(match at_start {
+            0 => NONE.to_owned(),
+            points => format!("{lost} of {about}{}{unit}", grouped(points / i64::from(scale))),
+        });
+    }
+    row.push(typical_and_bad(&pooled(&|fighter| &fighter.shots), 1));
+    row.push(typical_and_bad(&pooled(&|fighter| &fighter.recovery_days), 1));
+    row
+}
+
+fn recovery(group: &Group, sheet: &Fighter, copies: FighterRange) -> Option<String> {
+    let first = copies.iter().next().filter(|_| sheet.body.regenerates.is_some())?;
+    let name = &group.first_fight().names[first];
+    let who = if copies.len() > 1 { format!("Each of {name} to {}", copies.len()) } else { name.clone() };
+    (mean(group, copies, Metric::DownButLives) > 0.0)
+        .then(|| format!(" {who} regenerates: when it is down, it will recover."))
+}

@@ -1,0 +1,84 @@
+//! What each fighter loses in a trial, barrier by barrier.
+
+use typed_index_collections::TiVec;
+
+use super::Histogram;
+use crate::aftermath::Day;
+use crate::combat::{Barrier, Battle, Event, Points};
+use crate::ids::FighterId;
+use crate::notation::Unit;
+
+/// One barrier of one fighter, over a sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loss {
+    pub points: Histogram,
+    /// For a field, with all that the fighter can cast. A rolled body stands at its mean.
+    pub at_start: Points,
+    pub is_rolled: bool,
+    pub unit: Unit,
+    /// The points in one of that unit.
+    pub scale: u32,
+}
+
+impl Loss {
+    pub(super) fn none(battle: &Battle, fighter: FighterId, barrier: Barrier) -> Self {
+        let profile = battle.profile(fighter);
+        let unit = profile.protection.unit(barrier);
+        let scale = battle.rules.points_in(unit);
+        let cast = profile.sheet.cast_field.filter(|_| barrier == Barrier::Field);
+        let castable = cast.map_or(0, |field| Points::from(field.mdc) * Points::from(field.uses) * scale);
+        Self {
+            points: Histogram::default(),
+            at_start: profile.fresh.pools.left(barrier) + castable,
+            is_rolled: barrier == Barrier::Body && profile.rolled_body.is_some(),
+            unit,
+            scale: scale as u32,
+        }
+    }
+}
+
+/// Follows one trial's events.
+pub(super) struct LossCounter {
+    /// Whose barriers the next damage meets.
+    target: FighterId,
+    /// In the order of `Barrier::ALL`.
+    lost: TiVec<FighterId, [Points; 4]>,
+}
+
+impl LossCounter {
+    pub fn new(battle: &Battle) -> Self {
+        Self { target: FighterId::default(), lost: battle.everyone().map(|_| [0; 4]).collect() }
+    }
+
+    /// Only fighters who `count` are followed.
+    #[inline]
+    pub fn see(&mut self, event: Event, counts: impl Fn(FighterId) -> bool) {
+        let (fighter, barrier, points) = match event {
+            Event::Strikes { strike, .. } => return self.target = strike.target,
+            Event::Blast { fighter, .. } | Event::Hazard { fighter, .. } => return self.target = fighter,
+            Event::Absorbs { barrier, loss, .. } if barrier != Barrier::Body => (self.target, barrier, loss),
+            Event::Hurt { fighter, points, .. } | Event::Bleeds { fighter, points, .. } => {
+                (fighter, Barrier::Body, points)
+            }
+            Event::Regenerates { fighter, points, .. } => (fighter, Barrier::Body, -points),
+            _ => return,
+        };
+        if counts(fighter) {
+            self.lost[fighter][barrier as usize] += points;
+        }
+    }
+
+    /// One fighter's losses in the trial just played, which it then forgets.
+    pub fn take(&mut self, fighter: FighterId, day: &Day<'_>) -> [u32; 4] {
+        let mut lost = std::mem::take(&mut self.lost[fighter]);
+        let fight = &day.fights[0];
+        let (profile, state) = (fight.battle.profile(fighter), &fight.fighters[fighter]);
+        let body = match profile.rolled_body {
+            Some(_) => state.hp_most + state.sdc_most,
+            None => profile.fresh.pools.left(Barrier::Body),
+        };
+        // A last blow is often far more than the body had left.
+        lost[Barrier::Body as usize] = lost[Barrier::Body as usize].min(body);
+        lost.map(|points| points.clamp(0, u32::MAX.into()) as u32)
+    }
+}

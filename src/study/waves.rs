@@ -1,0 +1,137 @@
+//! Playing groups a wave at a time. A cell is built for its wave and dropped after it, so memory follows the
+//! cells being played and not the size of the study.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::{Group, Role};
+use crate::combat::{Encounter, Scenario};
+use crate::engine::{Cell, Job, Partial, Simulation};
+use crate::input::Result;
+
+/// A few of the largest battles, or some hundreds of duels.
+const WAVE_WEIGHT: usize = 40_000;
+
+/// A group, and the trials that it is to play.
+pub type Due<'g> = (&'g mut Group, Range<u64>);
+
+/// In proportion to the memory that one cell of a scenario takes; a weapon weighs 1.
+pub(super) fn weight(scenario: &Scenario) -> usize {
+    let of_fight = |fight: &Encounter| {
+        let sheets = || fight.sides.iter().flat_map(|side| side.sheets());
+        let weapons: usize = sheets().map(|sheet| sheet.weapons.len()).sum();
+        let pairs = sheets().count().pow(2);
+        50 + weapons + pairs / 40
+    };
+    scenario.fights.iter().map(of_fight).sum()
+}
+
+impl Group {
+    /// Plays more trials of some groups, and brings their totals up to date.
+    pub fn play(mut waiting: &mut [Due<'_>], simulation: &Simulation<'_>) -> Result<()> {
+        let fights = |(group, trials): &Due<'_>| {
+            let cells: usize = turns(group).iter().map(|turn| cells_in(group, turn).count()).sum();
+            (trials.end - trials.start) * cells as u64
+        };
+        simulation.watch.planned.fetch_add(waiting.iter().map(fights).sum(), Relaxed);
+        while !waiting.is_empty() {
+            let (wave, rest) = waiting.split_at_mut(wave_length(waiting));
+            let turns = if let [(only, _)] = wave { turns(only) } else { vec![ALL_AT_ONCE] };
+            let mut partials: Vec<Partial> = Vec::new();
+            for turn in turns {
+                partials.extend(play_turn(wave, &turn, simulation)?);
+            }
+            Self::absorb(wave, partials)?;
+            waiting = rest;
+        }
+        Ok(())
+    }
+}
+
+/// How many of the first groups fit in one wave; at least one.
+fn wave_length(waiting: &[Due<'_>]) -> usize {
+    let mut weight = 0;
+    let fits = |(group, _): &&Due<'_>| {
+        weight += group.cell_weight * group.stacks.len();
+        weight <= WAVE_WEIGHT
+    };
+    waiting.iter().take_while(fits).count().max(1)
+}
+
+/// The cells that play beside the reference, which takes part in every turn.
+type Turn = Range<usize>;
+const ALL_AT_ONCE: Turn = 1..usize::MAX;
+
+/// A group too heavy for one wave plays its stacks a few at a time.
+fn turns(group: &Group) -> Vec<Turn> {
+    let others = (WAVE_WEIGHT / group.cell_weight).max(2) - 1;
+    (1..group.stacks.len().max(2)).step_by(others).map(|first| first..first + others).collect()
+}
+
+fn cells_in(group: &Group, turn: &Turn) -> impl Iterator<Item = usize> + use<> {
+    std::iter::once(0).chain(turn.start..turn.end.min(group.stacks.len()))
+}
+
+fn play_turn(wave: &mut [Due<'_>], turn: &Turn, simulation: &Simulation<'_>) -> Result<Vec<Partial>> {
+    let build = |(group, _): &Due<'_>| -> Result<Vec<Cell>> {
+        let document = group.as_played();
+        let cell =
+            |cell: usize| simulation.watch.check().map(|()| Cell::new(&document.scenario, &group.stacks[cell].rules));
+        cells_in(group, turn).map(cell).collect()
+    };
+    let built: Vec<Vec<Cell>> = simulation.on_threads(|| wave.par_iter().map(build).collect::<Result<_>>())??;
+    let jobs = wave.iter().zip(&built).map(|((_, trials), cells)| Job { cells, trials: trials.clone() });
+    let mut partials = simulation.run(&jobs.collect::<Vec<Job<'_>>>())?;
+
+    // Tactics are cheapest to put into words now, while their plans are at hand.
+    let take_notes = |((group, _), cells): (&Due<'_>, &Vec<Cell>)| {
+        let reported = cells_in(group, turn).zip(cells).filter(|_| group.role == Role::Main);
+        reported.into_iter().try_for_each(|(index, cell)| group.take_notes(index, cell, simulation.watch))
+    };
+    simulation.on_threads(|| wave.par_iter().zip(&built).try_for_each(take_notes))??;
+
+    for partial in &mut partials {
+        let group = &mut *wave[partial.job].0;
+        let played = std::mem::replace(&mut partial.sums, vec![Vec::new(); group.stacks.len()]);
+        // The reference is tallied in the first turn alone.
+        let tallied = cells_in(group, turn).zip(played).zip(&partial.usage).skip(usize::from(turn.start > 1));
+        for ((cell, sums), usage) in tallied {
+            partial.sums[cell] = sums;
+            group.usage[cell].add(usage);
+        }
+    }
+    Ok(partials)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Watch;
+    use crate::testing::*;
+
+    #[test]
+    fn waves_and_turns_change_no_figure() {
+        let fighter = "hp=20;sdc=9;armor={mdc=3};weapon={damage='1D4 M.D.',range=99}";
+        let watch = Watch::default();
+        let played = |cell_weight: usize| {
+            let group = |_| {
+                let stacks = ["ultimate", "ultimate+ratio-10", "classic", "classic+wounds"].map(stack).to_vec();
+                let mut group = Group::new(0, document(&duel_text("", fighter, fighter)), stacks, Role::Main).unwrap();
+                group.cell_weight = cell_weight;
+                group
+            };
+            let mut groups = [0, 1, 2].map(group);
+            let mut due: Vec<Due<'_>> = groups.iter_mut().zip([0..300, 0..200, 100..400]).collect();
+            Group::play(&mut due, &Simulation::new(1, &watch)).unwrap();
+            groups.map(|group| (group.trials, group.totals))
+        };
+        let at_once = played(1);
+        assert_eq!(at_once[1].1[3][0].own.count, 200);
+        for cell_weight in [WAVE_WEIGHT / 8, WAVE_WEIGHT / 3, WAVE_WEIGHT * 2] {
+            assert_eq!(played(cell_weight), at_once);
+        }
+        assert_eq!(watch.planned.load(Relaxed), watch.played.load(Relaxed));
+    }
+}

@@ -1,0 +1,100 @@
+//! How hard `auto` thinks, so that no battle takes long to plan.
+
+use typed_index_collections::TiVec;
+
+use super::{estimate, rough};
+use crate::combat::{Attack, Battle, Pools, Profile};
+use crate::ids::{ProfileId, SideId};
+use crate::notation::Unit;
+use crate::rules::Rules;
+
+/// In plain estimates, each of which takes some microseconds.
+const MOST_WORK: u64 = 250_000;
+/// In rough planning, a side's profiles are sorted into about this many classes of foe.
+const CLASSES: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thoroughness {
+    /// Every attack against every foe, by `estimate`.
+    Full,
+    /// Against a few typical foes, by `rough`, with no thought for the strides of an advance.
+    Rough,
+}
+
+impl Thoroughness {
+    pub fn of(battle: &Battle) -> Self {
+        let work_of = |side: SideId| -> u64 {
+            let foes: Vec<&Profile> = battle.profiles_of(side.other()).map(|foe| &*battle.profiles[foe]).collect();
+            // Each barrier multiplies the states that an estimate walks through.
+            let work_against = |attack: &Attack, foe: &Profile| {
+                let with_field = if foe.protection.field > 0 { 3 } else { 1 };
+                let with_helmet = if attack.called_needs.is_some() && foe.protection.helmet > 0 { 3 } else { 1 };
+                with_field * with_helmet
+            };
+            let mut work = 0;
+            for attack in battle.profiles_of(side).flat_map(|own| &battle.profiles[own].attacks) {
+                work +=
+                    foes.iter().map(|foe| work_against(attack, foe)).sum::<u64>() + attack.totals.dice.work() / 100_000;
+                if work > MOST_WORK {
+                    break;
+                }
+            }
+            work
+        };
+        if SideId::BOTH.map(work_of).iter().sum::<u64>() <= MOST_WORK { Self::Full } else { Self::Rough }
+    }
+
+    /// For each profile, the one that its foes plan against in its place.
+    pub(super) fn stand_ins(self, battle: &Battle) -> TiVec<ProfileId, ProfileId> {
+        let mut stand_ins: TiVec<ProfileId, ProfileId> = battle.profiles.keys().collect();
+        if self == Self::Full {
+            return stand_ins;
+        }
+        // Which attacks can harm a foe at all depends on the units of its barriers.
+        let kind = |&id: &ProfileId| {
+            let Profile { protection, fresh, .. } = &*battle.profiles[id];
+            let has_mdc_armor = fresh.pools.armor > 0 && protection.armor_unit == Unit::Mega;
+            (protection.body_unit == Unit::Mega, has_mdc_armor || fresh.pools.field > 0)
+        };
+        for side in SideId::BOTH {
+            let mut profiles: Vec<ProfileId> = battle.profiles_of(side).collect();
+            profiles.sort_by_key(|id| (kind(id), battle.profiles[*id].fresh.pools.total()));
+            let size = profiles.len().div_ceil(CLASSES);
+            for class in profiles.chunk_by(|a, b| kind(a) == kind(b)).flat_map(|alike| alike.chunks(size)) {
+                for &member in class {
+                    stand_ins[member] = class[class.len() / 2];
+                }
+            }
+        }
+        stand_ins
+    }
+
+    /// The expected number of attacks that it takes to down a target with these pools.
+    pub(super) fn attacks_to_down(
+        self,
+        rules: &Rules,
+        attacker: &Profile,
+        attack: &Attack,
+        target: &Profile,
+        pools: Pools,
+    ) -> f64 {
+        match self {
+            Self::Full => estimate::attacks_to_down(rules, attacker, attack, target, pools),
+            Self::Rough => rough::attacks_to_down(rules, attacker, attack, target, pools),
+        }
+    }
+
+    /// For each natural die, in proportion, how much its hit shortens the target's life.
+    pub(super) fn worth_by_die(
+        self,
+        rules: &Rules,
+        attacker: &Profile,
+        attack: &Attack,
+        target: &Profile,
+    ) -> [f64; 21] {
+        match self {
+            Self::Full => estimate::worth_by_die(rules, attacker, attack, target),
+            Self::Rough => rough::worth_by_die(attacker, attack),
+        }
+    }
+}

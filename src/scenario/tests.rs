@@ -85,7 +85,7 @@ fn each_kind_of_fault_names_its_cause() {
         ("hp = 9;count = 201", "over the limit of 200"),
         ("hp = 9;count = 0", "no fighters"),
         ("hp = 9;tactics = { weapon = 'Axe' }", "no weapon called \"Axe\""),
-        ("hp = 9;weapon = { damage = '1D6', payload = 5 }", "no range"),
+        ("hp = 9;weapon = { pulse = '1D6' }", "no range"),
         ("hp = 9;[[side.fighter]];name = 'Ann';hp = 9", "two fighters"),
         ("hp = 9;[[hazard]];damage = 5;targets = 'Zed'", "names nobody"),
         (&format!("hp = {}{}", "[".repeat(5000), "]".repeat(5000)), "not TOML"),

@@ -75,7 +75,7 @@ fn a_creature_shows_what_it_lost_and_a_regenerating_one_recovers() {
     let scratch = Scratch::new();
     let page = scratch.expect("run dragon-lair --trials 500 --format markdown", 0, "when it is down, it will recover");
     let dragon = page.lines().find(|line| line.starts_with('|') && line.contains(" M.D.C.")).unwrap();
-    assert!(dragon.contains("Dragon") && !dragon.contains("0 / 0") && !page.contains("Coma"), "{page}");
+    assert!(dragon.contains("Young dragon") && !dragon.contains("0 / 0") && !page.contains("Coma"), "{page}");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn one_trial_proves_no_goal() {
     let scratch = Scratch::new();
     let goal = "goals = [{ scenario = 'duel', require = 'rounds<=50' }]";
     scratch.write("balance.toml", &format!("scenarios = 'duel.toml'\ntrials = 1\n{goal}"));
-    scratch.expect("check --strict", 1, "too close to call");
+    scratch.expect("check --strict", 1, "inconclusive");
     scratch.expect("check --strict --trials 100", 0, "");
 }
 

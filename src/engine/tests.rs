@@ -59,7 +59,9 @@ proptest! {
 /// Every figure of some trials, on one engine.
 fn scores(cell: &Cell, path: Path, trials: u64) -> Vec<Option<f64>> {
     let mut scorecard = Scorecard::new(cell);
-    Driver::on_route(cell, Route { path, reason: "" }, Level::new()).play(1, 0..trials, &mut scorecard, &Watch::default()).unwrap();
+    Driver::on_route(cell, Route { path, reason: "" }, Level::new())
+        .play(1, 0..trials, &mut scorecard, &Watch::default())
+        .unwrap();
     let scorecard = &scorecard;
     cell.figures().iter().flat_map(|figure| (0..trials as usize).map(|row| scorecard.value(figure, row))).collect()
 }

@@ -10,7 +10,7 @@ use crate::engine::{Cell, Driver, Metric, Plain, Scorecard, Simulation};
 use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
-use crate::words::{grouped, listed, quoted};
+use crate::words::{counted, listed, quoted};
 
 /// Picking among more matches than this would change nothing that matters.
 const MOST_MATCHES: usize = 200_000;
@@ -151,7 +151,8 @@ impl Search {
                 matches.iter().min_by_key(|like| std::cmp::Reverse(like.strike_rolls)).map(|like| like.trial)
             }
         };
-        let none = || format!("none of the first {} trials matches {}", grouped(trials), listed(&self.written, "and"));
+        let none =
+            || format!("none of the first {} matches {}", counted(trials, "trial"), listed(&self.written, "and"));
         found.ok_or_else(|| Error::usage(none(), "ask for something likelier, or search further with --trials"))
     }
 }

@@ -11,7 +11,7 @@ use crate::report::{Page, Table};
 use crate::rules::Severity;
 use crate::stats::Interval;
 use crate::study::{Group, Histogram, Sample};
-use crate::words::{grouped, shortened};
+use crate::words::{counted, grouped, shortened};
 
 pub const OUTCOMES: [&str; 4] = ["Standing or fled", "Down but lives", "Dies later", "Dead in the fight"];
 
@@ -88,8 +88,8 @@ pub fn add(page: &mut Page, group: &Group, samples: &[Sample]) {
         page.chart(|| recovery_chart(group, samples));
     }
     page.note(format!(
-        "These distributions come from the first {} trials. Pairs of figures are the median and the 90th percentile.",
-        grouped(samples[0].trials)
+        "These distributions come from the first {}. Pairs of figures are the median and the 90th percentile.",
+        counted(samples[0].trials, "trial")
     ));
 }
 

@@ -7,7 +7,7 @@ use crate::input::{Field, Record};
 use crate::report::{Depth, Page, Table};
 use crate::rules::{Settings, Stack};
 use crate::study::{Design, Group, MOST_DETAILED, Study};
-use crate::words::{command_line, grouped, listed_briefly};
+use crate::words::{command_line, counted, grouped, listed_briefly};
 
 /// The care that a side gets, in words.
 pub fn care(side: &Side) -> String {
@@ -137,10 +137,11 @@ pub(super) fn add(page: &mut Page, study: &Study) {
     let request = &study.request;
     let counts = || study.main_groups().map(|group| group.trials);
     let (fewest, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
-    let trials = if fewest == most { grouped(most) } else { format!("{} to {}", grouped(fewest), grouped(most)) };
+    let most_trials = counted(most, "trial");
+    let trials = if fewest == most { most_trials } else { format!("{} to {most_trials}", grouped(fewest)) };
     let is_single = study.groups.len() == 1 && study.groups[0].stacks.len() == 1;
     let basis = format!(
-        "{trials} trials{}, seed {}. {}",
+        "{trials}{}, seed {}. {}",
         if is_single { "" } else { " each, on the same dice" },
         request.seed,
         care_assumed(study)

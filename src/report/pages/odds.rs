@@ -108,6 +108,6 @@ pub fn audit(audits: &[Audit], trials: u64) -> Page {
         ));
     }
     let tried = counted(audits.iter().map(|audit| audit.choices_tried).sum::<usize>(), "fixed choice");
-    page.note(format!("{tried}, {} trials each, against a foe on auto.", grouped(trials)));
+    page.note(format!("{tried}, {} each, against a foe on auto.", counted(trials, "trial")));
     page
 }

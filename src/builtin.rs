@@ -13,6 +13,8 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shelf {
     Rules,
+    /// Single rules from players' tables, most of them formulas.
+    HouseRules,
     Fighters,
     Weapons,
     Armor,
@@ -23,6 +25,8 @@ pub enum Shelf {
 }
 
 impl Shelf {
+    pub const LAYERS: [Self; 2] = [Self::Rules, Self::HouseRules];
+
     /// The shelves of scenarios, with the names that stand for all on them.
     pub const SCENARIOS: [(&str, Self); 2] = [("duels", Self::Duels), ("encounters", Self::Encounters)];
 
@@ -33,6 +37,7 @@ impl Shelf {
     fn files(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let folder = match self {
             Self::Rules => "rules",
+            Self::HouseRules => "house-rules",
             Self::Fighters => "library/fighters",
             Self::Weapons => "library/weapons",
             Self::Armor => "library/armor",

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use serde_json::json;
+
+use crate::builtin::Shelf;
 use crate::engine::{Cell, Driver, Engine, Scorecard, Watch};
 use crate::input::{Field, Files, Source, decode, to_toml};
 use crate::notation::{Arrival, Damage, Notation, PoolDice, Pounds, Range, Span, Supply, Trials};
-use crate::rules::{Layer, Stack};
+use crate::rules::{Hook, Layer, Stack};
 use crate::scenario::Document;
 use crate::scenario::import::{self, Import};
 use crate::study::gate::Baseline;
@@ -21,7 +24,8 @@ fn told<T>(outcome: crate::input::Result<T>) -> Option<T> {
 
 /// Plays a few trials on the fastest engine that can, and on the plain one. They must agree.
 fn play(document: &Document, stack: &Stack) {
-    let cell = Cell::new(&document.scenario, &stack.rules);
+    let Some(scenario) = told(document.under(&stack.rules)) else { return };
+    let cell = Cell::new(&scenario, &stack.rules);
     let values = [Engine::Auto, Engine::Scalar].map(|engine| {
         let mut scorecard = Scorecard::new(&cell);
         Driver::new(&cell, engine, fearless_simd::Level::new())
@@ -59,7 +63,7 @@ pub fn notation(bytes: &[u8]) {
 pub fn scenario(bytes: &[u8]) {
     let read = |text: String| told(Document::from_source(&Source::new("fuzz", text, None), &Files::Nowhere));
     if let Some(document) = text(bytes).and_then(read) {
-        assert_eq!(read(to_toml(&document.file.write())).map(|again| again.hash()), Some(document.hash()));
+        assert_eq!(read(to_toml(&document.file.write())).map(|again| again.hash(&[])), Some(document.hash(&[])));
         let stack = if bytes.len().is_multiple_of(2) { "ultimate" } else { "classic+cowley+wounds+steel-and-chaos" };
         play(&document, &Stack::parse(stack, &Files::Nowhere).expect("the stack is built in"));
     }
@@ -67,12 +71,25 @@ pub fn scenario(bytes: &[u8]) {
 
 /// An accepted layer must play.
 pub fn layer(bytes: &[u8]) {
-    let layer =
-        text(bytes).and_then(|text| told(Layer::read(&Source::new("fuzz", text, Some(Path::new(""))), String::new())));
-    if let Some(stack) = layer.and_then(|layer| told(Stack::from_json("fuzz", &layer.file.rules.get()?.write()))) {
-        let duel = crate::builtin::Shelf::Duels.source("battered-armor").expect("the duel is built in");
+    let Some(text) = text(bytes) else { return };
+    let ultimate = Stack::parse("ultimate", &Files::Nowhere).expect("the edition is built in");
+    let layer = told(Layer::read(&Source::new("fuzz", text, Some(Path::new(""))), String::new()));
+    if let Some(stack) = layer.and_then(|layer| told(ultimate.with_layer(&layer))) {
+        let duel = Shelf::Duels.source("battered-armor").expect("the duel is built in");
         play(&Document::from_source(&duel, &Files::Nowhere).expect("the duel is valid"), &stack);
     }
+}
+
+/// A formula must be refused, or play, wherever it is put.
+pub fn formula(bytes: &[u8]) {
+    let Some(formula) = text(bytes) else { return };
+    let hooks = Hook::ALL.iter().map(|hook| json!({ "formulas": { hook.name(): formula } }));
+    let others = [
+        json!({ "on": { "event": "strike", "who": "target", "blow": formula, "damage": formula, "lose_actions": formula } }),
+        json!({ "on": { "event": "round", "effect": "stunned", "rounds": formula } }),
+        json!({ "adjust": { "fighters": "true", "set": { "hp": formula, "armor.mdc": formula, "attacks": formula } } }),
+    ];
+    hooks.chain(others).for_each(|file| layer(to_toml(&file).as_bytes()));
 }
 
 fn check(import: crate::input::Result<Import>) {
@@ -100,10 +117,11 @@ pub fn baseline(bytes: &[u8]) {
 #[cfg(test)]
 #[test]
 fn every_reader_takes_or_refuses_every_built_in_file() {
-    use crate::builtin::Shelf;
-    for shelf in [Shelf::Rules, Shelf::Duels, Shelf::Encounters, Shelf::Starters] {
+    for shelf in [Shelf::Rules, Shelf::HouseRules, Shelf::Duels, Shelf::Encounters, Shelf::Starters] {
         for (_, text) in shelf.names().into_iter().filter_map(|name| shelf.find(name)) {
-            [notation, scenario, layer, roster, stat_block, baseline].iter().for_each(|reader| reader(text.as_bytes()));
+            [notation, scenario, layer, formula, roster, stat_block, baseline]
+                .iter()
+                .for_each(|reader| reader(text.as_bytes()));
         }
     }
 }

@@ -56,6 +56,16 @@ id! {
     AttackId
 }
 
+id! {
+    /// One of a stack's effects.
+    EffectId
+}
+
+id! {
+    /// One of a stack's hook formulas, triggers or adjustments.
+    RuleId
+}
+
 /// Fighters who are listed together, such as a whole side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FighterRange {

@@ -29,6 +29,7 @@ mod combat;
 mod comparison;
 mod dice;
 mod engine;
+mod formula;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -30,6 +30,30 @@ pub const DICE: u32 = 1_000;
 pub const FACES: u32 = 100;
 pub const DICE_TOTAL: i64 = 1_000_000;
 pub const DICE_OUTCOMES: i64 = 10_000;
+/// How often one exploding die is rolled again.
+pub const EXPLOSIONS: u32 = 5;
+
+/// Of one fighter or weapon.
+pub const TAGS: usize = 50;
+pub const FORMULA_CHARS: usize = 1_000;
+pub const FORMULA_NESTING: usize = 32;
+/// The places in one formula at which dice are rolled.
+pub const FORMULA_ROLLS: usize = 20;
+/// In one such roll.
+pub const FORMULA_DICE: u32 = 200;
+pub const FORMULA_FACES: u32 = 1_000_000;
+/// No number in a formula is larger; a result that would be stops here.
+pub const FORMULA_NUMBER: i64 = 1_000_000_000_000_000_000;
+/// What a formula may make of a blow's points, and of a bonus.
+pub const FORMULA_POINTS: i64 = 1_000_000_000_000;
+pub const FORMULA_BONUS: i64 = 10_000;
+pub const PARAM: i32 = 1_000_000_000;
+/// These five are for a whole stack.
+pub const HOOK_FORMULAS: usize = 100;
+pub const TRIGGERS: usize = 50;
+pub const ADJUSTMENTS: usize = 50;
+pub const EFFECTS: usize = 32;
+pub const TAGS_READ: usize = 128;
 
 pub const TRIALS: u64 = 10_000_000_000;
 pub const CELLS: usize = 10_000;
@@ -37,4 +61,4 @@ pub const CELLS: usize = 10_000;
 pub const FIGHTS: u64 = 100_000_000_000;
 /// Rows of one results table.
 pub const FIGURES: usize = 1_000_000;
-pub const STACKS: usize = 24;
+pub const STACKS: usize = 64;

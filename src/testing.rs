@@ -15,8 +15,25 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
 }
 
+/// A layer's text may stand between « and », in place of a file: the first is 0.toml.
+pub fn try_stack(text: &str) -> Result<Stack> {
+    if !text.contains('«') {
+        return Stack::parse(text, &Files::Anywhere);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut named = String::new();
+    for (index, part) in text.split(['«', '»']).enumerate() {
+        let file = format!("{}.toml", index / 2);
+        if index % 2 == 1 {
+            std::fs::write(folder.path().join(&file), part).unwrap();
+        }
+        named += if index % 2 == 1 { &file } else { part };
+    }
+    Stack::parse(&named, &Files::Within(folder.path().canonicalize().unwrap()))
+}
+
 pub fn stack(text: &str) -> Stack {
-    Stack::parse(text, &Files::Anywhere).unwrap_or_else(|error| panic!("{error}"))
+    try_stack(text).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn try_document(text: &str) -> Result<Document> {
@@ -74,6 +91,9 @@ pub fn any_stack() -> impl Strategy<Value = String> {
         "bleeding=true",
         "long_range_burst=step-down",
         "initiative_rolls=once",
+        "prowess-dodge",
+        "half-armor",
+        "exploding-damage",
     ];
     (
         some_of(&["ultimate", "classic"]),

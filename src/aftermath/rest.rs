@@ -108,6 +108,7 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         casting: Casting { uses_left: was.casting.uses_left, ..fresh.casting },
         armor_at_start: was.pools.armor,
 
+        effects: fresh.effects,
         has_fled: fresh.has_fled,
         position: fresh.position,
         actions: fresh.actions,

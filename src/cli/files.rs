@@ -12,7 +12,7 @@ use super::studies::{plan, request, scenarios};
 use crate::builtin::Shelf;
 use crate::input::{Error, Field, Files, Node, Place, Problems, Result, read_limited, to_toml};
 use crate::report::data;
-use crate::rules::{LayerFile, Stack};
+use crate::rules::LayerFile;
 use crate::scenario::import::{Import, is_roster};
 use crate::scenario::{FighterFile, Kind, Loader, ScenarioFile, SideFile, check_fighters, rangeless_guns};
 use crate::study::gate::{Suite, SuiteFile};
@@ -126,8 +126,7 @@ fn describe(path: &Path, stacks: &[String]) -> Result<String> {
     Ok(match kind {
         Kind::Fighters => format!("valid fighters: {}", listed_briefly(&fighters_in(&written)?, 8, "and")),
         Kind::Layer => {
-            let stack = Stack::parse(&Path::new(".").join(path).display().to_string(), files)?;
-            warn(&stack.warnings);
+            super::inspect::stack(&Path::new(".").join(path).display().to_string())?;
             "a valid rule layer".to_owned()
         }
         Kind::Suite => {

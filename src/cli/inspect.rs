@@ -1,6 +1,6 @@
 //! The commands that look closely at one thing: a fight, some odds, tactics, rules or the library.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::arguments::{self, Format, OddsOf};
 use super::console::{self, print, show, warn, with_progress};
@@ -8,12 +8,12 @@ use super::studies::{plan, request, scenarios};
 use crate::builtin::Shelf;
 use crate::combat::Battle;
 use crate::ids::FighterId;
-use crate::input::{Error, Field, Files, Place, Result, to_toml};
+use crate::input::{Error, Field, Files, Place, Result};
 use crate::report::data;
 use crate::report::pages::replay::Accounts;
 use crate::report::pages::{self, reference};
 use crate::rules::Stack;
-use crate::scenario::{Document, strip_name};
+use crate::scenario::{Adjuster, Document, strip_name};
 use crate::study::{self, Design, Effort, Replay, Request, Search, Study, odds};
 use crate::words::{choose_from, quoted};
 
@@ -52,8 +52,12 @@ pub fn replay(flags: &arguments::Replay) -> Result<()> {
     })
 }
 
-fn stack(text: &str) -> Result<Stack> {
-    Stack::parse(text, &Files::Anywhere).inspect(|stack| warn(&stack.warnings))
+/// A stack that is checked in full, though no scenario is played under it.
+pub fn stack(text: &str) -> Result<Stack> {
+    let stack = Stack::parse(text, &Files::Anywhere)?;
+    Adjuster::new(&stack.rules)?;
+    warn(&stack.warnings);
+    Ok(stack)
 }
 
 pub fn odds(flags: &arguments::Odds) -> Result<()> {
@@ -135,6 +139,7 @@ pub fn tactics(flags: &arguments::Tactics) -> Result<()> {
         effort: Effort::Trials(flags.trials.0),
         ..request(Design::Run, scenarios(&flags.scenarios)?, &stacks)?
     };
+    warn(&request.warnings());
     let audits = with_progress(|| study::audit(&request, &console::simulation(flags.seed, Some(&flags.machine))))?;
     show(
         flags.format,
@@ -150,7 +155,7 @@ pub fn rules(flags: &arguments::Rules) -> Result<()> {
         let written = written.ok_or_else(|| {
             Error::usage("--print needs a layer or a stack", "name one, as in `megaduel rules range-bands --print`")
         })?;
-        return match Shelf::Rules.find(written) {
+        return match Shelf::LAYERS.iter().find_map(|shelf| shelf.find(written)) {
             // A copy of an edition would only lose to the edition itself, unless it is a house layer.
             Some((_, text)) => print(
                 text.lines()
@@ -158,7 +163,10 @@ pub fn rules(flags: &arguments::Rules) -> Result<()> {
                     .map(|line| format!("{line}\n"))
                     .collect::<String>(),
             ),
-            None => print(to_toml(&json!({ "name": written, "rules": stack(written)?.settings.write() }))),
+            None => {
+                let stack = stack(written)?;
+                print(stack.as_layer_file(json!({ "name": written, "rules": stack.settings.write() })))
+            }
         };
     }
     let Some(written) = written else {
@@ -167,10 +175,15 @@ pub fn rules(flags: &arguments::Rules) -> Result<()> {
     };
     let stack = stack(written)?;
     let (page, records) = reference::stack(&stack);
+    let chains = reference::chains(&stack).into_iter();
+    let formulas: Vec<Json> =
+        chains.map(|rule| json!({ "where": rule.kind, "layer": rule.layer, "formula": rule.text })).collect();
+    let params = stack.formula_layers.iter().flat_map(|layer| layer.params());
+    let params: Json = params.map(|(name, _, value)| (name.clone(), value.0)).collect();
     show(
         flags.format,
         &page,
-        &json!({ "rules": stack.name, "settings": stack.settings.write(), "sources": stack.sources }),
+        &json!({ "rules": stack.name, "settings": stack.settings.write(), "params": params, "sources": stack.sources, "formulas": formulas }),
         &records,
     )
 }

@@ -8,9 +8,9 @@
 //! |---|---|---|---|---|---|
 //! | rating | 20 | 18 | 15 | 12 | 8 |
 
-use super::{Attack, Barrier, Hit, Pools, Protection};
+use super::{Attack, Barrier, Facts, Hit, Hooks, Pools, Protection};
 use crate::notation::Unit;
-use crate::rules::{ArmorRating, PenetrationRoll, Rules};
+use crate::rules::{ArmorRating, Hook, PenetrationRoll, Rules};
 
 /// Where a hit lands, and how hard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,16 +40,25 @@ enum Penetration {
 
 impl Protection {
     #[inline]
-    pub fn passage(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit) -> Passage {
+    pub fn passage(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit, hooks: &mut impl Hooks) -> Passage {
         let is_to_head = hit.is_to_head && self.helmet > 0;
         let outermost = pools.outermost(is_to_head);
         let held = Passage { barrier: outermost, past: None, is_to_head, multiplier: hit.multiplier, pierces: false };
         let past = Passage { barrier: pools.behind(outermost, is_to_head), past: Some(outermost), ..held };
-        match self.penetration(rules, pools, outermost, attack, hit) {
+        let by_rating = match self.penetration(rules, pools, outermost, attack, hit) {
             Penetration::Held => held,
             Penetration::Pierced => Passage { pierces: true, ..held },
             Penetration::Past => past,
             Penetration::PastForNormalDamage => Passage { multiplier: 1, ..past },
+        };
+        let goes_past = by_rating.past.is_some();
+        let facts = || Facts { barrier: Some(outermost), pools: Some(*pools), ..hit.facts() };
+        if outermost == Barrier::Body || hooks.holds(Hook::Penetrates, goes_past, facts) == goes_past {
+            by_rating
+        } else if goes_past {
+            held
+        } else {
+            past
         }
     }
 

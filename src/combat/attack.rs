@@ -6,6 +6,7 @@ use typed_index_collections::TiVec;
 
 use super::{Fighter, Weapon, Wound};
 use crate::dice::{D10, Dice, DiceCache, LazyDistribution};
+use crate::formula::TagSet;
 use crate::ids::{AttackId, WeaponId};
 use crate::notation::{Damage, Feet, Pounds, Unit};
 use crate::rules::{Band, BurstMultipliers, LongRangeBurst, Rules, Shot, Training};
@@ -15,6 +16,8 @@ use crate::rules::{Band, BurstMultipliers, LongRangeBurst, Rules, Shot, Training
 pub struct Attack {
     pub weapon: WeaponId,
     pub shot: Shot,
+    /// Those of its weapon and shot that formulas test.
+    pub tags: TagSet,
     /// It can be made from beyond this distance...
     pub beyond: Feet,
     /// ...up to this one.
@@ -105,6 +108,7 @@ impl Armory<'_> {
         Attack {
             weapon: id,
             shot,
+            tags: self.rules.formulas.tags.among(weapon.all_tags(unit).chain([shot.name()])),
             beyond: Feet(-1),
             up_to: Feet::MELEE_REACH,
             actions: 1,

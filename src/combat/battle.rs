@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Strike};
+use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike};
 use crate::dice::{D10, DiceCache, Distribution, Seat};
+use crate::formula::TagSet;
 use crate::ids::{AttackId, BySide, FighterId, FighterRange, ProfileId, SideId, WeaponId};
 use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
@@ -14,6 +15,8 @@ use crate::rules::Rules;
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub sheet: Fighter,
+    /// Those of its sheet and its name that formulas test.
+    pub tags: TagSet,
     pub side: SideId,
     /// The first listed of those who share it.
     pub first: FighterId,
@@ -35,6 +38,7 @@ pub struct BodyDice {
 impl Profile {
     fn new(
         sheet: &Fighter,
+        tags: TagSet,
         first: FighterId,
         side: SideId,
         encounter: &Encounter,
@@ -53,6 +57,7 @@ impl Profile {
         fresh.set_body(rules, body, dice.hp.mean().round() as i32, dice.sdc.mean().round() as i32);
         Self {
             sheet: sheet.clone(),
+            tags,
             side,
             first,
             protection,
@@ -101,10 +106,12 @@ impl Battle {
         let mut dice = DiceCache::default();
         for side in SideId::BOTH {
             for (entry, (sheet, names)) in encounter.sides[side].fighters.iter().enumerate() {
-                for copy in 0..names.len() {
-                    let known = profiles.position(|profile| profile.side == side && profile.sheet == *sheet);
+                for (copy, name) in names.iter().enumerate() {
+                    let tags = rules.formulas.tags.among(sheet.all_tags().chain([name, Side::entry_name(names)]));
+                    let known =
+                        profiles.position(|known| known.side == side && known.tags == tags && known.sheet == *sheet);
                     let profile_id = known.unwrap_or_else(|| {
-                        let profile = Profile::new(sheet, members.next_key(), side, encounter, rules, &mut dice);
+                        let profile = Profile::new(sheet, tags, members.next_key(), side, encounter, rules, &mut dice);
                         profiles.push_and_get_key(Arc::new(profile))
                     });
                     let profile = Arc::clone(&profiles[profile_id]);

@@ -1,6 +1,6 @@
 //! A blast: those beside its target take half of its normal damage.
 
-use super::{Blow, Event, Fight, Harm, Observer, Strike};
+use super::{Blow, Event, Fight, Harm, Observer, Referee, Strike};
 use crate::dice::Roller;
 use crate::ids::FighterId;
 use crate::notation::Feet;
@@ -23,10 +23,10 @@ impl Fight<'_> {
                 continue;
             }
             observer.see(Event::Blast { fighter, points });
-            let pools = &mut self.fighters[fighter].pools;
-            let before = pools.total();
-            let protection = &battle.profile(fighter).protection;
-            let to_body = protection.take_unaimed(&battle.rules, pools, points, blow.attack.unit, observer);
+            let before = self.fighters[fighter].pools.total();
+            let scene = self.scene(Strike { target: fighter, ..strike });
+            let (to_body, pools) = Referee { scene, dice, observer }.take_unaimed(points, blow.attack.unit);
+            self.fighters[fighter].pools = pools;
             self.hurt(fighter, Harm::of(blow.attack, to_body), dice, observer);
 
             let points = before - self.fighters[fighter].pools.total();

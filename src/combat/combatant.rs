@@ -1,10 +1,10 @@
 //! One fighter's state during a fight.
 
 use super::initiative::Precedence;
-use super::{Body, Casting, Condition, Fear, Fighter, Points, Pools, Protection, Weapon, Wounds};
+use super::{Body, Casting, Condition, Fear, Fighter, Points, Pools, Protection, RolledChange, Weapon, Wounds};
 use crate::ids::FighterId;
 use crate::notation::{Feet, Pounds};
-use crate::rules::Rules;
+use crate::rules::{EffectSet, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -88,6 +88,7 @@ pub struct Combatant {
     pub hp_most: Points,
     pub sdc_most: Points,
     pub condition: Condition,
+    pub effects: EffectSet,
     pub wounds: Wounds,
     /// Of the weapon in hand, which can make an injury hurt.
     pub weapon_weight: Pounds,
@@ -108,7 +109,7 @@ pub struct Combatant {
 
 impl Combatant {
     /// A fighter about to begin, but for its body: see `set_body`.
-    pub(super) fn new(sheet: &Fighter, protection: &Protection, rules: &Rules, position: Feet) -> Self {
+    pub fn new(sheet: &Fighter, protection: &Protection, rules: &Rules, position: Feet) -> Self {
         let armor = sheet.armor.map_or(0, |armor| Points::from(armor.left) * rules.points_in(armor.unit));
         Self {
             status: if sheet.arrives > 1 { Status::Awaited } else { Status::Standing },
@@ -119,6 +120,7 @@ impl Combatant {
             hp_most: 0,
             sdc_most: 0,
             condition: Condition::unhurt(sheet),
+            effects: EffectSet::default(),
             wounds: Wounds::default(),
             weapon_weight: Pounds::default(),
             has_given_up_parry: false,
@@ -143,12 +145,23 @@ impl Combatant {
         self.status.is_down() && !self.has_fled
     }
 
-    /// Gives it these Hit Points and this S.D.C. when whole, less what its sheet says that it has lost.
-    pub(super) fn set_body(&mut self, rules: &Rules, body: &Body, hp: i32, sdc: i32) {
-        let in_points = |capacity: i32| Points::from(capacity) * rules.points_in(body.unit);
-        self.hp_most = in_points(hp);
-        self.sdc_most = in_points(sdc);
-        self.pools.hp = in_points(body.hp_left.unwrap_or(hp).min(hp));
-        self.pools.sdc = in_points(body.sdc_left.unwrap_or(sdc).min(sdc));
+    /// Of its own field, its main armor and its body.
+    #[inline]
+    pub fn total_when_whole(&self, protection: &Protection) -> Points {
+        protection.field + protection.armor + self.hp_most + self.sdc_most
+    }
+
+    /// Gives it these Hit Points and this S.D.C. when whole, as adjustments change them, less what its sheet says that it has lost.
+    pub fn set_body(&mut self, rules: &Rules, body: &Body, hp: i32, sdc: i32) {
+        let pool = |rolled: i32, left: Option<i32>, change: &RolledChange| {
+            let most = Points::from(change.of(rolled));
+            let left = left
+                .filter(|&left| left < rolled)
+                .map_or(most, |left| Points::from(left) * most / Points::from(rolled));
+            [most, left].map(|points| points * rules.points_in(body.unit))
+        };
+        [self.hp_most, self.pools.hp] = pool(hp, body.hp_left, &body.hp_change);
+        [self.sdc_most, self.pools.sdc] = pool(sdc, body.sdc_left, &body.sdc_change);
+        self.pools.hp = self.pools.hp.max(rules.points_in(body.unit));
     }
 }

@@ -1,8 +1,8 @@
 //! A blow's dice as points of damage.
 
-use super::{Attack, Condition, Hit};
+use super::{Attack, Condition, Facts, Hit, Hooks, Passage, Pools, Silent};
 use crate::notation::Unit;
-use crate::rules::Rules;
+use crate::rules::{Hook, Rules};
 
 /// S.D.C. points, in which every pool and blow is counted: one M.D. is `mdc_ratio` of them.
 pub type Points = i64;
@@ -17,19 +17,52 @@ pub struct Blow<'a> {
     pub has_second_weapon: bool,
     /// By rolling with the impact, or for those beside a blast.
     pub is_halved: bool,
+    /// By how much its total beat a failed defense's, or else the total that it needed.
+    pub margin: i32,
 }
 
 impl<'a> Blow<'a> {
-    /// What a natural die makes of an attack by a fighter in some condition; `None` for a miss.
+    /// One that meets no defense.
     #[inline]
-    pub fn of(attack: &'a Attack, condition: &Condition, natural: i32) -> Option<Self> {
-        Some(Self {
+    pub fn new(attack: &'a Attack, condition: &Condition, hit: Hit) -> Self {
+        Self {
             attack,
-            hit: attack.hit(natural, condition.strike_bonus(attack))?,
+            hit,
             damage_bonus: condition.damage_bonus,
             has_second_weapon: attack.is_paired(),
             is_halved: false,
-        })
+            margin: (hit.total - attack.needs).max(0),
+        }
+    }
+
+    /// What a natural die makes of an attack by a fighter in some condition, under no formulas; `None` for a miss.
+    #[inline]
+    pub fn of(attack: &'a Attack, condition: &Condition, natural: i32) -> Option<Self> {
+        Some(Self::new(attack, condition, attack.hit(natural, condition.strike_bonus(attack), &mut Silent)?))
+    }
+
+    /// Its points, doubled or not, as they set out for the first of some pools.
+    #[inline]
+    pub fn points(
+        &self,
+        rules: &Rules,
+        rolled: i32,
+        passage: &Passage,
+        pools: &Pools,
+        hooks: &mut impl Hooks,
+    ) -> Points {
+        let normal = self.normal(rules, rolled);
+        let facts = || Facts {
+            rolled,
+            normal,
+            most: self.normal(rules, self.attack.totals.highest()),
+            margin: self.margin,
+            is_halved: self.is_halved,
+            has_penetrated: passage.past.is_some(),
+            pools: Some(*pools),
+            ..self.hit.facts()
+        };
+        hooks.ask(Hook::Damage, normal * Points::from(passage.multiplier), facts)
     }
 
     /// The normal damage: that before any critical.

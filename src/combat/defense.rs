@@ -1,10 +1,9 @@
 //! Parries and dodges: which are open to a fighter, what they cost, and what they must roll.
 
-use super::{Answer, Attack, Combatant, Event, Fight, Fighter, Hit, Observer, Strike};
+use super::{Answer, Attack, Combatant, Event, Facts, Fight, Fighter, Hit, Hooks, Observer, Referee, Strike};
 use crate::dice::{Roll, Roller};
-use crate::ids::FighterId;
 use crate::notation::Feet;
-use crate::rules::{GunfireDodge, Rules};
+use crate::rules::{GunfireDodge, Hook, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DefenseKind {
@@ -17,7 +16,29 @@ pub enum DefenseKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Defense {
     pub kind: DefenseKind,
+    /// As the rules give it, before any formula.
     pub bonus: i32,
+    /// The same, before the setting `gunfire_dodge`.
+    base: i32,
+    /// What the fighter expects formulas to make of it.
+    foreseen: i32,
+}
+
+impl Defense {
+    #[inline]
+    fn new(kind: DefenseKind, base: i32, bonus: i32) -> Self {
+        Self { kind, bonus, base, foreseen: bonus }
+    }
+
+    #[inline]
+    fn facts(&self, hit: &Hit) -> Facts {
+        Facts { defense: Some(self.kind), base: self.base, ..hit.facts() }
+    }
+
+    #[inline]
+    fn against(self, hit: &Hit, hooks: &impl Hooks) -> Self {
+        Self { foreseen: hooks.foresee(Hook::DefenseBonus, self.bonus.into(), || self.facts(hit)) as i32, ..self }
+    }
 }
 
 /// What is open to the target of a hit.
@@ -33,14 +54,14 @@ pub struct Defenses {
 pub(super) enum Defended {
     Parried,
     Dodged,
-    Failed,
+    Failed { total: i32 },
 }
 
 impl Fight<'_> {
     /// Asks the target how it meets a hit.
     #[inline]
-    pub fn answer(&self, strike: Strike, hit: &Hit) -> Answer {
-        if !strike.can_be_defended {
+    pub fn answer(&self, strike: Strike, hit: &Hit, hooks: &mut impl Hooks) -> Answer {
+        if !strike.can_be_defended || self.sway(strike.target).is_helpless {
             return Answer::TakeTheHit;
         }
         let defender = Defender {
@@ -51,8 +72,8 @@ impl Fight<'_> {
             distance: self.distance(strike.attacker, strike.target),
         };
         let defenses = Defenses {
-            free: defender.free(),
-            paid: defender.paid().filter(|_| defender.state.can_pay_for_dodge(defender.rules)),
+            free: defender.free(hit, hooks),
+            paid: defender.paid(hit, hooks).filter(|_| defender.state.can_pay_for_dodge(defender.rules)),
             may_strike_back: defender.may_strike_back(),
         };
         self.choices.answer(self, strike, hit, &defenses)
@@ -60,12 +81,16 @@ impl Fight<'_> {
 
     pub(super) fn defend(
         &mut self,
-        fighter: FighterId,
+        strike: Strike,
         defense: Defense,
         hit: &Hit,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> Defended {
+        let fighter = strike.target;
+        let mut referee = Referee { scene: self.scene(strike), dice, observer };
+        let bonus = referee.bonus(Hook::DefenseBonus, defense.bonus, || defense.facts(hit));
+        let defense = Defense { bonus, ..defense };
         if defense.kind == DefenseKind::Dodge {
             self.fighters[fighter].pay_for_defense();
         }
@@ -73,7 +98,7 @@ impl Fight<'_> {
         let succeeds = die >= hit.die_needed(defense.bonus);
         observer.see(Event::Defends { fighter, defense, die, succeeds });
         match defense.kind {
-            _ if !succeeds => Defended::Failed,
+            _ if !succeeds => Defended::Failed { total: die + bonus },
             DefenseKind::Parry => Defended::Parried,
             DefenseKind::AutoDodge | DefenseKind::Dodge => Defended::Dodged,
         }
@@ -88,10 +113,10 @@ impl Hit {
         if self.natural == 20 { 20 } else { (self.total - bonus).clamp(1, 20) }
     }
 
-    /// How many faces of the d20 stop this hit.
+    /// How many faces of the d20 the defender can expect to stop this hit.
     #[inline]
     pub fn faces_against(&self, defense: Option<Defense>) -> i32 {
-        defense.map_or(0, |defense| 21 - self.die_needed(defense.bonus))
+        defense.map_or(0, |defense| 21 - self.die_needed(defense.foreseen))
     }
 }
 
@@ -111,42 +136,58 @@ impl Defender<'_> {
     /// The better of a parry and an automatic dodge; if they are equal, the parry, unless only
     /// the dodge would stop both of paired weapons.
     #[inline]
-    pub fn free(&self) -> Option<Defense> {
-        let auto_dodge = self.sheet.auto_dodge.and_then(|bonus| self.dodge(DefenseKind::AutoDodge, bonus));
-        let Some(parry) = self.parry() else { return auto_dodge };
-        let is_better =
-            |dodge: &Defense| dodge.bonus > parry.bonus || (dodge.bonus == parry.bonus && self.attack.is_paired());
-        Some(auto_dodge.filter(is_better).unwrap_or(parry))
+    pub fn free(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
+        let best = match (self.parry(hit, hooks), self.auto_dodge(hit, hooks)) {
+            (Some(parry), Some(dodge)) => {
+                let wins_tie = dodge.bonus == parry.bonus && self.attack.is_paired();
+                if dodge.bonus > parry.bonus || wins_tie { dodge } else { parry }
+            }
+            (parry, dodge) => parry.or(dodge)?,
+        };
+        Some(best.against(hit, hooks))
     }
 
     /// A dodge, whether or not there is an action to pay for it.
     #[inline]
-    pub fn paid(&self) -> Option<Defense> {
-        let against_gunfire = self.sheet.gunfire_dodge.filter(|_| self.attack.is_ranged);
-        self.dodge(DefenseKind::Dodge, against_gunfire.unwrap_or(self.sheet.dodge))
+    pub fn paid(&self, hit: &Hit, hooks: &impl Hooks) -> Option<Defense> {
+        self.attack.can_be_dodged.then(|| self.dodge(DefenseKind::Dodge, self.paid_bonus()).against(hit, hooks))
     }
 
     #[inline]
-    fn parry(&self) -> Option<Defense> {
-        if self.attack.is_ranged || !self.sheet.is_trained || self.state.has_given_up_parry {
-            return None;
-        }
-        Some(Defense { kind: DefenseKind::Parry, bonus: self.state.condition.parry_bonus(self.state.weapon_weight) })
+    fn paid_bonus(&self) -> i32 {
+        self.sheet.gunfire_dodge.filter(|_| self.attack.is_ranged).unwrap_or(self.sheet.dodge)
     }
 
     #[inline]
-    fn dodge(&self, kind: DefenseKind, sheet_bonus: i32) -> Option<Defense> {
-        if !self.attack.can_be_dodged {
+    fn parry(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
+        let by_the_rules = !self.attack.is_ranged && self.sheet.is_trained;
+        if self.state.has_given_up_parry || !hooks.holds(Hook::MayParry, by_the_rules, || hit.facts()) {
             return None;
         }
-        let own = self.state.condition.dodge_bonus(sheet_bonus, self.state.weapon_weight) - self.attack.dodge_penalty;
+        let sway = self.rules.formulas.sway(self.state.effects);
+        let bonus = self.state.condition.parry_bonus(self.state.weapon_weight) + sway.parry;
+        Some(Defense::new(DefenseKind::Parry, bonus, bonus))
+    }
+
+    /// One that a formula grants has the bonus of a paid dodge.
+    #[inline]
+    fn auto_dodge(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
+        let own = self.sheet.auto_dodge;
+        let is_open = self.attack.can_be_dodged && hooks.holds(Hook::MayAutoDodge, own.is_some(), || hit.facts());
+        is_open.then(|| self.dodge(DefenseKind::AutoDodge, own.unwrap_or(self.paid_bonus())))
+    }
+
+    #[inline]
+    fn dodge(&self, kind: DefenseKind, sheet_bonus: i32) -> Defense {
+        let own = self.state.condition.dodge_bonus(sheet_bonus, self.state.weapon_weight);
+        let base = own + self.rules.formulas.sway(self.state.effects).dodge - self.attack.dodge_penalty;
         let bonus = match self.rules.gunfire_dodge {
-            _ if !self.attack.is_ranged => own,
-            GunfireDodge::Normal => own,
+            _ if !self.attack.is_ranged => base,
+            GunfireDodge::Normal => base,
             GunfireDodge::Flat => -10,
-            GunfireDodge::ByDistance => own + self.close_gunfire_penalty(),
+            GunfireDodge::ByDistance => base + self.close_gunfire_penalty(),
         };
-        Some(Defense { kind, bonus })
+        Defense::new(kind, base, bonus)
     }
 
     fn close_gunfire_penalty(&self) -> i32 {
@@ -176,6 +217,11 @@ impl Combatant {
         } else {
             self.actions.borrowed += 1;
         }
+        self.lose_spent_actions();
+    }
+
+    #[inline]
+    pub(super) fn lose_spent_actions(&mut self) {
         self.actions.spent = 0;
         self.casting.spent = 0;
     }

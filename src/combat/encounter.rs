@@ -1,7 +1,7 @@
 //! A checked scenario: who fights whom, and where.
 
 use super::{Fighter, Wound};
-use crate::ids::{BySide, FighterId, FighterRange, SideId};
+use crate::ids::{BySide, FighterId, FighterRange, RuleId, SideId};
 use crate::input::choice;
 use crate::notation::{Arrival, Damage, Feet, Minutes};
 use crate::rules::CareLevel;
@@ -36,6 +36,22 @@ pub struct Side {
     /// A percentage.
     pub retreat_at: Option<i32>,
     pub chargers: u32,
+    /// What adjustments have made of its sheets.
+    pub changes: Vec<Change>,
+}
+
+/// One field that an adjustment changed.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub rule: RuleId,
+    /// A listed fighter, or one's weapon.
+    pub owner: String,
+    pub field: String,
+    /// `None` if the field is no number, or had none.
+    pub from: Option<String>,
+    pub to: String,
+    /// What its formula gave, if that was out of the field's range.
+    pub out_of_range: Option<i64>,
 }
 
 impl Encounter {
@@ -52,8 +68,24 @@ impl Side {
         self.fighters.iter().flat_map(|(sheet, names)| std::iter::repeat_n(sheet, names.len()))
     }
 
+    /// What a file calls an entry with these copies: "Raider" for "Raider 1" and "Raider 2".
+    pub fn entry_name(copies: &[String]) -> &str {
+        match copies {
+            [] => "",
+            [only] => only,
+            [first, ..] => first.strip_suffix(" 1").unwrap_or(first),
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.fighters.iter().flat_map(|(_, names)| names)
+    }
+}
+
+impl Change {
+    /// False for a figure that was already at the edge of its range.
+    pub fn is_real(&self) -> bool {
+        self.from.as_ref() != Some(&self.to)
     }
 }
 

@@ -1,9 +1,9 @@
 //! What a fight tells an observer.
 
-use super::{Barrier, CheckResult, Defense, Ending, Hit, Passage, Points, Pools, Strike, Wound};
-use crate::ids::{FighterId, SideId, WeaponId};
+use super::{Barrier, CheckResult, Consequence, Defense, Ending, Hit, Passage, Points, Pools, Strike, Wound};
+use crate::ids::{EffectId, FighterId, RuleId, SideId, WeaponId};
 use crate::notation::Feet;
-use crate::rules::Severity;
+use crate::rules::{Hook, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -51,6 +51,8 @@ pub enum Event {
         is_raised: bool,
     },
     Waits(FighterId),
+    /// It is rooted, and wastes the action.
+    CannotMove(FighterId),
     Flees(FighterId),
     Strikes {
         strike: Strike,
@@ -123,6 +125,23 @@ pub enum Event {
         left: Points,
     },
     FieldFades(FighterId),
+    /// A formula changed a value, which the next event holds.
+    Formula {
+        rule: RuleId,
+        hook: Hook,
+        barrier: Option<Barrier>,
+        from: i64,
+        to: i64,
+    },
+    Triggered {
+        rule: RuleId,
+        fighter: FighterId,
+        consequence: Consequence,
+    },
+    EffectEnds {
+        fighter: FighterId,
+        effect: EffectId,
+    },
     Ends(Ending),
 }
 

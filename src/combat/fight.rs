@@ -2,6 +2,7 @@
 
 use typed_index_collections::TiVec;
 
+use super::effects::Dose;
 use super::initiative::TurnOrder;
 use super::injuries::Suffered;
 use super::{Ammo, Battle, Choices, Combatant, Event, Observer, Status};
@@ -39,6 +40,7 @@ pub struct Fight<'b> {
     /// Everyone's, weapon by weapon; see `Battle::ammo_slot`.
     pub ammo: Vec<Ammo>,
     pub injuries: Vec<Suffered>,
+    pub(super) doses: Vec<Dose>,
     pub headcounts: BySide<Headcount>,
     pub is_retreating: BySide<bool>,
     pub round: u32,
@@ -64,6 +66,7 @@ impl<'b> Fight<'b> {
             fighters: TiVec::new(),
             ammo: Vec::new(),
             injuries: Vec::new(),
+            doses: Vec::new(),
             headcounts: BySide::default(),
             is_retreating: BySide::default(),
             round: 0,
@@ -82,6 +85,7 @@ impl<'b> Fight<'b> {
         self.fighters.raw.clone_from(&self.at_start.raw);
         self.ammo.clone_from(&self.battle.fresh_ammo);
         self.injuries.clear();
+        self.doses.clear();
         self.is_retreating = BySide::default();
         self.round = 0;
         self.ending = None;

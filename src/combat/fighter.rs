@@ -1,5 +1,7 @@
 //! A checked fighter, as on its character sheet, before any rules are applied to it.
 
+use std::collections::BTreeMap;
+
 use typed_index_collections::TiVec;
 
 use crate::dice::Dice;
@@ -53,6 +55,8 @@ pub struct Tactics {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weapon {
     pub name: String,
+    /// With its library name, as for a fighter.
+    pub tags: Vec<String>,
     pub damage: Option<Damage>,
     /// With the shots that it uses, as for the burst.
     pub pulse: Option<(Damage, u32)>,
@@ -78,6 +82,15 @@ pub struct Weapon {
     pub is_paired: bool,
 }
 
+impl Weapon {
+    /// With its name, and those that it gets from its figures when it does damage in `unit`.
+    pub fn all_tags(&self, unit: Unit) -> impl Iterator<Item = &str> {
+        let reach = if self.range.is_some() { "ranged" } else { "melee" };
+        let unit = if unit == Unit::Mega { "md" } else { "sdc" };
+        self.tags.iter().map(String::as_str).chain([&self.name, reach, unit]).chain(self.blast.map(|_| "blast"))
+    }
+}
+
 /// Points are in the armor's own unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Armor {
@@ -96,7 +109,21 @@ pub struct Body {
     pub sdc: Dice,
     pub hp_left: Option<i32>,
     pub sdc_left: Option<i32>,
+    pub hp_change: RolledChange,
+    pub sdc_change: RolledChange,
     pub regenerates: Option<Dice>,
+}
+
+/// What adjustments make of each total that a rolled pool can show; empty if they leave it alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RolledChange(pub BTreeMap<i32, i32>);
+
+impl RolledChange {
+    /// A mean may lie between two totals, and counts as the lower.
+    #[inline]
+    pub fn of(&self, rolled: i32) -> i32 {
+        self.0.range(..=rolled).next_back().map_or(rolled, |(_, &changed)| changed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,6 +137,8 @@ pub struct CastField {
 /// Everything about a fighter but its name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fighter {
+    /// With its library name.
+    pub tags: Vec<String>,
     pub attacks: i32,
     pub initiative: i32,
     pub strike: i32,
@@ -140,4 +169,16 @@ pub struct Fighter {
     pub arrives: u32,
     pub weapons: TiVec<WeaponId, Weapon>,
     pub tactics: Tactics,
+}
+
+impl Fighter {
+    /// With those that it gets from its sheet. Its name, its armor and its effects give it more.
+    pub fn all_tags(&self) -> impl Iterator<Item = &str> {
+        let built_in = [
+            (self.body.unit == Unit::Mega).then_some("creature"),
+            self.is_trained.then_some("trained"),
+            self.auto_dodge.map(|_| "auto-dodger"),
+        ];
+        self.tags.iter().map(String::as_str).chain(built_in.into_iter().flatten())
+    }
 }

@@ -7,7 +7,8 @@ impl Fight<'_> {
     /// Whether the fighter's next action is to flee.
     #[inline]
     pub fn is_leaving(&self, fighter: FighterId) -> bool {
-        self.is_retreating[self.battle.side(fighter)] || self.choices.flees(self, fighter)
+        let wants_to = self.is_retreating[self.battle.side(fighter)] || self.choices.flees(self, fighter);
+        wants_to && !self.sway(fighter).is_rooted
     }
 
     /// Fleeing always works.

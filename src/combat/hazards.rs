@@ -1,6 +1,6 @@
 //! Falls and other hazards: damage at the start of a given round, with no roll to strike.
 
-use super::{Event, Fight, Harm, HazardKind, Observer, Points};
+use super::{Event, Fight, Harm, HazardKind, Observer, Points, Referee};
 use crate::dice::{Roll, Roller};
 
 impl Fight<'_> {
@@ -16,9 +16,9 @@ impl Fight<'_> {
 
                 let unit = hazard.damage.unit;
                 let points = Points::from(rolled) * battle.rules.points_in(unit);
-                let pools = &mut self.fighters[fighter].pools;
-                let points =
-                    battle.profile(fighter).protection.take_unaimed(&battle.rules, pools, points, unit, observer);
+                let (points, pools) =
+                    Referee { scene: self.scene_alone(fighter), dice, observer }.take_unaimed(points, unit);
+                self.fighters[fighter].pools = pools;
                 let always_injures = hazard.kind != HazardKind::Other;
                 self.hurt(fighter, Harm { points, wound: hazard.wound, always_injures }, dice, observer);
             }

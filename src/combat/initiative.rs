@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use typed_index_collections::TiVec;
 
-use super::{Event, Fight, Observer, Status};
+use super::{Event, Facts, Fight, Hooks, Observer, Referee};
 use crate::dice::Roller;
 use crate::ids::FighterId;
 use crate::limits;
-use crate::rules::InitiativeRolls;
+use crate::rules::{Hook, InitiativeRolls};
 
 /// A d20 plus the bonus, with a fair lot as its fraction to break ties. The greater goes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,22 +103,34 @@ impl Fight<'_> {
             self.order.kept.clear();
             self.order.kept.resize(self.fighters.len(), None);
         }
-        for (fighter, state) in self.fighters.iter_mut_enumerated() {
-            if state.status != Status::Standing {
+        for fighter in self.battle.everyone() {
+            if !self.stands(fighter) {
                 continue;
             }
-            let mut roll = || {
-                let (die, lot) = dice.initiative(fighter, self.round);
-                let total = die + state.condition.initiative();
-                observer.see(Event::Initiative { fighter, die, total });
-                Initiative::new(total, lot)
-            };
             let initiative = match self.battle.rules.initiative_rolls {
-                InitiativeRolls::EachRound => roll(),
-                InitiativeRolls::Once => *self.order.kept[fighter].get_or_insert_with(roll),
+                InitiativeRolls::EachRound => self.initiative(fighter, dice, observer),
+                InitiativeRolls::Once => {
+                    let first = self.order.kept[fighter].unwrap_or_else(|| self.initiative(fighter, dice, observer));
+                    *self.order.kept[fighter].insert(first)
+                }
             };
-            let precedence = std::mem::take(&mut state.precedence);
+            let precedence = std::mem::take(&mut self.fighters[fighter].precedence);
             self.order.priorities.push(Priority::new(precedence, initiative, fighter));
         }
+    }
+
+    #[inline]
+    fn initiative(&self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) -> Initiative {
+        let (die, lot) = dice.initiative(fighter, self.round);
+        let mut total = die + self.fighters[fighter].condition.initiative() + self.sway(fighter).initiative;
+        if !self.battle.rules.formulas.of(Hook::Initiative).is_empty() {
+            total = Referee { scene: self.scene_alone(fighter), dice, observer }.bonus(
+                Hook::Initiative,
+                total,
+                Facts::default,
+            );
+        }
+        observer.see(Event::Initiative { fighter, die, total });
+        Initiative::new(total, lot)
     }
 }

@@ -15,7 +15,8 @@
 //! | `body` | what reaches the body, and going down |
 //!
 //! `encounter` and `fighter` are the checked input. `battle` and `attack` look it up in the rules,
-//! once. `fight` and `combatant` are the state. Every other file is one mechanic.
+//! once. `fight` and `combatant` are the state. Where a rule asks `hooks`, a house rule's formula may replace its
+//! value; `scene` is what such a formula reads. Every other file is one mechanic.
 
 mod armor_rating;
 mod attack;
@@ -30,12 +31,14 @@ mod combatant;
 mod condition;
 mod damage;
 mod defense;
+mod effects;
 mod encounter;
 mod event;
 mod fight;
 mod fighter;
 mod flight;
 mod hazards;
+mod hooks;
 mod horror;
 mod impact;
 mod initiative;
@@ -44,11 +47,13 @@ mod protection;
 mod regeneration;
 mod reinforcements;
 mod round;
+mod scene;
 mod simultaneous;
 mod strike;
 mod surprise;
 #[cfg(test)]
 pub mod tests;
+mod triggers;
 mod turn;
 
 pub use armor_rating::Passage;
@@ -63,11 +68,14 @@ pub use combatant::{Actions, Ammo, Combatant, Status};
 pub use condition::Condition;
 pub use damage::{Blow, Points};
 pub use defense::{Defender, Defense, DefenseKind, Defenses};
-pub use encounter::{Care, Encounter, Hazard, HazardKind, Scenario, Side, Surprise};
+pub use encounter::{Care, Change, Encounter, Hazard, HazardKind, Scenario, Side, Surprise};
 pub use event::{Event, Observer, Silent};
 pub use fight::{Ending, Fight, Headcount};
-pub use fighter::{Armor, Body, CastField, Defend, Fighter, Tactics, Targeting, Weapon, When, Wound};
+pub use fighter::{Armor, Body, CastField, Defend, Fighter, RolledChange, Tactics, Targeting, Weapon, When, Wound};
+pub use hooks::{Hooks, Referee};
 pub use horror::Fear;
 pub use initiative::{Initiative, TurnOrder};
-pub use protection::{Barrier, Pools, Protection};
-pub use strike::{Hit, Strike};
+pub use protection::{Barrier, Pools, Protection, Taken};
+pub use scene::{Actor, Facts, Scene};
+pub use strike::{Hit, Strike, StrikeRoll};
+pub use triggers::Consequence;

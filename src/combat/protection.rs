@@ -1,8 +1,11 @@
 //! Damage on its way in: through force field, then armor or helmet, to the body.
 
-use super::{Blow, Event, Fighter, Observer, Points};
+use std::ops::AddAssign;
+
+use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Points, Referee};
+use crate::dice::Roller;
 use crate::notation::Unit;
-use crate::rules::{ArmorState, Rules, SdcVsMdc};
+use crate::rules::{ArmorState, Hook, Rules, SdcVsMdc};
 
 /// What damage can meet, outermost first. A hit meets the armor or the helmet, never both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +88,22 @@ struct Incoming {
     is_to_head: bool,
 }
 
+/// What came of a blow.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Taken {
+    /// Its points as they set out.
+    pub dealt: Points,
+    /// For the caller to take off the body.
+    pub to_body: Points,
+}
+
+impl AddAssign for Taken {
+    fn add_assign(&mut self, other: Self) {
+        self.dealt += other.dealt;
+        self.to_body += other.to_body;
+    }
+}
+
 /// What never changes about a fighter's barriers.
 #[derive(Clone, Debug)]
 pub struct Protection {
@@ -136,64 +155,57 @@ impl Protection {
         }
     }
 
-    /// Takes one weapon's damage, whose dice show `rolled`. Returns what reaches the body, for the
-    /// caller to take off it.
+    /// Takes one weapon's damage, whose dice show `rolled`.
     #[inline]
-    pub fn take(
+    pub fn take<H: Hooks>(
         &self,
         rules: &Rules,
         pools: &mut Pools,
         blow: &Blow<'_>,
         rolled: i32,
-        roll_again: impl FnOnce() -> i32,
-        observer: &mut impl Observer,
-    ) -> Points {
-        let passage = self.passage(rules, pools, blow.attack, &blow.hit);
+        roll_again: impl FnOnce(&mut H) -> i32,
+        hooks: &mut H,
+    ) -> Taken {
+        let passage = self.passage(rules, pools, blow.attack, &blow.hit, hooks);
         let is_to_head = passage.is_to_head;
-        let points = blow.normal(rules, rolled) * Points::from(passage.multiplier);
-        observer.see(Event::Damage { rolled, points, passage });
-        let damage = Incoming { points, unit: blow.attack.unit, barrier: passage.barrier, is_to_head };
-        let mut to_body = self.absorb(rules, pools, damage, observer);
+        let dealt = blow.points(rules, rolled, &passage, pools, hooks);
+        hooks.see(Event::Damage { rolled, points: dealt, passage });
+        let damage = Incoming { points: dealt, unit: blow.attack.unit, barrier: passage.barrier, is_to_head };
+        let mut to_body = self.absorb(rules, pools, damage, hooks);
 
         if passage.pierces {
-            let rolled = roll_again();
+            let rolled = roll_again(hooks);
             let points = blow.piercing(rules, rolled);
-            observer.see(Event::Pierces { rolled, points });
+            hooks.see(Event::Pierces { rolled, points });
             let barrier = pools.behind(passage.barrier, is_to_head);
-            to_body += self.absorb(rules, pools, Incoming { points, unit: Unit::Sdc, barrier, is_to_head }, observer);
+            to_body += self.absorb(rules, pools, Incoming { points, unit: Unit::Sdc, barrier, is_to_head }, hooks);
         }
-        to_body
+        Taken { dealt, to_body }
     }
 
-    /// As `take`, for damage with no strike roll, which no rating lets past.
-    pub(super) fn take_unaimed(
-        &self,
-        rules: &Rules,
-        pools: &mut Pools,
-        points: Points,
-        unit: Unit,
-        observer: &mut impl Observer,
-    ) -> Points {
-        let damage = Incoming { points, unit, barrier: pools.outermost(false), is_to_head: false };
-        self.absorb(rules, pools, damage, observer)
-    }
-
-    /// Each barrier loses what it can, and the rest goes on to the next.
+    /// Each barrier loses what it can, and the rest goes on to the next. Returns what reaches the body.
     #[inline]
-    fn absorb(&self, rules: &Rules, pools: &mut Pools, mut damage: Incoming, observer: &mut impl Observer) -> Points {
+    fn absorb(&self, rules: &Rules, pools: &mut Pools, mut damage: Incoming, hooks: &mut impl Hooks) -> Points {
         loop {
-            let barrier = damage.barrier;
-            let loss = self.loss(rules, barrier, damage.unit, damage.points);
+            let Incoming { barrier, points, unit, .. } = damage;
+            let facts = || Facts { barrier: Some(barrier), pools: Some(*pools), ..Facts::default() };
+            let loss =
+                if points > 0 { hooks.ask(Hook::Loss, self.loss(rules, barrier, unit, points), facts) } else { 0 };
             if barrier == Barrier::Body {
                 return loss;
             }
             let absorbed = loss.min(pools.left(barrier));
+            let excess = loss - absorbed;
+            let mut overflow = if self.stops_blow(rules, barrier) { 0 } else { excess };
+            if points > 0 {
+                overflow = hooks.ask(Hook::Overflow, overflow, || Facts { loss, excess, ..facts() });
+            }
             pools.lose(barrier, absorbed);
-            observer.see(Event::Absorbs { barrier, loss: absorbed, left: pools.left(barrier) });
-            if absorbed == loss || self.stops_blow(rules, barrier) {
+            hooks.see(Event::Absorbs { barrier, loss: absorbed, left: pools.left(barrier) });
+            if overflow == 0 {
                 return 0;
             }
-            damage.points = loss - absorbed;
+            damage.points = overflow;
             damage.barrier = pools.behind(barrier, damage.is_to_head);
         }
     }
@@ -218,5 +230,16 @@ impl Protection {
     #[inline]
     pub fn stops_blow(&self, rules: &Rules, barrier: Barrier) -> bool {
         rules.last_point_stops_blow && self.unit(barrier) == Unit::Mega
+    }
+}
+
+impl<D: Roller, O: Observer> Referee<'_, D, O> {
+    /// Damage with no strike roll, which no rating lets past. Returns what reaches the target's body, and its
+    /// pools once the rest has been taken off them.
+    pub(super) fn take_unaimed(&mut self, points: Points, unit: Unit) -> (Points, Pools) {
+        let target = self.scene.target;
+        let mut pools = target.state.pools;
+        let damage = Incoming { points, unit, barrier: pools.outermost(false), is_to_head: false };
+        (target.profile.protection.absorb(self.scene.rules, &mut pools, damage, self), pools)
     }
 }

@@ -39,11 +39,12 @@ impl Fight<'_> {
         }
     }
 
-    /// Each standing fighter gets its attacks, less the dodges that it borrowed.
+    /// Each standing fighter gets its attacks, less the dodges that it borrowed, and no more than its effects allow.
     pub fn deal_actions(&mut self) {
         for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
             let borrowed = std::mem::take(&mut state.actions.borrowed);
-            state.actions.left = (state.condition.attacks as u8).saturating_sub(borrowed);
+            let most = self.battle.rules.formulas.sway(state.effects).most_actions;
+            state.actions.left = (state.condition.attacks as u8).saturating_sub(borrowed).min(most);
         }
     }
 
@@ -77,6 +78,11 @@ impl Fight<'_> {
                 self.shake_off_horror(fighter);
             }
         }
+        self.trigger_at_rounds_end(dice, observer);
+        if self.ending.is_some() {
+            return;
+        }
+        self.let_effects_wear_off(observer);
         self.bleed(observer);
         if self.ending.is_none() && self.round >= self.battle.encounter.max_rounds {
             self.end(Ending::Timeout, observer);

@@ -1,8 +1,8 @@
 //! A simultaneous attack: in place of a defense, an action to strike back. Neither blow can be defended.
 
-use super::{Blow, Defender, Event, Fight, Observer, Strike};
+use super::{Defender, Event, Fight, Observer, Strike};
 use crate::dice::Roller;
-use crate::ids::AttackId;
+use crate::ids::{AttackId, FighterId};
 
 impl Defender<'_> {
     /// Only in melee, and only with an action of this round.
@@ -12,22 +12,22 @@ impl Defender<'_> {
 }
 
 impl Fight<'_> {
-    /// The counterblow is rolled even if the first blow fells its maker, but with any injuries from that blow.
-    pub(super) fn strike_together(
+    pub(super) fn drop_guard(&mut self, fighter: FighterId, observer: &mut impl Observer) {
+        observer.see(Event::StrikesBack(fighter));
+        self.fighters[fighter].pay_for_defense();
+    }
+
+    /// The counterblow is rolled even if the first blow felled its maker, but with any injuries from that blow.
+    pub(super) fn strike_back(
         &mut self,
-        strike: Strike,
-        blow: &Blow<'_>,
+        first: Strike,
         attack: AttackId,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        observer.see(Event::StrikesBack(strike.target));
-        self.fighters[strike.target].pay_for_defense();
-        self.land(strike, blow, dice, observer);
-
-        let back = Strike { attacker: strike.target, target: strike.attacker, attack, can_be_defended: false };
-        if let Some(counterblow) = self.roll_to_strike(back, dice, observer) {
-            self.land(back, &counterblow, dice, observer);
-        }
+        let back = Strike { attacker: first.target, target: first.attacker, attack, can_be_defended: false };
+        let roll = self.roll_to_strike(back, dice, observer);
+        let landed = roll.hit.map(|hit| self.land(back, &self.blow(back, hit), dice, observer));
+        self.trigger_after_strike(back, || roll.facts(landed), dice, observer);
     }
 }

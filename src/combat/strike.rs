@@ -1,9 +1,10 @@
 //! One strike, from its die to its damage.
 
 use super::defense::Defended;
-use super::{Answer, Attack, Blow, Event, Fight, Harm, Observer};
+use super::{Answer, Attack, Blow, Defense, Event, Facts, Fight, Harm, Hooks, Observer, Referee, Taken};
 use crate::dice::{Roll, Roller};
 use crate::ids::{AttackId, FighterId};
+use crate::rules::Hook;
 
 /// An attack that is about to be rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +22,7 @@ impl Strike {
 }
 
 /// A strike roll that lands unless it is defended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hit {
     pub natural: i32,
     pub total: i32,
@@ -32,21 +33,53 @@ pub struct Hit {
     pub multiplier: i32,
 }
 
+/// A d20 to strike, and what it came to.
+#[derive(Clone, Copy, Debug)]
+pub struct StrikeRoll {
+    pub natural: i32,
+    pub total: i32,
+    /// `None` for a miss.
+    pub hit: Option<Hit>,
+}
+
+impl StrikeRoll {
+    /// As triggers see it once it is resolved. `landed` is what the target took, if anything landed.
+    pub fn facts(&self, landed: Option<Taken>) -> Facts {
+        let Taken { dealt, to_body } = landed.unwrap_or_default();
+        let missed = Facts { natural: self.natural, total: self.total, ..Facts::default() };
+        Facts { has_landed: landed.is_some(), dealt, to_body, ..self.hit.map_or(missed, |hit| hit.facts()) }
+    }
+}
+
+impl<D: Roller, O: Observer> Referee<'_, D, O> {
+    /// What a natural die comes to in this scene.
+    #[inline]
+    pub fn strike_roll(&mut self, natural: i32) -> StrikeRoll {
+        let (attacker, attack) = self.scene.attacker.expect("a strike has an attacker");
+        let [own, targets] =
+            [attacker, self.scene.target].map(|actor| self.scene.rules.formulas.sway(actor.state.effects));
+        let bonus = attacker.state.condition.strike_bonus(attack) + own.strike + targets.to_be_hit;
+        let bonus = self.bonus(Hook::StrikeBonus, bonus, Facts::default);
+        StrikeRoll { natural, total: natural + bonus, hit: attack.hit(natural, bonus, self) }
+    }
+}
+
 impl Attack {
     /// What the d20 comes to, if it hits. A natural 1 never does, and a natural 20 always does.
     #[inline]
-    pub fn hit(&self, natural: i32, bonus: i32) -> Option<Hit> {
+    pub fn hit(&self, natural: i32, bonus: i32, hooks: &mut impl Hooks) -> Option<Hit> {
         let total = natural + bonus;
         let is_natural_20 = natural == 20;
-        if natural == 1 || (total < self.needs && !is_natural_20) {
+        let facts = || Facts { natural, total, ..Facts::default() };
+        if !hooks.holds(Hook::Hits, is_natural_20 || (natural > 1 && total >= self.needs), facts) {
             return None;
         }
-        let is_critical = natural >= self.critical;
+        let is_critical = hooks.holds(Hook::Critical, natural >= self.critical, facts);
         let is_to_head = self.called_needs.is_some_and(|needs| is_natural_20 || total >= needs);
         let multiplier = match natural {
+            _ if !is_critical => 1,
             20 => self.natural_20_multiplier,
-            _ if is_critical => 2,
-            _ => 1,
+            _ => 2,
         };
         Some(Hit { natural, total, is_critical, is_to_head, multiplier })
     }
@@ -74,60 +107,99 @@ impl<'b> Fight<'b> {
     }
 
     pub fn strike(&mut self, strike: Strike, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let Some(mut blow) = self.roll_to_strike(strike, dice, observer) else { return };
-
-        match self.answer(strike, &blow.hit) {
-            Answer::TakeTheHit => self.land(strike, &blow, dice, observer),
-            Answer::StrikeBack(attack) => self.strike_together(strike, &blow, attack, dice, observer),
-            Answer::Defend(defense) => {
-                match self.defend(strike.target, defense, &blow.hit, dice, observer) {
-                    Defended::Parried if blow.has_second_weapon => blow.has_second_weapon = false,
-                    Defended::Parried | Defended::Dodged => return,
-                    Defended::Failed => blow.is_halved = self.roll_with_impact(strike, &blow, dice, observer),
+        let roll = self.roll_to_strike(strike, dice, observer);
+        let mut landed: Option<Taken> = None;
+        let mut counterattack: Option<AttackId> = None;
+        if let Some(hit) = roll.hit {
+            let mut blow = Some(self.blow(strike, hit));
+            match self.answer(strike, &hit, &mut Referee { scene: self.scene(strike), dice, observer }) {
+                Answer::TakeTheHit => {}
+                Answer::Defend(defense) => blow = self.meet_defense(strike, hit, defense, dice, observer),
+                Answer::StrikeBack(attack) => {
+                    self.drop_guard(strike.target, observer);
+                    counterattack = Some(attack);
                 }
-                self.land(strike, &blow, dice, observer);
             }
+            landed = blow.map(|blow| self.land(strike, &blow, dice, observer));
+        }
+        self.trigger_after_strike(strike, || roll.facts(landed), dice, observer);
+        if let Some(attack) = counterattack {
+            self.strike_back(strike, attack, dice, observer);
         }
         self.end_if_decided(observer);
     }
 
-    /// Gives `None` for a miss.
     #[inline]
     pub(super) fn roll_to_strike(
         &mut self,
         strike: Strike,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
-    ) -> Option<Blow<'b>> {
-        let attack = self.battle.attack(strike);
-        let condition = &self.fighters[strike.attacker].condition;
+    ) -> StrikeRoll {
         let natural = dice.die(strike.attacker, Roll::Strike, 20);
-        let blow = Blow::of(attack, condition, natural);
-        let total = natural + condition.strike_bonus(attack);
+        let roll = Referee { scene: self.scene(strike), dice, observer }.strike_roll(natural);
         self.strike_rolls += 1;
-        observer.see(Event::Strikes { strike, natural, total, hit: blow.map(|blow| blow.hit) });
-        blow
+        observer.see(Event::Strikes { strike, natural, total: roll.total, hit: roll.hit });
+        roll
+    }
+
+    #[inline]
+    pub(super) fn blow(&self, strike: Strike, hit: Hit) -> Blow<'b> {
+        Blow::new(self.battle.attack(strike), &self.fighters[strike.attacker].condition, hit)
+    }
+
+    /// What is left of a hit after a defense: nothing, the second of paired weapons, or all.
+    fn meet_defense(
+        &mut self,
+        strike: Strike,
+        hit: Hit,
+        defense: Defense,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> Option<Blow<'b>> {
+        let blow = self.blow(strike, hit);
+        match self.defend(strike, defense, &hit, dice, observer) {
+            Defended::Parried if blow.has_second_weapon => Some(Blow { has_second_weapon: false, margin: 0, ..blow }),
+            Defended::Parried | Defended::Dodged => None,
+            Defended::Failed { total } => {
+                let is_halved = self.roll_with_impact(strike, &blow, dice, observer);
+                Some(Blow { is_halved, margin: (hit.total - total).max(0), ..blow })
+            }
+        }
     }
 
     /// Rolls a blow's damage and sends it through the target's barriers. All that reaches the body is one harm.
     #[inline]
-    pub fn land(&mut self, strike: Strike, blow: &Blow<'_>, dice: &mut impl Roller, observer: &mut impl Observer) {
+    pub fn land(
+        &mut self,
+        strike: Strike,
+        blow: &Blow<'_>,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> Taken {
         let rules = &*self.battle.rules;
         let protection = &self.battle.profile(strike.target).protection;
-        let pools = &mut self.fighters[strike.target].pools;
+        let mut pools = self.fighters[strike.target].pools;
         let before = pools.total_with_helmet();
-        let mut roll = |purpose: Roll| dice.total(strike.attacker, purpose, &blow.attack.totals);
+        let referee = &mut Referee { scene: self.scene(strike), dice, observer };
+        let roll = |purpose: Roll| {
+            move |referee: &mut Referee<'_, _, _>| {
+                Roller::total(referee.dice, strike.attacker, purpose, &blow.attack.totals)
+            }
+        };
 
-        let rolled = roll(Roll::Damage);
-        let mut to_body = protection.take(rules, pools, blow, rolled, || roll(Roll::Pierce), observer);
+        let rolled = roll(Roll::Damage)(referee);
+        let mut taken = protection.take(rules, &mut pools, blow, rolled, roll(Roll::Pierce), referee);
         if blow.has_second_weapon {
-            let second = roll(Roll::SecondDamage);
-            to_body += protection.take(rules, pools, blow, second, || roll(Roll::SecondPierce), observer);
+            let second = roll(Roll::SecondDamage)(referee);
+            taken += protection.take(rules, &mut pools, blow, second, roll(Roll::SecondPierce), referee);
         }
-        self.hurt(strike.target, Harm::of(blow.attack, to_body), dice, observer);
+        self.fighters[strike.target].pools = pools;
+        self.hurt(strike.target, Harm::of(blow.attack, taken.to_body), dice, observer);
 
         let points = before - self.fighters[strike.target].pools.total_with_helmet();
         observer.see(Event::Dealt { fighter: strike.attacker, points });
         self.spread_blast(strike, blow, rolled, dice, observer);
+        taken
     }
 }

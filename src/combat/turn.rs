@@ -94,6 +94,10 @@ impl Fight<'_> {
 
     /// One stride toward the target, stopping at melee reach.
     fn advance(&mut self, fighter: FighterId, target: FighterId, observer: &mut impl Observer) {
+        if self.sway(fighter).is_rooted {
+            self.fighters[fighter].actions.spent = 0;
+            return observer.see(Event::CannotMove(fighter));
+        }
         let distance = self.distance(fighter, target);
         let goal = self.fighters[target].position;
         let state = &mut self.fighters[fighter];

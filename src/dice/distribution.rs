@@ -26,8 +26,9 @@ impl Distribution {
         for term in dice.terms() {
             let (first_face, faces) = d10.faces(term.faces);
             lowest += (term.count * first_face * term.multiplier) as i32;
+            let die = die(first_face, faces, term.throws());
             for _ in 0..term.count {
-                chances = with_die(&chances, faces, (term.multiplier / step) as usize);
+                chances = with_die(&chances, &die, faces, (term.multiplier / step) as usize);
             }
         }
         let totals = (0..).map(|index: i32| lowest + index * step as i32);
@@ -88,11 +89,24 @@ impl Distribution {
     }
 }
 
-fn with_die(chances: &[f64], faces: u32, stride: usize) -> Vec<f64> {
-    let mut sums = vec![0.0; chances.len() + (faces as usize - 1) * stride];
-    for face in 0..faces as usize {
-        for (sum, chance) in sums[face * stride..].iter_mut().zip(chances) {
-            *sum += chance;
+/// For each total of one die, counted from its first face, its chance times the number of faces.
+fn die(first_face: u32, faces: u32, throws: u32) -> Vec<(usize, f64)> {
+    let highest = first_face + faces - 1;
+    let mut totals: Vec<(usize, f64)> = Vec::new();
+    for explosions in 0..throws {
+        let final_faces = if explosions + 1 == throws { faces } else { faces - 1 };
+        let weight = 1.0 / f64::from(faces).powi(explosions as i32);
+        totals.extend((0..final_faces).map(|face| ((explosions * highest + face) as usize, weight)));
+    }
+    totals
+}
+
+fn with_die(chances: &[f64], die: &[(usize, f64)], faces: u32, stride: usize) -> Vec<f64> {
+    let highest = die.last().map_or(0, |&(total, _)| total);
+    let mut sums = vec![0.0; chances.len() + highest * stride];
+    for &(total, weight) in die {
+        for (sum, chance) in sums[total * stride..].iter_mut().zip(chances) {
+            *sum += chance * weight;
         }
     }
     sums.iter_mut().for_each(|sum| {
@@ -143,6 +157,17 @@ mod tests {
             }
             below += chance;
         }
+    }
+
+    #[test]
+    fn an_exploding_die_is_rolled_again_up_to_five_times() {
+        let found = distribution("1D6!", D10::OneToTen);
+        let chance = |total| found.outcomes().iter().find(|outcome| outcome.0 == total).map_or(0.0, |found| found.1);
+        for (total, exact) in [(5, 1.0 / 6.0), (6, 0.0), (7, 1.0 / 36.0), (30, 0.0), (36, 6f64.powi(-6)), (37, 0.0)] {
+            assert!((chance(total) - exact).abs() < 1e-15, "{total}");
+        }
+        assert!((distribution("3D6!x10+1", D10::OneToTen).mean() - (1.0 + 126.0 * (1.0 - 6f64.powi(-6)))).abs() < 1e-9);
+        assert!((distribution("1D10!", D10::ZeroToNine).mean() - 5.0 * (1.0 - 1e-6)).abs() < 1e-12);
     }
 
     #[test]

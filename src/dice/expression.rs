@@ -10,6 +10,15 @@ pub struct Term {
     pub count: u32,
     pub faces: u32,
     pub multiplier: u32,
+    /// Whether a die that shows its highest face is rolled again and added, up to `limits::EXPLOSIONS` times.
+    pub explodes: bool,
+}
+
+impl Term {
+    /// The most times that one of its dice is rolled.
+    pub fn throws(&self) -> u32 {
+        if self.explodes { 1 + limits::EXPLOSIONS } else { 1 }
+    }
 }
 
 /// Dice and a constant. A plain number is dice with no terms.
@@ -47,6 +56,9 @@ impl Dice {
         if terms.iter().any(|term| term.faces > limits::FACES) {
             return Err(format!("is over the limit of {} faces a die", limits::FACES));
         }
+        if terms.iter().any(|term| term.explodes && term.faces == 1) {
+            return Err("has a die of one face that explodes".to_owned());
+        }
         let mut dice = Self { terms, constant: 0 };
         if dice.max() + constant.max(0) > limits::DICE_TOTAL || constant < -limits::DICE_TOTAL {
             return Err(format!("is over the limit of {} for one roll", limits::DICE_TOTAL));
@@ -73,6 +85,12 @@ impl Dice {
         Self::new(self.repeated(2)?.terms, self.constant.into())
     }
 
+    /// The same dice, each of which explodes if it can.
+    pub fn exploding(&self) -> Result<Self, String> {
+        let terms = self.terms.iter().map(|term| Term { explodes: term.faces > 1, ..*term });
+        Self::new(terms.collect(), self.constant.into())
+    }
+
     pub fn terms(&self) -> &[Term] {
         &self.terms
     }
@@ -90,7 +108,15 @@ impl Dice {
     }
 
     pub fn max(&self) -> i64 {
-        self.total(|term| term.faces)
+        self.total(|term| term.faces * term.throws())
+    }
+
+    /// With every die on its highest face, and no explosion.
+    pub fn highest(&self, d10: D10) -> i64 {
+        self.total(|term| {
+            let (lowest, faces) = d10.faces(term.faces);
+            lowest + faces - 1
+        })
     }
 
     fn total(&self, face: impl Fn(&Term) -> u32) -> i64 {
@@ -101,7 +127,7 @@ impl Dice {
     /// A bound on the additions that working out their distribution takes.
     pub fn work(&self) -> u64 {
         let totals = (self.max() - self.min()) as u64 / u64::from(self.step()) + 1;
-        self.terms.iter().map(|term| u64::from(term.count * term.faces) * totals).sum()
+        self.terms.iter().map(|term| u64::from(term.count * term.faces * term.throws()) * totals).sum()
     }
 
     /// The distance between neighboring totals: the multipliers' greatest common divisor.
@@ -117,6 +143,9 @@ impl fmt::Display for Dice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, term) in self.terms.iter().enumerate() {
             write!(f, "{}{}D{}", if index > 0 { "+" } else { "" }, term.count, term.faces)?;
+            if term.explodes {
+                f.write_str("!")?;
+            }
             if term.multiplier != 1 {
                 write!(f, "x{}", term.multiplier)?;
             }

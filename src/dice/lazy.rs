@@ -14,6 +14,13 @@ pub struct LazyDistribution {
     distribution: OnceLock<Distribution>,
 }
 
+impl LazyDistribution {
+    /// With every die on its highest face, and no explosion.
+    pub fn highest(&self) -> i32 {
+        self.dice.highest(self.d10) as i32
+    }
+}
+
 impl Deref for LazyDistribution {
     type Target = Distribution;
 

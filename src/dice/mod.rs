@@ -2,6 +2,7 @@
 
 mod distribution;
 mod expression;
+mod foreseen;
 mod lazy;
 mod roller;
 #[cfg(test)]
@@ -10,8 +11,9 @@ mod streams;
 
 pub use distribution::Distribution;
 pub use expression::{D10, Dice, Term};
+pub use foreseen::Foreseen;
 pub use lazy::{DiceCache, LazyDistribution};
-pub use roller::{Roll, Roller};
+pub use roller::{Roll, Roller, Spot};
 #[cfg(test)]
 pub use script::Script;
 pub use streams::{FighterDice, Seat, Streams, StrikeState, StrikeWords, TrialKey};

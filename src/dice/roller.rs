@@ -1,6 +1,6 @@
 //! Where the rules core gets its dice.
 
-use super::Distribution;
+use super::{Distribution, Term};
 use crate::ids::FighterId;
 
 /// What a roll is for. Each purpose has dice of its own, so that a rule that adds a roll leaves
@@ -28,7 +28,12 @@ pub enum Roll {
     FirstAid,
     /// Rolled pools, surprise, Horror Factor and hazards.
     Circumstance,
+    Formula(Spot),
 }
+
+/// Names one place in one formula at which dice are rolled, by what is written there. So it is the same in every stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Spot(pub u32);
 
 /// A source of dice. `fighter` is the one whose dice they are.
 pub trait Roller {
@@ -40,4 +45,24 @@ pub trait Roller {
 
     /// The d20 for initiative, and a lot that breaks ties.
     fn initiative(&mut self, fighter: FighterId, round: u32) -> (i32, u32);
+
+    /// The total of dice whose number may not be known before the fight, rolled one by one.
+    fn handful(&mut self, fighter: FighterId, roll: Roll, dice: Term) -> i64 {
+        let mut total = 0;
+        for _ in 0..dice.count {
+            for _ in 0..dice.throws() {
+                let face = self.die(fighter, roll, dice.faces);
+                total += i64::from(face);
+                if face as u32 != dice.faces {
+                    break;
+                }
+            }
+        }
+        total * i64::from(dice.multiplier)
+    }
+
+    /// Whether a d100 comes to `percent` or less.
+    fn chance(&mut self, fighter: FighterId, roll: Roll, percent: i64) -> bool {
+        i64::from(self.die(fighter, roll, 100)) <= percent
+    }
 }

@@ -6,9 +6,10 @@
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-use super::{Distribution, Roll, Roller};
+use super::{Distribution, Roll, Roller, Spot};
 use crate::ids::{FighterId, SideId};
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -81,6 +82,10 @@ impl TrialKey {
     #[inline]
     pub fn regeneration(self, seat: Seat, round: u32) -> u32 {
         (self.word(seat, 2, round) >> 32) as u32
+    }
+
+    fn formula(self, seat: Seat, spot: Spot, turn: u64) -> u32 {
+        (split_mix(self.word(seat, 10, spot.0), turn) >> 32) as u32
     }
 }
 
@@ -180,7 +185,7 @@ fn purpose(roll: Roll) -> u64 {
         Roll::Coma => 7,
         Roll::FirstAid => 8,
         Roll::Circumstance => 9,
-        _ => unreachable!("other rolls belong to a strike or a round"),
+        _ => unreachable!("other rolls belong to a strike, a round or a formula"),
     }
 }
 
@@ -191,17 +196,25 @@ pub struct Streams {
     pub fighters: TiVec<FighterId, FighterDice>,
     /// Of the latest strike.
     pub words: StrikeWords,
+    /// How often each fighter has rolled at each spot in the formulas.
+    formula_turns: FxHashMap<(FighterId, Spot), u64>,
 }
 
 impl Streams {
     /// They must be started before the first roll.
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
         let unstarted = |seat: Seat| FighterDice { seat, strikes: Xoshiro128PlusPlus::seed_from_u64(0), turns: [0; 8] };
-        Self { key: TrialKey::default(), fighters: seats.map(unstarted).collect(), words: StrikeWords::default() }
+        Self {
+            key: TrialKey::default(),
+            fighters: seats.map(unstarted).collect(),
+            words: StrikeWords::default(),
+            formula_turns: FxHashMap::default(),
+        }
     }
 
     pub fn start(&mut self, key: TrialKey) {
         self.key = key;
+        self.formula_turns.clear();
         for fighter in &mut self.fighters {
             fighter.start(StrikeState::new(key.strike_state(fighter.seat)));
         }
@@ -223,8 +236,15 @@ impl Streams {
                 self.words.word_for(roll)
             }
             Roll::Regeneration(round) => self.key.regeneration(self.fighters[fighter].seat, round),
+            Roll::Formula(spot) => self.formula_word(fighter, spot),
             _ => self.fighters[fighter].word(self.key, roll),
         }
+    }
+
+    fn formula_word(&mut self, fighter: FighterId, spot: Spot) -> u32 {
+        let turn = self.formula_turns.entry((fighter, spot)).or_default();
+        *turn += 1;
+        self.key.formula(self.fighters[fighter].seat, spot, *turn)
     }
 }
 

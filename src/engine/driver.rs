@@ -1,5 +1,6 @@
 //! Playing a block of one cell's trials on the fastest engine that can.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
@@ -7,7 +8,9 @@ use fearless_simd::{Level, dispatch};
 use super::lanes::Kernel;
 use super::tabled::Tabled;
 use super::{Cell, Path, Plain, Route, Scorecard, Watch};
-use crate::combat::Silent;
+use crate::aftermath::DayEvent;
+use crate::combat::{Event, Observer};
+use crate::ids::RuleId;
 use crate::input::Result;
 
 /// What plays the trials. Every engine gives the same results.
@@ -29,6 +32,20 @@ pub struct Usage {
     pub handed_over_hurt: u64,
     /// ...or because the kernel's tables were full.
     pub handed_over_full: u64,
+    pub at_work: RulesAtWork,
+}
+
+/// The hook formulas and triggers that have changed something.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RulesAtWork(pub BTreeSet<RuleId>);
+
+impl Observer<DayEvent> for RulesAtWork {
+    #[inline]
+    fn see(&mut self, event: DayEvent) {
+        if let DayEvent::InFight(Event::Formula { rule, .. } | Event::Triggered { rule, .. }) = event {
+            self.0.insert(rule);
+        }
+    }
 }
 
 impl Usage {
@@ -36,6 +53,7 @@ impl Usage {
         self.route = other.route;
         self.handed_over_hurt += other.handed_over_hurt;
         self.handed_over_full += other.handed_over_full;
+        self.at_work.0.extend(&other.at_work.0);
     }
 }
 
@@ -50,6 +68,7 @@ pub struct Driver<'c> {
     level: Level,
     route: Route,
     running: Running<'c>,
+    at_work: RulesAtWork,
 }
 
 impl<'c> Driver<'c> {
@@ -72,7 +91,7 @@ impl<'c> Driver<'c> {
                 }
             },
         };
-        Self { cell, level, route, running }
+        Self { cell, level, route, running, at_work: RulesAtWork::default() }
     }
 
     /// Plays at most a block of trials. Once it has been cancelled, it cannot be used again.
@@ -82,7 +101,7 @@ impl<'c> Driver<'c> {
         match &mut self.running {
             Running::Plain(plain) => {
                 for (row, trial) in trials.enumerate() {
-                    plain.play(seed, trial, &mut Silent, watch)?;
+                    plain.play(seed, trial, &mut self.at_work, watch)?;
                     scorecard.put_day(layout, row, &plain.day);
                 }
             }
@@ -100,7 +119,9 @@ impl<'c> Driver<'c> {
     pub fn usage(&self) -> Usage {
         match &self.running {
             Running::Lanes(kernel) => kernel.usage.clone(),
-            Running::Plain(_) | Running::Tabled(_) => Usage { route: self.route, ..Usage::default() },
+            Running::Plain(_) | Running::Tabled(_) => {
+                Usage { route: self.route, at_work: self.at_work.clone(), ..Usage::default() }
+            }
         }
     }
 }

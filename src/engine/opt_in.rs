@@ -92,7 +92,9 @@ impl Route {
             check_bonuses: _,
             eclip_recharge: _,
             initiative_rolls,
+            formulas,
         } = rules;
+        self.limit(Path::Plain, formulas.act_in_fights(), "its rules have hooks or triggers");
         match initiative_rolls {
             InitiativeRolls::EachRound => {}
             InitiativeRolls::Once => self.limit(Path::Tabled, true, "initiative is rolled only once"),
@@ -102,7 +104,8 @@ impl Route {
     fn consider_encounter(&mut self, encounter: &Encounter) {
         let Encounter { name: _, rest: _, distance: _, max_rounds: _, conditions: _, hazards, sides } = encounter;
         self.limit(Path::Tabled, !hazards.is_empty(), "it has a hazard");
-        for Side { name: _, fighters, care, surprise, spacing: _, retreat_at, chargers: _ } in sides.iter() {
+        for Side { name: _, fighters, care, surprise, spacing: _, retreat_at, chargers: _, changes: _ } in sides.iter()
+        {
             let Care { first_aid: _, level: _, after: _, chance: _, abandoned_if_beaten: _ } = care;
             self.limit(Path::Tabled, surprise.is_some(), "a side may have surprise");
             self.limit(Path::Tabled, retreat_at.is_some(), "a side may retreat");
@@ -133,6 +136,8 @@ impl Route {
             spd: _,
             gunnery: _,
             force_field: _,
+            // Only formulas read these.
+            tags: _,
             // The core plays first aid, rests and horror.
             first_aid: _,
             is_operator: _,
@@ -145,7 +150,7 @@ impl Route {
             weapons,
             tactics,
         } = fighter;
-        let Body { unit: _, hp, sdc, hp_left: _, sdc_left: _, regenerates: _ } = body;
+        let Body { unit: _, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates: _ } = body;
         let (None | Some(Armor { unit: _, points: _, left: _, rating: _, head: _ })) = armor;
         self.limit(Path::Tabled, hp.as_fixed().is_none() || sdc.as_fixed().is_none(), "a fighter's points are rolled");
         self.limit(Path::Tabled, cast_field.is_some(), "a fighter may cast a force field");
@@ -156,6 +161,7 @@ impl Route {
             // All of these reach the fast paths as an `Attack`, or as ammunition that the core keeps.
             let Weapon {
                 name: _,
+                tags: _,
                 damage: _,
                 pulse: _,
                 burst: _,
@@ -247,6 +253,8 @@ impl Extras {
             damage_percent: _,
             // The core lands any blow that can wound.
             wound: _,
+            // Only formulas read these.
+            tags: _,
         } = attack;
         let second_weapon = match shot {
             Shot::Paired => true,

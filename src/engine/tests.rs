@@ -38,7 +38,11 @@ fn tallies(
 }
 
 fn cells(document: &Document, stacks: &[&str]) -> Vec<Cell> {
-    stacks.iter().map(|text| Cell::new(&document.scenario, &stack(text).rules)).collect()
+    stacks
+        .iter()
+        .map(|text| stack(text).rules)
+        .map(|rules| Cell::new(&document.under(&rules).unwrap(), &rules))
+        .collect()
 }
 
 proptest! {

@@ -119,8 +119,8 @@ impl fmt::Display for Problem {
             Some(place) => writeln!(f, "error: {}: {message}", printable(&place.to_string()))?,
             None => writeln!(f, "error: {message}")?,
         }
-        if let Some((line, indent)) = self.place.as_ref().and_then(Place::excerpt) {
-            writeln!(f, "  | {line}\n  | {:indent$}^", "")?;
+        if let Some((line, carets)) = self.place.as_ref().and_then(Place::excerpt) {
+            writeln!(f, "  | {line}\n  | {carets}")?;
         }
         let remedy: Vec<String> = self.remedy.lines().map(printable).collect();
         write!(f, "  help: {}", remedy.join("\n        "))

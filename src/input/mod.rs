@@ -19,6 +19,6 @@ pub use files::{Files, path_from};
 pub use node::{Entry, Node, Value};
 pub use place::{Place, Source};
 pub use print::to_toml;
-pub use record::{Key, Record, entries, find_key, known_entries, schema_of};
+pub use record::{Key, Record, entries, find_key, key_name, known_entries, schema_of};
 pub(crate) use record::{choice, record};
 pub use text::decode;

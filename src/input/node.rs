@@ -76,6 +76,15 @@ impl Node {
         problems.finish(node)
     }
 
+    /// What `from_json` reads back.
+    pub fn to_json(&self) -> Json {
+        match &self.value {
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Table(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.node.to_json())).collect(),
+        }
+    }
+
     /// Each value's place is named by its path, such as `side.0.fighter.1.hp`.
     pub fn from_json(json: &Json, path: &str) -> Self {
         let place = Place::named(path);

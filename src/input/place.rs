@@ -1,6 +1,7 @@
 //! Where a value was written.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,16 +31,42 @@ impl Source {
 pub struct Place {
     source: Arc<Source>,
     offset: usize,
+    /// The bytes to underline; 0 just points.
+    length: usize,
 }
 
 impl Place {
     pub fn new(source: &Arc<Source>, offset: usize) -> Self {
-        Self { source: Arc::clone(source), offset: source.text.floor_char_boundary(offset) }
+        Self { source: Arc::clone(source), offset: source.text.floor_char_boundary(offset), length: 0 }
     }
 
     /// A place with a name but no lines, such as a flag or a cell of a sheet.
     pub fn named(name: impl Into<String>) -> Self {
         Self::new(&Source::new(name, "", Some(Path::new(""))), 0)
+    }
+
+    /// The place of a span of `text`, the value that was written here.
+    pub fn within(&self, text: &str, span: Range<usize>) -> Self {
+        if self.source.text.is_empty() {
+            let source = Source::new(&self.source.name, text, None);
+            return Self { length: span.len(), ..Self::new(&source, span.start) };
+        }
+        // Quotes, escapes and joined lines only add to what the file holds, so the text's characters are there in order.
+        let mut written = self.source.text[self.offset..].char_indices().map(|(at, c)| (self.offset + at, c));
+        let visible = text.char_indices().filter(|(_, c)| !c.is_whitespace());
+        let found = visible.map_while(|(at, c)| Some((at, written.find(|&(_, own)| own == c)?.0, c.len_utf8())));
+        let mut place = self.clone();
+        for (at, offset, width) in found.take_while(|&(at, ..)| at < span.end) {
+            if at < span.start {
+                place.offset = offset + width;
+                continue;
+            }
+            if place.length == 0 {
+                place.offset = offset;
+            }
+            place.length = offset + width - place.offset;
+        }
+        place
     }
 
     pub fn source(&self) -> &Source {
@@ -60,13 +87,15 @@ impl Place {
         (before.rsplit('\n').next().unwrap_or(""), after.lines().next().unwrap_or(""))
     }
 
-    /// The part of the line near the place, safe to print, and the column to point at.
-    pub fn excerpt(&self) -> Option<(String, usize)> {
+    /// The part of the line near the place, safe to print, and a line to go under it that points at the place.
+    pub fn excerpt(&self) -> Option<(String, String)> {
         let (before, after) = self.around();
         let shown = |text: &str| printable(&text.replace('\t', " "));
         let before = shown(&before[before.floor_char_boundary(before.len().saturating_sub(70))..]);
+        let underlined = shown(&after[..after.floor_char_boundary(self.length.min(70))]);
+        let carets = " ".repeat(before.width()) + &"^".repeat(underlined.width().max(1));
         let after = shown(after[..after.floor_char_boundary(70)].trim_end());
-        (!before.is_empty() || !after.is_empty()).then(|| (format!("{before}{after}"), before.width()))
+        (!before.is_empty() || !after.is_empty()).then(|| (format!("{before}{after}"), carets))
     }
 }
 

@@ -34,6 +34,11 @@ pub trait Record: Field {
     }
 }
 
+/// The key that a field stands for: `r#if` is `if`.
+pub const fn key_name(field: &'static str) -> &'static str {
+    if let [b'r', b'#', ..] = field.as_bytes() { field.split_at(2).1 } else { field }
+}
+
 /// The key that `written` spells, in any case, with any punctuation, or by another name.
 pub fn find_key(keys: &'static [Key], written: &str) -> Option<&'static Key> {
     keys.iter().find(|key| key.name == written).or_else(|| {
@@ -130,18 +135,18 @@ macro_rules! record {
 
         impl $crate::input::Record for $name {
             const KEYS: &'static [$crate::input::Key] = &[$($crate::input::Key {
-                name: stringify!($key),
+                name: $crate::input::key_name(stringify!($key)),
                 aliases: &[$($alias),*],
                 help: concat!($($help),+),
                 schema: <$kind as $crate::input::Field>::schema,
             },)+];
 
             fn given(&self) -> Vec<&'static str> {
-                [$((stringify!($key), self.$key.is_given())),+].iter().filter(|key| key.1).map(|key| key.0).collect()
+                [$(($crate::input::key_name(stringify!($key)), self.$key.is_given())),+].iter().filter(|key| key.1).map(|key| key.0).collect()
             }
 
             fn take_key(&mut self, key: &str, other: &Self) {
-                $(if key == stringify!($key) { self.$key = other.$key.clone(); })+
+                $(if key == $crate::input::key_name(stringify!($key)) { self.$key = other.$key.clone(); })+
             }
         }
 
@@ -154,13 +159,13 @@ macro_rules! record {
                 })?
                 let keys = <Self as $crate::input::Record>::KEYS;
                 for (key, entry) in $crate::input::known_entries(node, key, keys, problems)? {
-                    $(if key == stringify!($key) { record.$key = $crate::input::Slot::read(&entry.node, key, problems); })+
+                    $(if key == $crate::input::key_name(stringify!($key)) { record.$key = $crate::input::Slot::read(&entry.node, key, problems); })+
                 }
                 Some(record)
             }
 
             fn write(&self) -> serde_json::Value {
-                let values = [$((stringify!($key), self.$key.map($crate::input::Field::write))),+];
+                let values = [$(($crate::input::key_name(stringify!($key)), self.$key.map($crate::input::Field::write))),+];
                 values.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
             }
 

@@ -43,6 +43,20 @@ fn multiplier(text: &str) -> Result<(Option<u32>, &str), String> {
     }
 }
 
+/// The 4 of "4x1d6", or else 1, and the rest. As in dice rollers, it multiplies one roll.
+fn leading_multiplier(text: &str) -> Result<(u32, &str), String> {
+    let Some((factor, after)) = integer(text)? else { return Ok((1, text)) };
+    let dice = after.strip_prefix('x').map(str::trim_start).filter(|dice| {
+        let faces = dice.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('d');
+        faces.is_some_and(|faces| faces.starts_with(|c: char| c.is_ascii_digit() || c == '%'))
+    });
+    match dice {
+        Some(_) if factor == 0 => Err("multiplies by 0".to_owned()),
+        Some(dice) => Ok((factor, dice)),
+        None => Ok((1, text)),
+    }
+}
+
 /// The dice that `plain` text starts with, and the rest.
 fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
     let (mut terms, mut constant): (Vec<Term>, i64) = (Vec::new(), 0);
@@ -50,15 +64,18 @@ fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
     let (mut rest, mut sign) = (text[usize::from(bracketed)..].trim_start(), 1);
     for position in 0.. {
         let term_text = rest;
-        let count = integer(rest)?;
-        rest = count.map_or(rest, |(_, after)| after);
+        let (times, after) = leading_multiplier(rest)?;
+        let count = integer(after)?;
+        rest = count.map_or(after, |(_, after)| after);
         let faces = match rest.strip_prefix('d').map(str::trim_start) {
             Some(after) => {
                 after.strip_prefix('%').map_or_else(|| integer(after), |after| Ok(Some((100, after.trim_start()))))?
             }
             None => None,
         };
-        let (factor, after) = multiplier(faces.map_or(rest, |(_, after)| after))?;
+        rest = faces.map_or(rest, |(_, after)| after);
+        let exploding = rest.strip_prefix('!').filter(|_| faces.is_some());
+        let (factor, after) = multiplier(exploding.map_or(rest, str::trim_start))?;
         rest = after;
         match (count.map(|(count, _)| count), faces.map(|(faces, _)| faces)) {
             (None, None) if position == 0 => return Err("does not start with dice".to_owned()),
@@ -68,7 +85,8 @@ fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
             (_, Some(0)) => return Err("has a die with no faces".to_owned()),
             (_, Some(_)) if sign < 0 => return Err(format!("is a span or subtracts dice at {}", quoted(term_text))),
             (count, Some(faces)) => {
-                terms.push(Term { count: count.unwrap_or(1), faces, multiplier: factor.unwrap_or(1) })
+                let multiplier = factor.unwrap_or(1).saturating_mul(times);
+                terms.push(Term { count: count.unwrap_or(1), faces, multiplier, explodes: exploding.is_some() })
             }
             (Some(_), None) if factor.is_some() => {
                 return Err(format!("multiplies a plain number at {}; is a D misread as a digit?", quoted(term_text)));
@@ -78,6 +96,10 @@ fn leading_dice(text: &str) -> Result<(Dice, &str), String> {
         }
         let Some(after) = rest.strip_prefix(['+', '-']) else { break };
         (sign, rest) = (if rest.starts_with('-') { -1 } else { 1 }, after.trim_start());
+        // Dice rollers write a penalty as "+ -1".
+        if let Some(after) = rest.strip_prefix('-').filter(|_| !terms.is_empty()) {
+            (sign, rest) = (-sign, after.trim_start());
+        }
     }
     let mut dice = Dice::new(terms, constant)?;
     if bracketed {

@@ -160,6 +160,13 @@ impl fmt::Display for Supply {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pounds(u32);
 
+impl Pounds {
+    /// Rounded down.
+    pub fn whole(self) -> i32 {
+        (self.0 / 10) as i32
+    }
+}
+
 impl Notation for Pounds {
     fn parse(text: &str) -> Result<Self, String> {
         let text = plain(text);

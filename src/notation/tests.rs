@@ -38,6 +38,12 @@ fn printed<T: Notation>(text: &str) -> String {
 fn other_spellings_are_read() {
     assert_eq!(printed::<Damage>("(2D6+3) x 10 mega-damage"), "2D6x10+30 M.D.");
     assert_eq!(printed::<Damage>("1D4×1,000 M. D. per single shot"), "1D4x1000 M.D.");
+    assert_eq!(
+        ["1d6 + -1", "1d6 - -1", "4*1d6", "2 x d8+1"].map(printed::<Damage>),
+        ["1D6-1", "1D6+1", "1D6x4", "1D8x2+1"]
+    );
+    assert_eq!(["3d6!", "1D4! x 10 M.D."].map(printed::<Damage>), ["3D6!", "1D4!x10 M.D."]);
+    assert_eq!(printed::<Damage>("1D1!"), "has a die of one face that explodes");
     assert_eq!(printed::<Damage>("4 points of damage"), "4");
     assert_eq!(printed::<Feet>("1½ miles"), "7,920 ft");
     assert_eq!(printed::<Feet>("half a mile"), "2,640 ft");
@@ -84,7 +90,7 @@ proptest! {
         mega in any::<bool>(),
         size in 5..100_000u32,
     ) {
-        let terms = terms.into_iter().map(|(count, faces, multiplier)| Term { count, faces, multiplier });
+        let terms = terms.into_iter().map(|(count, faces, multiplier)| Term { count, faces, multiplier, explodes: faces % 4 == 0 });
         let dice = Dice::new(terms.collect(), constant).unwrap();
         round_trips(Damage { dice, unit: if mega { Unit::Mega } else { Unit::Sdc } });
         round_trips(Range(mega.then_some(Feet(size as i32))));

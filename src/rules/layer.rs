@@ -5,9 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Settings;
+use super::formulas::{AdjustFile, EffectFile, FormulaLayer, HooksFile, Param, TriggerFile};
 use crate::builtin::Shelf;
 use crate::input::{
-    Error, Field, Files, Name, Node, Place, Problems, Record, Result, Slot, Source, Text, choice, path_from, record,
+    Error, Field, Files, Name, Named, Node, Place, Problems, Record, Result, Slot, Source, Text, choice, find_key,
+    path_from, record,
 };
 use crate::notation::{Count, Notation};
 use crate::words::{choose_from, quoted};
@@ -61,6 +63,8 @@ record! {
         name: Name,
         /// What the layer is for.
         description: Text,
+        /// Where its rules were published or posted.
+        source: Text,
         /// Its precedence; house if left out.
         rank: Rank,
         /// When its book came out. Among books of one rank, the later wins.
@@ -69,6 +73,16 @@ record! {
         includes | "include": Vec<Text>,
         /// The settings that it changes.
         rules | "settings": Settings,
+        /// Its own numbers, which its formulas read and a stack or a sweep can set.
+        params | "parameters": Named<Param>,
+        /// Formulas that each replace one value of the rules.
+        formulas | "hooks": HooksFile,
+        /// States that its triggers can give, by name.
+        effects: Named<EffectFile>,
+        /// Triggers: what happens to a fighter after a strike, or at a round's end.
+        on: Vec<TriggerFile>,
+        /// Changes to fighters or weapons before the first trial.
+        adjust: Vec<AdjustFile>,
     }
 }
 
@@ -78,15 +92,29 @@ pub struct Layer {
     /// The same for every way of naming one layer.
     pub identity: String,
     pub file: LayerFile,
+    /// For a ruling whose key is no setting: that key and its value.
+    pub param: Option<(String, Node)>,
 }
 
 impl Layer {
+    pub fn built_in_names() -> Vec<&'static str> {
+        Shelf::LAYERS.into_iter().flat_map(Shelf::names).collect()
+    }
+
     pub fn built_in(written: &str) -> Option<&'static Self> {
         static LAYERS: LazyLock<Vec<(&str, OnceLock<Layer>)>> =
-            LazyLock::new(|| Shelf::Rules.names().into_iter().map(|name| (name, OnceLock::new())).collect());
-        let source = Shelf::Rules.source(written)?;
+            LazyLock::new(|| Layer::built_in_names().into_iter().map(|name| (name, OnceLock::new())).collect());
+        let source = Shelf::LAYERS.iter().find_map(|shelf| shelf.source(written))?;
         let (name, layer) = LAYERS.iter().find(|(name, _)| *name == source.name)?;
         Some(layer.get_or_init(|| Self::read(&source, (*name).to_owned()).expect("built-in layers are valid")))
+    }
+
+    /// The name of the built-in layer that declares a param.
+    pub fn built_in_with_param(param: &str) -> Option<&'static str> {
+        let declares = |name: &&str| {
+            Self::built_in(name).and_then(FormulaLayer::of).is_some_and(|layer| layer.param(param).is_some())
+        };
+        Self::built_in_names().into_iter().find(declares)
     }
 
     pub fn read(source: &Arc<Source>, identity: String) -> Result<Self> {
@@ -109,16 +137,23 @@ impl Layer {
             problems.keep(None, super::stack::check_tables(settings));
         }
         let file = problems.finish(file)?;
-        Ok(Self { name: file.name.map(Name::to_string).unwrap_or_else(|| source.name.clone()), identity, file })
+        Ok(Self {
+            name: file.name.map(Name::to_string).unwrap_or_else(|| source.name.clone()),
+            identity,
+            file,
+            param: None,
+        })
     }
 
     /// The layer that `written` names at `place`.
     pub fn find(written: &str, place: &Place, files: &Files) -> Result<Self> {
-        if let Some(layer) = Self::built_in(written) {
-            return Ok(layer.clone());
-        }
-        if let Some(path) = path_from(place, written).filter(|path| files.is_file(path)) {
+        // A user's file must not be hidden by a house rule that a later release adds.
+        let is_standard = Shelf::Rules.find(written).is_some();
+        if let Some(path) = path_from(place, written).filter(|path| !is_standard && files.is_file(path)) {
             return Self::read(&files.source(&path)?, files.identity(&path));
+        }
+        if let Some(layer) = Self::built_in(written).filter(|_| is_standard || !written.contains('=')) {
+            return Ok(layer.clone());
         }
         if let Some((key, value)) = written.split_once('=') {
             return Self::ruling(key.trim(), value.trim(), place);
@@ -126,7 +161,7 @@ impl Layer {
         Err(if Path::new(written).extension().is_some() {
             Error::at(place, format!("there is no layer file {}", quoted(written)), "check the path")
         } else {
-            let remedy = choose_from(written, &Shelf::Rules.names());
+            let remedy = choose_from(written, &Self::built_in_names());
             Error::at(
                 place,
                 format!("unknown layer {}", quoted(written)),
@@ -138,16 +173,18 @@ impl Layer {
     /// `key=value`; a dotted key reaches into a table.
     pub fn ruling(key: &str, value: &str, place: &Place) -> Result<Self> {
         let path: Vec<&str> = key.split('.').take(crate::limits::NESTING).collect();
-        let node = Node::text(place, value.trim_matches(['"', '\''])).under(&path);
-        let mut problems = Problems::default();
-        let settings = Settings::read(&node, "the rules", &mut problems);
-        let file = LayerFile {
-            rank: Slot::new(Rank::Ruling, place),
-            rules: Slot::new(problems.finish(settings)?, place),
-            ..LayerFile::empty(place)
-        };
+        let node = Node::text(place, value.trim_matches(['"', '\'']));
         let name = format!("{key}={value}");
-        Ok(Self { identity: name.clone(), name, file })
+        let file = LayerFile { rank: Slot::new(Rank::Ruling, place), ..LayerFile::empty(place) };
+        let mut layer = Self { identity: name.clone(), name, file, param: None };
+        if find_key(Settings::KEYS, path[0]).is_none() {
+            layer.param = Some((key.to_owned(), node));
+            return Ok(layer);
+        }
+        let mut problems = Problems::default();
+        let settings = Settings::read(&node.under(&path), "the rules", &mut problems);
+        layer.file.rules = Slot::new(problems.finish(settings)?, place);
+        Ok(layer)
     }
 
     pub fn rank(&self) -> Rank {

@@ -2,9 +2,12 @@
 
 mod armor_states;
 mod care;
+mod difference;
+mod formulas;
 mod gunnery;
 mod injuries;
 mod layer;
+mod precedence;
 mod rule_set;
 mod settings;
 mod shots;
@@ -15,6 +18,10 @@ mod tests;
 
 pub use armor_states::{ArmorState, ArmorStates};
 pub use care::CareLevel;
+pub use difference::Difference;
+pub use formulas::{
+    Adjusted, Adjustment, EffectSet, FormulaLayer, Formulas, Hook, HouseRule, Sway, Trigger, TriggerEvent, Who,
+};
 pub use gunnery::Training;
 pub use injuries::{Injury, Severity};
 pub use layer::{Layer, LayerFile};

@@ -8,7 +8,7 @@ use super::settings::{
 };
 use super::shots::ShotTable;
 use super::spans::Spans;
-use super::{ArmorStates, Injury, Severity};
+use super::{ArmorStates, FormulaLayer, Formulas, Injury, Severity};
 use crate::input::{Problems, Result};
 use crate::notation::Unit;
 use crate::words::folded;
@@ -48,17 +48,18 @@ pub struct Rules {
     pub healing: [Healing; 2],
     pub check_bonuses: Spans<i32>,
     pub eclip_recharge: EclipRecharge,
+    pub formulas: Formulas,
 }
 
 impl Rules {
     /// Checks the tables of settings that stand on an edition, and so lack no key.
-    pub(super) fn new(settings: &Settings) -> Result<Self> {
+    pub(super) fn new(settings: &Settings, layers: &[FormulaLayer]) -> Result<Self> {
         let mut problems = Problems::default();
-        let rules = Self::checked(settings, &mut problems);
+        let rules = Self::checked(settings, layers, &mut problems);
         problems.finish(rules)
     }
 
-    fn checked(settings: &Settings, problems: &mut Problems) -> Option<Self> {
+    fn checked(settings: &Settings, layers: &[FormulaLayer], problems: &mut Problems) -> Option<Self> {
         // Every table is checked before any fault returns, so that all are reported together.
         let armor_states = ArmorStates::new(settings.armor_states.get()?, problems);
         let shots = ShotTable::new(settings.shots.get()?, problems);
@@ -69,6 +70,7 @@ impl Rules {
         let skills = settings.gunnery_skills.get()?.0.iter();
         let skills: Vec<Option<(String, GunnerySkill)>> =
             skills.map(|(name, _, skill)| Some((name.clone(), GunnerySkill::new(skill, problems)?))).collect();
+        let formulas = Formulas::new(settings, layers, problems);
         let healing = settings.healing.get()?;
         Some(Self {
             mdc_ratio: settings.mdc_ratio.get()?.0.into(),
@@ -103,6 +105,7 @@ impl Rules {
             healing: [Healing::new(healing.basic.get()?)?, Healing::new(healing.professional.get()?)?],
             check_bonuses: check_bonuses?,
             eclip_recharge: *settings.eclip_recharge.get()?,
+            formulas,
         })
     }
 

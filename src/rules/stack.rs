@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{Layer, Rules, Settings};
-use crate::input::{Error, Field, Files, Node, Place, Problems, Record, Result, path_from};
-use crate::limits;
-use crate::words::quoted;
+use super::formulas::Param;
+use super::precedence::{self, Entry};
+use super::{FormulaLayer, Layer, Rules, Settings};
+use crate::input::{Error, Field, Files, Node, Place, Problems, Record, Result, to_toml};
+use crate::words::{choose_from, quoted};
 
 /// A resolved stack.
 #[derive(Clone, Debug)]
@@ -17,42 +18,29 @@ pub struct Stack {
     pub name: String,
     pub rules: Arc<Rules>,
     pub settings: Settings,
-    /// For each setting, the layer that set it.
-    pub sources: BTreeMap<&'static str, String>,
+    /// Weakest first.
+    pub formula_layers: Vec<FormulaLayer>,
+    /// For each setting and param, the layer that set it.
+    pub sources: BTreeMap<String, String>,
     pub warnings: Vec<String>,
 }
 
-/// A layer that the stack names, after all that it includes.
-struct Entry(Vec<Layer>);
-
-impl Entry {
-    fn named(&self) -> &Layer {
-        &self.0[self.0.len() - 1]
-    }
-}
-
 impl Stack {
+    /// The key under which `to_json` puts the formula layers.
+    pub const FORMULA_LAYERS: &str = "formula_layers";
+
     /// Resolves stacks that lie one on top of the other, each with the place where it was written.
     pub fn resolve(name: &str, parts: &[(&str, &Place)], files: &Files) -> Result<Self> {
-        let mut gatherer = Gatherer { files, entries: Vec::new(), edition: None, budget: limits::LAYERS };
-        let mut problems = Problems::default();
-        for &(text, place) in parts {
-            for written in split(text.trim().trim_start_matches('+'), place, files) {
-                problems.keep(Some(place), gatherer.add(written.trim(), place));
-            }
-        }
-        problems.finish(Some(()))?;
-        let mut entries = gatherer.entries;
-        entries.insert(0, edition(gatherer.edition.as_deref().unwrap_or("ultimate")));
-        entries.sort_by_key(|entry| entry.named().precedence());
-
-        let (settings, sources) = flatten(entries.iter());
-        let mut stack = Self::from_settings(name, settings, sources)?;
+        let entries = precedence::entries(parts, files)?;
+        let mut stack = Pile::of(entries.iter())?.into_stack(name)?;
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.named().is_edition()) {
             let others = entries.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, entry)| entry);
-            if Rules::new(&flatten(others).0).is_ok_and(|rules| rules == *stack.rules) {
+            if Pile::of(others).and_then(|pile| pile.into_stack(name)).is_ok_and(|rest| rest.rules == stack.rules) {
                 stack.warnings.push(format!("in {name}, the layer {} changes nothing", entry.named().name));
             }
+        }
+        for (layer, param) in &stack.rules.formulas.unread_params {
+            stack.warnings.push(format!("in {name}, no formula reads the param {param} of {layer}"));
         }
         if stack.rules.armor_wear < 50 {
             stack.warnings.push(format!("in {name}, armor_wear is under 50, the least that its author advises"));
@@ -66,138 +54,144 @@ impl Stack {
         Self::resolve(text, &[(text, &Place::named("--rules"))], files)
     }
 
-    fn from_settings(name: &str, settings: Settings, sources: BTreeMap<&'static str, String>) -> Result<Self> {
-        let rules = Arc::new(Rules::new(&settings)?);
-        Ok(Self { name: name.to_owned(), rules, settings, sources, warnings: Vec::new() })
+    /// All that it comes to: its settings and, if it has any, its formula layers.
+    pub fn to_json(&self) -> Json {
+        let mut json = self.settings.write();
+        if !self.formula_layers.is_empty() {
+            json[Self::FORMULA_LAYERS] = self.formula_layers.write();
+        }
+        json
     }
 
-    /// A stack from the settings that `Field::write` gave.
-    pub fn from_json(name: &str, settings: &Json) -> Result<Self> {
-        let mut complete = flatten([edition("ultimate")].iter()).0;
-        complete.overlay(&Settings::from_node(&Node::from_json(settings, "settings"))?);
-        Self::from_settings(name, complete, BTreeMap::new())
+    /// A stack from what `to_json` gave, perhaps in an earlier release.
+    pub fn from_json(name: &str, json: &Json) -> Result<Self> {
+        let mut settings = json.clone();
+        let layers = settings.as_object_mut().and_then(|settings| settings.shift_remove(Self::FORMULA_LAYERS));
+        let mut pile = Pile::ultimate();
+        pile.sources.clear();
+        pile.settings.overlay(&Settings::from_node(&Node::from_json(&settings, "settings"))?);
+        for layer in layers.iter().filter_map(Json::as_array).flatten() {
+            pile.formula_layers.push(FormulaLayer::from_node(&Node::from_json(layer, Self::FORMULA_LAYERS))?);
+        }
+        pile.into_stack(name)
+    }
+
+    /// This stack, under the same name, with one more layer on top. Its includes are not followed.
+    pub fn with_layer(&self, layer: &Layer) -> Result<Self> {
+        let mut pile = self.pile();
+        pile.add(layer);
+        pile.set_param(layer)?;
+        pile.into_stack(&self.name)
     }
 
     /// This stack, under the same name, with one more ruling on top.
     pub fn with_ruling(&self, key: &str, value: &str, place: &Place) -> Result<Self> {
-        let ruling = Layer::ruling(key, value, place)?;
-        let (mut settings, mut sources) = (self.settings.clone(), self.sources.clone());
-        apply(&ruling, &mut settings, &mut sources);
-        Self::from_settings(&self.name, settings, sources)
+        self.with_layer(&Layer::ruling(key, value, place)?)
     }
 
-    /// This stack with some of its settings taken from another.
-    pub fn mixed_with(&self, other: &Self, keys: &[&str]) -> Result<Self> {
-        let mut settings = self.settings.clone();
-        keys.iter().for_each(|key| settings.take_key(key, &other.settings));
-        Self::from_settings(&self.name, settings, BTreeMap::new())
+    pub fn param(&self, name: &str) -> Option<i32> {
+        self.formula_layers.iter().rev().find_map(|layer| layer.param(name)).map(|(.., value)| value.0)
     }
 
-    /// The settings on which two stacks differ.
-    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
-        let (own, others) = (self.settings.write(), other.settings.write());
-        Settings::KEYS.iter().map(|key| key.name).filter(|&key| own[key] != others[key]).collect()
+    /// A layer file with the given keys, and after them all of this stack's formulas.
+    pub fn as_layer_file(&self, mut keys: Json) -> String {
+        if let (Json::Object(keys), Json::Object(formulas)) =
+            (&mut keys, FormulaLayer::merged(&self.formula_layers).write())
+        {
+            keys.extend(formulas);
+        }
+        to_toml(&keys)
+    }
+
+    pub(super) fn pile(&self) -> Pile {
+        Pile {
+            settings: self.settings.clone(),
+            formula_layers: self.formula_layers.clone(),
+            sources: self.sources.clone(),
+        }
     }
 }
 
 /// Checks a layer's tables as they would stand on top of an edition.
 pub(super) fn check_tables(settings: &Settings) -> Result<()> {
-    let mut complete = flatten([edition("ultimate")].iter()).0;
+    let mut complete = Pile::ultimate().settings;
     complete.overlay(settings);
-    Rules::new(&complete).map(drop)
+    Rules::new(&complete, &[]).map(drop)
 }
 
-fn edition(name: &str) -> Entry {
-    Entry(["tables", name].iter().map(|name| Layer::built_in(name).expect("editions are built in").clone()).collect())
+/// Layers laid one on another, and not yet checked.
+pub(super) struct Pile {
+    pub settings: Settings,
+    pub formula_layers: Vec<FormulaLayer>,
+    pub sources: BTreeMap<String, String>,
 }
 
-fn apply(layer: &Layer, settings: &mut Settings, sources: &mut BTreeMap<&'static str, String>) {
-    if let Some(own) = layer.file.rules.get() {
-        settings.overlay(own);
-        sources.extend(own.given().into_iter().map(|key| (key, layer.name.clone())));
+impl Pile {
+    fn ultimate() -> Self {
+        Self::of([Entry::edition("ultimate")].iter()).expect("the edition is valid")
     }
-}
 
-fn flatten<'e>(entries: impl Iterator<Item = &'e Entry>) -> (Settings, BTreeMap<&'static str, String>) {
-    let (mut settings, mut sources) = (Settings::empty(&Place::named("the rules")), BTreeMap::new());
-    entries.flat_map(|entry| &entry.0).for_each(|layer| apply(layer, &mut settings, &mut sources));
-    (settings, sources)
-}
-
-/// Splits at each `+` that is not part of an existing file's name or the sign of a value.
-fn split<'t>(text: &'t str, place: &Place, files: &Files) -> Vec<&'t str> {
-    let is_file = |part: &str| path_from(place, part.trim()).is_some_and(|path| files.is_file(&path));
-    let mut parts: Vec<&str> = Vec::new();
-    let mut rest = text;
-    loop {
-        let joints = rest.match_indices('+').map(|(at, _)| at).filter(|&at| !rest[..at].trim_end().ends_with('='));
-        let ends: Vec<usize> = joints.take(8).chain([rest.len()]).collect();
-        let end = ends[1..].iter().rev().copied().find(|&end| is_file(&rest[..end])).unwrap_or(ends[0]);
-        parts.push(&rest[..end]);
-        match rest.get(end + 1..) {
-            Some(after) if parts.len() <= limits::LAYERS => rest = after,
-            _ => return parts,
+    fn of<'e>(entries: impl Iterator<Item = &'e Entry>) -> Result<Self> {
+        let settings = Settings::empty(&Place::named("the rules"));
+        let mut pile = Self { settings, formula_layers: Vec::new(), sources: BTreeMap::new() };
+        let layers: Vec<&Layer> = entries.flat_map(|entry| &entry.0).collect();
+        for (index, layer) in layers.iter().enumerate() {
+            // A layer that is included twice counts once, where it is stronger.
+            if layers[index + 1..].iter().all(|later| later.identity != layer.identity) {
+                pile.add(layer);
+            }
         }
+        let mut problems = Problems::default();
+        for (index, layer) in pile.formula_layers.iter().enumerate() {
+            layer.check_params(&pile.formula_layers[..index], &mut problems);
+        }
+        for layer in layers {
+            problems.keep(None, pile.set_param(layer));
+        }
+        problems.finish(Some(pile))
     }
-}
 
-struct Gatherer<'f> {
-    files: &'f Files,
-    entries: Vec<Entry>,
-    edition: Option<String>,
-    budget: usize,
-}
+    fn add(&mut self, layer: &Layer) {
+        if let Some(own) = layer.file.rules.get() {
+            self.settings.overlay(own);
+            self.sources.extend(own.given().into_iter().map(|key| (key.to_owned(), layer.name.clone())));
+        }
+        // The built-in effects are in every stack anyway.
+        let Some(own) = FormulaLayer::of(layer).filter(|_| layer.identity != "tables") else { return };
+        let is_free = |name: &String| self.formula_layers.iter().all(|other| other.name() != name);
+        let numbered = (2..).map(|copy: u32| format!("{} ({copy})", own.name()));
+        let name = [own.name().to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        self.sources.extend(own.params().iter().map(|(param, ..)| (param.clone(), name.clone())));
+        self.formula_layers.push(own.called(&name));
+    }
 
-impl Gatherer<'_> {
-    fn add(&mut self, written: &str, place: &Place) -> Result<()> {
-        if written.is_empty() {
-            return Err(Error::at(
-                place,
-                "the stack has an empty layer",
-                "join layers with single + signs, as in classic+cowley",
-            ));
-        }
-        let mut layers: Vec<Layer> = Vec::new();
-        self.expand(written, place, &mut Vec::new(), &mut layers)?;
-        if !layers.is_empty() {
-            self.entries.push(Entry(layers));
-        }
+    /// If the layer is a ruling on a param.
+    fn set_param(&mut self, ruling: &Layer) -> Result<()> {
+        let Some((key, node)) = &ruling.param else { return Ok(()) };
+        let Some((name, ..)) = self.formula_layers.iter().find_map(|layer| layer.param(key)) else {
+            return Err(self.unknown_key(key, &node.place));
+        };
+        self.sources.insert(name.clone(), ruling.name.clone());
+        let mut problems = Problems::default();
+        let value = Param::read(node, key, &mut problems);
+        let value = problems.finish(value)?;
+        self.formula_layers.iter_mut().for_each(|layer| layer.set_param(key, value));
         Ok(())
     }
 
-    /// Adds a layer after its includes. An edition keeps its own rank wherever it is named.
-    fn expand(&mut self, written: &str, place: &Place, path: &mut Vec<String>, layers: &mut Vec<Layer>) -> Result<()> {
-        if path.len() >= limits::INCLUDE_DEPTH || self.budget == 0 {
-            let message = format!(
-                "the stack is over the limit of {} includes deep or {} layers in all",
-                limits::INCLUDE_DEPTH,
-                limits::LAYERS
-            );
-            return Err(Error::at(place, message, "gather the settings in fewer files"));
-        }
-        self.budget -= 1;
-        let layer = Layer::find(written, place, self.files)?;
-        if layer.is_edition() {
-            return match self.edition.replace(layer.identity.clone()) {
-                Some(other) if other != layer.identity => {
-                    Err(Error::at(place, "the stack names both editions, ultimate and classic", "keep one of them"))
-                }
-                _ => Ok(()),
-            };
-        }
-        if path.contains(&layer.identity) {
-            return Err(Error::at(
-                place,
-                format!("the layer {} includes itself", quoted(written)),
-                "remove one include from the cycle",
-            ));
-        }
-        path.push(layer.identity.clone());
-        if let Some((includes, place)) = layer.file.includes.found() {
-            includes.iter().try_for_each(|include| self.expand(&include.0, place, path, layers))?;
-        }
-        path.pop();
-        layers.push(layer);
-        Ok(())
+    fn unknown_key(&self, key: &str, place: &Place) -> Error {
+        let params = self.formula_layers.iter().flat_map(FormulaLayer::params).map(|(name, ..)| name.as_str());
+        let known: Vec<&str> = params.chain(Settings::KEYS.iter().map(|key| key.name)).collect();
+        let remedy = match Layer::built_in_with_param(key) {
+            Some(layer) => format!("it is a param of the layer {layer}; add that to the stack"),
+            None => choose_from(key, &known),
+        };
+        Error::at(place, format!("unknown key {} in the rules", quoted(key)), remedy)
+    }
+
+    pub(super) fn into_stack(self, name: &str) -> Result<Stack> {
+        let Self { settings, formula_layers, sources } = self;
+        let rules = Arc::new(Rules::new(&settings, &formula_layers)?);
+        Ok(Stack { name: name.to_owned(), rules, settings, formula_layers, sources, warnings: Vec::new() })
     }
 }

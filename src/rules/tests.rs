@@ -1,7 +1,7 @@
 use super::*;
 use crate::builtin::Shelf;
-use crate::input::{Field, Files, to_toml};
-use crate::testing::stack;
+use crate::input::{Field, Files};
+use crate::testing::{stack, try_stack};
 
 /// Resolves a stack in a folder that holds the given layers.
 fn with_layers(layers: &[(&str, &str)], text: &str) -> Result<Stack, String> {
@@ -12,9 +12,10 @@ fn with_layers(layers: &[(&str, &str)], text: &str) -> Result<Stack, String> {
 
 #[test]
 fn every_built_in_layer_resolves_and_prints_back() {
-    for name in Shelf::Rules.names() {
+    for name in Layer::built_in_names() {
         let own = stack(name);
-        let printed = to_toml(&serde_json::json!({ "rules": own.settings.write() }));
+        let printed = own.as_layer_file(serde_json::json!({ "name": name, "rules": own.settings.write() }));
+        assert_eq!(Stack::from_json(name, &own.to_json()).unwrap().rules, own.rules, "{name}");
         assert_eq!(with_layers(&[("copy.toml", &printed)], "copy.toml").unwrap().rules, own.rules, "{name}");
     }
 }
@@ -95,4 +96,83 @@ fn a_layer_can_replace_part_of_a_table() {
         (5, 20, 50)
     );
     assert_eq!(["special forces", "rogue"].map(|skill| rules.gunnery_skill(skill).unwrap().at(4).strike), [3, 1]);
+}
+
+#[test]
+fn all_house_rules_fit_in_one_stack_and_say_what_they_are() {
+    let names = Shelf::HouseRules.names();
+    assert_eq!(stack(&names.join("+")).rules.formulas.unread_params, []);
+    let files = || names.iter().map(|name| &Layer::built_in(name).unwrap().file);
+    assert!(files().all(|file| file.description.is_given()));
+    assert_eq!(files().filter(|file| file.source.is_given()).count(), 26);
+}
+
+fn refusal(text: &str) -> String {
+    try_stack(text).unwrap_err().to_string()
+}
+
+#[test]
+fn a_param_is_set_by_a_ruling_or_an_include_and_declared_once() {
+    assert_eq!(
+        ["soak", "soak=25+soak", "«includes=['soak', 'Soak=5%']»"].map(|text| stack(text).param("soak")),
+        [10, 25, 5].map(Some)
+    );
+    assert_eq!(stack("soak+«includes=['soak']»").formula_layers.len(), 1);
+    for (text, fault) in [
+        ("soak+«params.soak=1»", "already declared by the layer soak"),
+        ("«params.mdc_ratio=1»", "the name of a setting"),
+        ("«params.natural=1»", "the name of a term"),
+        ("«params.d20=1»", "is not one word"),
+        ("«params.share=0.5»", "whole"),
+        ("soak=15", "a param of the layer soak; add that"),
+        ("soak+soaks=15", "did you mean \"soak\""),
+    ] {
+        assert!(refusal(text).contains(fault), "{}", refusal(text));
+    }
+    assert!(stack("soak+soak=10").warnings[0].contains("soak=10 changes nothing"));
+    assert!(stack("«params.spare=1\nformulas.damage='1'»").warnings[0].contains("no formula reads the param spare"));
+}
+
+#[test]
+fn triggers_and_effects_are_checked() {
+    for (layer, fault) in [
+        ("on={event='strike',damage=1}", "must say to whom"),
+        ("on={event='round',who='target',damage=1}", "a round has no attacker"),
+        ("on={event='round'}", "does nothing"),
+        ("on={event='round',damage=1,rounds=2}", "without an effect"),
+        ("on={event='round',effect='stuned'}", "did you mean \"stunned\""),
+        ("on={event='round',damage='roll'}", "cannot read roll"),
+        ("effects.slow={strike='1D4'}", "an effect cannot roll dice"),
+        ("effects.slow={actions=-1}", "from 0 to 40"),
+        ("adjust={set={attacks=1}}", "either fighters or weapons"),
+        (&"[[on]]\nevent='round'\ndamage=1\n".repeat(51), "limit of 50 triggers"),
+        (&format!("formulas.loss={:?}", ["value"; 101]), "limit of 100 hook formulas"),
+        (&(0..28).map(|n| format!("effects.e{n}={{strike=1}}\n")).collect::<String>(), "limit of 32 effects"),
+    ] {
+        let refusal = refusal(&format!("«{layer}»"));
+        assert!(refusal.contains(fault), "{refusal}");
+    }
+}
+
+#[test]
+fn a_mix_of_two_stacks_runs_from_one_to_the_other() {
+    let chain = |stack: &Stack| -> Vec<(String, String)> {
+        stack.rules.formulas.rules.iter().map(|rule| (rule.layer.clone(), rule.text.clone())).collect()
+    };
+    let from = stack("triple-damage+soak+margin-damage+fumbles");
+    let to = stack("margin-damage+knockout+soak+soak=20+ratio-10+triple-damage");
+    let differences = from.differences(&to);
+    let names: Vec<String> = differences.iter().map(Difference::to_string).collect();
+    assert_eq!(names, ["mdc_ratio", "soak", "knockout", "fumbles", "the order of layers"]);
+    for (taken, end) in [(&[][..], &from), (&differences[..], &to)] {
+        let mixed = from.mixed_with(&to, taken).unwrap();
+        assert_eq!((chain(&mixed), mixed.param("soak")), (chain(end), end.param("soak")));
+    }
+
+    // One layer needs the param and the effect of another, which a mix may leave out.
+    let to = stack(
+        "«name='a'\nparams.n=2\neffects.slow={strike=-1}»+«name='b'\non={event='round',effect='slow',rounds='n'}»",
+    );
+    let mixed = stack("ultimate").mixed_with(&to, &[Difference::Layer("b".into())]).unwrap();
+    assert_eq!(mixed.rules.formulas.triggers[0].rounds.as_ref().unwrap().as_constant(), Some(2));
 }

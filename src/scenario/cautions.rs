@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::check_fighter::weapon_name;
 use super::{Document, FighterFile, WeaponFile};
-use crate::combat::Defend;
+use crate::combat::{Change, Defend};
 use crate::ids::{ProfileId, SideId};
 use crate::input::{Problems, Result, Slot};
 use crate::notation::{Supply, Unit};
@@ -51,7 +51,10 @@ pub fn rangeless_guns<'f>(fighters: impl IntoIterator<Item = &'f FighterFile>) -
 }
 
 fn advice_on_range(weapon: &WeaponFile, name: &str) -> Option<String> {
-    const GUNS: [&str; 8] = ["gun", "rifle", "pistol", "revolver", "carbine", "blaster", "cannon", "launcher"];
+    const GUNS: [&str; 12] = [
+        "gun", "shotgun", "handgun", "railgun", "minigun", "rifle", "pistol", "revolver", "carbine", "blaster",
+        "cannon", "launcher",
+    ];
     if weapon.range.get().is_some_and(|range| range.0.is_some()) {
         return None;
     }
@@ -66,7 +69,8 @@ fn advice_on_range(weapon: &WeaponFile, name: &str) -> Option<String> {
     if !unused.is_empty() {
         return Some(format!(" and never uses its {}; add its range if it shoots", listed(&unused, "or")));
     }
-    let is_named_as_gun = GUNS.iter().any(|gun| folded(name).ends_with(gun));
+    let names_gun = |word: &str| GUNS.contains(&folded(word).trim_end_matches('s'));
+    let is_named_as_gun = name.split(|c: char| !c.is_alphanumeric()).any(names_gun);
     (is_named_as_gun && !weapon.range.is_given()).then(|| "; add its range, or range = \"melee\"".to_owned())
 }
 
@@ -86,6 +90,14 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
                 if is_armed { "if a weapon does mega-damage, add \"M.D.\" to its dice" } else { "it has no weapons" };
             cautions.push(format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name));
         }
+    }
+    for change in sides.iter().flat_map(|side| &side.changes) {
+        let Change { owner, field, to, .. } = change;
+        let layer = &battle.rules.formulas.rules[change.rule].layer;
+        let caution = |result: i64| {
+            format!("{layer} would make {owner}'s {field} {result}, which is out of range, so it is {to}")
+        };
+        cautions.extend(change.out_of_range.map(caution));
     }
     for (id, profile) in battle.profiles.iter_enumerated() {
         let name = &battle.names[profile.first];

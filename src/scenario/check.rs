@@ -154,6 +154,7 @@ fn side(file: &SideFile, problems: &mut Problems) -> Option<Side> {
         spacing: file.spacing.get().copied().unwrap_or(Feet(10)),
         retreat_at: file.retreat_at.map(|percent| percent.0),
         chargers: file.charger.map(|chargers| chargers.0).unwrap_or(0),
+        changes: Vec::new(),
     })
 }
 

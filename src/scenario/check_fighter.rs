@@ -1,7 +1,8 @@
 //! A fighter as written into a checked one, with defaults filled in.
 
 use super::fighter_file::{ArmorFile, FighterFile, TacticsFile, WeaponFile};
-use crate::combat::{Armor, Body, CastField, Defend, Fighter, Tactics, Targeting, Weapon, When, Wound};
+use super::tags::with_library_name;
+use crate::combat::{Armor, Body, CastField, Defend, Fighter, RolledChange, Tactics, Targeting, Weapon, When, Wound};
 use crate::dice::Dice;
 use crate::ids::WeaponId;
 use crate::input::{Name, Place, Problems, Record, Slot};
@@ -42,7 +43,7 @@ pub fn check_fighters(files: &[FighterFile], problems: &mut Problems) -> Option<
     fighters.into_iter().collect()
 }
 
-fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fighter> {
+pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fighter> {
     let body = body(file, problems);
     let armor = file.armor.get().map(|file| armor(file, problems));
     let weapons = weapons(file, problems);
@@ -61,6 +62,7 @@ fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fighter> {
     });
     let bonus = |slot| number(slot).unwrap_or(0);
     Some(Fighter {
+        tags: with_library_name(&file.tags, &file.library_name),
         attacks: number(&file.attacks).unwrap_or(4),
         initiative: bonus(&file.initiative),
         strike: bonus(&file.strike),
@@ -151,6 +153,8 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
         sdc,
         hp_left: number(left),
         sdc_left: number(&file.sdc_left),
+        hp_change: RolledChange::default(),
+        sdc_change: RolledChange::default(),
         regenerates: file.regenerates.map(|dice| dice.0.clone()),
     })
 }
@@ -225,14 +229,13 @@ fn weapon(file: &WeaponFile, name: String, problems: &mut Problems) -> Option<We
     let supply = |slot: &Slot<Supply>| slot.get().and_then(|supply| supply.0);
     let range = file.range.get().and_then(|range| range.0);
     let payload = supply(&file.payload);
-    let with_shots = |damage: &Slot<Damage>, shots: Option<i32>, default: i32| {
-        damage.map(|damage| (damage.clone(), shots.unwrap_or(default) as u32))
-    };
+    let [damage, pulse, burst] = [&file.damage, &file.pulse, &file.burst].map(|slot| damage(file, slot, problems));
     let weapon = Weapon {
         name,
-        damage: file.damage.get().cloned(),
-        pulse: with_shots(&file.pulse, number(&file.pulse_shots), 3),
-        burst: with_shots(&file.burst, number(&file.burst_shots), 1),
+        tags: with_library_name(&file.tags, &file.library_name),
+        damage,
+        pulse: pulse.map(|damage| (damage, number(&file.pulse_shots).unwrap_or(3) as u32)),
+        burst: burst.map(|damage| (damage, number(&file.burst_shots).unwrap_or(1) as u32)),
         range,
         payload,
         loaded: supply(&file.loaded).or(payload),
@@ -260,6 +263,18 @@ fn weapon(file: &WeaponFile, name: String, problems: &mut Problems) -> Option<We
         // `rangeless_guns` warns of these.
         None => Weapon { pulse: None, burst: None, payload: None, loaded: None, clips: None, ..weapon },
     })
+}
+
+fn damage(weapon: &WeaponFile, slot: &Slot<Damage>, problems: &mut Problems) -> Option<Damage> {
+    let (damage, place) = slot.found()?;
+    if !is_set(&weapon.exploding) {
+        return Some(damage.clone());
+    }
+    let dice = damage
+        .dice
+        .exploding()
+        .map_err(|cause| problems.add(place, format!("exploding, this damage {cause}"), "use fewer dice"));
+    Some(Damage { dice: dice.ok()?, unit: damage.unit })
 }
 
 /// Refuses keys that contradict each other, or that would do nothing.
@@ -346,9 +361,11 @@ fn check_weapon(file: &WeaponFile, weapon: &Weapon, problems: &mut Problems) {
             "lower it",
         );
     }
-    for (damage, missiles) in [(&file.damage, weapon.volley), (&file.pulse, 1), (&file.burst, 1)] {
+    let [pulse, burst] = [&weapon.pulse, &weapon.burst].map(|shot| shot.as_ref().map(|(damage, _)| damage));
+    let all = [(&file.damage, weapon.damage.as_ref(), weapon.volley), (&file.pulse, pulse, 1), (&file.burst, burst, 1)];
+    for (slot, damage, missiles) in all {
         if let Some(Err(cause)) = damage.map(|damage| damage.dice.repeated(weapon.linked * missiles)) {
-            refuse(damage.place(), true, &format!("with linked and volley, this damage {cause}"), "use fewer dice");
+            refuse(slot.place(), true, &format!("with linked and volley, this damage {cause}"), "use fewer dice");
         }
     }
 }

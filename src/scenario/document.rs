@@ -11,6 +11,7 @@ use crate::builtin::Shelf;
 use crate::combat::Scenario;
 use crate::input::{Error, Field, Files, Name, Node, Place, Problems, Result, Slot, Source, path_from};
 use crate::limits;
+use crate::rules::Stack;
 use crate::words::{choose_from, folded, quoted};
 
 /// A scenario, both as written and as checked.
@@ -44,7 +45,10 @@ impl Kind {
             Self::Suite
         } else if has(&["fighter", "fighters", "hp", "hitpoints", "mdc", "from", "roster", "party", "weapon"]) {
             Self::Fighters
-        } else if has(&["includes", "include", "rank", "settings"]) || node.has_table("rules") {
+        } else if has(&["includes", "include", "rank", "settings"])
+            || has(&["params", "parameters", "formulas", "hooks", "effects", "on", "adjust"])
+            || node.has_table("rules")
+        {
             Self::Layer
         } else {
             Self::Scenario
@@ -128,26 +132,27 @@ impl Document {
     }
 
     /// Everything that bears on a fight, and nothing else.
-    fn substance(&self) -> Json {
-        fn strip(json: &mut Json) {
+    fn substance(&self, ignored: &[&str]) -> Json {
+        fn strip(json: &mut Json, ignored: &[&str]) {
             match json {
                 Json::Object(table) => {
-                    table.retain(|key, _| key != "description" && key != "format");
-                    table.values_mut().for_each(strip);
+                    table.retain(|key, _| key != "description" && key != "format" && !ignored.contains(&key.as_str()));
+                    table.values_mut().for_each(|json| strip(json, ignored));
                 }
-                Json::Array(items) => items.iter_mut().for_each(strip),
+                Json::Array(items) => items.iter_mut().for_each(|json| strip(json, ignored)),
                 _ => {}
             }
         }
         let mut json = ScenarioFile { name: Slot::default(), rules: Slot::default(), ..self.file.clone() }.write();
-        strip(&mut json);
+        strip(&mut json, ignored);
         json.sort_all_objects();
         json
     }
 
-    /// Changes when the fights could, and not with comments, spelling or layout.
-    pub fn hash(&self) -> String {
-        hash(self.substance().to_string())
+    /// Changes when the fights under some stacks could, and not with comments, spelling or layout.
+    pub fn hash(&self, stacks: &[Stack]) -> String {
+        let has_formulas = stacks.iter().any(|stack| !stack.formula_layers.is_empty());
+        hash(self.substance(if has_formulas { &[] } else { &["tags", "library_name"] }).to_string())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::tags::TagList;
 use crate::combat::{Defend, Targeting, When, Wound};
 use crate::input::{Name, Text, record};
 use crate::limits::{ATTACKS, ATTRIBUTE, FIGHTERS_A_SIDE, POOL, ROUNDS, SHOTS_AN_ATTACK};
@@ -49,6 +50,10 @@ record! {
         from: Text,
         /// A line about it.
         description | "notes": Text,
+        /// Words that house rules can test, such as ["laser", "energy"].
+        tags: TagList,
+        /// The library weapon that it started from, which is a tag too; from fills this in.
+        library_name: Name,
         /// The dice of one shot or blow, such as "3D6 M.D."; with no unit, S.D.C.
         damage | "dmg": Damage,
         /// How far it shoots; melee if left out.
@@ -87,6 +92,8 @@ record! {
         weight: Pounds,
         /// Whether this melee weapon rolls d8s for d10s that would read 0 to 9.
         d8_for_d10: Flag,
+        /// Whether all its damage dice explode, as if each were written with a !.
+        exploding: Flag,
         /// Whether its target may roll with the impact.
         blunt: Flag,
         /// Whether it is a pair of melee weapons that can strike together.
@@ -175,6 +182,10 @@ record! {
         from: Text,
         /// A line about it.
         description | "notes": Text,
+        /// Words that house rules can test, such as ["machine", "large"].
+        tags: TagList,
+        /// The library fighter that it started from, which is a tag too; from fills this in.
+        library_name: Name,
         /// How many there are; 1 if left out.
         count | "number" | "quantity" | "qty": Count<0, FIGHTERS_A_SIDE>,
         /// The round in which it joins the fight; 1 if left out.

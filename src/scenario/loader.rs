@@ -29,6 +29,8 @@ pub struct Loader<'f> {
 struct Found<'a> {
     identity: String,
     stem: String,
+    /// If it is in the library.
+    shelf: Option<Shelf>,
     read: Box<dyn FnOnce() -> Result<(Node, Vec<String>)> + 'a>,
 }
 
@@ -48,7 +50,12 @@ impl<'f> Loader<'f> {
     fn find(&mut self, written: &str, place: &Place, shelves: &[Shelf], noun: &str) -> Option<Found<'f>> {
         if let Some((shelf, source)) = shelves.iter().find_map(|shelf| Some((shelf, shelf.source(written)?))) {
             let (identity, stem) = (format!("{shelf:?} {}", source.name), source.name.clone());
-            return Some(Found { identity, stem, read: Box::new(move || Ok((Node::from_toml(&source)?, Vec::new()))) });
+            return Some(Found {
+                identity,
+                stem,
+                shelf: Some(*shelf),
+                read: Box::new(move || Ok((Node::from_toml(&source)?, Vec::new()))),
+            });
         }
         let files = self.files;
         if let Some(path) = path_from(place, written).filter(|path| files.is_file(path)) {
@@ -59,7 +66,7 @@ impl<'f> Loader<'f> {
                     .map(|import| (import.party.clone(), import.notes(&path))),
                 false => Ok((Node::from_toml(&files.source(&path)?)?, Vec::new())),
             };
-            return Some(Found { identity, stem, read: Box::new(read) });
+            return Some(Found { identity, stem, shelf: None, read: Box::new(read) });
         }
         let names: Vec<&str> = shelves.iter().flat_map(|shelf| shelf.names()).collect();
         let remedy = if written.starts_with(|c: char| c.is_ascii_digit()) && shelves == [Shelf::Armor] {
@@ -109,7 +116,12 @@ impl<'f> Loader<'f> {
         if let Some(known) = self.parties.get(&identity) {
             return known.clone();
         }
-        let party = self.load(found, place, |loader, node| loader.party_in(node, &stem)).map(Rc::new);
+        let is_library_fighter = found.shelf == Some(Shelf::Fighters);
+        let mut party = self.load(found, place, |loader, node| loader.party_in(node, &stem));
+        for fighter in party.iter_mut().flat_map(|party| party.fighter.items_mut()).filter(|_| is_library_fighter) {
+            fighter.library_name = Slot::new(Name(stem.clone()), &fighter.place);
+        }
+        let party = party.map(Rc::new);
         self.parties.insert(identity, party.clone());
         party
     }
@@ -209,7 +221,7 @@ impl<'f> Loader<'f> {
     }
 
     /// A fighter with an entry's own keys laid over it.
-    fn changed(&mut self, mut base: FighterFile, own: &FighterFile) -> Option<FighterFile> {
+    pub(super) fn changed(&mut self, mut base: FighterFile, own: &FighterFile) -> Option<FighterFile> {
         let mut own = own.clone();
         let armor = own.armor.get_mut().map(|armor| {
             if armor.from.is_given() {
@@ -230,9 +242,13 @@ impl<'f> Loader<'f> {
         let found = self.find(&from.0, place, &[Shelf::Weapons], "weapon")?;
         let identity = found.identity.clone();
         if !self.weapons.contains_key(&identity) {
-            let base = self.load(found, place, |loader, node| {
+            let library_name = found.shelf.map(|_| Name(found.stem.clone()));
+            let mut base = self.load(found, place, |loader, node| {
                 loader.read(node, "a weapon file").and_then(|file| loader.weapon(&file))
             });
+            if let Some((base, name)) = base.as_mut().zip(library_name) {
+                base.library_name = Slot::new(name, &base.place);
+            }
             self.weapons.insert(identity.clone(), base);
         }
         let mut weapon = self.weapons[&identity].clone()?;

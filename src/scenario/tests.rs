@@ -46,9 +46,9 @@ fn a_file_reads_the_same_however_it_is_saved_or_spelled() {
         ("[[side]]", "\n# comment\n[[side]]"),
     ];
     for variant in saved.into_iter().chain(spellings.map(|(from, to)| text.replace(from, to).into_bytes())) {
-        assert_eq!(document(&decode(&variant, "test").unwrap()).hash(), document(&text).hash());
+        assert_eq!(document(&decode(&variant, "test").unwrap()).hash(&[]), document(&text).hash(&[]));
     }
-    assert_ne!(document(&text.replace("24", "25")).hash(), document(&text).hash());
+    assert_ne!(document(&text.replace("24", "25")).hash(&[]), document(&text).hash(&[]));
 }
 
 #[test]
@@ -127,8 +127,8 @@ fn from_follows_files_and_refuses_a_cycle() {
 fn a_key_varies_what_it_names_or_lists_the_choices() {
     let (base, place) = (document(&clean()), Place::named("--vary"));
     assert_eq!(
-        base.varied(&[("red.ann.armor.mdc", "70")], &place).unwrap().hash(),
-        document(&clean().replace("80", "70")).hash()
+        base.varied(&[("red.ann.armor.mdc", "70")], &place).unwrap().hash(&[]),
+        document(&clean().replace("80", "70")).hash(&[])
     );
     assert_eq!(
         base.varied(&[("Blue.Bo.Light laser pistol.damage", "4D6")], &place).unwrap().scenario.fights[0].sides

@@ -11,12 +11,15 @@ use super::plan::check_size;
 use super::{Group, Request, Role, Study};
 use crate::engine::BATCHES;
 use crate::input::{Error, Result};
+use crate::rules::Difference;
 use crate::stats::{Interval, Z_95, student};
 
 /// Up to this many settings, every subset is played.
 const MOST_EXACT: usize = 8;
 /// Beyond that, this many random orders are, each with its reverse.
 const SAMPLED_ORDERS: usize = 12;
+/// A subset has a bit for each.
+const MOST_SETTINGS: usize = 60;
 
 /// One setting's part in one figure's difference.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +32,13 @@ pub struct Share {
 }
 
 pub struct Ablation {
-    pub settings: Vec<&'static str>,
+    /// What differs: settings, params and formula layers.
+    pub settings: Vec<Difference>,
     pub is_sampled: bool,
     /// By figure, then by setting; `None` where some subset has no trial with the figure.
     pub shares: Vec<Option<Vec<Share>>>,
     /// The settings that changed no figure in any subset.
-    pub idle: Vec<&'static str>,
+    pub idle: Vec<Difference>,
 }
 
 /// For each setting, the subsets to which it is added, with their weights.
@@ -101,13 +105,22 @@ pub(super) fn with_subsets(request: &Request, mut groups: Vec<Group>) -> Result<
                 "give two stacks that differ",
             ));
         }
+        if settings.len() > MOST_SETTINGS {
+            let message =
+                format!("{} and {} differ in more than the limit of {MOST_SETTINGS} rules", from.name, to.name);
+            return Err(Error::usage(message, "ablate a part of the difference at a time"));
+        }
         let additions = additions(settings.len(), &weights(settings.len(), request.seed));
         let subsets: BTreeSet<u64> =
             additions.into_iter().flat_map(|(setting, subset)| [subset, subset | 1 << setting]).collect();
         check_size(request, groups.len() + subsets.len() * (request.scenarios.len() - scenario))?;
         for subset in subsets {
-            let keys: Vec<&str> =
-                settings.iter().enumerate().filter(|(bit, _)| subset >> bit & 1 == 1).map(|(_, key)| *key).collect();
+            let keys: Vec<Difference> = settings
+                .iter()
+                .enumerate()
+                .filter(|(bit, _)| subset >> bit & 1 == 1)
+                .map(|(_, key)| key.clone())
+                .collect();
             groups.push(Group::new(
                 scenario,
                 document.clone(),
@@ -194,7 +207,10 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
     };
     Ablation {
         shares: (0..main.figures().len()).map(figure_shares).collect(),
-        idle: (0..settings.len()).filter(|&setting| is_idle(setting)).map(|setting| settings[setting]).collect(),
+        idle: (0..settings.len())
+            .filter(|&setting| is_idle(setting))
+            .map(|setting| settings[setting].clone())
+            .collect(),
         is_sampled: settings.len() > MOST_EXACT,
         settings,
     }

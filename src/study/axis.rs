@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 use crate::input::{Error, Record, Result, find_key};
 use crate::limits;
 use crate::notation::{Bonus, Count, Feet, Minutes, Notation, Number};
-use crate::rules::Settings;
-use crate::words::{grouped, quoted};
+use crate::rules::{Layer, Settings, Stack};
+use crate::scenario::ScenarioFile;
+use crate::words::{closest, grouped, quoted};
 
 /// A key, and the values to try for it as they would be written in a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,7 +44,18 @@ impl Axis {
         Ok(Self { key: key.to_owned(), values })
     }
 
-    pub fn is_setting(&self) -> bool {
+    /// Whether its key is a setting or a param, or was meant for a param, rather than a field of the scenario.
+    pub fn is_of_rules(&self, stacks: &[Stack]) -> bool {
+        let layers = stacks.iter().flat_map(|stack| &stack.formula_layers);
+        let params: Vec<&String> = layers.flat_map(|layer| layer.params()).map(|(name, ..)| name).collect();
+        let could_be_field = self.key.contains('.') || find_key(ScenarioFile::KEYS, &self.key).is_some();
+        let seems_param = || closest(&self.key, &params).is_some() || Layer::built_in_with_param(&self.key).is_some();
+        self.is_setting()
+            || stacks.iter().any(|stack| stack.param(&self.key).is_some())
+            || (!could_be_field && seems_param())
+    }
+
+    fn is_setting(&self) -> bool {
         find_key(Settings::KEYS, self.key.split('.').next().unwrap_or_default())
             .is_some_and(|key| key.name == self.key || self.key.starts_with(&format!("{}.", key.name)))
     }

@@ -8,7 +8,7 @@ use crate::words::quoted;
 use super::Group;
 
 /// With fewer trials, a mean's interval rests on a spread that is itself a guess.
-const FEWEST_FOR_A_MEAN: u64 = 30;
+pub(super) const FEWEST_FOR_A_MEAN: u64 = 30;
 
 /// A figure against a goal.
 #[derive(Clone, Copy, Debug)]

@@ -85,18 +85,26 @@ impl Group {
     ) -> Result<Self> {
         let played = with_fields(&document, &varied)?;
         stacks.iter().try_for_each(|stack| check_gunnery(&played, stack))?;
+        let mut figures: Vec<Vec<Figure>> = Vec::new();
+        let mut usage = vec![Usage::default(); stacks.len()];
+        for (stack, usage) in stacks.iter().zip(&mut usage) {
+            let adjusted = played.under(&stack.rules)?;
+            figures.push(Layout::new(&adjusted, &stack.rules).figures);
+            let changes = adjusted.fights.iter().flat_map(|fight| fight.sides.iter()).flat_map(|side| &side.changes);
+            usage.at_work.0.extend(changes.filter(|change| change.is_real()).map(|change| change.rule));
+        }
         Ok(Self {
             scenario,
             role: Role::Main,
             params: Map::new(),
             position: Vec::new(),
             fights: played.scenario.fights.iter().map(Outline::of).collect(),
-            figures: stacks.iter().map(|stack| Layout::new(&played.scenario, &stack.rules).figures).collect(),
+            figures,
             notes: stacks.iter().map(|_| Notes::default()).collect(),
             cell_weight: waves::weight(&played.scenario),
             trials: 0,
             totals: Vec::new(),
-            usage: vec![Usage::default(); stacks.len()],
+            usage,
             document: Arc::clone(&document),
             varied,
             stacks,
@@ -110,7 +118,13 @@ impl Group {
 
     /// Builds a cell anew. The group keeps none, since they can be large.
     pub fn cell(&self, cell: usize) -> Cell {
-        Cell::new(&self.as_played().scenario, &self.stacks[cell].rules)
+        self.cell_of(&self.as_played(), cell)
+    }
+
+    /// `played` is what `as_played` gives.
+    pub(super) fn cell_of(&self, played: &Document, cell: usize) -> Cell {
+        let rules = &self.stacks[cell].rules;
+        Cell::new(&played.under(rules).expect("adjustments were checked when the group was made"), rules)
     }
 
     pub fn cautions(&self, cell: usize) -> &[String] {

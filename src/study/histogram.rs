@@ -29,6 +29,17 @@ impl Histogram {
         })
     }
 
+    /// The mean, and its standard error.
+    pub fn mean_and_error(&self) -> (f64, f64) {
+        let power_sum = |power: u32| {
+            self.counts.iter().map(|(&value, &count)| u128::from(value).pow(power) * u128::from(count)).sum::<u128>()
+                as f64
+        };
+        let trials = self.total.max(1) as f64;
+        let mean = power_sum(1) / trials;
+        (mean, ((power_sum(2) / trials - mean * mean).max(0.0) / trials).sqrt())
+    }
+
     pub fn share(&self, values: impl std::ops::RangeBounds<u32>) -> f64 {
         let counts = self.counts.iter().filter(|(value, _)| values.contains(value)).map(|(_, count)| count);
         counts.sum::<u64>() as f64 / self.total.max(1) as f64

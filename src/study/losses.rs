@@ -4,7 +4,7 @@ use typed_index_collections::TiVec;
 
 use super::Histogram;
 use crate::aftermath::Day;
-use crate::combat::{Barrier, Battle, Event, Points};
+use crate::combat::{Barrier, Battle, Consequence, Event, Points};
 use crate::ids::FighterId;
 use crate::notation::Unit;
 
@@ -54,8 +54,13 @@ impl LossCounter {
     #[inline]
     pub fn see(&mut self, event: Event, counts: impl Fn(FighterId) -> bool) {
         let (fighter, barrier, points) = match event {
+            Event::Triggered { fighter, consequence: Consequence::Heals(points), .. } => {
+                (fighter, Barrier::Body, -points)
+            }
             Event::Strikes { strike, .. } => return self.target = strike.target,
-            Event::Blast { fighter, .. } | Event::Hazard { fighter, .. } => return self.target = fighter,
+            Event::Blast { fighter, .. } | Event::Hazard { fighter, .. } | Event::Triggered { fighter, .. } => {
+                return self.target = fighter;
+            }
             Event::Absorbs { barrier, loss, .. } if barrier != Barrier::Body => (self.target, barrier, loss),
             Event::Hurt { fighter, points, .. } | Event::Bleeds { fighter, points, .. } => {
                 (fighter, Barrier::Body, points)

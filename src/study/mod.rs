@@ -8,6 +8,7 @@ pub mod gate;
 mod goal;
 mod group;
 mod histogram;
+mod idle;
 mod losses;
 mod matrix;
 pub mod odds;

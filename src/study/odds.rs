@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::attack_name;
-use crate::combat::{CheckResult, Event, Status, Strike, attribute_check, skill_roll};
-use crate::dice::{D10, Distribution, Roll, Roller};
+use crate::combat::{CheckResult, Consequence, Event, Status, Strike, attribute_check, skill_roll};
+use crate::dice::{D10, Dice, DiceCache, Distribution, Roll, Roller, Term};
 use crate::ids::FighterId;
 use crate::input::{Error, Result};
 use crate::notation::{Damage, Unit};
-use crate::rules::{Rules, Severity};
+use crate::rules::{Hook, Rules, Severity, TriggerEvent};
 use crate::tactics::Playbook;
+use crate::words::listed;
 
 const MOST_PATHS: u32 = 20_000_000;
 
@@ -22,6 +23,9 @@ struct EveryRoll<'r> {
     chance: f64,
     /// One d100 roll for each way in which the injury tables change P.E., with its chance.
     injury_runs: Vec<(i32, f64)>,
+    handfuls: DiceCache,
+    /// Whether a formula rolled dice with too many totals to work out.
+    is_swamped: bool,
 }
 
 impl<'r> EveryRoll<'r> {
@@ -37,17 +41,32 @@ impl<'r> EveryRoll<'r> {
                 None => injury_runs.push((roll, 0.01)),
             }
         }
-        let mut dice = Self { rules, path: Vec::new(), depth: 0, chance: 1.0, injury_runs };
+        let mut dice = Self {
+            rules,
+            path: Vec::new(),
+            depth: 0,
+            chance: 1.0,
+            injury_runs,
+            handfuls: DiceCache::default(),
+            is_swamped: false,
+        };
         for _ in 0..MOST_PATHS {
             (dice.depth, dice.chance) = (0, 1.0);
             play(&mut dice);
+            if dice.is_swamped {
+                break;
+            }
             while dice.path.pop_if(|(taken, count)| *taken + 1 == *count).is_some() {}
             match dice.path.last_mut() {
                 Some((taken, _)) => *taken += 1,
                 None => return Ok(()),
             }
         }
-        Err(Error::usage("these dice can fall in too many ways to count", "estimate the odds with `megaduel run`"))
+        let culprits = formulas_with_dice(rules);
+        let cause =
+            if culprits.is_empty() { String::new() } else { format!(", with those of {}", listed(&culprits, "and")) };
+        let message = format!("these dice can fall in too many ways to count{cause}");
+        Err(Error::usage(message, "estimate the odds with `megaduel run`"))
     }
 
     fn branch(&mut self, count: usize) -> usize {
@@ -64,7 +83,42 @@ impl<'r> EveryRoll<'r> {
     }
 }
 
+/// The house rules that roll dice during a strike.
+fn formulas_with_dice(rules: &Rules) -> Vec<String> {
+    let formulas = &rules.formulas;
+    let hooks = Hook::ALL.iter().filter(|&&hook| hook != Hook::Initiative).flat_map(|&hook| formulas.of(hook));
+    let hooks = hooks.filter(|step| step.formula.reads.rolls > 0).map(|step| step.rule);
+    let triggers = formulas.triggers.iter().filter(|trigger| trigger.event == TriggerEvent::Strike);
+    let triggers = triggers.filter(|trigger| trigger.formulas().any(|formula| formula.reads.rolls > 0));
+    let rules = hooks.chain(triggers.map(|trigger| trigger.rule)).map(|rule| &formulas.rules[rule]);
+    rules.map(|rule| format!("\"{}\" in the layer {}", rule.kind, rule.layer)).collect()
+}
+
 impl Roller for EveryRoll<'_> {
+    fn handful(&mut self, fighter: FighterId, roll: Roll, term: Term) -> i64 {
+        let total = match Dice::new(vec![Term { multiplier: 1, ..term }], 0) {
+            Ok(dice) => {
+                let totals = self.handfuls.distribution(dice, D10::OneToTen);
+                self.total(fighter, roll, &totals)
+            }
+            Err(_) if term.count == 1 && !term.explodes => self.die(fighter, roll, term.faces),
+            Err(_) => {
+                self.is_swamped = true;
+                0
+            }
+        };
+        i64::from(total) * i64::from(term.multiplier)
+    }
+
+    fn chance(&mut self, _: FighterId, _: Roll, percent: i64) -> bool {
+        if !(1..100).contains(&percent) {
+            return percent > 0;
+        }
+        let chance = percent as f64 / 100.0;
+        let outcome = [(1, chance), (0, 1.0 - chance)][self.branch(2)];
+        self.take(outcome) == 1
+    }
+
     fn die(&mut self, _: FighterId, roll: Roll, faces: u32) -> i32 {
         let outcome = match roll {
             Roll::InjuryRow => {
@@ -215,21 +269,32 @@ pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> R
         let (mut chances, mut damage) = ([0.0; 6], 0.0);
         EveryRoll::explore(&battle.rules, |dice| {
             fight.reset();
-            fight.fighters[target].status = Status::Standing;
+            fight.round = 1;
+            for fighter in [attacker, target] {
+                fight.fighters[fighter].status = Status::Standing;
+            }
             fight.deal_actions();
             events.clear();
             fight.strike(strike, dice, &mut events);
-            // A simultaneous attack's own blow comes after this one's.
-            let own = events.split_inclusive(|event| matches!(event, Event::Dealt { .. })).next().unwrap_or_default();
-            let points = own.iter().map(|event| {
-                if let Event::Damage { points, .. } | Event::Pierces { points, .. } = event { *points } else { 0 }
+            // A simultaneous attack's own strike comes after this one.
+            let own =
+                events.split(|event| matches!(event, Event::Strikes { strike: other, .. } if *other != strike)).next();
+            let own = own.unwrap_or_default();
+            let points = own.iter().map(|event| match *event {
+                Event::Damage { points, .. } | Event::Pierces { points, .. } => points,
+                Event::Triggered {
+                    fighter,
+                    consequence: Consequence::Blow(points, _) | Consequence::Damage(points),
+                    ..
+                } if fighter == target => points,
+                _ => 0,
             });
             damage += dice.chance * points.sum::<i64>() as f64;
             let stage = |event: &Event| match event {
                 Event::Strikes { hit: Some(_), .. } => 1,
                 Event::Damage { .. } => 2,
-                Event::Hurt { .. } => 3,
-                Event::Falls { is_dead, .. } => 4 + usize::from(*is_dead),
+                Event::Hurt { fighter, .. } if *fighter == target => 3,
+                Event::Falls { fighter, is_dead } if *fighter == target => 4 + usize::from(*is_dead),
                 _ => 0,
             };
             chances[own.iter().map(stage).max().unwrap_or(0)] += dice.chance;

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{
-    Ablation, Axis, Design, Effort, Group, Outline, Request, Role, Sample, Solution, Standings, ablate, robustness,
-    solve,
+    Ablation, Axis, Design, Effort, Group, Outline, Request, Role, Sample, Solution, Standings, ablate, idle,
+    robustness, solve,
 };
 use crate::engine::{Metric, Simulation, Watch};
 use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::limits;
+use crate::rules::Stack;
 use crate::words::{counted, grouped, listed_briefly};
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -77,11 +78,13 @@ pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], po
     let mut stacks = request.stacks_of(scenario);
     let mut fields: Vec<(String, String)> = Vec::new();
     for (axis, &index) in axes.iter().zip(position) {
-        if axis.is_setting() {
-            stacks = stacks
-                .iter()
-                .map(|stack| stack.with_ruling(&axis.key, &axis.values[index], &place))
-                .collect::<Result<_>>()?;
+        if axis.is_of_rules(&stacks) {
+            // A stack without the param stays as it is, to compare with.
+            let has_param = |stack: &Stack| stack.param(&axis.key).is_some();
+            let is_param = stacks.iter().any(has_param);
+            for stack in stacks.iter_mut().filter(|stack| !is_param || has_param(stack)) {
+                *stack = stack.with_ruling(&axis.key, &axis.values[index], &place)?;
+            }
         } else {
             fields.push((axis.key.clone(), axis.values[index].clone()));
         }
@@ -133,6 +136,7 @@ impl Study {
             groups.iter().try_for_each(|group| group.find_path(path, &Place::named("--metric")).map(drop))?;
         }
         let mut warnings = request.warnings();
+        warnings.extend(idle::absent_tags(&request)?);
         if request.effort == Effort::Default {
             // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
             let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };
@@ -215,6 +219,7 @@ impl Study {
             _ => {}
         }
         let mut warnings = self.cautions();
+        warnings.extend(self.idle_rules());
         let times_out = |group: &&Group| {
             (0..group.stacks.len()).any(|cell| group.value(cell, group.of_fight(Metric::Timeout)) > 0.1)
         };

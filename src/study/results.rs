@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json, json};
 use super::solve::Confirmed;
 use super::{Chosen, Design, Findings, Group, Solution, Study};
 use crate::input::Field;
+use crate::rules::{Difference, Stack};
 use crate::scenario::Document;
 use crate::stats::Row;
 
@@ -85,7 +86,7 @@ impl Study {
 
     pub fn json(&self) -> ResultsJson<'_> {
         let request = &self.request;
-        let stack = |(index, stack): (usize, &crate::rules::Stack)| {
+        let stack = |(index, stack): (usize, &Stack)| {
             let users: Vec<&str> = request
                 .scenarios
                 .iter()
@@ -94,9 +95,14 @@ impl Study {
                 .map(|(document, _)| document.name.as_str())
                 .collect();
             let only = if users.len() < request.scenarios.len() { json!({ "scenarios": users }) } else { Json::Null };
-            joined(json!({ "rules": stack.name, "settings": stack.settings.write() }), only)
+            let formulas = match stack.formula_layers.is_empty() {
+                true => Json::Null,
+                false => json!({ Stack::FORMULA_LAYERS: stack.formula_layers.write() }),
+            };
+            joined(joined(json!({ "rules": stack.name, "settings": stack.settings.write() }), formulas), only)
         };
-        let scenario = |document: &Arc<Document>| json!({ "name": document.name, "hash": document.hash() });
+        let scenario =
+            |document: &Arc<Document>| json!({ "name": document.name, "hash": document.hash(&request.stacks) });
         ResultsJson {
             head: json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "seed": request.seed }),
             results: self.rows(),
@@ -116,9 +122,11 @@ impl Study {
             (Findings::Ablation(ablations), _) => {
                 let (mut shares, mut summary): (Vec<Json>, Vec<Json>) = (Vec::new(), Vec::new());
                 for (group, ablation) in self.main_groups().zip(ablations) {
-                    summary.push(json!({ "scenario": group.document.name, "settings": ablation.settings, "sampled": ablation.is_sampled, "idle": ablation.idle }));
+                    let [settings, idle]: [Vec<String>; 2] = [&ablation.settings, &ablation.idle]
+                        .map(|rules| rules.iter().map(Difference::to_string).collect());
+                    summary.push(json!({ "scenario": group.document.name, "settings": settings, "sampled": ablation.is_sampled, "idle": idle }));
                     for (figure, found) in ablation.shares.iter().enumerate() {
-                        shares.extend(ablation.settings.iter().enumerate().map(|(index, setting)| {
+                        shares.extend(settings.iter().enumerate().map(|(index, setting)| {
                             let share = found.as_ref().map(|shares| shares[index]);
                             let [value, low, high] = [share.map(|s| s.share.value), share.map(|s| s.share.low), share.map(|s| s.share.high)];
                             group.keyed(1, figure, json!({ "setting": setting, "value": value, "low": low, "high": high, "alone": share.map(|s| s.alone), "left_out": share.map(|s| s.left_out) }))
@@ -182,6 +190,7 @@ fn solution_json(solution: &Solution) -> Json {
     json!({
         "key": solution.axis.key,
         "value": solution.answer.map(|answer| solution.axis.param(answer.index)),
+        "is_confirmed": solution.answer.is_some_and(|answer| answer.is_met == Some(true)),
         "goal": solution.goal.text,
         "meets": side(solution.answer),
         "misses": side(solution.beyond),

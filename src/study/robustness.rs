@@ -6,7 +6,7 @@ use super::plan::check_size;
 use super::{Group, Request, Role, Study};
 use crate::combat::Defend;
 use crate::input::{Field, Place, Result};
-use crate::rules::{ComaRolls, LongRangeBurst, PenetrationRoll, SdcVsMdc, Stack};
+use crate::rules::{ComaRolls, Layer, LongRangeBurst, PenetrationRoll, SdcVsMdc, Stack};
 use crate::stats::Interval;
 
 /// Every value of each setting that rests on a ruling of ours.
@@ -20,8 +20,14 @@ fn rulings() -> Vec<(&'static str, &'static str)> {
     rulings
 }
 
+/// Layers for base rules that may be wrong, each with the setting or field that it changes.
+const DOUBTS: [(&str, &str); 2] = [("lower-bursts", "burst_multipliers"), ("prowess-dodge", "gunfire_dodge")];
+
 pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result<Vec<Group>> {
-    check_size(request, groups.iter().map(|group| group.stacks.len()).sum::<usize>() * (rulings().len() + 3))?;
+    check_size(
+        request,
+        groups.iter().map(|group| group.stacks.len()).sum::<usize>() * (rulings().len() + DOUBTS.len() + 3),
+    )?;
     let place = Place::named("--robust");
     for (scenario, document) in request.scenarios.iter().enumerate() {
         let stacks = request.stacks_of(scenario);
@@ -41,7 +47,44 @@ pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result
             groups.push(Group::new(scenario, changed, stacks.clone(), role)?);
         }
     }
+    // These come last, since older shards lack them.
+    for (scenario, document) in request.scenarios.iter().enumerate() {
+        for (name, key) in DOUBTS {
+            if let Some((stacks, moot)) = doubting(&request.stacks_of(scenario), name, key)? {
+                groups.push(Group::new(
+                    scenario,
+                    document.clone(),
+                    stacks,
+                    Role::Reading { name: name.to_owned(), moot },
+                )?);
+            }
+        }
+    }
     Ok(groups)
+}
+
+/// The stacks with a layer of `DOUBTS` on top, and the cells of which that says nothing; `None` if all have it.
+fn doubting(stacks: &[Stack], name: &str, key: &str) -> Result<Option<(Vec<Stack>, Vec<usize>)>> {
+    let layer = Layer::built_in(name).expect("the layer is built in");
+    let with_layer = |stack: &Stack| {
+        let has_it = stack.formula_layers.iter().any(|own| own.name() == name);
+        if has_it { Ok(stack.clone()) } else { stack.with_layer(layer) }
+    };
+    let reread: Vec<Stack> = stacks.iter().map(with_layer).collect::<Result<_>>()?;
+    let own_reading = |stack: &Stack| {
+        let adjustments = stack.rules.formulas.adjustments.iter().map(|adjustment| adjustment.set.write()[key].take());
+        let setting = layer.keys().contains(&key).then(|| stack.settings.write()[key].take());
+        setting.into_iter().chain(adjustments.filter(|value| !value.is_null())).collect::<Vec<_>>()
+    };
+    let moot = (1..stacks.len()).filter(|&cell| own_reading(&stacks[cell]) != own_reading(&stacks[0])).collect();
+    Ok(reread.iter().zip(stacks).any(|(reread, stack)| reread.rules != stack.rules).then_some((reread, moot)))
+}
+
+impl Group {
+    /// Whether it is a reading that shards made before the layers of `DOUBTS` lack.
+    pub(super) fn doubts_base_rule(&self) -> bool {
+        matches!(&self.role, Role::Reading { name, .. } if DOUBTS.iter().any(|(layer, _)| layer == name))
+    }
 }
 
 /// One difference under our own rulings and under every other reading.

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Design, Effort, Group, Request, Study};
+use super::{Design, Effort, Group, Request, Role, Study};
 use crate::engine::{BATCHES, Metric, Partial, Simulation, Sums, Watch};
-use crate::input::{Error, Field, Files, Node, Record, Result};
+use crate::ids::RuleId;
+use crate::input::{Error, Field, Files, Node, Result};
 use crate::notation::{Count, Notation};
-use crate::rules::{Settings, Stack};
+use crate::rules::Stack;
 use crate::scenario::{Document, hash};
 use crate::words::{grouped, listed, quoted};
 
@@ -78,6 +79,9 @@ pub struct Shard {
     labels: Labels,
     /// By group, cell and figure, for the metrics in `inputs` alone.
     tallies: Vec<Vec<Vec<Sums>>>,
+    /// The group, the cell and the index of each house rule that changed something.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rules_at_work: Vec<(usize, usize, usize)>,
 }
 
 impl Shard {
@@ -118,23 +122,25 @@ impl Shard {
                 .iter()
                 .map(|document| (document.name.clone(), document.file.write()))
                 .collect(),
-            stacks: request.stacks.iter().map(|stack| (stack.name.clone(), stack.settings.write())).collect(),
+            stacks: request.stacks.iter().map(|stack| (stack.name.clone(), stack.to_json())).collect(),
             uses: request.uses,
         };
         let labels = Labels {
             command: request.command,
             focus: request.focus,
             arguments: request.scenarios.iter().map(|document| document.argument.clone()).collect(),
-            sources: request
-                .stacks
-                .into_iter()
-                .map(|stack| stack.sources.into_iter().map(|(key, layer)| (key.to_owned(), layer)).collect())
-                .collect(),
+            sources: request.stacks.into_iter().map(|stack| stack.sources).collect(),
         };
         let sums = |group: &Group| {
             group.totals.iter().map(|figures| figures.iter().map(|total| total.own.clone()).collect()).collect()
         };
         let tallies = study.groups.iter().map(sums).collect();
+        let mut rules_at_work: Vec<(usize, usize, usize)> = Vec::new();
+        for (index, group) in study.groups.iter().enumerate().filter(|(_, group)| group.role == Role::Main) {
+            for (cell, usage) in group.usage.iter().enumerate() {
+                rules_at_work.extend(usage.at_work.0.iter().map(|rule| (index, cell, rule.index())));
+            }
+        }
         let mut shard = Self {
             format: FORMAT,
             part,
@@ -144,6 +150,7 @@ impl Shard {
             inputs,
             labels,
             tallies,
+            rules_at_work,
         };
         shard.checksum = hash(shard.to_json());
         Ok(shard)
@@ -190,9 +197,7 @@ impl Shard {
                 .map(|document| Document { name: name.clone(), ..document })
         };
         let stack = |((name, settings), sources): (&(String, Json), &BTreeMap<String, String>)| {
-            let sources =
-                Settings::KEYS.iter().filter_map(|key| Some((key.name, sources.get(key.name)?.clone()))).collect();
-            Stack::from_json(name, settings).map(|stack| Stack { sources, ..stack })
+            Stack::from_json(name, settings).map(|stack| Stack { sources: sources.clone(), ..stack })
         };
         let request = Request {
             design: self.inputs.design.clone(),
@@ -231,13 +236,22 @@ impl Shard {
         };
         if let Some((name, other)) = shards.iter().find(|(_, shard)| shard.inputs_hash != first.inputs_hash) {
             let [own, others] = [first, other].map(|shard| json!(shard.inputs));
-            let keys: Vec<&String> = own
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(key, value)| others[key] != **value)
-                .map(|(key, _)| key)
-                .collect();
+            let formulas = |shard: &Self| -> Vec<Json> {
+                shard.inputs.stacks.iter().map(|(_, stack)| stack[Stack::FORMULA_LAYERS].clone()).collect()
+            };
+            let keys: Vec<&str> =
+                own.as_object()
+                    .into_iter()
+                    .flatten()
+                    .filter(|(key, value)| others[key] != **value)
+                    .map(|(key, _)| {
+                        if key == "stacks" && formulas(first) != formulas(other) {
+                            "their stacks' formulas"
+                        } else {
+                            key
+                        }
+                    })
+                    .collect();
             let message =
                 format!("{first_name} and {name} come from different inputs: they differ in {}", listed(&keys, "and"));
             return Err(Error::usage(message, "make every shard with the same command, files and version"));
@@ -261,6 +275,10 @@ impl Shard {
         let trials = first.inputs.trials;
         let metrics = first.metrics(first_name)?;
         let mut study = Study::plan(first.request()?, &Watch::default())?;
+        if first.tallies.len() < study.groups.len() && study.groups.iter().any(Group::doubts_base_rule) {
+            study.groups.retain(|group| !group.doubts_base_rule());
+            study.warnings.push("these shards are from a release that tried fewer readings of the rules".to_owned());
+        }
         let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };
         let mut partials: Vec<Partial> = Vec::new();
         for (name, shard) in shards {
@@ -268,6 +286,11 @@ impl Shard {
                 || Error::usage(format!("{name} is damaged: its tallies do not fit its request"), "make it again");
             if shard.tallies.len() != study.groups.len() {
                 return Err(damaged());
+            }
+            for &(group, cell, rule) in &shard.rules_at_work {
+                let usage =
+                    study.groups.get_mut(group).and_then(|group| group.usage.get_mut(cell)).ok_or_else(damaged)?;
+                usage.at_work.0.insert(RuleId::new(rule));
             }
             for (job, (stored, group)) in shard.tallies.into_iter().zip(&study.groups).enumerate() {
                 let sums = in_todays_order(stored, group, &metrics, batches).ok_or_else(damaged)?;

@@ -3,7 +3,7 @@
 //! A scan of the whole range shows whether the response is monotonic; bisection then finds the
 //! edge. Since that picks values by their luck too, fresh trials confirm both sides of it.
 
-use super::goal::Judged;
+use super::goal::{FEWEST_FOR_A_MEAN, Judged};
 use super::plan::{check_size, play_groups, varied_group};
 use super::{Axis, Goal, Group, Request, Study};
 use crate::engine::Simulation;
@@ -125,7 +125,11 @@ pub(super) fn search(study: &mut Study, axis: &Axis, goal: &str, simulation: &Si
     let ever = |moves: fn(&Interval, &Interval) -> bool| {
         (0..estimates.len()).any(|at| estimates[at + 1..].iter().any(|later| moves(&estimates[at], later)))
     };
-    if ever(|earlier, later| later.low > earlier.high) && ever(|earlier, later| later.high < earlier.low) {
+    let is_told_apart = groups.iter().all(|group| group.trials >= FEWEST_FOR_A_MEAN);
+    if is_told_apart
+        && ever(|earlier, later| later.low > earlier.high)
+        && ever(|earlier, later| later.high < earlier.low)
+    {
         doubts.push(Doubt::NotMonotonic);
     }
 
@@ -144,6 +148,11 @@ pub(super) fn search(study: &mut Study, axis: &Axis, goal: &str, simulation: &Si
     if is_unsure(answer, true) || is_unsure(beyond, false) {
         doubts.push(Doubt::TooClose);
     }
-    let room = answer.xor(beyond).and_then(|nearest| room_past(request, axis, nearest.index));
+    // A figure that the key does not move comes no nearer to the goal in a wider range.
+    let is_moved = ever(|earlier, later| later.low > earlier.high || later.high < earlier.low);
+    let room = answer
+        .xor(beyond)
+        .filter(|_| is_moved || answer.is_some())
+        .and_then(|nearest| room_past(request, axis, nearest.index));
     Ok(Solution { axis: axis.clone(), goal, answer, beyond, doubts, room })
 }

@@ -5,8 +5,9 @@ use typed_index_collections::TiSlice;
 use super::by_distance::ByDistance;
 use super::estimate::HOPELESS;
 use super::named::Straying;
+use super::prospect::Prospect;
 use super::{Playbook, Thoroughness};
-use crate::combat::{Attack, Battle, Combatant, Defend, Defender, Points, Pools, Profile};
+use crate::combat::{Attack, Battle, Combatant, Defend, Points, Pools, Profile};
 use crate::ids::{AttackId, ProfileId};
 use crate::notation::Feet;
 use crate::rules::Shot;
@@ -138,13 +139,14 @@ impl<'b> Planner<'b> {
         else {
             return 1.0;
         };
-        let bonus = self.foe.profile.fresh.condition.strike_bonus(attack);
-        let landing = |state: &Combatant| {
-            let defense = Defender { rules: &self.battle.rules, sheet: &own.sheet, state, attack, distance }.free();
-            let hits = (1..=20).filter_map(|natural| attack.hit(natural, bonus));
-            f64::from(hits.map(|hit| 20 - hit.faces_against(defense)).sum::<i32>())
+        let prospect = Prospect { battle: self.battle, attacker: self.foe.profile, attack, target: own };
+        let landing = |state: &Combatant| -> f64 {
+            let hits = prospect.hits(distance, state).into_iter();
+            hits.map(|(foreseen, share)| share * f64::from(20 - foreseen.hit.faces_against(foreseen.free))).sum()
         };
-        landing(&Combatant { has_given_up_parry: true, ..own.fresh }) / landing(&own.fresh)
+        // Under some formulas, nothing lands either way.
+        let price = landing(&Combatant { has_given_up_parry: true, ..own.fresh }) / landing(&own.fresh);
+        if price.is_finite() { price } else { 1.0 }
     }
 
     fn ranked(&self, distance: Feet) -> Vec<AttackId> {
@@ -184,9 +186,8 @@ impl<'b> Planner<'b> {
         let threat =
             self.foe.best_attack(self.battle.encounter.distance).or_else(|| self.foe.best_attack(Feet::MELEE_REACH));
         let Some((attack, _)) = threat else { return false };
-        let life = |field: Points| {
-            self.thoroughness.attacks_to_down(rules, self.foe.profile, attack, own, Pools { field, ..own.fresh.pools })
-        };
+        let prospect = Prospect { battle: self.battle, attacker: self.foe.profile, attack, target: own };
+        let life = |field: Points| self.thoroughness.attacks_to_down(prospect, Pools { field, ..own.fresh.pools });
         let effort = self.own.efforts.iter().copied().fold(f64::INFINITY, f64::min);
         life(Points::from(field.mdc) * rules.mdc_ratio) / life(0) > 1.0 + f64::from(field.actions) / effort
     }

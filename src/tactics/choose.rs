@@ -109,7 +109,7 @@ pub fn is_to_flee(fight: &Fight<'_>, fighter: FighterId) -> bool {
 /// Whether field, main armor and body together are under the fighter's `flee_below`.
 #[inline]
 pub fn is_too_hurt_to_stay(profile: &Profile, state: &Combatant) -> bool {
-    let most = profile.protection.field + profile.protection.armor + state.hp_most + state.sdc_most;
+    let most = state.total_when_whole(&profile.protection);
     state.pools.total() * 100 < most * Points::from(profile.sheet.tactics.flee_below)
 }
 

@@ -5,6 +5,7 @@
 use super::Playbook;
 use super::by_distance::ByDistance;
 use super::estimate::HOPELESS;
+use super::prospect::{ForeseenHit, Prospect};
 use crate::combat::{Attack, Battle, Defend, Defender, Profile};
 use crate::ids::{AttackId, ProfileId};
 use crate::notation::Feet;
@@ -31,7 +32,12 @@ impl DefensePlan {
     pub(super) fn at_each_distance(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> ByDistance<Self> {
         let plans = [playbook.attack_plan(own, foe), playbook.attack_plan(foe, own)];
         let close = Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge).into_iter().chain([Feet::MELEE_REACH]);
-        let edges = plans.iter().flat_map(|plan| plan.attacks.edges()).chain(close);
+        let formulas = playbook.battle.rules.formulas.hook_formulas();
+        // A formula may change at a distance that it names, or just past it.
+        let named =
+            formulas.flat_map(|step| &step.formula.reads.distances).filter_map(|&feet| i32::try_from(feet).ok());
+        let named = named.take(MOST_NAMED_DISTANCES).flat_map(|feet| [Feet(feet), Feet(feet.saturating_sub(1))]);
+        let edges = plans.iter().flat_map(|plan| plan.attacks.edges()).chain(close).chain(named);
         ByDistance::new(edges, playbook.battle.encounter.distance, |distance| Self::new(playbook, own, foe, distance))
     }
 
@@ -71,7 +77,7 @@ impl DefensePlan {
         let faces = defense_faces(battle, attacker, attack, defender, distance);
         let harm = playbook.worth_by_die(foe, own, incoming);
         let harm_of = |weight: &dyn Fn(&Faces) -> i32| {
-            faces.iter().map(|faces| harm[faces.natural] * f64::from(weight(faces))).sum::<f64>()
+            faces.iter().map(|faces| harm[faces.natural] * f64::from(weight(faces)) * faces.share).sum::<f64>()
         };
         let taken = harm_of(&|faces| 20 - faces.free);
 
@@ -87,7 +93,7 @@ impl DefensePlan {
         let weight = rounds.powi(2) / (rounds.powi(2) + (SHORT_FIGHT * (1.0 - 1.0 / actions)).powi(2));
         let merit = |price: i32| {
             let gain = |faces: &Faces| Some(faces.paid - faces.free).filter(|&gain| gain >= price);
-            let dodges = strikes * faces.iter().filter_map(gain).count() as f64 / 20.0;
+            let dodges = strikes * hits_among(faces.iter().filter(|faces| gain(faces).is_some())) / 20.0;
             let saved = harm_of(&|faces| gain(faces).unwrap_or(0));
             if dodges > MOST_DODGING * actions { 0.0 } else { race(actions - weight * dodges, taken - saved) }
         };
@@ -99,10 +105,10 @@ impl DefensePlan {
             return Self { dodge_price, strikes_back: None };
         }
         let own_faces = defense_faces(battle, defender, own_attack, attacker, distance);
-        let landing = own_faces.iter().map(|faces| f64::from(20 - faces.free)).sum::<f64>();
-        let unparried = 20.0 * own_faces.len() as f64 / landing;
+        let landing = own_faces.iter().map(|faces| f64::from(20 - faces.free) * faces.share).sum::<f64>();
+        let unparried = 20.0 * hits_among(own_faces.iter()) / landing;
         // Ordinary attacks use up some of the round's actions before the hits to answer come.
-        let hits = strikes * faces.len() as f64 / 20.0;
+        let hits = strikes * hits_among(faces.iter()) / 20.0;
         let answered = actions * hits / (hits + actions);
         let sooner = 1.0 + HEAD_START * answered / actions / rounds.max(1.0);
         let harm = taken + (harm_of(&|_| 20) - taken) * answered / hits;
@@ -111,6 +117,7 @@ impl DefensePlan {
     }
 }
 
+const MOST_NAMED_DISTANCES: usize = 16;
 /// In a fight of about this many rounds, half of the actions paid for dodges are never missed.
 const SHORT_FIGHT: f64 = 0.5;
 /// Striking back lands a blow about this many rounds sooner than waiting for one's turn.
@@ -123,6 +130,12 @@ struct Faces {
     natural: usize,
     free: i32,
     paid: i32,
+    /// Of that die's rolls; under 1 only where formulas roll dice.
+    share: f64,
+}
+
+fn hits_among<'f>(faces: impl Iterator<Item = &'f Faces>) -> f64 {
+    faces.map(|faces| faces.share).sum()
 }
 
 fn defense_faces(
@@ -132,19 +145,20 @@ fn defense_faces(
     defender: &Profile,
     distance: Feet,
 ) -> Vec<Faces> {
-    let defenses = Defender { rules: &battle.rules, sheet: &defender.sheet, state: &defender.fresh, attack, distance };
-    let free = defenses.free().filter(|_| defender.sheet.tactics.defend != Defend::None);
-    let hits = (1..=20).filter_map(|natural| attack.hit(natural, attacker.fresh.condition.strike_bonus(attack)));
-    hits.map(|hit| Faces {
+    let faces = |(ForeseenHit { hit, free, paid }, share): (ForeseenHit, f64)| Faces {
         natural: hit.natural as usize,
-        free: hit.faces_against(free),
-        paid: hit.faces_against(defenses.paid()),
-    })
-    .collect()
+        free: hit.faces_against(free.filter(|_| defender.sheet.tactics.defend != Defend::None)),
+        paid: hit.faces_against(paid),
+        share,
+    };
+    let prospect = Prospect { battle, attacker, attack, target: defender };
+    prospect.hits(distance, &defender.fresh).into_iter().map(faces).collect()
 }
 
 /// The share of its points that a fighter regenerates in a round.
 fn regrowth(profile: &Profile) -> f64 {
-    let most = profile.sheet.body.hp.max() as f64 + profile.sheet.armor.map_or(0.0, |armor| f64::from(armor.left));
+    let body = &profile.sheet.body;
+    let most = f64::from(body.hp_change.of(body.hp.max() as i32))
+        + profile.sheet.armor.map_or(0.0, |armor| f64::from(armor.left));
     profile.regeneration.as_ref().map_or(0.0, |totals| totals.mean().max(0.0) / most)
 }

@@ -4,6 +4,7 @@ use typed_index_collections::TiVec;
 
 use super::Playbook;
 use super::estimate::HOPELESS;
+use super::prospect::Prospect;
 use crate::combat::{Ammo, Attack, Profile};
 use crate::ids::{AttackId, ProfileId, WeaponId};
 
@@ -51,8 +52,9 @@ fn effort(playbook: &Playbook, attacker: &Profile, attack: &Attack, target: &Pro
     let foes = battle.sides[target.side].len() as f64;
     let spacing = battle.encounter.sides[target.side].spacing;
     let neighbors = attack.blast.map_or(0.0, |radius| f64::from(2 * (radius.0 / spacing.0.max(1))).min(foes - 1.0));
-    let attacks = playbook.thoroughness.attacks_to_down(&battle.rules, attacker, attack, target, target.fresh.pools)
-        / (1.0 + neighbors / 2.0);
+    let attacks =
+        playbook.thoroughness.attacks_to_down(Prospect { battle, attacker, attack, target }, target.fresh.pools)
+            / (1.0 + neighbors / 2.0);
     let actions = attacks * f64::from(attack.actions);
     let Some(payload) = weapon.payload.filter(|_| attack.shots > 0) else { return Effort { actions, lasts: 1.0 } };
 

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::prospect::{Prospect, damage_formulas, each_outcome, lucks, read_the_die};
 use crate::combat::{
-    Attack, Barrier, Blow, Defend, Defender, Defense, DefenseKind, Hit, Passage, Points, Pools, Profile, Silent,
+    Barrier, Blow, DefenseKind, Facts, Hit, Passage, Points, Pools, Referee, Silent, StrikeRoll, Taken,
 };
-use crate::dice::Distribution;
-use crate::rules::Rules;
+use crate::dice::{Distribution, Foreseen};
 
 /// An estimate this high means that the attack can never down the target.
 pub const HOPELESS: f64 = 1e9;
@@ -24,21 +24,37 @@ const BODY: usize = 3;
 
 /// A hit that is not stopped.
 #[derive(Clone, Copy)]
-struct Landing {
-    hit: Hit,
+struct Landing<'a> {
+    blow: Blow<'a>,
     weapons: u8,
     chance: f64,
+    /// Of its natural die's rolls, those that give this hit.
+    share: f64,
 }
 
-pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile, start: Pools) -> f64 {
-    let mut estimator = estimator(rules, attacker, attack, target, start);
-    estimator.attacks_from(estimator.first()) / f64::from(attack.rolls)
+/// All that decides what a landing does to some pools.
+#[derive(Clone, Copy, PartialEq)]
+struct Way {
+    /// As the rules give it, before any formula.
+    passage: Passage,
+    weapons: u8,
+    /// These two only if formulas could read them.
+    is_critical: bool,
+    hit_and_margin: Option<(Hit, i32)>,
+}
+
+/// The field, armor, helmet and body that a landing may leave, each with its chance.
+type Results = Vec<([Points; 4], f64)>;
+
+pub fn attacks_to_down(prospect: Prospect<'_>, start: Pools) -> f64 {
+    let mut estimator = estimator(prospect, start);
+    estimator.attacks_from(estimator.first()) / f64::from(prospect.attack.rolls)
 }
 
 /// For each natural die, how much its hit shortens the target's life, over a whole fight. Only the
 /// proportions mean anything.
-pub fn worth_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile) -> [f64; 21] {
-    let mut estimator = estimator(rules, attacker, attack, target, target.fresh.pools);
+pub fn worth_by_die(prospect: Prospect<'_>) -> [f64; 21] {
+    let mut estimator = estimator(prospect, prospect.target.fresh.pools);
     let mut worth = [0.0; 21];
     // Pools only fall, so the greatest state left has had all its visitors.
     let mut arrivals = BTreeMap::from([(estimator.first(), 1.0)]);
@@ -52,47 +68,33 @@ pub fn worth_by_die(rules: &Rules, attacker: &Profile, attack: &Attack, target: 
             *arrivals.entry(next).or_default() += arrived * chance / leaves;
         }
         // Neighboring dice mostly take the same way in, and so do the same worth.
-        let mut last: Option<(Passage, f64)> = None;
-        for Landing { hit, .. } in estimator.hits.clone() {
-            let passage = target.protection.passage(rules, &estimator.pools(state), attack, &hit);
+        let mut last: Option<(Way, f64)> = None;
+        for landing in estimator.hits.clone() {
+            let single = Landing { weapons: 1, chance: 1.0, ..landing };
+            let way = estimator.way(&estimator.pools(state), &single);
             let saved = match last {
-                Some((known, saved)) if known == passage => saved,
-                _ => estimator.attacks_saved(state, hit),
+                Some((known, saved)) if known == way => saved,
+                _ => estimator.attacks_saved(state, single),
             };
-            last = Some((passage, saved));
-            worth[hit.natural as usize] += arrived / leaves * saved.max(0.0);
+            last = Some((way, saved));
+            worth[landing.blow.hit.natural as usize] += arrived / leaves * saved.max(0.0) * landing.share;
         }
     }
     worth
 }
 
-/// The defense that an attacker counts on meeting.
-pub fn expected_defense(rules: &Rules, attack: &Attack, target: &Profile) -> Option<Defense> {
-    let defender = Defender { rules, sheet: &target.sheet, state: &target.fresh, attack, distance: attack.up_to };
-    match target.sheet.tactics.defend {
-        Defend::None => None,
-        Defend::Always => defender.free().or(defender.paid()),
-        Defend::Free | Defend::Auto | Defend::Simultaneous => defender.free(),
-    }
-}
-
-fn estimator<'a>(
-    rules: &'a Rules,
-    attacker: &Profile,
-    attack: &'a Attack,
-    target: &'a Profile,
-    start: Pools,
-) -> Estimator<'a> {
-    let defense = expected_defense(rules, attack, target);
-    let bonus = attacker.fresh.condition.strike_bonus(attack);
-    let is_parry = defense.is_some_and(|defense| defense.kind == DefenseKind::Parry);
-    let mut hits: Vec<Landing> = Vec::new();
-    for hit in (1..=20).filter_map(|natural| attack.hit(natural, bonus)) {
-        let defended = f64::from(hit.faces_against(defense)) / 20.0;
+fn estimator(prospect: Prospect<'_>, start: Pools) -> Estimator<'_> {
+    let Prospect { battle, attack, target, .. } = prospect;
+    let rules = &*battle.rules;
+    let mut hits: Vec<Landing<'_>> = Vec::new();
+    for (foreseen, share) in prospect.hits(attack.up_to, &target.fresh) {
+        let defense = prospect.expected_defense(&foreseen);
+        let defended = f64::from(foreseen.hit.faces_against(defense)) / 20.0;
+        let blow = prospect.blow(&foreseen);
         let weapons = if attack.is_paired() { 2 } else { 1 };
-        hits.push(Landing { hit, weapons, chance: (1.0 - defended) / 20.0 });
-        if attack.is_paired() && is_parry {
-            hits.push(Landing { hit, weapons: 1, chance: defended / 20.0 });
+        hits.push(Landing { blow, weapons, chance: share * (1.0 - defended) / 20.0, share });
+        if attack.is_paired() && defense.is_some_and(|defense| defense.kind == DefenseKind::Parry) {
+            hits.push(Landing { blow, weapons: 1, chance: share * defended / 20.0, share });
         }
     }
     let is_called = attack.called_needs.is_some() && start.helmet > 0;
@@ -107,12 +109,12 @@ fn estimator<'a>(
         grid(Barrier::Body, start.sdc + start.hp, if is_bare { 12 } else { 3 }),
     ];
 
-    let damage_bonus = attacker.fresh.condition.damage_bonus;
+    let mut formulas = damage_formulas(&rules.formulas);
     Estimator {
-        rules,
-        attack,
-        target,
-        damage_bonus,
+        prospect,
+        lucks: lucks(formulas.clone()),
+        formulas_read_die: read_the_die(formulas.clone()),
+        has_formulas: formulas.next().is_some(),
         hits,
         totals: sample(&attack.totals),
         grids,
@@ -154,11 +156,12 @@ fn sample(totals: &Distribution) -> Vec<(i32, f64)> {
 }
 
 struct Estimator<'a> {
-    rules: &'a Rules,
-    attack: &'a Attack,
-    target: &'a Profile,
-    damage_bonus: i32,
-    hits: Vec<Landing>,
+    prospect: Prospect<'a>,
+    /// Of those that bear on damage.
+    has_formulas: bool,
+    formulas_read_die: bool,
+    lucks: &'static [Foreseen],
+    hits: Vec<Landing<'a>>,
     totals: Vec<(i32, f64)>,
     grids: [Vec<Points>; 4],
     known: FxHashMap<State, f64>,
@@ -170,8 +173,9 @@ impl Estimator<'_> {
     }
 
     fn pools(&self, state: State) -> Pools {
-        let [field, armor, helmet, hp] = [0, 1, 2, 3].map(|pool| self.grids[pool][usize::from(state[pool])]);
-        Pools { field, armor, helmet, sdc: 0, hp }
+        let [field, armor, helmet, body] = [0, 1, 2, 3].map(|pool| self.grids[pool][usize::from(state[pool])]);
+        let hp = body.min(self.prospect.target.fresh.pools.hp);
+        Pools { field, armor, helmet, sdc: body - hp, hp }
     }
 
     fn attacks_from(&mut self, state: State) -> f64 {
@@ -192,41 +196,74 @@ impl Estimator<'_> {
         attacks
     }
 
-    /// How many fewer attacks it takes after one weapon lands a hit.
-    fn attacks_saved(&mut self, state: State, hit: Hit) -> f64 {
+    /// How many fewer attacks it takes after a certain landing.
+    fn attacks_saved(&mut self, state: State, landing: Landing<'_>) -> f64 {
         let before = self.attacks_from(state);
-        let moves = self.moves(state, &[Landing { hit, weapons: 1, chance: 1.0 }]);
+        let moves = self.moves(state, &[landing]);
         moves.into_iter().map(|(next, chance)| chance * (before - self.attacks_from(next))).sum()
     }
 
+    fn way(&self, pools: &Pools, Landing { blow, weapons, .. }: &Landing<'_>) -> Way {
+        let Prospect { battle, attack, target, .. } = self.prospect;
+        Way {
+            passage: target.protection.passage(&battle.rules, pools, attack, &blow.hit, &mut Silent),
+            weapons: *weapons,
+            is_critical: self.has_formulas && blow.hit.is_critical,
+            hit_and_margin: self.formulas_read_die.then_some((blow.hit, blow.margin)),
+        }
+    }
+
+    fn results(&self, before: Pools, Landing { blow, weapons, .. }: &Landing<'_>) -> Results {
+        let Prospect { attack, target, .. } = self.prospect;
+        let scene = self.prospect.scene(attack.up_to, &target.fresh);
+        let roll = StrikeRoll { natural: blow.hit.natural, total: blow.hit.total, hit: Some(blow.hit) };
+        let mut results: Results = Vec::with_capacity(self.totals.len());
+        for &(total, share) in &self.totals {
+            let land = |dice: &mut Foreseen| {
+                let referee = &mut Referee { scene, dice, observer: &mut Silent };
+                let mut after = before;
+                let mut taken = Taken::default();
+                for _ in 0..*weapons {
+                    taken += target.protection.take(scene.rules, &mut after, blow, total, |_| total, referee);
+                }
+                after.lose(Barrier::Body, taken.to_body);
+                if self.has_formulas {
+                    let facts = Facts { pools: Some(after), ..roll.facts(Some(taken)) };
+                    after.lose(Barrier::Body, scene.damage_from_triggers(facts, dice));
+                }
+                Barrier::ALL.map(|barrier| after.left(barrier).max(0))
+            };
+            each_outcome(self.lucks, land, |after, luck| results.push((after, share * luck)));
+        }
+        results
+    }
+
     /// The other states that one of some hits leads to, with their chances.
-    fn moves(&self, state: State, hits: &[Landing]) -> Vec<(State, f64)> {
+    fn moves(&self, state: State, hits: &[Landing<'_>]) -> Vec<(State, f64)> {
         let before = self.pools(state);
-        let protection = &self.target.protection;
-        let mut alike: Vec<(Passage, Landing)> = Vec::new();
+        // Ways that only formulas tell apart are joined if they come to the same.
+        let mut alike: Vec<(Way, Results, f64)> = Vec::new();
+        let mut joined: Vec<(Way, usize)> = Vec::new();
         for landing in hits {
-            let passage = protection.passage(self.rules, &before, self.attack, &landing.hit);
-            match alike.iter_mut().find(|(way, known)| *way == passage && known.weapons == landing.weapons) {
-                Some((_, known)) => known.chance += landing.chance,
-                None => alike.push((passage, *landing)),
-            }
+            let way = self.way(&before, landing);
+            let index = joined.iter().find(|(known, _)| *known == way).map(|&(_, index)| index).unwrap_or_else(|| {
+                let results = self.results(before, landing);
+                let is_same = |(known, its_results, _): &(Way, Results, f64)| {
+                    known.passage == way.passage && known.weapons == way.weapons && *its_results == results
+                };
+                let index = alike.iter().position(is_same).unwrap_or(alike.len());
+                if index == alike.len() {
+                    alike.push((way, results, 0.0));
+                }
+                joined.push((way, index));
+                index
+            });
+            alike[index].2 += landing.chance;
         }
         let mut moves: Vec<(State, f64)> = Vec::new();
-        for (_, Landing { hit, weapons, chance }) in alike {
-            let damage_bonus = self.damage_bonus;
-            let blow = Blow { attack: self.attack, hit, damage_bonus, has_second_weapon: false, is_halved: false };
-            for &(total, share) in &self.totals {
-                let mut after = before;
-                for _ in 0..weapons {
-                    after.hp -= protection.take(self.rules, &mut after, &blow, total, || total, &mut Silent);
-                }
-                self.spread(
-                    &[after.field, after.armor, after.helmet, after.hp.max(0)],
-                    state,
-                    0,
-                    chance * share,
-                    &mut moves,
-                );
+        for (_, results, chance) in alike {
+            for (after, share) in results {
+                self.spread(&after, state, 0, chance * share, &mut moves);
             }
         }
         moves.retain(|&(next, chance)| next != state && chance > 0.0);

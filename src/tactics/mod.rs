@@ -1,8 +1,8 @@
 //! The choices that a fight asks for: as a sheet names them, or `auto`.
 //!
 //! `choose` answers each one. For `auto` it follows plans, which are fixed functions of two profiles,
-//! the distance and the rules. `estimate` says how many attacks it takes to down a target, and `effort`
-//! how many actions. From those, `attack_plan` ranks what to do with an action, and `defense_plan`
+//! the distance and the rules. A `prospect` is one attack as it is foreseen, under any formulas. `estimate`
+//! says how many it takes to down a target, and `effort` how many actions. From those, `attack_plan` ranks what to do with an action, and `defense_plan`
 //! prices a dodge. A `Playbook` keeps them all. For a very large battle, `thoroughness` has them made roughly.
 
 mod attack_plan;
@@ -13,6 +13,7 @@ mod effort;
 mod estimate;
 mod named;
 mod playbook;
+mod prospect;
 mod rough;
 mod thoroughness;
 

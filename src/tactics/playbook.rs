@@ -8,6 +8,7 @@ use typed_index_collections::{TiSlice, TiVec};
 use super::attack_plan::AttackPlan;
 use super::by_distance::ByDistance;
 use super::named::Straying;
+use super::prospect::Prospect;
 use super::{DefensePlan, Thoroughness, effort, estimate};
 use crate::combat::{Attack, Battle, Defend, Defender, Fight};
 use crate::ids::{AttackId, ProfileId};
@@ -66,9 +67,8 @@ impl Playbook {
         let attacker = &self.battle.profiles[own];
         let target = &self.battle.profiles[foe];
         let all = matchup.worth.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
-        let rules = &self.battle.rules;
-        all[attack]
-            .get_or_init(|| self.thoroughness.worth_by_die(rules, attacker, &attacker.attacks[attack], target).into())
+        let prospect = Prospect { battle: &self.battle, attacker, attack: &attacker.attacks[attack], target };
+        all[attack].get_or_init(|| self.thoroughness.worth_by_die(prospect).into())
     }
 
     pub fn attack_plan(&self, own: ProfileId, foe: ProfileId) -> &AttackPlan {

@@ -1,28 +1,39 @@
-//! A quick stand-in for `estimate`: each barrier's points over the mean loss to an attack. It ignores armor ratings.
+//! A quick stand-in for `estimate`: each barrier's points over the mean loss to an attack. It ignores armor ratings,
+//! what overflows, and triggers.
 
-use super::estimate::{HOPELESS, expected_defense};
-use crate::combat::{Attack, Barrier, Blow, Points, Pools, Profile};
-use crate::rules::Rules;
+use super::estimate::HOPELESS;
+use super::prospect::Prospect;
+use crate::combat::{Barrier, Facts, Hooks, Passage, Pools, Referee, Silent};
+use crate::dice::{D10, Foreseen};
+use crate::rules::Hook;
 
 /// The weight of the dice's highest total, which may be the only one that makes a whole M.D. point.
 const HIGHEST: f64 = 0.01;
 
-pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, target: &Profile, pools: Pools) -> f64 {
-    let defense = expected_defense(rules, attack, target);
-    let blows = || (1..=20).filter_map(|natural| Blow::of(attack, &attacker.fresh.condition, natural));
+pub fn attacks_to_down(prospect: Prospect<'_>, pools: Pools) -> f64 {
+    let Prospect { attack, target, .. } = prospect;
+    let scene = prospect.scene(attack.up_to, &target.fresh);
+    let hits = prospect.hits(attack.up_to, &target.fresh);
     let dice = &attack.totals.dice;
-    let totals = [((dice.min() + dice.max()) / 2, 1.0 - HIGHEST), (dice.max(), HIGHEST)];
+    let highest = dice.highest(D10::OneToTen);
+    let totals = [((dice.min() + highest) / 2, 1.0 - HIGHEST), (highest, HIGHEST)];
     let weapons = if attack.is_paired() { 2.0 } else { 1.0 };
 
     let attacks_through = |barrier: Barrier| {
+        let referee = &mut Referee { scene, dice: &mut { Foreseen::MEDIAN }, observer: &mut Silent };
+        let facts = || Facts { barrier: Some(barrier), pools: Some(pools), ..Facts::default() };
         let left = pools.left(barrier);
         let mut mean_loss = 0.0;
-        for blow in blows() {
-            let chance = f64::from(20 - blow.hit.faces_against(defense)) / 400.0;
+        for (foreseen, share) in &hits {
+            let blow = prospect.blow(foreseen);
+            let chance = share * f64::from(20 - blow.hit.faces_against(prospect.expected_defense(foreseen))) / 400.0;
+            let held =
+                Passage { barrier, past: None, is_to_head: false, multiplier: blow.hit.multiplier, pierces: false };
             for (total, weight) in totals {
-                let points = blow.normal(rules, total as i32) * Points::from(blow.hit.multiplier);
-                let loss = target.protection.loss(rules, barrier, attack.unit, points).min(left);
-                mean_loss += chance * weight * loss as f64;
+                let points = blow.points(scene.rules, total as i32, &held, &pools, referee);
+                let loss =
+                    referee.ask(Hook::Loss, target.protection.loss(scene.rules, barrier, attack.unit, points), facts);
+                mean_loss += chance * weight * loss.min(left) as f64;
             }
         }
         if mean_loss > 0.0 { left as f64 / (mean_loss * weapons) } else { HOPELESS * f64::from(attack.rolls) }
@@ -32,7 +43,10 @@ pub fn attacks_to_down(rules: &Rules, attacker: &Profile, attack: &Attack, targe
     barriers.map(attacks_through).sum::<f64>() / f64::from(attack.rolls)
 }
 
-pub fn worth_by_die(attacker: &Profile, attack: &Attack) -> [f64; 21] {
-    let blow = |natural: usize| Blow::of(attack, &attacker.fresh.condition, natural as i32);
-    std::array::from_fn(|natural| blow(natural).map_or(0.0, |blow| f64::from(blow.hit.multiplier)))
+pub fn worth_by_die(prospect: Prospect<'_>) -> [f64; 21] {
+    let mut worth = [0.0; 21];
+    for (foreseen, share) in prospect.hits(prospect.attack.up_to, &prospect.target.fresh) {
+        worth[foreseen.hit.natural as usize] += share * f64::from(foreseen.hit.multiplier);
+    }
+    worth
 }

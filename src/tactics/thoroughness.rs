@@ -2,11 +2,12 @@
 
 use typed_index_collections::TiVec;
 
+use super::prospect::{Prospect, damage_formulas, lucks, read_the_die};
 use super::{estimate, rough};
 use crate::combat::{Attack, Battle, Pools, Profile};
 use crate::ids::{ProfileId, SideId};
 use crate::notation::Unit;
-use crate::rules::Rules;
+use crate::rules::Formulas;
 
 /// In plain estimates, each of which takes some microseconds.
 const MOST_WORK: u64 = 250_000;
@@ -41,7 +42,8 @@ impl Thoroughness {
             }
             work
         };
-        if SideId::BOTH.map(work_of).iter().sum::<u64>() <= MOST_WORK { Self::Full } else { Self::Rough }
+        let work = SideId::BOTH.map(work_of).iter().sum::<u64>() * burden(&battle.rules.formulas);
+        if work <= MOST_WORK { Self::Full } else { Self::Rough }
     }
 
     /// For each profile, the one that its foes plan against in its place.
@@ -70,31 +72,26 @@ impl Thoroughness {
     }
 
     /// The expected number of attacks that it takes to down a target with these pools.
-    pub(super) fn attacks_to_down(
-        self,
-        rules: &Rules,
-        attacker: &Profile,
-        attack: &Attack,
-        target: &Profile,
-        pools: Pools,
-    ) -> f64 {
+    pub(super) fn attacks_to_down(self, prospect: Prospect<'_>, pools: Pools) -> f64 {
         match self {
-            Self::Full => estimate::attacks_to_down(rules, attacker, attack, target, pools),
-            Self::Rough => rough::attacks_to_down(rules, attacker, attack, target, pools),
+            Self::Full => estimate::attacks_to_down(prospect, pools),
+            Self::Rough => rough::attacks_to_down(prospect, pools),
         }
     }
 
     /// For each natural die, in proportion, how much its hit shortens the target's life.
-    pub(super) fn worth_by_die(
-        self,
-        rules: &Rules,
-        attacker: &Profile,
-        attack: &Attack,
-        target: &Profile,
-    ) -> [f64; 21] {
+    pub(super) fn worth_by_die(self, prospect: Prospect<'_>) -> [f64; 21] {
         match self {
-            Self::Full => estimate::worth_by_die(rules, attacker, attack, target),
-            Self::Rough => rough::worth_by_die(attacker, attack),
+            Self::Full => estimate::worth_by_die(prospect),
+            Self::Rough => rough::worth_by_die(prospect),
         }
     }
+}
+
+/// How many plain estimates one takes under some formulas. A few short ones count for nothing, so that they
+/// never make a battle's tactics rough.
+fn burden(formulas: &Formulas) -> u64 {
+    let dice_told_apart = if read_the_die(damage_formulas(formulas)) { 8 } else { 1 };
+    let length: usize = formulas.rules.iter().map(|rule| rule.text.len()).sum();
+    (dice_told_apart * lucks(damage_formulas(formulas)).len() * (1 + length / 500) / 4).max(1) as u64
 }

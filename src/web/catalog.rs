@@ -59,7 +59,7 @@ pub fn catalog(files: &Files) -> Json {
     json!({
         "fighters": of_kind(Kind::Fighters).chain(shelf("Library", Shelf::Fighters)).chain(shelf("Parties", Shelf::Parties)).filter_map(party).collect::<Json>(),
         "scenarios": of_kind(Kind::Scenario).chain(shelf("Encounters", Shelf::Encounters)).chain(shelf("Duels", Shelf::Duels)).filter_map(scenario).collect::<Json>(),
-        "layers": shelf("Built in", Shelf::Rules).chain(of_kind(Kind::Layer)).filter_map(layer).collect::<Json>(),
+        "layers": shelf("Built in", Shelf::Rules).chain(of_kind(Kind::Layer)).chain(shelf("House rules", Shelf::HouseRules)).filter_map(layer).collect::<Json>(),
         "weapons": gear(Shelf::Weapons, |node| WeaponFile::from_node(node).ok().map(|weapon| weapon.write())),
         "armor": gear(Shelf::Armor, |node| ArmorFile::from_node(node).ok().map(|armor| armor.write())),
         "schemas": { "scenario": ScenarioFile::schema(), "settings": Settings::schema() },

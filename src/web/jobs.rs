@@ -179,7 +179,7 @@ fn files_of(study: &Study) -> Json {
             .map(|(key, value)| (key.clone(), value.clone()))
             .collect();
         let edition = if stack.sources.values().any(|layer| layer == "classic") { "classic" } else { "ultimate" };
-        json!({ "rules": stack.name, "settings": settings, "sources": stack.sources, "layer": to_toml(&json!({ "description": stack.name, "includes": [edition], "rules": own })) })
+        json!({ "rules": stack.name, "settings": settings, "sources": stack.sources, "layer": stack.as_layer_file(json!({ "description": stack.name, "includes": [edition], "rules": own })) })
     };
     json!({ "file": group.document.argument, "scenario": to_toml(&scenario), "stacks": group.stacks.iter().map(stack).collect::<Json>() })
 }

@@ -150,3 +150,34 @@ fn a_gun_with_no_range_is_warned_of() {
         scratch.expect(line, 0, "\"Zapper\" has no range, so it is a melee weapon and never uses its payload");
     }
 }
+
+#[test]
+fn creatures_that_lose_very_different_points_get_rows_of_their_own() {
+    let scratch = Scratch::new();
+    let sides = against_raiders("from = 'veteran', tactics = { target = 'focus' }", 4);
+    scratch.write("brutes.toml", &sides.replace("from = 'raider'", "from = 'brute', mdc = 400"));
+    let page = scratch.expect("run brutes.toml --trials 2000 --format markdown", 0, "| Brute 1 |");
+    assert!(page.contains("Brute 2 to 4, each"), "{page}");
+}
+
+#[test]
+fn solve_gives_no_advice_that_its_trials_do_not_support() {
+    let scratch = Scratch::new();
+    let unmoved = "solve patrol --vary Trooper.Trooper.horror_save=0..4 --goal Trooper.win>=99% --trials 500";
+    scratch.expect(unmoved, 0, "Vary something else");
+    let one_trial = "solve road-ambush --vary Raiders.Raider.count=1..12 --goal Party.deaths<=0.5 --trials 1";
+    assert!(!scratch.expect(one_trial, 0, "").contains("monotonic"));
+    assert_eq!(scratch.json(one_trial)["solution"]["is_confirmed"], false);
+    let certain = "solve lead-against-armor --vary max_rounds=1..3 --goal timeout>=100% --trials 50";
+    scratch.expect(certain, 0, "No number of trials can show");
+}
+
+#[test]
+fn a_gun_is_known_by_any_word_of_its_name() {
+    let scratch = Scratch::new();
+    for (name, is_gun) in [("Laser pistol Mk 2", true), ("Rifle (worn)", true), ("Pistols", true), ("Shogun", false)] {
+        let fighter = format!("name = 'Ann', hp = 9, weapon = {{ name = '{name}', damage = '1D6 M.D.' }}");
+        scratch.write("gun.toml", &against_raiders(&fighter, 1));
+        assert_eq!(scratch.run("tactics gun.toml --trials 10").err.contains("has no range"), is_gun, "{name}");
+    }
+}

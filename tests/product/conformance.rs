@@ -6,10 +6,14 @@ use megaduel::{Comparison, Row};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/conformance");
 /// The other groups need rules that megaduel does not have yet.
-const GROUPS: [&str; 4] = ["core/", "ranged/", "wounds/", "groups/"];
+const GROUPS: [&str; 5] = ["core/", "ranged/", "wounds/", "groups/", "formulas/"];
 
 fn play(case: &str, rules: &str, trials: u64) -> Vec<Row> {
-    Comparison::of(format!("{CASES}/{case}.toml")).rules(rules).trials(trials).run().unwrap()
+    Comparison::of(format!("{CASES}/{case}.toml"))
+        .rules(rules.replace("layers/", &format!("{CASES}/layers/")))
+        .trials(trials)
+        .run()
+        .unwrap()
 }
 
 #[test]
@@ -29,7 +33,7 @@ fn every_figure_is_within_five_standard_errors_of_its_reference() {
         let allowed = 5.0 * error.hypot((row.high.unwrap() - row.low.unwrap()) / 3.92) + 1e-4 * expected.max(1.0);
         assert!((row.value.unwrap() - expected).abs() <= allowed, "{record:?}: {:?}", row.value);
     }
-    assert_eq!(runs.len(), 47);
+    assert_eq!(runs.len(), 66);
 }
 
 #[test]

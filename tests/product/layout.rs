@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each may use only those before it.
-const MODULES: [&str; 21] = [
+const MODULES: [&str; 22] = [
     "ids",
     "limits",
     "words",
@@ -13,6 +13,7 @@ const MODULES: [&str; 21] = [
     "notation",
     "input",
     "builtin",
+    "formula",
     "rules",
     "combat",
     "aftermath",

@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod conformance;
 mod gate;
+mod house_rules;
 mod interruptions;
 mod layout;
 mod output;

@@ -1,6 +1,8 @@
 //! The rules, with scripted dice. Expected figures are written out here, never read from the layers.
 
 mod damage;
+mod formulas;
+mod house_rules;
 mod initiative;
 mod options;
 mod round;
@@ -21,7 +23,8 @@ pub const SWORD: &str = "hp=20;weapon={damage='3D6'}";
 pub const NO_DEFENSE: &str = "tactics={defend='none'}";
 
 pub fn playbook(rules: &str, text: &str) -> Playbook {
-    Playbook::new(&Battle::new(&document(text).scenario.fights[0], 0, &stack(rules).rules).into())
+    let rules = stack(rules).rules;
+    Playbook::new(&Battle::new(&document(text).under(&rules).unwrap().fights[0], 0, &rules).into())
 }
 
 pub fn battle(rules: &str, top: &str, ann: &str, bo: &str) -> Playbook {

@@ -104,7 +104,7 @@ impl Kernel<'_> {
         let roll = |roll: Roll| blow.attack.totals.total_for(words.word_for(roll));
         let rolled = roll(Roll::Damage);
         let to_body =
-            protection.take(&self.battle.rules, &mut pools, &blow, rolled, || roll(Roll::Pierce), &mut Silent);
+            protection.take(&self.battle.rules, &mut pools, &blow, rolled, |_| roll(Roll::Pierce), &mut Silent).to_body;
         for (barrier, points) in self.lanes.barriers.iter_mut().zip([pools.field, pools.armor, pools.helmet]) {
             barrier[target].0[lane] = points as i32;
         }

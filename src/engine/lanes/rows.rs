@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::DUELISTS;
 use super::duelist::foe_of;
 use super::table::{Losses, TABLE, Table};
-use crate::combat::{Barrier, Battle, Blow, Fight, Passage, Points, Pools, Protection, Strike};
+use crate::combat::{Barrier, Battle, Blow, Fight, Passage, Points, Pools, Protection, Silent, Strike};
 use crate::engine::losses::{BUCKET_BITS, first_loss, pierced_loss, thresholds};
 use crate::engine::replies::{Reply, replies};
 use crate::ids::{AttackId, FighterId};
@@ -141,7 +141,7 @@ impl<'b> Rows<'b> {
     fn landing(&mut self, strike: Strike, blow: Blow<'b>, pools: &Pools) -> Option<i32> {
         let rules = &*self.battle.rules;
         let target = &self.battle.profile(strike.target).protection;
-        let passage = target.passage(rules, pools, blow.attack, &blow.hit);
+        let passage = target.passage(rules, pools, blow.attack, &blow.hit, &mut Silent);
         let is_body_next = pools.behind(passage.barrier, passage.is_to_head) == Barrier::Body;
         if passage.pierces && !is_body_next {
             return Some(Entry::FOR_CORE | Entry::SPILLS);

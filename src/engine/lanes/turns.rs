@@ -50,6 +50,7 @@ impl Readiness {
             wounds: _,
             injuries: _,
             // These never change in a duel that `opt_in` allows.
+            effects: _,
             hp_most: _,
             sdc_most: _,
             armor_at_start: _,

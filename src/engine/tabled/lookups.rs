@@ -104,6 +104,8 @@ fn is_usual(state: &Combatant) -> bool {
         pools: _,
         weapon_weight: _,
         shots: _,
+        // Only the plain engine plays triggers, which give these.
+        effects: _,
         // These bear on no strike.
         status: _,
         has_fled: _,

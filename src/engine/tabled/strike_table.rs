@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use crate::combat::{Actions, Attack, Barrier, Blow, Combatant, Fight, Points, Pools, Protection, Strike};
+use crate::combat::{Actions, Attack, Barrier, Blow, Combatant, Fight, Points, Pools, Protection, Silent, Strike};
 use crate::engine::losses::{BUCKET_BITS, buckets, first_loss, thresholds};
 use crate::engine::opt_in::Extras;
 use crate::engine::replies::{Reply, replies};
@@ -104,7 +104,7 @@ fn replies_at(cost: usize, fight: &mut Fight<'_>, strike: Strike) -> Option<[Rep
 fn held_above(rules: &Rules, protection: &Protection, blow: &Blow<'_>) -> Option<Points> {
     let holds_above = |floor: &Points| {
         let pools = Pools { armor: floor + 1, ..Pools::default() };
-        let passage = protection.passage(rules, &pools, blow.attack, &blow.hit);
+        let passage = protection.passage(rules, &pools, blow.attack, &blow.hit, &mut Silent);
         passage.barrier == Barrier::Armor && !passage.pierces && !passage.is_to_head
     };
     thresholds(rules, protection, Barrier::Armor).into_iter().rev().take_while(holds_above).last()

@@ -5,10 +5,10 @@ use super::method::setting;
 use super::{opening, phrase, sides};
 use crate::engine::Metric;
 use crate::ids::SideId;
-use crate::input::Field;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{change, change_with_margin, figure};
 use crate::report::{Page, Table};
+use crate::rules::Difference;
 use crate::stats::Interval;
 use crate::study::{Ablation, Group, Study};
 use crate::words::listed;
@@ -17,12 +17,18 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
     let groups: Vec<&Group> = study.main_groups().collect();
     let [from, to] = [0, 1].map(|cell| &groups[0].stacks[cell]);
     page.title = format!("What each rule does, from {} to {}", from.name, to.name);
-    let values = [from, to].map(|stack| stack.settings.write());
-    let switches: Vec<String> = ablations[0]
-        .settings
-        .iter()
-        .map(|key| format!("{key} ({} → {})", setting(&values[0][key]), setting(&values[1][key])))
-        .collect();
+    let switch = |key: &Difference| {
+        let [before, after] = [from, to].map(|stack| stack.value_at(key));
+        match key {
+            Difference::Layer(_) if before.is_null() => format!("{key} (added)"),
+            Difference::Layer(_) if after.is_null() => format!("{key} (removed)"),
+            Difference::Layer(_) => format!("{key} (rewritten)"),
+            Difference::Setting(_) | Difference::Param(_) | Difference::Order => {
+                format!("{key} ({} → {})", setting(&before), setting(&after))
+            }
+        }
+    };
+    let switches: Vec<String> = ablations[0].settings.iter().map(switch).collect();
     page.paragraph(format!("The stacks differ in {}.", listed(&switches, "and")));
 
     let mut table = Table::new(&["Scenario", "Figure", "Setting"], &["Share", "Alone", "Left out"]);
@@ -30,6 +36,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
     let mut metric = Metric::AnyDead;
     for (group, ablation) in groups.iter().zip(ablations) {
         let name = &group.document.name;
+        let names: Vec<String> = ablation.settings.iter().map(Difference::to_string).collect();
         let standard = sides(group)
             .map(|(side, _)| group.of_side(side, Metric::AnyDead))
             .chain([group.of_side(SideId::First, Metric::Win)]);
@@ -39,8 +46,8 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
         for (index, shares) in figures.into_iter().filter_map(|index| Some((index, ablation.shares[index].as_ref()?))) {
             metric = group.figures()[index].metric;
             let whole = group.difference(1, index);
-            let active: Vec<(usize, &&str)> =
-                ablation.settings.iter().enumerate().filter(|(_, key)| !ablation.idle.contains(key)).collect();
+            let is_active = |&(at, _): &(usize, &str)| !ablation.idle.contains(&ablation.settings[at]);
+            let active: Vec<(usize, &str)> = names.iter().map(String::as_str).enumerate().filter(is_active).collect();
             let Some(&(top, _)) =
                 active.iter().max_by(|a, b| shares[a.0].share.value.abs().total_cmp(&shares[b.0].share.value.abs()))
             else {
@@ -64,10 +71,9 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
             table
                 .add(&[name, &path, "all together"], [change_with_margin(metric, whole), String::new(), String::new()]);
             let [before, after] = [0, 1].map(|cell| figure(metric, group.value(cell, index)));
-            let named: Vec<(&str, Interval)> = active.iter().map(|&(at, key)| (*key, shares[at].share)).collect();
+            let named: Vec<(&str, Interval)> = active.iter().map(|&(at, key)| (key, shares[at].share)).collect();
             let finding = format!("In {name}, {what} goes from {before} to {after}{}", causes(metric, whole, &named));
-            let rows =
-                active.iter().map(|&(at, key)| ((*key).to_owned(), Mark::Estimate(at, shares[at].share))).collect();
+            let rows = active.iter().map(|&(at, key)| (key.to_owned(), Mark::Estimate(at, shares[at].share))).collect();
             let section = Section { heading: format!("{name}: {}", opening(&what)), rows };
             if groups.len() == 1 {
                 findings.push(finding);
@@ -107,7 +113,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
                 .max_by_key(|settings| settings.len())
                 .into_iter()
                 .flatten()
-                .map(|&key| key.to_owned())
+                .map(Difference::to_string)
                 .collect();
             Chart::new(
                 "shares",

@@ -1,6 +1,6 @@
 //! `compare`: what changed, by how much, and what did not.
 
-use super::{details, possessive, robustness, sides};
+use super::{details, possessive, ranking, robustness, sides};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
@@ -16,6 +16,17 @@ pub const NOTABLE: f64 = 0.01;
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
     let groups: Vec<&Group> = study.main_groups().collect();
     let stacks = &groups[0].stacks;
+    if ranking::applies(study) {
+        let is_full = page.depth == Depth::Full;
+        ranking::add(page, &groups);
+        for (cell, stack) in stacks.iter().enumerate().skip(1).filter(|_| is_full) {
+            page.folded(&stack.name, |page| {
+                page.bullets(findings(&groups, cell));
+                page.table(changes_table(&groups, cell));
+            });
+        }
+        return robustness::add(page, study, &groups);
+    }
     let others: Vec<&str> = stacks[1..].iter().map(|stack| stack.name.as_str()).collect();
     page.title = format!("{} against {}", listed_briefly(&others, 3, "and"), stacks[0].name);
     let each_stack = |page: &mut Page, add: &dyn Fn(&mut Page, usize)| {

@@ -37,7 +37,7 @@ pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
         let mut start = members.first().index();
         for (sheet, names) in &group.document.scenario.fights[0].sides[side].fighters {
             let copies = FighterRange::new(start..start + names.len());
-            for alike in alike_copies(group, copies) {
+            for alike in alike_copies(group, sample, copies) {
                 let label = match alike.len() {
                     1 => names[alike.start].clone(),
                     _ => format!("{} to {}, each", names[alike.start], alike.end),
@@ -58,14 +58,18 @@ pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
 }
 
 /// Splits one entry's copies into runs that fare alike, as indices among those copies.
-fn alike_copies(group: &Group, copies: FighterRange) -> Vec<Range<usize>> {
+fn alike_copies(group: &Group, sample: &Sample, copies: FighterRange) -> Vec<Range<usize>> {
     let copies: Vec<FighterId> = copies.iter().collect();
+    let losses = |&copy: &FighterId| Barrier::ALL.map(|barrier| MeanLoss::of(sample.fighters[copy].loss(barrier)));
+    let losses: Vec<[MeanLoss; 4]> = copies.iter().map(losses).collect();
+    let are_alike = |one: usize, other: usize| {
+        let lose_differently = losses[one].iter().zip(&losses[other]).any(|(one, other)| one.differs_from(other));
+        !lose_differently && !fare_differently(group, [copies[one], copies[other]])
+    };
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for (index, &copy) in copies.iter().enumerate() {
+    for index in 0..copies.len() {
         match runs.last_mut() {
-            Some(run) if copies[run.clone()].iter().all(|&other| !fare_differently(group, [other, copy])) => {
-                run.end += 1
-            }
+            Some(run) if run.clone().all(|other| are_alike(other, index)) => run.end += 1,
             _ => runs.push(index..index + 1),
         }
     }
@@ -82,6 +86,25 @@ fn fare_differently(group: &Group, pair: [FighterId; 2]) -> bool {
         let intervals = || one.interval(PARTING_Z).zip(other.interval(PARTING_Z));
         (first - second).abs() > matters && intervals().is_some_and(|(a, b)| a.low > b.high || b.low > a.high)
     })
+}
+
+/// In the barrier's own unit.
+struct MeanLoss {
+    mean: f64,
+    error: f64,
+}
+
+impl MeanLoss {
+    fn of(loss: &Loss) -> Self {
+        let (mean, error) = loss.points.mean_and_error();
+        Self { mean: mean / f64::from(loss.scale), error: error / f64::from(loss.scale) }
+    }
+
+    /// As `fare_differently`, for what only the sample measures.
+    fn differs_from(&self, other: &Self) -> bool {
+        let matters = (self.mean.max(other.mean) / 4.0).max(0.5);
+        (self.mean - other.mean).abs() > matters.max(PARTING_Z * (self.error + other.error))
+    }
 }
 
 fn mean(group: &Group, fighters: FighterRange, metric: Metric) -> f64 {

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::combat::Side;
 use crate::input::{Field, Record};
 use crate::report::{Depth, Page, Table};
-use crate::rules::{Settings, Stack};
+use crate::rules::{Difference, Settings, Stack};
 use crate::study::{Design, Group, MOST_DETAILED, Study};
 use crate::words::{command_line, counted, grouped, listed_briefly};
 
@@ -79,6 +79,22 @@ fn settings_table(stacks: &[Stack], keep: impl Fn(&[String]) -> bool) -> Table {
         let values: Vec<String> = settings.iter().map(|settings| setting(&settings[key.name])).collect();
         if keep(&values) {
             table.add(&[key.name], values);
+        }
+    }
+    let mut listed: Vec<String> = Vec::new();
+    for layer in stacks.iter().flat_map(|stack| &stack.formula_layers) {
+        let params = layer.params().iter().map(|(name, ..)| (format!("param {name}"), Difference::Param(name.clone())));
+        let own = (format!("layer {}", layer.name()), Difference::Layer(layer.name().to_owned()));
+        for (name, rule) in [own].into_iter().chain(params) {
+            let shown = |stack: &Stack| match stack.value_at(&rule) {
+                Json::Null => "none".to_owned(),
+                value => setting(&value).replace("table", "formulas"),
+            };
+            let values: Vec<String> = stacks.iter().map(shown).collect();
+            if !listed.contains(&name) && keep(&values) {
+                table.add(&[&name], values);
+                listed.push(name);
+            }
         }
     }
     table
@@ -155,6 +171,9 @@ pub(super) fn add(page: &mut Page, study: &Study) {
         page.table(settings_table(&request.stacks, |values| values.iter().any(|value| *value != values[0])));
     }
     page.folded("Every setting", |page| page.table(settings_table(&request.stacks, |_| true)));
+    if request.stacks.iter().any(|stack| !stack.formula_layers.is_empty()) {
+        page.folded("Formulas", |page| page.table(super::reference::formulas_table(&request.stacks)));
+    }
     page.folded("Tactics", |page| {
         let mut groups: Vec<&Group> = study.main_groups().collect();
         groups.dedup_by_key(|group| group.scenario);

@@ -9,6 +9,7 @@ mod lethality;
 mod matrix;
 mod method;
 pub mod odds;
+mod ranking;
 pub mod reference;
 pub mod replay;
 mod robustness;
@@ -23,7 +24,7 @@ use crate::study::{Design, Findings, Group, Sample, Study};
 pub fn shows_samples(study: &Study, depth: Depth) -> bool {
     match study.request.design {
         Design::Run => depth > Depth::Brief || study.groups.len() <= 3,
-        Design::Compare { .. } => depth == Depth::Full,
+        Design::Compare { .. } => depth == Depth::Full && !ranking::applies(study),
         Design::Sweep { .. } | Design::Ablate | Design::Matrix { .. } | Design::Solve { .. } => false,
     }
 }

@@ -17,7 +17,8 @@ pub(super) fn add(page: &mut Page, study: &Study, solution: &Solution) {
 
     let bound = format!("{} {}", if goal.is_ceiling { "at most" } else { "at least" }, figure(metric, goal.bound()));
     page.blocks.push(headline(solution, &format!("{what} {bound}")));
-    page.bullets(doubts.iter().map(|&doubt| advice(solution, doubt)).collect());
+    let asks_certainty = metric.is_probability() && goal.bound() == if goal.is_ceiling { 0.0 } else { 1.0 };
+    page.bullets(doubts.iter().map(|&doubt| advice(solution, doubt, asks_certainty)).collect());
 
     let mut table = Table::new(&[&axis.key, "Goal"], &[format!("{} (95% interval)", opening(&what))]);
     let mut sides: Vec<_> = answer.iter().chain(beyond).collect();
@@ -81,7 +82,7 @@ fn headline(solution: &Solution, wanted: &str) -> Block {
     Block::Verdict(word, sentence)
 }
 
-fn advice(solution: &Solution, doubt: Doubt) -> String {
+fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool) -> String {
     let Solution { axis, answer, beyond, room, .. } = solution;
     let wider = answer.or(*beyond).zip(*room).map(|(end, room)| {
         format!("Widen the range {} {}", if room == Room::Below { "below" } else { "above" }, axis.values[end.index])
@@ -98,6 +99,9 @@ fn advice(solution: &Solution, doubt: Doubt) -> String {
         Doubt::NotMonotonic => "The response is not monotonic: the figure both rises and falls, so other values may \
                                 meet or miss the goal too. Look at a sweep."
             .to_owned(),
+        Doubt::TooClose if asks_certainty => {
+            "No number of trials can show that something always or never happens. Leave the goal some room, such as 0.1%.".to_owned()
+        }
         Doubt::TooClose => "This is too close to call: on fresh trials, dice noise could put a value on either side \
                             of the goal. More --trials may settle it."
             .to_owned(),

@@ -37,7 +37,9 @@ fn unit(written: &str) -> Option<&'static str> {
 }
 
 fn key_in(keys: &'static [Key], written: &str) -> Option<&'static str> {
-    find_key(keys, written).map(|key| key.name).filter(|name| !matches!(*name, "format" | "description"))
+    find_key(keys, written)
+        .map(|key| key.name)
+        .filter(|name| !matches!(*name, "format" | "description" | "library_name"))
 }
 
 impl Column {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::engine::{Metric, Sums};
-use crate::input::{Error, Field, Place, Result, Source};
+use crate::input::{Error, Place, Result, Source};
 use crate::notation::Notation;
 use crate::scenario::hash;
 use crate::stats::Estimate;
@@ -136,7 +136,7 @@ impl Baseline {
         let metrics = Metric::ALL.iter().map(Metric::to_string).collect();
         let mut baseline = Self { seed, trials, metrics, settings: BTreeMap::new(), cells: Vec::new() };
         for group in groups {
-            let settings = group.stacks[0].settings.write();
+            let settings = group.stacks[0].to_json();
             let settings_hash = hash(settings.to_string());
             baseline.settings.insert(settings_hash.clone(), settings.as_object().cloned().unwrap_or_default());
             let mut figures: Vec<Stored> = (0..group.figures().len()).map(|figure| Stored::of(group, figure)).collect();
@@ -145,7 +145,7 @@ impl Baseline {
             baseline.cells.push(StoredCell {
                 scenario,
                 rules,
-                scenario_hash: group.document.hash(),
+                scenario_hash: group.document.hash(&group.stacks),
                 settings_hash,
                 figures,
             });

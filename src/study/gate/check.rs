@@ -10,7 +10,7 @@ use super::judge::{Movement, adjusted_z};
 use super::{Baseline, Suite, Verdict};
 use crate::engine::{Figure, Metric, Simulation};
 use crate::input::{Field, Result};
-use crate::rules::Stack;
+use crate::rules::{Difference, Stack};
 use crate::stats::Interval;
 use crate::study::Group;
 use crate::study::goal::Judged;
@@ -192,12 +192,26 @@ impl<'j> Judge<'j> {
         };
         // A setting that is newer than the baseline then had the value that it has by default.
         let stored_settings = Json::Object(baseline.settings[&stored.settings_hash].clone());
-        let olds = Stack::from_json("", &stored_settings).map_or(stored_settings, |stack| stack.settings.write());
+        let old_stack = Stack::from_json("", &stored_settings).ok();
+        let olds = old_stack.as_ref().map_or(stored_settings, |stack| stack.settings.write());
         let changes = olds.as_object().into_iter().flatten().filter(|(key, old)| settings[key] != **old);
         let mut changed: Vec<String> = changes
             .map(|(key, old)| format!("the setting {key} (from {} to {})", shown(old), shown(&settings[key])))
             .collect();
-        changed.extend((stored.scenario_hash != group.document.hash()).then(|| "the scenario".to_owned()));
+        if let Some(old) = &old_stack {
+            let new = &group.stacks[0];
+            changed.extend(old.differences(new).iter().filter_map(|difference| match difference {
+                Difference::Setting(_) => None,
+                Difference::Layer(name) => Some(format!("the formulas of the layer {name}")),
+                Difference::Param(name) => Some(format!(
+                    "the param {name} (from {} to {})",
+                    old.value_at(difference),
+                    new.value_at(difference)
+                )),
+                Difference::Order => Some(difference.to_string()),
+            }));
+        }
+        changed.extend((stored.scenario_hash != group.document.hash(&group.stacks)).then(|| "the scenario".to_owned()));
         if changed.is_empty() && (seed != baseline.seed || self.suite.trials != baseline.trials) {
             changed.push("only the seed or the trials, so a real change is in the engine".to_owned());
         }

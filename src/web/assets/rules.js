@@ -1,7 +1,7 @@
 // The two stacks, side by side.
 
 import { catalog, element, on, state } from "./common.js";
-import { choicesOf, fold, keysOf } from "./forms.js";
+import { choicesOf, fold, keysOf, opened } from "./forms.js";
 
 const TITLES = ["Reference", "Your rules"];
 const RATIOS = [1, 2, 3, 5, 8, 10, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000];
@@ -15,6 +15,9 @@ function rule(stack, key, value) {
   else delete state.stacks[stack].settings[key];
   on.edited();
 }
+
+/** @param {any} layer */
+const isPosted = (layer) => layer.group === "House rules";
 
 /** @param {import("./common.js").Stack} stack @param {number} index */
 function stackForm(stack, index) {
@@ -34,11 +37,14 @@ function stackForm(stack, index) {
     return element("label", { class: "switch", title: layer.description },
       element("input", { id: `layer-${index}-${layer.name}`, type: "checkbox", role: "switch", checked: stack.layers.includes(layer.name), change: toggle }), layer.name);
   };
+  const posted = catalog.layers.filter(isPosted);
+  if (posted.some((/** @type {any} */ layer) => stack.layers.includes(layer.name))) opened.add(`posted-${index}`);
   return element("fieldset", {},
     element("legend", {}, TITLES[index]),
     element("div", { class: "field" }, element("label", { for: edition.id }, "Edition"), edition),
     element("div", { class: "field" }, element("label", { for: slider.id, id: `ratio-label-${index}` }, "Ratio"), slider),
-    catalog.layers.map(layerSwitch));
+    catalog.layers.filter((/** @type {any} */ layer) => !isPosted(layer)).map(layerSwitch),
+    fold(`posted-${index}`, "Players' house rules", () => posted.map(layerSwitch)));
 }
 
 /** @param {[string, any]} entry */

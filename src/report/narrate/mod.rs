@@ -1,5 +1,7 @@
 //! A trial's events, told roll by roll.
 
+mod house_rules;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -7,6 +9,7 @@ use crate::aftermath::{DayEvent, Death, Treated};
 use crate::combat::{Barrier, Battle, CheckResult, DefenseKind, Ending, Event, Observer, Points, Pools, Strike, Wound};
 use crate::ids::{AttackId, FighterId, SideId, WeaponId};
 use crate::notation::{Minutes, Unit};
+use crate::rules::Hook;
 use crate::study::attack_name;
 use crate::words::{counted, grouped};
 
@@ -19,6 +22,7 @@ pub fn narrate(battles: &[Arc<Battle>], mut events: impl Iterator<Item = DayEven
         strike: Strike::new(FighterId::default(), FighterId::default(), AttackId::default()),
         target: FighterId::default(),
         initiative: Vec::new(),
+        notes: Vec::new(),
     };
     std::iter::from_fn(move || {
         // A line may still grow until the next has begun.
@@ -41,6 +45,8 @@ struct Narrator<'b> {
     /// Whose barriers the next damage meets.
     target: FighterId,
     initiative: Vec<String>,
+    /// What formulas changed, to follow the event that shows it.
+    notes: Vec<String>,
 }
 
 impl Narrator<'_> {
@@ -127,7 +133,8 @@ impl Narrator<'_> {
                 self.line(format!("{} strikes {} for {damage}", hazard.name, self.name(fighter)));
             }
             Event::Initiative { fighter, die, total } => {
-                self.initiative.push(format!("{} ({})", self.name(fighter), sum(die, total)));
+                let notes: String = self.notes.drain(..).map(|note| format!("; {note}")).collect();
+                self.initiative.push(format!("{} ({}{notes})", self.name(fighter), sum(die, total)));
             }
 
             // Actions.
@@ -148,6 +155,7 @@ impl Narrator<'_> {
                 self.line(format!("{} {verb} a force field.", self.name(fighter)));
             }
             Event::Waits(fighter) => self.line(format!("{} has nothing to do.", self.name(fighter))),
+            Event::CannotMove(fighter) => self.line(format!("{} cannot move.", self.name(fighter))),
             Event::Flees(fighter) => self.line(format!("{} flees.", self.name(fighter))),
 
             // A strike and its defense.
@@ -233,6 +241,17 @@ impl Narrator<'_> {
                 self.line(format!("{} {falls}.", self.name(fighter)));
             }
 
+            // House rules.
+            Event::Formula { rule, hook, barrier, from, to } => self.note_formula(rule, hook, barrier, [from, to]),
+            Event::Triggered { rule, fighter, consequence } => self.tell_trigger(rule, fighter, consequence),
+            Event::EffectEnds { fighter, effect } => {
+                self.line(format!(
+                    "{} is no longer {}.",
+                    self.name(fighter),
+                    battle.rules.formulas.effects[effect].name
+                ));
+            }
+
             // After the turns.
             Event::Regenerates { points: 0, .. } => {}
             Event::Regenerates { fighter, points, left } => {
@@ -257,7 +276,11 @@ impl Narrator<'_> {
 
 impl Observer<DayEvent> for Narrator<'_> {
     fn see(&mut self, event: DayEvent) {
-        if !self.initiative.is_empty() && !matches!(event, DayEvent::InFight(Event::Initiative { .. })) {
+        let is_initiative = matches!(
+            event,
+            DayEvent::InFight(Event::Initiative { .. } | Event::Formula { hook: Hook::Initiative, .. })
+        );
+        if !self.initiative.is_empty() && !is_initiative {
             let rolls = std::mem::take(&mut self.initiative).join(", ");
             self.line(format!("Initiative: {rolls}."));
         }
@@ -268,8 +291,14 @@ impl Observer<DayEvent> for Narrator<'_> {
                 let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
                 let [party, foes] = SideId::BOTH.map(|side| &encounter.sides[side].name);
                 self.heading(format!("{title}{party} and {foes} start {} apart.", encounter.distance));
+                self.tell_adjustments();
             }
-            DayEvent::InFight(event) => self.tell(event),
+            DayEvent::InFight(event) => {
+                self.tell(event);
+                if !matches!(event, Event::Formula { .. }) {
+                    self.add_notes();
+                }
+            }
             DayEvent::FirstAidRoll { medic, patient, minute, succeeds } => {
                 let [medic, patient] = [medic, patient].map(|fighter| self.name(fighter));
                 self.line(format!("{}, {medic}'s first aid on {patient} {}.", after(minute), result(succeeds)));

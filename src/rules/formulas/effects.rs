@@ -1,0 +1,134 @@
+//! `[effects]`: states such as being stunned, which last some rounds.
+
+use super::Formulas;
+use super::compile::LayerCompiler;
+use crate::formula::{Scope, TagSet, Type, Written};
+use crate::ids::EffectId;
+use crate::input::{Problems, Slot, record};
+use crate::limits;
+use crate::notation::Flag;
+
+record! {
+    /// What an effect does while it lasts. Each number may be a formula of params.
+    EffectFile {
+        /// Added to initiative.
+        initiative: Written,
+        /// Added to every strike.
+        strike: Written,
+        /// Added to parries.
+        parry: Written,
+        /// Added to every dodge.
+        dodge: Written,
+        /// Added to every strike against the fighter.
+        to_be_hit: Written,
+        /// The most actions that it has in a round.
+        actions: Written,
+        /// Whether it has no actions and no defense.
+        helpless: Flag,
+        /// Whether it can neither advance nor flee.
+        rooted: Flag,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    pub name: String,
+    /// Its name as a tag.
+    pub tag: TagSet,
+    pub sway: Sway,
+}
+
+/// What one effect does, or several together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sway {
+    pub initiative: i32,
+    pub strike: i32,
+    pub parry: i32,
+    pub dodge: i32,
+    pub to_be_hit: i32,
+    pub most_actions: u8,
+    pub is_helpless: bool,
+    pub is_rooted: bool,
+}
+
+impl Sway {
+    const NONE: Self = Self {
+        initiative: 0,
+        strike: 0,
+        parry: 0,
+        dodge: 0,
+        to_be_hit: 0,
+        most_actions: u8::MAX,
+        is_helpless: false,
+        is_rooted: false,
+    };
+
+    pub(super) fn new(file: &EffectFile, layer: &mut LayerCompiler<'_>, problems: &mut Problems) -> Self {
+        let mut number = |slot: &Slot<Written>, min: i32, max: i32| {
+            let written = slot.get()?;
+            let number =
+                layer.compile(written, &Scope::bare("an effect"), Type::Number, "", problems)?.as_constant()?;
+            if !(min.into()..=max.into()).contains(&number) {
+                problems.add(&written.place, format!("this comes to {number}"), format!("keep it from {min} to {max}"));
+            }
+            Some(number as i32)
+        };
+        let [initiative, strike, parry, dodge, to_be_hit] =
+            [&file.initiative, &file.strike, &file.parry, &file.dodge, &file.to_be_hit]
+                .map(|slot| number(slot, -limits::BONUS, limits::BONUS).unwrap_or(0));
+        let actions = number(&file.actions, 0, limits::ATTACKS).map_or(u8::MAX, |actions| actions as u8);
+        let [is_helpless, is_rooted] = [&file.helpless, &file.rooted].map(|flag| flag.get() == Some(&Flag(true)));
+        let most_actions = if is_helpless { 0 } else { actions };
+        Self { initiative, strike, parry, dodge, to_be_hit, most_actions, is_helpless, is_rooted }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            initiative: self.initiative + other.initiative,
+            strike: self.strike + other.strike,
+            parry: self.parry + other.parry,
+            dodge: self.dodge + other.dodge,
+            to_be_hit: self.to_be_hit + other.to_be_hit,
+            most_actions: self.most_actions.min(other.most_actions),
+            is_helpless: self.is_helpless || other.is_helpless,
+            is_rooted: self.is_rooted || other.is_rooted,
+        }
+    }
+}
+
+/// The effects that one fighter is under.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct EffectSet(u32);
+
+const _: () = assert!(limits::EFFECTS <= u32::BITS as usize);
+
+impl EffectSet {
+    pub fn add(&mut self, effect: EffectId) {
+        self.0 |= 1 << effect.index();
+    }
+
+    pub fn remove(&mut self, effect: EffectId) {
+        self.0 &= !(1 << effect.index());
+    }
+
+    fn has(self, effect: EffectId) -> bool {
+        self.0 >> effect.index() & 1 == 1
+    }
+}
+
+impl Formulas {
+    pub fn effects_in(&self, set: EffectSet) -> impl Iterator<Item = &Effect> {
+        self.effects.iter_enumerated().filter(move |&(id, _)| set.has(id)).map(|(_, effect)| effect)
+    }
+
+    /// Different effects add up.
+    #[inline]
+    pub fn sway(&self, set: EffectSet) -> Sway {
+        if set == EffectSet::default() { Sway::NONE } else { self.sum_of(set) }
+    }
+
+    #[cold]
+    fn sum_of(&self, set: EffectSet) -> Sway {
+        self.effects_in(set).fold(Sway::NONE, |sum, effect| sum.and(effect.sway))
+    }
+}

@@ -1,0 +1,66 @@
+//! House rules that are written as formulas: hooks, triggers, effects and adjustments.
+//!
+//! Each layer's are a `FormulaLayer`. `compile` checks all of a stack's together, into its `Formulas`.
+
+mod adjustments;
+mod compile;
+mod effects;
+mod hooks;
+mod layer;
+mod triggers;
+
+pub use adjustments::{AdjustFile, Adjusted, Adjustment};
+pub use effects::{Effect, EffectFile, EffectSet, Sway};
+pub use hooks::{Hook, HookFormula, HooksFile};
+pub use layer::{FormulaLayer, Param};
+pub use triggers::{Trigger, TriggerEvent, TriggerFile, Who};
+use typed_index_collections::TiVec;
+
+use crate::formula::{Tag, TagSet, Tags};
+use crate::ids::{EffectId, RuleId};
+
+/// All of a stack's house rules, ready to play.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Formulas {
+    /// By `Hook`, weakest layer first, as for the triggers and the adjustments.
+    hooks: [Vec<HookFormula>; Hook::ALL.len()],
+    pub triggers: Vec<Trigger>,
+    pub adjustments: Vec<Adjustment>,
+    pub effects: TiVec<EffectId, Effect>,
+    pub rules: TiVec<RuleId, HouseRule>,
+    /// Those that hooks and triggers test.
+    pub tags: Tags,
+    pub armored: TagSet,
+    /// A layer's name, and a param of its that no formula reads.
+    pub unread_params: Vec<(String, String)>,
+}
+
+/// One hook formula, trigger or adjustment, as reports tell of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HouseRule {
+    pub layer: String,
+    /// A hook's name, "on strike", "on round" or "adjust".
+    pub kind: String,
+    pub text: String,
+    /// Those that it tests; an adjustment's are known only when it is made.
+    pub tags: Vec<Tag>,
+}
+
+impl Formulas {
+    #[inline]
+    pub fn of(&self, hook: Hook) -> &[HookFormula] {
+        &self.hooks[hook as usize]
+    }
+
+    pub fn hook_formulas(&self) -> impl Iterator<Item = &HookFormula> {
+        self.hooks.iter().flatten()
+    }
+
+    /// Whether any comes into play after the first round has begun.
+    pub fn act_in_fights(&self) -> bool {
+        // With no `..`, a new kind of rule must be decided here.
+        let Self { hooks, triggers, adjustments: _, effects: _, rules: _, tags: _, armored: _, unread_params: _ } =
+            self;
+        !triggers.is_empty() || hooks.iter().any(|chain| !chain.is_empty())
+    }
+}

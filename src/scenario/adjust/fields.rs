@@ -1,0 +1,129 @@
+//! The number fields that an adjustment's formulas can change.
+
+use std::ops::RangeInclusive;
+
+use crate::combat::{Fighter, Weapon};
+use crate::dice::{Dice, Distribution};
+use crate::limits::{ATTACKS, ATTRIBUTE, BONUS, FEET, PAYLOAD, POOL, ROUNDS, SHOTS_AN_ATTACK};
+use crate::notation::{Feet, Unit};
+
+pub struct NumberField<T> {
+    /// As a file writes it, with dots between keys.
+    pub path: &'static str,
+    pub range: RangeInclusive<i32>,
+    /// In its own unit; `None` where there is none, as for the range of a sword.
+    pub figure: fn(&T) -> Option<i32>,
+    /// Whether a formula that does not read `value` may give it to one that has none.
+    pub can_be_new: bool,
+    /// For what is left at the start, the fields of the whole.
+    pub left_of: &'static [&'static str],
+}
+
+const fn field<T>(path: &'static str, range: RangeInclusive<i32>, figure: fn(&T) -> Option<i32>) -> NumberField<T> {
+    NumberField { path, range, figure, can_be_new: false, left_of: &[] }
+}
+
+impl<T> NumberField<T> {
+    const fn or_new(self) -> Self {
+        Self { can_be_new: true, ..self }
+    }
+
+    const fn left_of(self, wholes: &'static [&'static str]) -> Self {
+        Self { left_of: wholes, ..self }
+    }
+}
+
+const ANY_BONUS: RangeInclusive<i32> = -BONUS..=BONUS;
+
+/// The dice of the pool at a path, if the fighter has that pool.
+pub fn pool<'f>(fighter: &'f Fighter, path: &str) -> Option<&'f Dice> {
+    match (path, fighter.body.unit) {
+        ("hp", Unit::Sdc) | ("mdc", Unit::Mega) => Some(&fighter.body.hp),
+        ("sdc", Unit::Sdc) => Some(&fighter.body.sdc),
+        _ => None,
+    }
+}
+
+/// Rolled pools stand at their means.
+pub fn mean(dice: &Dice) -> i32 {
+    dice.as_fixed().unwrap_or_else(|| Distribution::of(dice).mean().round() as i32)
+}
+
+fn armor(fighter: &Fighter, unit: Unit) -> Option<i32> {
+    fighter.armor.filter(|armor| armor.unit == unit).map(|armor| armor.points)
+}
+
+/// A whole comes before what is left of it.
+pub static OF_FIGHTERS: [NumberField<Fighter>; 38] = [
+    field("hp", 1..=POOL, |own| pool(own, "hp").map(mean)),
+    field("sdc", 0..=POOL, |own| pool(own, "sdc").map(mean)),
+    field("mdc", 1..=POOL, |own| pool(own, "mdc").map(mean)),
+    field::<Fighter>("hp_left", 1..=POOL, |own| pool(own, "hp").map(|hp| own.body.hp_left.unwrap_or(mean(hp))))
+        .left_of(&["hp"]),
+    field::<Fighter>("sdc_left", 0..=POOL, |own| pool(own, "sdc").map(|sdc| own.body.sdc_left.unwrap_or(mean(sdc))))
+        .left_of(&["sdc"]),
+    field::<Fighter>("mdc_left", 1..=POOL, |own| pool(own, "mdc").map(|mdc| own.body.hp_left.unwrap_or(mean(mdc))))
+        .left_of(&["mdc"]),
+    field("armor.mdc", 0..=POOL, |own| armor(own, Unit::Mega)),
+    field("armor.sdc", 0..=POOL, |own| armor(own, Unit::Sdc)),
+    field::<Fighter>("armor.left", 0..=POOL, |own| Some(own.armor?.left)).left_of(&["armor.mdc", "armor.sdc"]),
+    field("armor.head", 0..=POOL, |own| Some(own.armor?.head).filter(|&head| head > 0)),
+    field("armor.ar", 0..=100, |own| own.armor?.rating),
+    field("force_field", 0..=POOL, |own| Some(own.force_field)),
+    field("cast_field.mdc", 1..=POOL, |own| Some(own.cast_field?.mdc)),
+    field("cast_field.rounds", 1..=ROUNDS, |own| Some(own.cast_field?.rounds as i32)),
+    field("cast_field.actions", 1..=20, |own| Some(own.cast_field?.actions.into())),
+    field("cast_field.uses", 1..=100, |own| Some(own.cast_field?.uses.into())),
+    field("attacks", 1..=ATTACKS, |own| Some(own.attacks)),
+    field("initiative", ANY_BONUS, |own| Some(own.initiative)),
+    field("strike", ANY_BONUS, |own| Some(own.strike)),
+    field("ranged_strike", ANY_BONUS, |own| Some(own.ranged_strike)),
+    field("parry", ANY_BONUS, |own| Some(own.parry)),
+    field("dodge", ANY_BONUS, |own| Some(own.dodge)),
+    field("auto_dodge", ANY_BONUS, |own| Some(own.auto_dodge.unwrap_or(0))),
+    field("gunfire_dodge", ANY_BONUS, |own| Some(own.gunfire_dodge.unwrap_or(own.dodge))),
+    field("roll_with_impact", ANY_BONUS, |own| Some(own.roll_with_impact)),
+    field("damage_bonus", ANY_BONUS, |own| Some(own.damage_bonus)),
+    field("horror_save", ANY_BONUS, |own| Some(own.horror_save)),
+    field("critical", 2..=20, |own| Some(own.critical.unwrap_or(20))),
+    field("pe", 1..=ATTRIBUTE, |own| Some(own.pe)),
+    field("pp", 1..=ATTRIBUTE, |own| Some(own.pp)),
+    field("ps", 1..=ATTRIBUTE, |own| Some(own.ps)),
+    field("spd", 0..=ATTRIBUTE, |own| Some(own.spd)),
+    field("arrives", 1..=ROUNDS, |own| Some(own.arrives as i32)),
+    field("gunnery.level", 1..=100, |own| Some(own.gunnery.as_ref()?.1)),
+    field::<Fighter>("first_aid", 0..=200, |own| own.first_aid).or_new(),
+    field::<Fighter>("horror_factor", 1..=100, |own| own.horror_factor).or_new(),
+    field::<Fighter>("tactics.actions", 1..=20, |own| own.tactics.actions).or_new(),
+    field("tactics.flee_below", 0..=100, |own| Some(own.tactics.flee_below)),
+];
+
+/// A weapon in its owner's hands.
+pub struct Wielded {
+    pub weapon: Weapon,
+    /// The natural die that is critical if the weapon names none.
+    pub critical: i32,
+}
+
+pub static OF_WEAPONS: [NumberField<Wielded>; 12] = [
+    field("strike", ANY_BONUS, |own| Some(own.weapon.strike)),
+    field("critical", 2..=20, |own| Some(own.weapon.critical.unwrap_or(own.critical))),
+    field::<Wielded>("range", Feet::MELEE_REACH.0..=FEET, |own| Some(own.weapon.range?.0)).or_new(),
+    field::<Wielded>("blast", 0..=FEET, |own| Some(own.weapon.blast?.0)).or_new(),
+    field::<Wielded>("payload", 1..=PAYLOAD, |own| Some(own.weapon.payload? as i32)).or_new(),
+    field::<Wielded>("loaded", 0..=PAYLOAD, |own| Some(own.weapon.loaded? as i32)).left_of(&["payload"]),
+    field::<Wielded>("clips", 0..=PAYLOAD, |own| Some(own.weapon.clips? as i32)).or_new(),
+    field("pulse_shots", 1..=SHOTS_AN_ATTACK, |own| Some(own.weapon.pulse.as_ref()?.1 as i32)),
+    field("burst_shots", 1..=SHOTS_AN_ATTACK, |own| Some(own.weapon.burst.as_ref()?.1 as i32)),
+    field("linked", 1..=10, |own| Some(own.weapon.linked as i32)),
+    field("volley", 1..=100, |own| own.weapon.range.map(|_| own.weapon.volley as i32)),
+    field("weight", 0..=100_000, |own| Some(own.weapon.weight.whole())),
+];
+
+impl Wielded {
+    /// A clip must hold enough for every attack that the weapon has.
+    pub fn least_payload(&self) -> i32 {
+        let shots = [&self.weapon.pulse, &self.weapon.burst].into_iter().flatten().map(|(_, shots)| *shots);
+        shots.fold(self.weapon.volley, u32::max) as i32
+    }
+}

@@ -1,0 +1,60 @@
+//! The figures that one `set` comes to for one fighter or weapon.
+
+use super::fields::NumberField;
+use super::plan::NewNumber;
+use super::reading::Reading;
+use crate::formula::Term;
+
+pub struct NewFigure {
+    pub path: &'static str,
+    pub from: Option<i32>,
+    pub to: i32,
+    /// What the formula gave, if that was out of range.
+    pub out_of_range: Option<i64>,
+    /// False for what is left of a whole, where it only keeps its share.
+    pub is_set: bool,
+}
+
+/// `fields` are all that a `T` has, wholes first. `least` can raise a field's lower edge.
+pub fn new_figures<T>(
+    fields: &[NumberField<T>],
+    numbers: &[&NewNumber<T>],
+    owner: &T,
+    reading: &mut Reading,
+    least: impl Fn(&str) -> Option<i32>,
+) -> Vec<NewFigure> {
+    let mut figures: Vec<NewFigure> = Vec::new();
+    for field in fields {
+        let number = numbers.iter().find(|number| number.field.path == field.path);
+        let new_whole = figures.iter().find(|figure| field.left_of.contains(&figure.path));
+        if number.is_none() && new_whole.is_none() {
+            continue;
+        }
+        let from = (field.figure)(owner);
+        let result = match (number, from) {
+            (Some(number), Some(from)) => reading.evaluate(&number.formula, from),
+            (Some(number), None) if field.can_be_new && !number.formula.reads.terms.contains(&Term::Value) => {
+                reading.evaluate(&number.formula, 0)
+            }
+            (None, Some(left)) => new_whole.map_or(left.into(), |whole| whole.share_of(left)),
+            (_, None) => continue,
+        };
+        let old_whole = || {
+            fields.iter().filter(|whole| field.left_of.contains(&whole.path)).find_map(|whole| (whole.figure)(owner))
+        };
+        let most = new_whole.map(|whole| whole.to).or_else(old_whole).unwrap_or(*field.range.end());
+        let to = result.min(most.into()).max(least(field.path).unwrap_or(*field.range.start()).into());
+        let is_set = number.is_some();
+        let out_of_range = (is_set && to != result).then_some(result);
+        figures.push(NewFigure { path: field.path, from, to: to as i32, out_of_range, is_set });
+    }
+    figures
+}
+
+impl NewFigure {
+    /// Of this new whole, the share that `left` was of the old, rounded down.
+    fn share_of(&self, left: i32) -> i64 {
+        let share = (i64::from(left) * i64::from(self.to)).checked_div(self.from.unwrap_or(0).into());
+        share.unwrap_or(self.to.into())
+    }
+}

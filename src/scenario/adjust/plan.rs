@@ -1,0 +1,155 @@
+//! An adjustment as written, checked against the fields that fighters and weapons have.
+
+use super::fields::{NumberField, OF_FIGHTERS, OF_WEAPONS, Wielded};
+use crate::combat::Fighter;
+use crate::formula::{Compiler, Formula, Scope, Subject, Tag, Type, Written};
+use crate::ids::RuleId;
+use crate::input::{Key, Node, Place, Problems, Record, Value, find_key};
+use crate::notation::{Notation, PoolDice};
+use crate::rules::{Adjusted, Adjustment};
+use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, GunneryFile, TacticsFile};
+use crate::scenario::{FighterFile, WeaponFile};
+
+/// Keys that say who is in a fight, which must be the same under every stack.
+const FIXED: [&str; 7] = ["format", "name", "description", "from", "library_name", "count", "weapon"];
+
+pub struct Plan {
+    pub rule: RuleId,
+    pub condition: Formula,
+    /// Of the condition.
+    pub place: Place,
+    pub fields: Fields,
+}
+
+pub enum Fields {
+    OfFighters(NewFields<Fighter, FighterFile>),
+    OfWeapons(NewFields<Wielded, WeaponFile>),
+}
+
+/// What one `set` gives to a `T`, which is written in files as an `F`.
+pub struct NewFields<T: 'static, F> {
+    pub numbers: Vec<NewNumber<T>>,
+    pub others: Vec<NewValue<F>>,
+}
+
+pub struct NewNumber<T: 'static> {
+    pub field: &'static NumberField<T>,
+    pub formula: Formula,
+}
+
+pub struct NewValue<F> {
+    pub path: String,
+    pub shown: String,
+    /// A file with only that key.
+    pub patch: F,
+}
+
+impl Plan {
+    pub fn new(adjustment: &Adjustment, compiler: &mut Compiler, problems: &mut Problems) -> Option<Self> {
+        compiler.numbers.clone_from(&adjustment.numbers);
+        let (name, subjects) = match adjustment.of {
+            Adjusted::Fighters => ("an adjustment of fighters", vec![Subject::Own]),
+            Adjusted::Weapons => ("an adjustment of weapons", vec![Subject::Own, Subject::Weapon]),
+        };
+        let scope = Scope { subjects, ..Scope::bare(name) };
+        let condition = compiler.compile(&adjustment.condition, &scope, Type::Truth, "", problems);
+        let mut reader = Reader { compiler, scope: Scope { value: Some(Type::Number), ..scope }, problems };
+        let fields = match adjustment.of {
+            Adjusted::Fighters => Fields::OfFighters(reader.new_fields(adjustment, &OF_FIGHTERS)),
+            Adjusted::Weapons => Fields::OfWeapons(reader.new_fields(adjustment, &OF_WEAPONS)),
+        };
+        Some(Self { rule: adjustment.rule, condition: condition?, place: adjustment.condition.place.clone(), fields })
+    }
+
+    /// Those that its formulas test.
+    pub fn tags(&self) -> Vec<&Tag> {
+        let formulas: Vec<&Formula> = match &self.fields {
+            Fields::OfFighters(set) => set.numbers.iter().map(|number| &number.formula).collect(),
+            Fields::OfWeapons(set) => set.numbers.iter().map(|number| &number.formula).collect(),
+        };
+        [&self.condition].into_iter().chain(formulas).flat_map(|formula| &formula.reads.tags).collect()
+    }
+}
+
+struct Reader<'r> {
+    compiler: &'r mut Compiler,
+    scope: Scope,
+    problems: &'r mut Problems,
+}
+
+impl Reader<'_> {
+    fn new_fields<T, F: Record>(
+        &mut self,
+        adjustment: &Adjustment,
+        numbers: &'static [NumberField<T>],
+    ) -> NewFields<T, F> {
+        let mut set = NewFields { numbers: Vec::new(), others: Vec::new() };
+        let mut paths: Vec<String> = Vec::new();
+        for (written, node) in &adjustment.set.0 {
+            let keys = proper_keys(F::KEYS, written);
+            let path = keys.join(".");
+            if FIXED.contains(&keys[0]) {
+                let remedy =
+                    "change that in the scenario; for a weapon's fields, write an adjustment with weapons = ...";
+                self.problems.add(&node.place, format!("an adjustment cannot set {}", keys[0]), remedy);
+                continue;
+            }
+            if paths.contains(&path) {
+                self.problems.add(&node.place, format!("{path} is set twice"), "keep one");
+            }
+            paths.push(path.clone());
+
+            let mut faults = Problems::default();
+            let patch = F::read(&node.clone().under(&keys), "set", &mut faults);
+            let patch = faults.finish(patch);
+            let field = numbers.iter().find(|field| field.path == path);
+            match field.zip(formula_in(node, &path, patch.is_ok())) {
+                Some((field, text)) => {
+                    let formula = self.formula(&text, &node.place);
+                    set.numbers.extend(formula.map(|formula| NewNumber { field, formula }));
+                }
+                None => {
+                    let shown = node.to_json().to_string().replace('"', "");
+                    set.others.extend(self.problems.keep(None, patch).map(|patch| NewValue { path, shown, patch }));
+                }
+            }
+        }
+        set
+    }
+
+    fn formula(&mut self, text: &str, place: &Place) -> Option<Formula> {
+        let written = Written::parse(text, place, self.problems)?;
+        self.compiler.compile(&written, &self.scope, Type::Number, "", self.problems)
+    }
+}
+
+/// A number field's value as a formula; `None` for one of its other usual values, such as "2 miles".
+fn formula_in(node: &Node, path: &str, is_usual: bool) -> Option<String> {
+    let Value::Text(text) = &node.value else { return None };
+    if !is_usual || text.trim().parse::<i64>().is_ok() {
+        return Some(text.clone());
+    }
+    if !path.ends_with("hp") && !path.ends_with("dc") {
+        return None;
+    }
+    // "80 M.D.C." is 80 here, and dice are refused as in any other formula of an adjustment.
+    let points = PoolDice::<true>::parse(text).map(|pool| pool.0).or(PoolDice::<false>::parse(text).map(|pool| pool.0));
+    Some(points.ok().and_then(|dice| dice.as_fixed()).map_or(text.clone(), |points| points.to_string()))
+}
+
+/// A path with each key that is known under its proper name.
+fn proper_keys<'p>(keys: &'static [Key], written: &'p [String]) -> Vec<&'p str> {
+    let mut keys = keys;
+    let proper = |written: &'p String| {
+        let key = find_key(keys, written).map_or(written.as_str(), |key| key.name);
+        keys = match key {
+            "armor" => ArmorFile::KEYS,
+            "cast_field" => CastFieldFile::KEYS,
+            "gunnery" => GunneryFile::KEYS,
+            "tactics" => TacticsFile::KEYS,
+            _ => &[],
+        };
+        key
+    };
+    written.iter().map(proper).collect()
+}

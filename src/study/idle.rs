@@ -1,0 +1,54 @@
+//! Warnings about house rules that cannot have done what their author meant.
+
+use super::{Request, Study};
+use crate::formula::Tag;
+use crate::ids::RuleId;
+use crate::input::Result;
+use crate::rules::HouseRule;
+use crate::scenario::{Adjuster, KnownTags};
+use crate::words::shortened;
+
+/// One for each layer that tests tags which nothing in the study has.
+pub(super) fn absent_tags(request: &Request) -> Result<Vec<String>> {
+    let mut warnings: Vec<String> = Vec::new();
+    for (index, stack) in request.stacks.iter().enumerate().filter(|(_, stack)| !stack.formula_layers.is_empty()) {
+        let mut known = KnownTags::under(&stack.rules);
+        for (document, _) in request.scenarios.iter().zip(&request.uses).filter(|(_, uses)| uses.contains(&index)) {
+            known.add(&document.scenario);
+            known.add(&*document.under(&stack.rules)?);
+        }
+        let rules = &stack.rules.formulas.rules;
+        let adjuster = Adjuster::new(&stack.rules)?;
+        let in_fights = rules.iter_enumerated().flat_map(|(id, rule)| rule.tags.iter().map(move |tag| (id, tag)));
+        let tested: Vec<(RuleId, &Tag)> = in_fights.chain(adjuster.tags()).collect();
+        for layer in &stack.formula_layers {
+            let own = tested.iter().filter(|(rule, _)| rules[*rule].layer == layer.name());
+            let absences = known.absences(&own.map(|&(_, tag)| tag).collect::<Vec<&Tag>>());
+            if !absences.is_empty() {
+                let warning = format!("for the layer {}, {}", layer.name(), absences.join(", and "));
+                warnings.extend((!warnings.contains(&warning)).then_some(warning));
+            }
+        }
+    }
+    Ok(warnings)
+}
+
+impl Study {
+    /// One for each formula, trigger or adjustment that changed nothing in any cell.
+    pub(super) fn idle_rules(&self) -> Vec<String> {
+        let mut rules: Vec<(&HouseRule, bool)> = Vec::new();
+        for (stack, usage) in self.main_groups().flat_map(|group| group.stacks.iter().zip(&group.usage)) {
+            for (id, rule) in stack.rules.formulas.rules.iter_enumerated() {
+                let has_worked = usage.at_work.0.contains(&id);
+                match rules.iter_mut().find(|(known, _)| *known == rule) {
+                    Some((_, worked_elsewhere)) => *worked_elsewhere |= has_worked,
+                    None => rules.push((rule, has_worked)),
+                }
+            }
+        }
+        let warning = |(HouseRule { layer, kind, text, .. }, _): &(&HouseRule, bool)| {
+            format!("in the layer {layer}, this never changed anything: {kind}: {}", shortened(text, 70))
+        };
+        rules.iter().filter(|(_, has_worked)| !has_worked).map(warning).collect()
+    }
+}

@@ -1,0 +1,215 @@
+//! Formula layers in every study, and the guide's examples.
+
+use serde_json::{Value, json};
+
+use crate::common::*;
+
+const SOAK: &str = "name = 'Padding'\n[params]\npad = 10\n[formulas]\n\
+                    loss = 'if layer is armor then value - layer.max * pad / 100 else value'\n";
+
+fn with_soak() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("pad.toml", SOAK);
+    scratch
+}
+
+/// Each `toml` block that starts with a file's name is saved, and each `console` block's command must print its lines.
+#[test]
+fn the_guides_examples_print_what_it_says() {
+    let scratch = Scratch::new();
+    let mut commands = 0;
+    for block in include_str!("../../docs/house-rules.md").split("```").skip(1).step_by(2) {
+        if let Some(file) = block.strip_prefix("toml\n# ") {
+            scratch.write(file.lines().next().unwrap(), &format!("# {file}"));
+        } else if let Some((command, printed)) =
+            block.strip_prefix("console\n$ megaduel ").and_then(|rest| rest.split_once('\n'))
+        {
+            let Ran { code, out, err } = scratch.run(command);
+            let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let said = words(&format!("{out} {err}"));
+            assert_eq!(code, if printed.starts_with("error") { 2 } else { 0 }, "{command}\n{err}");
+            assert!(printed.lines().all(|line| said.contains(&words(line))), "{command}\n{out}\n{err}");
+            commands += 1;
+        }
+    }
+    assert!(commands >= 5);
+}
+
+#[test]
+fn a_layer_that_never_comes_into_play_changes_nothing_and_is_warned_of() {
+    let scratch = Scratch::new();
+    let mut layer = "[formulas]\n".to_owned();
+    for hook in ["initiative", "strike_bonus", "defense_bonus", "damage", "loss", "overflow"] {
+        layer += &format!("{hook} = 'if 1D6 > 6 then 0 else value'\n");
+    }
+    for hook in ["hits", "critical", "may_parry", "may_auto_dodge", "penetrates"] {
+        layer += &format!("{hook} = 'value or natural > 20 or distance == 77 and chance(0) or weapon is lazer'\n");
+    }
+    layer += "[[on]]\nevent = 'strike'\nif = '1D20 > 20'\nwho = 'target'\ndamage = '3D6'\n\
+              [[adjust]]\nfighters = 'self.attacks > 40'\nset = { attacks = 1 }\n";
+    scratch.write("never.toml", &layer);
+    for base in ["ultimate+fumbles", "classic+cowley+wounds"] {
+        let ran = scratch.run(&format!(
+            "compare duels encounters --rules {base} --rules never.toml+{base} --trials 64 --format json"
+        ));
+        let results: Value = serde_json::from_str(&ran.out).unwrap();
+        let differences: Vec<f64> =
+            results["results"].as_array().unwrap().iter().filter_map(|row| row["diff"].as_f64()).collect();
+        assert!(differences.len() > 800 && differences.iter().all(|&difference| difference == 0.0));
+    }
+    let line = "run patrol --rules never.toml --trials 64";
+    scratch.expect(line, 0, "no weapon has the tag \"lazer\" (did you mean \"laser\"?)");
+    scratch.expect(line, 0, "in the layer never, this never changed anything: initiative");
+    assert!(!scratch.run("run patrol --rules fumbles+fewer-attacks --trials 640").err.contains("never changed"));
+}
+
+#[test]
+fn results_are_the_same_bytes_on_any_threads_and_from_shards() {
+    let scratch = Scratch::new();
+    let study = "compare road-ambush --rules ultimate --rules fumbles+knock-down+knockout+half-armor+speed-protects --trials 3000";
+    scratch.expect(&format!("{study} --threads 1 --out one"), 0, "");
+    scratch.expect(&format!("{study} --threads 5 --out five"), 0, "");
+    for part in 1..=2 {
+        scratch.expect(&format!("{study} --shard {part}/2 --out part-{part}"), 0, "");
+    }
+    let merged = scratch.run("merge part-1 part-2 --out merged");
+    assert_eq!(merged.err.matches("never changed anything").count(), 1, "{}", merged.err);
+    assert_eq!(scratch.read("one/results.json"), scratch.read("five/results.json"));
+    assert_eq!(scratch.read("one/results.json"), scratch.read("merged/results.json"));
+}
+
+#[test]
+fn shards_and_baselines_notice_a_changed_formula() {
+    let scratch = with_soak();
+    scratch
+        .write("balance.toml", "scenarios = ['duel.toml']\nrules = ['pad.toml']\ntrials = 4000\nmax_trials = 4000\n");
+    scratch.expect("check --accept", 0, "");
+    scratch.expect("run duel.toml --rules pad.toml --trials 100 --shard 1/2 --out a", 0, "");
+    scratch.write("pad.toml", &SOAK.replace("armor then", "armor   then"));
+    scratch.expect("check", 0, "");
+
+    scratch.write("pad.toml", &SOAK.replace("/ 100", "/ 40"));
+    scratch.expect("check", 1, "the formulas of the layer Padding");
+    scratch.expect("run duel.toml --rules pad.toml --trials 100 --shard 2/2 --out b", 0, "");
+    scratch.expect("merge a b", 2, "differ in their stacks' formulas");
+    scratch.write("pad.toml", &SOAK.replace("pad = 10", "pad = 25"));
+    scratch.expect("check", 1, "the param pad (from 10 to 25)");
+}
+
+#[test]
+fn sweep_solve_and_rulings_take_a_param() {
+    let scratch = with_soak();
+    let rounds = |line: &str, fields: Value| {
+        let results = scratch.json(&format!("{line} --trials 2000"));
+        let rounds: Vec<Value> =
+            rows(&results["results"], json!({ "metric": "rounds" })).into_iter().cloned().collect();
+        number(rows(&rounds.into(), fields)[0], "value")
+    };
+    let sweep = "sweep duel.toml --rules ultimate --rules pad.toml --vary pad=0,20";
+    let at = |pad: u32, rules: &str| rounds(sweep, json!({ "params": { "pad": pad }, "rules": rules }));
+    assert_eq!(at(0, "pad.toml"), at(20, "ultimate"));
+    assert_eq!(at(20, "pad.toml"), rounds("run duel.toml --rules pad.toml+pad=20", json!({})));
+    assert!(at(20, "pad.toml") > at(0, "pad.toml") + 0.5);
+    let solved = scratch.json("solve duel.toml --rules pad.toml --vary pad=0..30 --goal rounds>=3 --trials 2000");
+    assert!((1..30).contains(&solved["solution"]["value"].as_i64().unwrap()));
+    scratch.expect("sweep duel.toml --rules pad.toml --vary padd=1,2", 2, "did you mean \"pad\"");
+    scratch.expect("sweep duel.toml --vary soak=1,2", 2, "a param of the layer soak");
+}
+
+#[test]
+fn ablate_gives_a_layer_its_share_by_name() {
+    let scratch = with_soak();
+    let results =
+        scratch.json("ablate duel.toml --rules ultimate --rules ratio-10+pad.toml+fewer-attacks --trials 2000");
+    assert_eq!(results["ablation"][0]["settings"], json!(["mdc_ratio", "Padding", "fewer-attacks"]));
+    let shares = rows(&results["shares"], json!({ "metric": "rounds" }));
+    let whole = number(rows(&results["results"], json!({ "metric": "rounds" }))[1], "diff");
+    assert!((shares.iter().map(|share| number(share, "value")).sum::<f64>() - whole).abs() < 1e-9);
+    assert!(number(shares[1], "value") > 0.2);
+}
+
+#[test]
+fn odds_are_exact_under_formulas_or_name_the_one_in_the_way() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "odd.toml",
+        "[formulas]\nhits = 'value and chance(30)'\ndefense_bonus = '-99'\ndamage = 'dice(2, 4) M.D.'\n\
+         [[on]]\nevent = 'strike'\nif = 'natural == 1 and 1D4 == 4'\nwho = 'target'\ndamage = 100\n",
+    );
+    let odds = &scratch.json("odds attack duel.toml --rules odd.toml --attacker Ann")["attacks"][0];
+    let landing = 0.65 * 0.3 - number(odds, "defended");
+    for (key, exact) in [("armor", landing), ("dead", 0.0125), ("damage_per_action", landing * 5.0 + 0.0125)] {
+        assert!((number(odds, key) - exact).abs() < 1e-9, "{key}: {odds}");
+    }
+    scratch.write("wild.toml", "formulas.damage = '2D5000'");
+    scratch.expect("odds attack duel.toml --rules wild.toml", 2, "with those of \"damage\" in the layer wild");
+}
+
+#[test]
+fn replay_and_rules_show_each_formulas_work() {
+    let scratch = with_soak();
+    let told = "replay duel.toml --trial 0 --rules pad.toml+fewer-attacks";
+    scratch.expect(told, 0, "[fewer-attacks changes attacks of Ann from 4 to 2]");
+    let page = scratch.expect(told, 0, "[Padding changes the armor's loss from ");
+    let change = regex::Regex::new(r"from (\d+) M.D. to (\d+) M.D.").unwrap().captures(&page).unwrap();
+    assert_eq!(change[1].parse::<i32>().unwrap() - change[2].parse::<i32>().unwrap(), 3);
+
+    let rules = scratch.json("rules soak+triple-damage+pad.toml+pad=5");
+    let chain: Vec<&Value> =
+        rows(&rules["formulas"], json!({ "where": "loss" })).iter().map(|step| &step["layer"]).collect();
+    assert_eq!(
+        json!([chain, rules["params"]["pad"], rules["sources"]["pad"]]),
+        json!([["soak", "Padding"], 5, "pad=5"])
+    );
+}
+
+#[test]
+fn a_printed_stack_plays_as_the_stack_did() {
+    let scratch = with_soak();
+    let stack = "soak+pad.toml+pad=5+fumbles+crippling-hits+half-armor+double-dice";
+    scratch.write("copy.toml", &scratch.expect(&format!("rules {stack} --print"), 0, ""));
+    let results = scratch.json(&format!("compare charging-brute --rules {stack} --rules copy.toml --trials 500"));
+    assert!(
+        rows(&results["results"], json!({ "rules": "copy.toml" }))
+            .iter()
+            .all(|row| row["diff"].as_f64().unwrap_or(0.0) == 0.0)
+    );
+    scratch.expect("validate copy.toml", 0, "a valid rule layer");
+}
+
+#[test]
+fn an_adjustment_out_of_range_is_warned_of() {
+    let scratch = Scratch::new();
+    scratch.write("slow.toml", "adjust = { fighters = 'true', set = { attacks = 'value - 9' } }");
+    scratch.expect(
+        "run duel.toml --rules slow.toml --trials 10",
+        0,
+        "slow would make Ann's attacks -5, which is out of range, so it is 1",
+    );
+}
+
+#[test]
+fn robust_tries_the_doubtful_base_rules_unless_they_are_under_test() {
+    let scratch = Scratch::new();
+    let line = "compare patrol --rules ultimate --rules lower-bursts+prowess-dodge --robust --trials 100";
+    scratch.expect(line, 0, "tests: lower-bursts and prowess-dodge.");
+}
+
+#[test]
+fn many_stacks_are_ranked_by_deaths() {
+    let scratch = Scratch::new();
+    let ratios = [100, 50, 1, 20, 10, 5, 4, 3, 2].map(|ratio| format!("--rules mdc_ratio={ratio}")).join(" ");
+    let line = format!("compare bar-pistols {ratios} --trials 2000");
+    let page = scratch.expect(&format!("{line} --format markdown"), 0, "8 stacks against mdc");
+    let table: Vec<Vec<&str>> = page
+        .lines()
+        .filter(|row| row.starts_with("| mdc"))
+        .map(|row| row.split('|').map(str::trim).collect())
+        .collect();
+    let deaths: Vec<f64> = table.iter().take(8).map(|row| row[4].parse().unwrap()).collect();
+    assert!(deaths.len() == 8 && deaths.iter().rev().is_sorted(), "{page}");
+
+    let results = scratch.json(&line);
+    let sides = rows(&results["results"], json!({ "rules": table[7][1].replace('\\', ""), "metric": "any_dead" }));
+    assert!((deaths[7] - 50.0 * (number(sides[0], "diff") + number(sides[1], "diff"))).abs() < 0.051);
+}

@@ -1,6 +1,6 @@
 //! A blast: those beside its target take half of its normal damage.
 
-use super::{Blow, Event, Fight, Harm, Observer, Referee, Strike};
+use super::{Blow, Event, Fight, Harm, Observer, Strike};
 use crate::dice::Roller;
 use crate::ids::FighterId;
 use crate::notation::Feet;
@@ -25,7 +25,7 @@ impl Fight<'_> {
             observer.see(Event::Blast { fighter, points });
             let before = self.fighters[fighter].pools.total();
             let scene = self.scene(Strike { target: fighter, ..strike });
-            let (to_body, pools) = Referee { scene, dice, observer }.take_unaimed(points, blow.attack.unit);
+            let (to_body, pools) = scene.take_unaimed(points, blow.attack.unit, dice, observer);
             self.fighters[fighter].pools = pools;
             self.hurt(fighter, Harm::of(blow.attack, to_body), dice, observer);
 

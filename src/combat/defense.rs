@@ -88,7 +88,7 @@ impl Fight<'_> {
         observer: &mut impl Observer,
     ) -> Defended {
         let fighter = strike.target;
-        let mut referee = Referee { scene: self.scene(strike), dice, observer };
+        let mut referee = Referee::of_strike(self, strike, dice, observer);
         let bonus = referee.bonus(Hook::DefenseBonus, defense.bonus, || defense.facts(hit));
         let defense = Defense { bonus, ..defense };
         if defense.kind == DefenseKind::Dodge {

@@ -35,6 +35,9 @@ impl Fight<'_> {
     }
 
     pub(super) fn let_effects_wear_off(&mut self, observer: &mut impl Observer) {
+        if self.doses.is_empty() {
+            return;
+        }
         for Dose { fighter, effect, .. } in self.doses.extract_if(.., |dose| dose.last_round <= self.round) {
             self.fighters[fighter].effects.remove(effect);
             if self.fighters[fighter].status == Status::Standing {

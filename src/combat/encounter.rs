@@ -52,6 +52,8 @@ pub struct Change {
     pub to: String,
     /// What its formula gave, if that was out of the field's range.
     pub out_of_range: Option<i64>,
+    /// Whether a formula seems to have put S.D.C. points into a field that is counted in M.D.C.
+    pub seems_in_sdc: bool,
 }
 
 impl Encounter {

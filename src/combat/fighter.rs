@@ -176,6 +176,7 @@ impl Fighter {
     pub fn all_tags(&self) -> impl Iterator<Item = &str> {
         let built_in = [
             (self.body.unit == Unit::Mega).then_some("creature"),
+            self.armor.filter(|armor| armor.unit == Unit::Mega).map(|_| "md-armor"),
             self.is_trained.then_some("trained"),
             self.auto_dodge.map(|_| "auto-dodger"),
         ];

@@ -1,6 +1,6 @@
 //! Falls and other hazards: damage at the start of a given round, with no roll to strike.
 
-use super::{Event, Fight, Harm, HazardKind, Observer, Points, Referee};
+use super::{Event, Fight, Harm, HazardKind, Observer, Points};
 use crate::dice::{Roll, Roller};
 
 impl Fight<'_> {
@@ -16,8 +16,7 @@ impl Fight<'_> {
 
                 let unit = hazard.damage.unit;
                 let points = Points::from(rolled) * battle.rules.points_in(unit);
-                let (points, pools) =
-                    Referee { scene: self.scene_alone(fighter), dice, observer }.take_unaimed(points, unit);
+                let (points, pools) = self.scene_alone(fighter).take_unaimed(points, unit, dice, observer);
                 self.fighters[fighter].pools = pools;
                 let always_injures = hazard.kind != HazardKind::Other;
                 self.hurt(fighter, Harm { points, wound: hazard.wound, always_injures }, dice, observer);

@@ -1,10 +1,10 @@
 //! Hooks: the places at which a house rule's formula may replace a value of the rules.
 
 use super::scene::Moment;
-use super::{Event, Facts, Observer, Scene, Silent};
+use super::{Event, Facts, Fight, Observer, Scene, Silent, Strike};
 use crate::dice::{Foreseen, Roller};
 use crate::formula::Formula;
-use crate::rules::Hook;
+use crate::rules::{Formulas, Hook};
 
 /// Whom the rules ask at each hook. The `facts` are gathered only if a formula is there to read them.
 pub trait Hooks: Observer {
@@ -40,9 +40,29 @@ impl Hooks for Silent {
 
 /// Works out the formulas in force, for one scene.
 pub struct Referee<'a, D, O> {
-    pub scene: Scene<'a>,
+    formulas: &'a Formulas,
+    stage: Stage<'a>,
     pub dice: &'a mut D,
-    pub observer: &'a mut O,
+    observer: &'a mut O,
+}
+
+/// A strike's scene is put together only if a formula is there to read it.
+#[derive(Clone, Copy)]
+enum Stage<'a> {
+    Strike(&'a Fight<'a>, Strike),
+    Set(&'a Scene<'a>),
+}
+
+impl<'a, D, O> Referee<'a, D, O> {
+    #[inline]
+    pub fn of_strike(fight: &'a Fight<'a>, strike: Strike, dice: &'a mut D, observer: &'a mut O) -> Self {
+        Self { formulas: &fight.battle.rules.formulas, stage: Stage::Strike(fight, strike), dice, observer }
+    }
+
+    #[inline]
+    pub fn of(scene: &'a Scene<'a>, dice: &'a mut D, observer: &'a mut O) -> Self {
+        Self { formulas: &scene.rules.formulas, stage: Stage::Set(scene), dice, observer }
+    }
 }
 
 impl<D, O: Observer> Observer for Referee<'_, D, O> {
@@ -55,26 +75,31 @@ impl<D, O: Observer> Observer for Referee<'_, D, O> {
 impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
     #[inline]
     fn ask(&mut self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
-        if self.scene.rules.formulas.of(hook).is_empty() {
+        if self.formulas.of(hook).is_empty() {
             return value;
         }
-        self.scene.run_chain(hook, Facts { value, ..facts() }, self.dice, self.observer)
+        self.stage.run_chain(hook, Facts { value, ..facts() }, self.dice, self.observer)
     }
 
     #[inline]
     fn foresee(&self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
-        if self.scene.rules.formulas.of(hook).is_empty() {
+        if self.formulas.of(hook).is_empty() {
             return value;
         }
-        self.scene.run_chain(hook, Facts { value, ..facts() }, &mut { Foreseen::MEDIAN }, &mut Silent)
+        self.stage.run_chain(hook, Facts { value, ..facts() }, &mut { Foreseen::MEDIAN }, &mut Silent)
     }
 }
 
-impl Scene<'_> {
+impl Stage<'_> {
     /// Each formula takes the value of the one before, weakest layer first.
-    fn run_chain(&self, hook: Hook, mut facts: Facts, dice: &mut dyn Roller, observer: &mut dyn Observer) -> i64 {
-        for step in self.rules.formulas.of(hook) {
-            let value = hook.bounded(self.evaluate(&step.formula, &facts, dice));
+    #[cold]
+    fn run_chain(self, hook: Hook, mut facts: Facts, dice: &mut dyn Roller, observer: &mut dyn Observer) -> i64 {
+        let scene = match self {
+            Self::Strike(fight, strike) => fight.scene(strike),
+            Self::Set(scene) => *scene,
+        };
+        for step in scene.rules.formulas.of(hook) {
+            let value = hook.bounded(scene.evaluate(&step.formula, &facts, dice));
             if value != facts.value {
                 observer.see(Event::Formula {
                     rule: step.rule,
@@ -88,7 +113,9 @@ impl Scene<'_> {
         }
         facts.value
     }
+}
 
+impl Scene<'_> {
     pub(super) fn evaluate(&self, formula: &Formula, facts: &Facts, dice: &mut dyn Roller) -> i64 {
         formula.evaluate(&mut Moment { scene: self, facts, dice })
     }

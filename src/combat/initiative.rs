@@ -124,11 +124,8 @@ impl Fight<'_> {
         let (die, lot) = dice.initiative(fighter, self.round);
         let mut total = die + self.fighters[fighter].condition.initiative() + self.sway(fighter).initiative;
         if !self.battle.rules.formulas.of(Hook::Initiative).is_empty() {
-            total = Referee { scene: self.scene_alone(fighter), dice, observer }.bonus(
-                Hook::Initiative,
-                total,
-                Facts::default,
-            );
+            total =
+                Referee::of(&self.scene_alone(fighter), dice, observer).bonus(Hook::Initiative, total, Facts::default);
         }
         observer.see(Event::Initiative { fighter, die, total });
         Initiative::new(total, lot)

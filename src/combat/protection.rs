@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Points, Referee};
+use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Points, Referee, Scene};
 use crate::dice::Roller;
 use crate::notation::Unit;
 use crate::rules::{ArmorState, Hook, Rules, SdcVsMdc};
@@ -233,13 +233,19 @@ impl Protection {
     }
 }
 
-impl<D: Roller, O: Observer> Referee<'_, D, O> {
+impl Scene<'_> {
     /// Damage with no strike roll, which no rating lets past. Returns what reaches the target's body, and its
     /// pools once the rest has been taken off them.
-    pub(super) fn take_unaimed(&mut self, points: Points, unit: Unit) -> (Points, Pools) {
-        let target = self.scene.target;
-        let mut pools = target.state.pools;
+    pub(super) fn take_unaimed(
+        &self,
+        points: Points,
+        unit: Unit,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> (Points, Pools) {
+        let mut pools = self.target.state.pools;
         let damage = Incoming { points, unit, barrier: pools.outermost(false), is_to_head: false };
-        (target.profile.protection.absorb(self.scene.rules, &mut pools, damage, self), pools)
+        let referee = &mut Referee::of(self, dice, observer);
+        (self.target.profile.protection.absorb(self.rules, &mut pools, damage, referee), pools)
     }
 }

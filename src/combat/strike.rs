@@ -1,10 +1,10 @@
 //! One strike, from its die to its damage.
 
 use super::defense::Defended;
-use super::{Answer, Attack, Blow, Defense, Event, Facts, Fight, Harm, Hooks, Observer, Referee, Taken};
+use super::{Answer, Attack, Blow, Combatant, Defense, Event, Facts, Fight, Harm, Hooks, Observer, Referee, Taken};
 use crate::dice::{Roll, Roller};
 use crate::ids::{AttackId, FighterId};
-use crate::rules::Hook;
+use crate::rules::{Hook, Rules};
 
 /// An attack that is about to be rolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,20 +51,23 @@ impl StrikeRoll {
     }
 }
 
-impl<D: Roller, O: Observer> Referee<'_, D, O> {
-    /// What a natural die comes to in this scene.
-    #[inline]
-    pub fn strike_roll(&mut self, natural: i32) -> StrikeRoll {
-        let (attacker, attack) = self.scene.attacker.expect("a strike has an attacker");
-        let [own, targets] =
-            [attacker, self.scene.target].map(|actor| self.scene.rules.formulas.sway(actor.state.effects));
-        let bonus = attacker.state.condition.strike_bonus(attack) + own.strike + targets.to_be_hit;
-        let bonus = self.bonus(Hook::StrikeBonus, bonus, Facts::default);
-        StrikeRoll { natural, total: natural + bonus, hit: attack.hit(natural, bonus, self) }
-    }
-}
-
 impl Attack {
+    /// What a natural die comes to, with all that the two fighters' states add to it.
+    #[inline]
+    pub fn roll(
+        &self,
+        rules: &Rules,
+        attacker: &Combatant,
+        target: &Combatant,
+        natural: i32,
+        hooks: &mut impl Hooks,
+    ) -> StrikeRoll {
+        let from_effects = rules.formulas.sway(attacker.effects).strike + rules.formulas.sway(target.effects).to_be_hit;
+        let bonus =
+            hooks.bonus(Hook::StrikeBonus, attacker.condition.strike_bonus(self) + from_effects, Facts::default);
+        StrikeRoll { natural, total: natural + bonus, hit: self.hit(natural, bonus, hooks) }
+    }
+
     /// What the d20 comes to, if it hits. A natural 1 never does, and a natural 20 always does.
     #[inline]
     pub fn hit(&self, natural: i32, bonus: i32, hooks: &mut impl Hooks) -> Option<Hit> {
@@ -112,7 +115,7 @@ impl<'b> Fight<'b> {
         let mut counterattack: Option<AttackId> = None;
         if let Some(hit) = roll.hit {
             let mut blow = Some(self.blow(strike, hit));
-            match self.answer(strike, &hit, &mut Referee { scene: self.scene(strike), dice, observer }) {
+            match self.answer(strike, &hit, &mut Referee::of_strike(self, strike, dice, observer)) {
                 Answer::TakeTheHit => {}
                 Answer::Defend(defense) => blow = self.meet_defense(strike, hit, defense, dice, observer),
                 Answer::StrikeBack(attack) => {
@@ -137,7 +140,9 @@ impl<'b> Fight<'b> {
         observer: &mut impl Observer,
     ) -> StrikeRoll {
         let natural = dice.die(strike.attacker, Roll::Strike, 20);
-        let roll = Referee { scene: self.scene(strike), dice, observer }.strike_roll(natural);
+        let [attacker, target] = [&self.fighters[strike.attacker], &self.fighters[strike.target]];
+        let referee = &mut Referee::of_strike(self, strike, dice, observer);
+        let roll = self.battle.attack(strike).roll(&self.battle.rules, attacker, target, natural, referee);
         self.strike_rolls += 1;
         observer.see(Event::Strikes { strike, natural, total: roll.total, hit: roll.hit });
         roll
@@ -181,7 +186,7 @@ impl<'b> Fight<'b> {
         let protection = &self.battle.profile(strike.target).protection;
         let mut pools = self.fighters[strike.target].pools;
         let before = pools.total_with_helmet();
-        let referee = &mut Referee { scene: self.scene(strike), dice, observer };
+        let referee = &mut Referee::of_strike(self, strike, dice, observer);
         let roll = |purpose: Roll| {
             move |referee: &mut Referee<'_, _, _>| {
                 Roller::total(referee.dice, strike.attacker, purpose, &blow.attack.totals)

@@ -1,6 +1,6 @@
 //! Triggers: what house rules make happen to a fighter after a strike, or at a round's end.
 
-use super::{Barrier, Combatant, Event, Facts, Fight, Harm, Observer, Points, Referee, Scene, Strike, Wound};
+use super::{Barrier, Combatant, Event, Facts, Fight, Harm, Observer, Points, Scene, Strike, Wound};
 use crate::dice::Roller;
 use crate::formula::{Formula, Term};
 use crate::ids::{EffectId, FighterId};
@@ -90,8 +90,7 @@ impl Fight<'_> {
         let to_body = match consequence {
             Consequence::Damage(points) => points,
             Consequence::Blow(points, unit) => {
-                let (to_body, pools) =
-                    Referee { scene: self.scene_alone(fighter), dice, observer }.take_unaimed(points, unit);
+                let (to_body, pools) = self.scene_alone(fighter).take_unaimed(points, unit, dice, observer);
                 self.fighters[fighter].pools = pools;
                 to_body
             }
@@ -148,7 +147,8 @@ impl Scene<'_> {
         };
         Some(match step {
             Step::Blow => {
-                let unit = self.attacker.map_or(Unit::Sdc, |(_, attack)| attack.unit);
+                let is_weapon_mega = self.attacker.is_some_and(|(_, attack)| attack.unit == Unit::Mega);
+                let unit = if trigger.is_mega.unwrap_or(is_weapon_mega) { Unit::Mega } else { Unit::Sdc };
                 Consequence::Blow(amount(&trigger.blow, limits::FORMULA_POINTS)?, unit)
             }
             Step::Damage => Consequence::Damage(amount(&trigger.damage, limits::FORMULA_POINTS)?),

@@ -83,6 +83,7 @@ impl Checker<'_> {
             Form::Is(subject, tag) => truth(self.tag_test(subject, tag)?),
             Form::Call(function, arguments) => self.call(&syntax.span, function, arguments)?,
             Form::Mega(points) => {
+                self.reads.has_points = true;
                 let ratio = Expression::Constant(self.compiler.numbers["mdc_ratio"]);
                 number(binary(Operator::Times, self.typed(points, Type::Number)?, ratio))
             }
@@ -135,9 +136,13 @@ impl Checker<'_> {
             Some((fighter, stat)) => Some(format!("{fighter}.{stat}")),
             None => closest(&name.text, &known).map(str::to_owned),
         };
-        let advice = guess.map_or("a number of your own belongs under [params]".to_owned(), |guess| {
-            format!("did you mean \"{guess}\"?")
-        });
+        let advice = match (guess, self.reads.tags.last()) {
+            (Some(guess), _) => format!("did you mean \"{guess}\"?"),
+            (None, Some(tag)) => {
+                format!("write {} is {} for a tag, or declare it under [params]", tag.subject, name.text)
+            }
+            (None, None) => "a number of your own belongs under [params]".to_owned(),
+        };
         let message = format!("unknown name {}", quoted(&name.text));
         Err(Fault::new(&name.span, message, format!("{advice}\n{}", self.scope.summary())))
     }
@@ -177,7 +182,10 @@ impl Checker<'_> {
         }
         let remedy = match Stat::parse(&member.text) {
             _ if !subject.is_fighter() => usage(subject),
-            Ok(stat) => return Ok(Expression::Stat(subject, stat)),
+            Ok(stat) => {
+                self.reads.has_points |= stat.is_pool();
+                return Ok(Expression::Stat(subject, stat));
+            }
             Err(_) => {
                 let stats: Vec<&str> = Stat::ALL.iter().map(|stat| stat.name()).collect();
                 let guess = closest(&member.text, &stats).map(|stat| format!("did you mean \"{stat}\"?\n"));

@@ -340,7 +340,7 @@ fn remedy(wanted: &str, found: &str) -> &'static str {
         (_, "?" | ":" | "elif" | "elseif") => "write if ... then ... else if ... then ... else ...",
         (_, "is") => "is tests a tag, as in weapon is laser; compare numbers with ==",
         ("\"else\"", _) => "every if needs its else; in a hook, else value leaves the rule as it is",
-        ("\"then\"", _) => "write if ... then ... else ...",
+        ("\"then\"", _) => "write if ... then ... else ...; a tag of two words takes a hyphen, as in rail-gun",
         ("a closing bracket", _) => "close the bracket, or add the operator or comma that is missing",
         (_, "if" | "not") => "put it in brackets, as in value + (if critical then 5 else 0)",
         (_, ")") => "remove this bracket, or fill in what belongs before it",

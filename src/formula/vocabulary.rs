@@ -81,6 +81,12 @@ choice! {
     }
 }
 
+impl Stat {
+    pub(super) fn is_pool(self) -> bool {
+        matches!(self, Self::Hp | Self::Sdc | Self::Armor | Self::Field | Self::MaxHp | Self::MaxArmor)
+    }
+}
+
 choice! {
     /// What `defense is` can test.
     DefenseTag { Parry = "parry", Dodge = "dodge", AutoDodge = "auto-dodge", }
@@ -98,7 +104,7 @@ choice! {
 
 /// The tags that fighters, and then weapons, get from their figures. A weapon has that of its shot too.
 pub const BUILT_IN_TAGS: [&[&str]; 2] =
-    [&["creature", "armored", "trained", "auto-dodger"], &["melee", "ranged", "md", "sdc", "blast"]];
+    [&["creature", "armored", "md-armor", "trained", "auto-dodger"], &["melee", "ranged", "md", "sdc", "blast"]];
 
 /// Whether a param may not have this name.
 pub fn is_reserved(name: &str) -> bool {

@@ -98,6 +98,11 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
             format!("{layer} would make {owner}'s {field} {result}, which is out of range, so it is {to}")
         };
         cautions.extend(change.out_of_range.map(caution));
+        if change.seems_in_sdc {
+            cautions.push(format!(
+                "{layer} makes {owner}'s {field} {to}; that field is in its own unit, but M.D. and pools in a formula are S.D.C. points"
+            ));
+        }
     }
     for (id, profile) in battle.profiles.iter_enumerated() {
         let name = &battle.names[profile.first];

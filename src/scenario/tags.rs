@@ -41,6 +41,14 @@ impl Field for TagList {
     }
 }
 
+/// Makes new tags add to the old ones, on which other layers may rest.
+pub(super) fn keep_tags(new: &mut Slot<TagList>, old: &Slot<TagList>) {
+    if let Some((TagList(new), TagList(old))) = new.get_mut().zip(old.get()) {
+        new.retain(|tag| !old.contains(tag));
+        new.splice(..0, old.iter().cloned());
+    }
+}
+
 pub(super) fn with_library_name(tags: &Slot<TagList>, library_name: &Slot<Name>) -> Vec<String> {
     tags.get().into_iter().flat_map(|tags| &tags.0).chain(library_name.get()).map(Name::to_string).collect()
 }
@@ -79,7 +87,7 @@ impl KnownTags {
             let tested = tags.iter().filter(|tag| (tag.subject == Subject::Weapon) == (noun == "weapon"));
             let tested: BTreeSet<&str> = tested.map(|tag| tag.written.as_str()).collect();
             let absent = tested.into_iter().filter(|tag| known.iter().all(|known| folded(known) != folded(tag)));
-            let shown = |tag: &str| match closest(tag, &known) {
+            let shown = |tag: &str| match closest(tag, &known).filter(|guess| is_slip(tag, guess)) {
                 Some(guess) => format!("{} (did you mean {}?)", quoted(tag), quoted(guess)),
                 None => quoted(tag),
             };
@@ -88,4 +96,9 @@ impl KnownTags {
         };
         [("fighter", &self.of_fighters), ("weapon", &self.of_weapons)].into_iter().filter_map(absence).collect()
     }
+}
+
+/// A tag may well be meant and absent, so only a near miss is worth a guess.
+fn is_slip(written: &str, known: &str) -> bool {
+    strsim::damerau_levenshtein(&folded(written), &folded(known)) <= 1 + written.len() / 8
 }

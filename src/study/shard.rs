@@ -1,6 +1,6 @@
 //! Splitting a study over machines. A shard holds its request whole, so that merging needs no other file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -218,6 +218,15 @@ impl Shard {
         if is_whole { Ok(request) } else { Err(Error::usage("the shards' request is damaged", "make them again")) }
     }
 
+    /// The settings, params and formula layers in which two shards' stacks differ.
+    fn rules_unlike(&self, other: &Self) -> BTreeSet<String> {
+        let differences = |((name, own), (_, others)): (&(String, Json), &(String, Json))| {
+            Some(Stack::from_json(name, own).ok()?.differences(&Stack::from_json(name, others).ok()?))
+        };
+        let pairs = self.inputs.stacks.iter().zip(&other.inputs.stacks);
+        pairs.filter_map(differences).flatten().map(|difference| difference.to_string()).collect()
+    }
+
     /// The study that some shards add up to. Each comes with the name to call it by.
     pub fn merge(mut shards: Vec<(String, Self)>) -> Result<Study> {
         shards.sort_by_key(|(_, shard)| (shard.trials.start, shard.trials.end));
@@ -236,22 +245,12 @@ impl Shard {
         };
         if let Some((name, other)) = shards.iter().find(|(_, shard)| shard.inputs_hash != first.inputs_hash) {
             let [own, others] = [first, other].map(|shard| json!(shard.inputs));
-            let formulas = |shard: &Self| -> Vec<Json> {
-                shard.inputs.stacks.iter().map(|(_, stack)| stack[Stack::FORMULA_LAYERS].clone()).collect()
-            };
-            let keys: Vec<&str> =
-                own.as_object()
-                    .into_iter()
-                    .flatten()
-                    .filter(|(key, value)| others[key] != **value)
-                    .map(|(key, _)| {
-                        if key == "stacks" && formulas(first) != formulas(other) {
-                            "their stacks' formulas"
-                        } else {
-                            key
-                        }
-                    })
-                    .collect();
+            let changed = own.as_object().into_iter().flatten().filter(|(key, value)| others[key] != **value);
+            let mut keys: Vec<String> = changed.map(|(key, _)| key.clone()).collect();
+            let rules = first.rules_unlike(other);
+            if let Some(stacks) = keys.iter_mut().find(|key| *key == "stacks" && !rules.is_empty()) {
+                *stacks = format!("stacks ({})", listed(&Vec::from_iter(rules), "and"));
+            }
             let message =
                 format!("{first_name} and {name} come from different inputs: they differ in {}", listed(&keys, "and"));
             return Err(Error::usage(message, "make every shard with the same command, files and version"));

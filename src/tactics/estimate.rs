@@ -220,7 +220,8 @@ impl Estimator<'_> {
         let mut results: Results = Vec::with_capacity(self.totals.len());
         for &(total, share) in &self.totals {
             let land = |dice: &mut Foreseen| {
-                let referee = &mut Referee { scene, dice, observer: &mut Silent };
+                let nobody = &mut Silent;
+                let referee = &mut Referee::of(&scene, dice, nobody);
                 let mut after = before;
                 let mut taken = Taken::default();
                 for _ in 0..*weapons {

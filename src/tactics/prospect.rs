@@ -48,8 +48,9 @@ impl<'a> Prospect<'a> {
         let mut hits: Vec<(ForeseenHit, f64)> = Vec::with_capacity(20);
         for natural in 1..=20 {
             let with_luck = |dice: &mut Foreseen| {
-                let referee = &mut Referee { scene, dice, observer: &mut Silent };
-                let hit = referee.strike_roll(natural).hit?;
+                let nobody = &mut Silent;
+                let referee = &mut Referee::of(&scene, dice, nobody);
+                let hit = self.attack.roll(rules, &self.attacker.fresh, state, natural, referee).hit?;
                 Some(ForeseenHit { hit, free: defender.free(&hit, referee), paid: defender.paid(&hit, referee) })
             };
             each_outcome(lucks, with_luck, |hit, share| hits.extend(hit.map(|hit| (hit, share))));

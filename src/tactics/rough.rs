@@ -20,7 +20,8 @@ pub fn attacks_to_down(prospect: Prospect<'_>, pools: Pools) -> f64 {
     let weapons = if attack.is_paired() { 2.0 } else { 1.0 };
 
     let attacks_through = |barrier: Barrier| {
-        let referee = &mut Referee { scene, dice: &mut { Foreseen::MEDIAN }, observer: &mut Silent };
+        let (mut dice, mut nobody) = (Foreseen::MEDIAN, Silent);
+        let referee = &mut Referee::of(&scene, &mut dice, &mut nobody);
         let facts = || Facts { barrier: Some(barrier), pools: Some(pools), ..Facts::default() };
         let left = pools.left(barrier);
         let mut mean_loss = 0.0;

@@ -66,7 +66,8 @@ fn a_layer_that_never_comes_into_play_changes_nothing_and_is_warned_of() {
 #[test]
 fn results_are_the_same_bytes_on_any_threads_and_from_shards() {
     let scratch = Scratch::new();
-    let study = "compare road-ambush --rules ultimate --rules fumbles+knock-down+knockout+half-armor+speed-protects --trials 3000";
+    let study =
+        "compare road-ambush --rules ultimate --rules fumbles+knock-down+half-armor+speed-protects --trials 3000";
     scratch.expect(&format!("{study} --threads 1 --out one"), 0, "");
     scratch.expect(&format!("{study} --threads 5 --out five"), 0, "");
     for part in 1..=2 {
@@ -82,16 +83,18 @@ fn results_are_the_same_bytes_on_any_threads_and_from_shards() {
 fn shards_and_baselines_notice_a_changed_formula() {
     let scratch = with_soak();
     scratch
-        .write("balance.toml", "scenarios = ['duel.toml']\nrules = ['pad.toml']\ntrials = 4000\nmax_trials = 4000\n");
+        .write("balance.toml", "baseline = 'baseline.json'\nscenarios = ['duel.toml']\nrules = ['pad.toml']\ntrials = 4000\nmax_trials = 4000\n");
     scratch.expect("check --accept", 0, "");
     scratch.expect("run duel.toml --rules pad.toml --trials 100 --shard 1/2 --out a", 0, "");
     scratch.write("pad.toml", &SOAK.replace("armor then", "armor   then"));
-    scratch.expect("check", 0, "");
+    assert!(!scratch.expect("check", 0, "").contains("Padding"));
+    scratch.write("pad.toml", &SOAK.replace("pad / 100", "pad / 10 / 10"));
+    scratch.expect("check", 0, "Changed since the baseline: the formulas of the layer Padding");
 
     scratch.write("pad.toml", &SOAK.replace("/ 100", "/ 40"));
     scratch.expect("check", 1, "the formulas of the layer Padding");
     scratch.expect("run duel.toml --rules pad.toml --trials 100 --shard 2/2 --out b", 0, "");
-    scratch.expect("merge a b", 2, "differ in their stacks' formulas");
+    scratch.expect("merge a b", 2, "differ in stacks (Padding)");
     scratch.write("pad.toml", &SOAK.replace("pad = 10", "pad = 25"));
     scratch.expect("check", 1, "the param pad (from 10 to 25)");
 }

@@ -221,6 +221,17 @@ fn a_rounds_triggers_come_after_regeneration() {
 }
 
 #[test]
+fn a_rounds_blow_meets_armor_as_sdc_unless_it_is_mega() {
+    let armor = |mega: &str| {
+        let battle = range(&format!("sdc_vs_mdc=none+«on={{event='round',blow='3 M.D.',{mega}}}»"), SUIT, SUIT);
+        let mut fight = begun(&battle);
+        fight.end_round(&mut Script::new(&[]), &mut Silent);
+        fight.fighters[BO].pools.armor
+    };
+    assert_eq!(["", "mega=true"].map(armor), [6000, 5700]);
+}
+
+#[test]
 fn a_trigger_heals_hit_points_first_and_never_past_the_whole() {
     let healed = |points: u32| {
         let battle =
@@ -266,9 +277,9 @@ fn auto_sees_hooks_their_dice_and_triggers_that_hurt() {
         );
         let fight = begun(&battle);
         let strike = Strike::new(ANN, BO, AttackId::new(0));
-        let referee = &mut Referee { scene: fight.scene(strike), dice: &mut Script::new(&[]), observer: &mut Silent };
-        let hit = referee.strike_roll(10).hit.unwrap();
-        fight.answer(strike, &hit, referee) != Answer::TakeTheHit
+        let hit = fight.battle.attack(strike).hit(10, 0, &mut Silent).unwrap();
+        fight.answer(strike, &hit, &mut Referee::of_strike(&fight, strike, &mut Script::new(&[]), &mut Silent))
+            != Answer::TakeTheHit
     };
     assert_eq!([dodges("ultimate"), dodges(&hook("defense_bonus", "-30"))], [true, false]);
 }

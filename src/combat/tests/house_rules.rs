@@ -64,6 +64,7 @@ fn fixed_rating() {
 
 #[test]
 fn seeping_armor() {
+    assert_eq!(lost("seeping-armor", RIFLE, "hp=20;armor={sdc=160,ar=12}", &[15, 10]), [0, 1000]);
     assert_eq!([18, 19].map(|die| lost("seeping-armor", RIFLE, SUIT, &[die, 10])), [[1000, 0], [0, 10]]);
     assert_eq!(
         [14, 15].map(|die| lost("seeping-armor", RIFLE, "hp=20;armor={mdc=40}", &[die, 10])),
@@ -107,7 +108,7 @@ fn blast_impact() {
 fn maiming_breaches() {
     let breached = range("maiming-breaches", RIFLE, "hp=20;sdc=30;armor={mdc=60,left=0}");
     assert_eq!([8, 9].map(|d100| after(&breached, &[10, 10, d100]).status), [Status::Dead, Status::Down]);
-    assert_eq!(after(&range("maiming-breaches", RIFLE, "hp=20"), &[10, 10]).status, Status::Dead);
+    assert_eq!(after(&range("maiming-breaches", RIFLE, "hp=20;armor={sdc=160}"), &[10, 10]).status, Status::Dead);
 }
 
 #[test]

@@ -19,7 +19,8 @@ pub const WIDE: f64 = 760.0;
 pub const NARROW: f64 = 360.0;
 
 /// The words with which charts' file names start.
-pub const KINDS: [&str; 15] = [
+pub const KINDS: [&str; 16] = [
+    "ranking",
     "outcomes",
     "differences",
     "survival",

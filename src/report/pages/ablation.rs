@@ -98,7 +98,10 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
             .collect();
         let place =
             if idle_in.len() == groups.len() { String::new() } else { format!(" in {}", listed(&idle_in, "or")) };
-        findings.extend((!idle_in.is_empty()).then(|| format!("{key} never came into play{place}.")));
+        // Another layer may still rest on its params or effects.
+        let verdict =
+            if matches!(key, Difference::Layer(_)) { "changed nothing by itself" } else { "never came into play" };
+        findings.extend((!idle_in.is_empty()).then(|| format!("{key} {verdict}{place}.")));
     }
     page.bullets(findings);
     if !sections.is_empty() {

@@ -1,5 +1,7 @@
 //! `check`: what moved, most first.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
@@ -7,7 +9,7 @@ use crate::report::numbers::{NONE, change, change_with_margin, figure, percent, 
 use crate::report::{Block, Depth, Page, Table};
 use crate::stats::Interval;
 use crate::study::gate::{Calibration, CellCheck, Checked, FigureCheck, GoalCheck, Verdict};
-use crate::words::{counted, grouped, listed};
+use crate::words::{counted, grouped, listed, listed_briefly};
 
 /// A pull request comment has a size limit, and a reader's patience a smaller one.
 const MOST_CELLS: usize = 20;
@@ -110,6 +112,7 @@ pub fn page(checked: &Checked, depth: Depth) -> Page {
     ));
 
     add_changes(&mut page, checked);
+    add_changed_inputs(&mut page, checked);
     if !checked.mismatches.is_empty() {
         page.heading("What does not match");
         page.bullets(checked.mismatches.iter().take(2 * MOST_CELLS).cloned().collect());
@@ -150,6 +153,16 @@ pub fn page(checked: &Checked, depth: Depth) -> Page {
     }
     page.note(format!("Seed {}. Differences of probabilities are in percentage points; intervals are adjusted for the number of figures.", checked.seed));
     page
+}
+
+/// Where no figure has clearly moved, nothing else tells that a rule or a scenario is not as it was.
+fn add_changed_inputs(page: &mut Page, checked: &Checked) {
+    let inputs = checked.cells.iter().flat_map(|cell| &cell.changed_inputs);
+    let inputs: BTreeSet<&String> = inputs.filter(|input| *input != CellCheck::ONLY_THE_SEED).collect();
+    if checked.count(Verdict::Changed) == 0 && !inputs.is_empty() {
+        let inputs = listed_briefly(&Vec::from_iter(inputs), MOST_FIGURES, "and");
+        page.paragraph(format!("Changed since the baseline: {inputs}."));
+    }
 }
 
 fn add_changes(page: &mut Page, checked: &Checked) {

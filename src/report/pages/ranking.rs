@@ -3,6 +3,7 @@
 use super::comparison::NOTABLE;
 use super::sides;
 use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, points};
 use crate::report::{Page, Table};
@@ -24,6 +25,8 @@ struct Summary<'g> {
     deaths: Interval,
     /// In rounds, as a share.
     length: Interval,
+    /// The mean size of the change in the first side's chance of winning.
+    swing: f64,
     /// The scenario and side whose chance of a death changes most, with that change.
     largest: Option<(String, f64)>,
 }
@@ -47,7 +50,10 @@ impl<'g> Summary<'g> {
         let notable =
             deaths.iter().flatten().filter(|(_, change)| change.value.abs() >= NOTABLE && change.excludes_zero());
         let largest = notable.max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()));
+        let swing =
+            |group: &&Group| Some(group.difference(cell, group.of_side(SideId::First, Metric::Win))?.value.abs());
         Self {
+            swing: groups.iter().filter_map(swing).sum::<f64>() / groups.len() as f64,
             stack: &groups[0].stacks[cell].name,
             deaths: mean(deaths.iter().map(|sides| mean(sides.iter().map(|(_, change)| *change)))),
             length: mapped(mean(groups.iter().filter_map(log_ratio)), f64::exp_m1),
@@ -74,7 +80,8 @@ pub(super) fn add(page: &mut Page, groups: &[&Group]) {
     page.title = format!("{} against {}", counted(summaries.len(), "stack"), stacks[0].name);
     page.paragraph(format!(
         "Deaths are the change in a side's chance of losing anyone, in percentage points, as a mean over the sides of \
-         {scenarios}. Length is the change in a fight's rounds, as a geometric mean."
+         {scenarios}. Length is the change in a fight's rounds, as a geometric mean. Swing is how many points \
+         the chance of winning moves either way, as a mean."
     ));
 
     summaries.sort_by(|a, b| b.length.value.total_cmp(&a.length.value));
@@ -82,10 +89,11 @@ pub(super) fn add(page: &mut Page, groups: &[&Group]) {
     summaries.sort_by(|a, b| b.deaths.value.total_cmp(&a.deaths.value));
     let by_deaths: Vec<(String, Mark)> = summaries.iter().map(|own| row(own.stack, own.deaths)).collect();
 
-    let mut table = Table::new(&["Rules", "Deaths change most in"], &["By", "Deaths", "Length"]);
-    for Summary { stack, deaths, length, largest } in &summaries {
+    let mut table = Table::new(&["Rules", "Deaths change most in"], &["By", "Deaths", "Length", "Swing"]);
+    for Summary { stack, deaths, length, swing, largest } in &summaries {
         let (place, by) = largest.as_ref().map_or((NONE, NONE.to_owned()), |(name, change)| (name, points(*change)));
-        table.add(&[stack, place], [by, points(deaths.value), format!("{}%", points(length.value))]);
+        let swing = points(*swing).trim_start_matches('+').to_owned();
+        table.add(&[stack, place], [by, points(deaths.value), format!("{}%", points(length.value)), swing]);
     }
     page.chart(|| {
         chart("deaths", format!("Change in the chance of a death, over {scenarios}"), "percentage points", by_deaths)

@@ -4,6 +4,7 @@ use super::compile::LayerCompiler;
 use crate::formula::{Formula, Scope, Subject, Term, Type, Written};
 use crate::ids::{EffectId, RuleId};
 use crate::input::{Field, Name, Problems, Slot, choice, record};
+use crate::notation::Flag;
 
 choice! {
     /// What sets a trigger off.
@@ -26,8 +27,10 @@ record! {
         r#if: Written,
         /// To whom: the attacker or the target of a strike. In a round, it is self.
         who: Who,
-        /// Points that meet force field, armor and body in turn, in the unit of the strike's weapon.
+        /// Points that meet force field, armor and body in turn.
         blow: Written,
+        /// Whether the blow is mega-damage; if left out, as the strike's weapon is, and false in a round.
+        mega: Flag,
         /// Points straight to the body, past every layer and hook.
         damage: Written,
         /// Points given back to the body: Hit Points first, and none past its full figure.
@@ -49,6 +52,7 @@ pub struct Trigger {
     pub condition: Option<Formula>,
     pub who: Who,
     pub blow: Option<Formula>,
+    pub is_mega: Option<bool>,
     pub damage: Option<Formula>,
     pub heal: Option<Formula>,
     pub lose_actions: Option<Formula>,
@@ -91,7 +95,20 @@ impl Trigger {
                 .map(|slot| compile(slot, &scope, Type::Number));
 
         let rule = layer.finish_rule(format!("on {event}"), describe(file));
-        Some(Self { rule, event, roll, condition, who: who?, blow, damage, heal, lose_actions, effect, rounds })
+        Some(Self {
+            rule,
+            event,
+            roll,
+            condition,
+            who: who?,
+            blow,
+            is_mega: file.mega.map(|flag| flag.0),
+            damage,
+            heal,
+            lose_actions,
+            effect,
+            rounds,
+        })
     }
 
     pub fn damages_target(&self) -> bool {
@@ -109,6 +126,9 @@ fn check_outcomes(file: &TriggerFile, problems: &mut Problems) {
     let amounts = [&file.blow, &file.damage, &file.heal, &file.lose_actions];
     if !amounts.into_iter().any(Slot::is_given) && !file.effect.is_given() {
         problems.add(&file.place, "this trigger does nothing", "add damage, blow, heal, lose_actions or effect");
+    }
+    if let Some(place) = file.mega.place().filter(|_| !file.blow.is_given()) {
+        problems.add(place, "mega does nothing without a blow", "add one, such as blow = \"1D6 M.D.\"");
     }
     if let Some(place) = file.rounds.place().filter(|_| !file.effect.is_given()) {
         problems.add(place, "rounds does nothing without an effect", "add one, such as effect = \"stunned\"");
@@ -135,6 +155,7 @@ fn describe(file: &TriggerFile) -> String {
     let outcomes = [
         file.who.map(|who| format!("to the {who}")).filter(|_| file.who.get() != Some(&Who::Own)),
         part("blow", &file.blow),
+        file.mega.map(|flag| format!("mega {flag}")),
         part("damage", &file.damage),
         part("heal", &file.heal),
         part("lose_actions", &file.lose_actions),

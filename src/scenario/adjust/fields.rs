@@ -44,6 +44,11 @@ pub fn pool<'f>(fighter: &'f Fighter, path: &str) -> Option<&'f Dice> {
     }
 }
 
+/// Whether a field is counted in M.D.C., at least on some sheets.
+pub fn may_be_mdc(path: &str) -> bool {
+    ["mdc", "mdc_left", "armor.mdc", "armor.left", "armor.head", "force_field", "cast_field.mdc"].contains(&path)
+}
+
 /// Rolled pools stand at their means.
 pub fn mean(dice: &Dice) -> i32 {
     dice.as_fixed().unwrap_or_else(|| Distribution::of(dice).mean().round() as i32)

@@ -1,6 +1,6 @@
 //! The figures that one `set` comes to for one fighter or weapon.
 
-use super::fields::NumberField;
+use super::fields::{NumberField, may_be_mdc};
 use super::plan::NewNumber;
 use super::reading::Reading;
 use crate::formula::Term;
@@ -11,6 +11,7 @@ pub struct NewFigure {
     pub to: i32,
     /// What the formula gave, if that was out of range.
     pub out_of_range: Option<i64>,
+    pub seems_in_sdc: bool,
     /// False for what is left of a whole, where it only keeps its share.
     pub is_set: bool,
 }
@@ -46,7 +47,9 @@ pub fn new_figures<T>(
         let to = result.min(most.into()).max(least(field.path).unwrap_or(*field.range.start()).into());
         let is_set = number.is_some();
         let out_of_range = (is_set && to != result).then_some(result);
-        figures.push(NewFigure { path: field.path, from, to: to as i32, out_of_range, is_set });
+        let has_points = number.is_some_and(|number| number.formula.reads.has_points);
+        let seems_in_sdc = has_points && may_be_mdc(field.path) && result >= 100.max(2 * i64::from(from.unwrap_or(0)));
+        figures.push(NewFigure { path: field.path, from, to: to as i32, out_of_range, seems_in_sdc, is_set });
     }
     figures
 }

@@ -15,6 +15,7 @@ use self::fields::{OF_FIGHTERS, OF_WEAPONS, Wielded, mean, pool};
 use self::figures::{NewFigure, new_figures};
 use self::plan::{Fields, NewFields, NewNumber, NewValue, Plan};
 use self::reading::Reading;
+use super::tags::keep_tags;
 use super::{Document, FighterFile, Loader, SideFile, WeaponFile, check_fighter};
 use crate::combat::{Change, Fighter, Scenario, Side};
 use crate::dice::Distribution;
@@ -106,7 +107,8 @@ impl Entry<'_> {
             set.others.iter().filter(|value| has_armor || !value.path.starts_with("armor.")).collect();
 
         let mut loader = Loader::new(&Files::Nowhere);
-        for patch in patches(&figures, &values, &self.file.place)? {
+        for mut patch in patches(&figures, &values, &self.file.place)? {
+            keep_tags(&mut patch.tags, &self.file.tags);
             self.file = loader.changed(self.file.clone(), &patch).unwrap_or_else(|| self.file.clone());
         }
         loader.problems.finish(Some(()))?;
@@ -136,7 +138,15 @@ impl Entry<'_> {
         let [from, to] =
             [&before, change].map(|change| format!("{} for a roll of {}", change.of(mean(&dice)), mean(&dice)));
         let owner = self.name.to_owned();
-        self.changes.push(Change { rule, owner, field: field.path.to_owned(), from: Some(from), to, out_of_range });
+        self.changes.push(Change {
+            rule,
+            owner,
+            field: field.path.to_owned(),
+            from: Some(from),
+            to,
+            out_of_range,
+            seems_in_sdc: false,
+        });
     }
 
     fn change_weapon(
@@ -156,7 +166,8 @@ impl Entry<'_> {
         let values: Vec<&NewValue<WeaponFile>> = set.others.iter().collect();
 
         let file = &mut self.file.weapon.items_mut()[id.index()];
-        for patch in patches(&figures, &values, &file.place)? {
+        for mut patch in patches(&figures, &values, &file.place)? {
+            keep_tags(&mut patch.tags, &file.tags);
             file.overlay(&WeaponFile { place: file.place.clone(), ..patch });
         }
         self.check_again(rule, owner, figures, &values)
@@ -184,13 +195,17 @@ impl Entry<'_> {
             from: None,
             to,
             out_of_range: None,
+            seems_in_sdc: false,
         };
-        for NewFigure { path, from, to, out_of_range, .. } in figures.into_iter().filter(|figure| figure.is_set) {
+        for NewFigure { path, from, to, out_of_range, seems_in_sdc, .. } in
+            figures.into_iter().filter(|figure| figure.is_set)
+        {
             // A new automatic dodge is a change even at a bonus of 0.
             let from = from.filter(|&from| from != to || !(is_changed && path == "auto_dodge"));
             self.changes.push(Change {
                 from: from.map(|from| from.to_string()),
                 out_of_range,
+                seems_in_sdc,
                 ..change(path, to.to_string())
             });
         }

@@ -1,6 +1,6 @@
 //! An adjustment as written, checked against the fields that fighters and weapons have.
 
-use super::fields::{NumberField, OF_FIGHTERS, OF_WEAPONS, Wielded};
+use super::fields::{NumberField, OF_FIGHTERS, OF_WEAPONS, Wielded, may_be_mdc};
 use crate::combat::Fighter;
 use crate::formula::{Compiler, Formula, Scope, Subject, Tag, Type, Written};
 use crate::ids::RuleId;
@@ -99,6 +99,11 @@ impl Reader<'_> {
             }
             paths.push(path.clone());
 
+            if let Some((message, remedy)) = likely_slip(&path, node, numbers) {
+                self.problems.add(&node.place, message, remedy);
+                continue;
+            }
+
             let mut faults = Problems::default();
             let patch = F::read(&node.clone().under(&keys), "set", &mut faults);
             let patch = faults.finish(patch);
@@ -123,18 +128,39 @@ impl Reader<'_> {
     }
 }
 
+/// What is wrong with a value that is meant to change a field, but cannot as it is written.
+fn likely_slip<T>(path: &str, node: &Node, numbers: &[NumberField<T>]) -> Option<(String, String)> {
+    let Value::Text(text) = &node.value else { return None };
+    let is_never_signed = numbers.iter().any(|field| field.path == path && *field.range.start() >= 0);
+    if is_never_signed && text.trim().starts_with('+') {
+        return Some((
+            format!("{path} could be set to this, or raised by it"),
+            format!("write \"value {}\", or leave out the +", text.trim()),
+        ));
+    }
+    let changes_dice = ["damage", "pulse", "burst"].contains(&path) && text.contains("value");
+    changes_dice.then(|| {
+        (format!("{path} takes dice, not a formula"), "use the hook: [formulas] damage = \"value * 2\"".to_owned())
+    })
+}
+
 /// A number field's value as a formula; `None` for one of its other usual values, such as "2 miles".
 fn formula_in(node: &Node, path: &str, is_usual: bool) -> Option<String> {
     let Value::Text(text) = &node.value else { return None };
-    if !is_usual || text.trim().parse::<i64>().is_ok() {
-        return Some(text.clone());
+    // "80 M.D.C." is 80 in such a field, as it is in a scenario.
+    let points = if may_be_mdc(path) {
+        PoolDice::<true>::parse(text).map(|pool| pool.0)
+    } else {
+        PoolDice::<false>::parse(text).map(|pool| pool.0)
+    };
+    match points.ok().and_then(|dice| dice.as_fixed()) {
+        Some(points) => Some(points.to_string()),
+        // Dice in a pool are refused, as in any other formula of an adjustment.
+        None if !is_usual || text.trim().parse::<i64>().is_ok() || path.ends_with("hp") || path.ends_with("dc") => {
+            Some(text.clone())
+        }
+        None => None,
     }
-    if !path.ends_with("hp") && !path.ends_with("dc") {
-        return None;
-    }
-    // "80 M.D.C." is 80 here, and dice are refused as in any other formula of an adjustment.
-    let points = PoolDice::<true>::parse(text).map(|pool| pool.0).or(PoolDice::<false>::parse(text).map(|pool| pool.0));
-    Some(points.ok().and_then(|dice| dice.as_fixed()).map_or(text.clone(), |points| points.to_string()))
 }
 
 /// A path with each key that is known under its proper name.

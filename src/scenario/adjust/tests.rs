@@ -127,6 +127,8 @@ fn faults_name_their_cause() {
         (of_fighters("attacks='1D4'"), "cannot roll dice"),
         (of_fighters("hp='3D6'"), "cannot roll dice"),
         (of_fighters("attacks='round'"), "cannot read round"),
+        (of_fighters("attacks='+1'"), "write \"value +1\""),
+        (of_weapons("damage='value * 2'"), "use the hook"),
         (of_fighters("count=2"), "cannot set count"),
         (of_fighters("hp=2,hit_points=3"), "hp is set twice"),
         (of_weapons("wound='value'"), "not one of the choices"),
@@ -135,4 +137,21 @@ fn faults_name_their_cause() {
         let error = side(&rules, GUNNER).unwrap_err().to_string();
         assert!(error.contains(fault), "{error}");
     }
+}
+
+#[test]
+fn tags_are_added_to_those_that_a_fighter_has() {
+    assert_eq!(sheet(&of_fighters("tags='slow, big'"), "hp=9;tags=['big', 'red']").tags, ["big", "red", "slow"]);
+}
+
+#[test]
+fn a_field_in_mdc_takes_a_figure_in_md_and_doubts_a_formula_in_points() {
+    assert_eq!(sheet(&of_fighters("force_field='20 M.D.'"), GUNNER).force_field, 20);
+    let is_doubted = |formula: &str| {
+        side(&of_fighters(&format!("'armor.mdc'='{formula}'")), GUNNER).unwrap().changes[0].seems_in_sdc
+    };
+    assert_eq!(
+        ["value + 10 M.D.", "self.max_armor / 2", "self.max_armor / 2 M.D.", "value * 10"].map(is_doubted),
+        [true, true, false, false]
+    );
 }

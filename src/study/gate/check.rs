@@ -57,6 +57,11 @@ pub struct Checked {
     pub unjudged: Vec<String>,
 }
 
+impl CellCheck {
+    /// Stands for the changed inputs when there are no others.
+    pub const ONLY_THE_SEED: &str = "only the seed or the trials, so a real change is in the engine";
+}
+
 impl Checked {
     pub fn figures(&self) -> impl Iterator<Item = (&CellCheck, &FigureCheck)> {
         self.cells.iter().flat_map(|cell| cell.figures.iter().map(move |figure| (cell, figure)))
@@ -213,7 +218,7 @@ impl<'j> Judge<'j> {
         }
         changed.extend((stored.scenario_hash != group.document.hash(&group.stacks)).then(|| "the scenario".to_owned()));
         if changed.is_empty() && (seed != baseline.seed || self.suite.trials != baseline.trials) {
-            changed.push("only the seed or the trials, so a real change is in the engine".to_owned());
+            changed.push(CellCheck::ONLY_THE_SEED.to_owned());
         }
         changed
     }

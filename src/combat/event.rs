@@ -148,6 +148,11 @@ pub enum Event {
 /// Watches without changing anything.
 pub trait Observer<E = Event> {
     fn see(&mut self, event: E);
+
+    /// False only if it watches no fight that has hook formulas, so that the compiler can leave the hooks out.
+    fn expects_formulas(&self) -> bool {
+        true
+    }
 }
 
 /// Sees nothing, and so costs nothing.

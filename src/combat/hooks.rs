@@ -65,6 +65,13 @@ impl<'a, D, O> Referee<'a, D, O> {
     }
 }
 
+impl<D, O: Observer> Referee<'_, D, O> {
+    #[inline]
+    fn has_formulas(&self, hook: Hook) -> bool {
+        self.observer.expects_formulas() && !self.formulas.of(hook).is_empty()
+    }
+}
+
 impl<D, O: Observer> Observer for Referee<'_, D, O> {
     #[inline]
     fn see(&mut self, event: Event) {
@@ -75,7 +82,7 @@ impl<D, O: Observer> Observer for Referee<'_, D, O> {
 impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
     #[inline]
     fn ask(&mut self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
-        if self.formulas.of(hook).is_empty() {
+        if !self.has_formulas(hook) {
             return value;
         }
         self.stage.run_chain(hook, Facts { value, ..facts() }, self.dice, self.observer)
@@ -83,7 +90,7 @@ impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
 
     #[inline]
     fn foresee(&self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
-        if self.formulas.of(hook).is_empty() {
+        if !self.has_formulas(hook) {
             return value;
         }
         self.stage.run_chain(hook, Facts { value, ..facts() }, &mut { Foreseen::MEDIAN }, &mut Silent)

@@ -5,7 +5,9 @@
 //! `_` because the fast paths get it from the rules core. When in doubt, limit it to `Path::Plain`.
 
 use super::Cell;
-use crate::combat::{Armor, Attack, Body, Care, Defend, Encounter, Fighter, Side, Tactics, Targeting, Weapon, When};
+use crate::combat::{
+    Armor, Attack, Body, Care, Defend, Encounter, Event, Fighter, Observer, Side, Tactics, Targeting, Weapon, When,
+};
 use crate::ids::{ProfileId, SideId};
 use crate::rules::{InitiativeRolls, Rules, Shot};
 use crate::tactics::Playbook;
@@ -263,5 +265,16 @@ impl Extras {
             Shot::Strike | Shot::Power => false,
         };
         Self { second_weapon, impact: *is_blunt || blast.is_some(), splash: blast.is_some(), more_rolls: *rolls > 1 }
+    }
+}
+
+/// As `Silent`, for the fast paths: `consider_rules` leaves every fight that has hook formulas to the plain engine.
+pub(super) struct WithoutFormulas;
+
+impl Observer for WithoutFormulas {
+    fn see(&mut self, _: Event) {}
+
+    fn expects_formulas(&self) -> bool {
+        false
     }
 }

@@ -5,6 +5,7 @@ use super::{DUELISTS, Kernel};
 use crate::aftermath::{Case, Outcome};
 use crate::combat::{Harm, Pools, Silent};
 use crate::dice::StrikeState;
+use crate::engine::opt_in::WithoutFormulas;
 use crate::engine::{Scorecard, Watch};
 use crate::ids::SideId;
 use crate::input::Result;
@@ -72,11 +73,11 @@ impl Kernel<'_> {
                     fight.hurt(rolled.strike.target, harm, dice, &mut Silent);
                     fight.end_if_decided(&mut Silent);
                 }
-                fight.strike_repeatedly(rolled.strike, rolled.more_rolls, dice, &mut Silent);
+                fight.strike_repeatedly(rolled.strike, rolled.more_rolls, dice, &mut WithoutFormulas);
             }
-            fight.take_turns(dice, &mut Silent);
-            fight.end_round(dice, &mut Silent);
-            fight.play(dice, &mut Silent);
+            fight.take_turns(dice, &mut WithoutFormulas);
+            fight.end_round(dice, &mut WithoutFormulas);
+            fight.play(dice, &mut WithoutFormulas);
 
             let aftermath = &mut self.aftermath;
             for (fighter, side) in DUELISTS.into_iter().zip(SideId::BOTH) {

@@ -8,6 +8,7 @@ use super::strike_table::{StrikeTable, StrikeTables};
 use crate::combat::{Blow, Fight, Silent, Strike, TurnOrder};
 use crate::dice::{Streams, StrikeWords};
 use crate::engine::Watch;
+use crate::engine::opt_in::WithoutFormulas;
 use crate::ids::{BySide, FighterId};
 use crate::input::Result;
 use crate::tactics::{Playbook, is_to_flee};
@@ -54,7 +55,7 @@ impl<'c> Turns<'c> {
                 }
             };
             if let Some(strike) = strike {
-                fight.attack(strike, dice, &mut Silent);
+                fight.attack(strike, dice, &mut WithoutFormulas);
             }
             self.weakest = BySide([Strength::UNKNOWN; 2]);
         }
@@ -103,7 +104,7 @@ impl<'c> Turns<'c> {
         let condition = &fight.fighters[strike.attacker].condition;
         let blow = Blow::of(fight.battle.attack(strike), condition, words.strike()).expect("only a hit lands");
         dice.words = words;
-        fight.land(strike, &blow, dice, &mut Silent);
+        fight.land(strike, &blow, dice, &mut WithoutFormulas);
 
         let weakest = &mut self.weakest[fight.battle.side(strike.target)];
         if fight.stands(strike.target) {

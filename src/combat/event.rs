@@ -149,7 +149,7 @@ pub enum Event {
 pub trait Observer<E = Event> {
     fn see(&mut self, event: E);
 
-    /// False only if it watches no fight that has hook formulas, so that the compiler can leave the hooks out.
+    /// False only if it watches no fight that has hooks or triggers, so that the compiler can leave them out.
     fn expects_formulas(&self) -> bool {
         true
     }

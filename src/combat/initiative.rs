@@ -103,17 +103,19 @@ impl Fight<'_> {
             self.order.kept.clear();
             self.order.kept.resize(self.fighters.len(), None);
         }
+        let is_rolled_once = match self.battle.rules.initiative_rolls {
+            InitiativeRolls::EachRound => false,
+            InitiativeRolls::Once => true,
+        };
         for fighter in self.battle.everyone() {
             if !self.stands(fighter) {
                 continue;
             }
-            let initiative = match self.battle.rules.initiative_rolls {
-                InitiativeRolls::EachRound => self.initiative(fighter, dice, observer),
-                InitiativeRolls::Once => {
-                    let first = self.order.kept[fighter].unwrap_or_else(|| self.initiative(fighter, dice, observer));
-                    *self.order.kept[fighter].insert(first)
-                }
-            };
+            let kept = if is_rolled_once { self.order.kept[fighter] } else { None };
+            let initiative = kept.unwrap_or_else(|| self.initiative(fighter, dice, observer));
+            if is_rolled_once {
+                self.order.kept[fighter] = Some(initiative);
+            }
             let precedence = std::mem::take(&mut self.fighters[fighter].precedence);
             self.order.priorities.push(Priority::new(precedence, initiative, fighter));
         }
@@ -123,7 +125,7 @@ impl Fight<'_> {
     fn initiative(&self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) -> Initiative {
         let (die, lot) = dice.initiative(fighter, self.round);
         let mut total = die + self.fighters[fighter].condition.initiative() + self.sway(fighter).initiative;
-        if !self.battle.rules.formulas.of(Hook::Initiative).is_empty() {
+        if observer.expects_formulas() && !self.battle.rules.formulas.of(Hook::Initiative).is_empty() {
             total =
                 Referee::of(&self.scene_alone(fighter), dice, observer).bonus(Hook::Initiative, total, Facts::default);
         }

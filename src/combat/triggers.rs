@@ -39,7 +39,7 @@ impl Fight<'_> {
     }
 
     pub(super) fn trigger_at_rounds_end(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
-        if self.battle.rules.formulas.triggers.is_empty() {
+        if !observer.expects_formulas() || self.battle.rules.formulas.triggers.is_empty() {
             return;
         }
         for fighter in self.battle.everyone() {

@@ -268,7 +268,7 @@ impl Extras {
     }
 }
 
-/// As `Silent`, for the fast paths: `consider_rules` leaves every fight that has hook formulas to the plain engine.
+/// As `Silent`, for the fast paths: `consider_rules` leaves every fight that has hooks or triggers to the plain engine.
 pub(super) struct WithoutFormulas;
 
 impl Observer for WithoutFormulas {

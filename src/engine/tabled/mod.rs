@@ -9,6 +9,7 @@ mod strength;
 mod strike_table;
 mod turns;
 
+use super::opt_in::WithoutFormulas;
 use super::{Cell, Plain, Watch};
 use crate::aftermath::Day;
 use crate::combat::Silent;
@@ -33,9 +34,9 @@ impl<'c> Tabled<'c> {
             watch.check()?;
             let index = day.fought - 1;
             let fight = &mut day.fights[index];
-            fight.begin_round(&mut dice[index], &mut Silent);
+            fight.begin_round(&mut dice[index], &mut WithoutFormulas);
             self.turns[index].take(fight, &mut dice[index], watch)?;
-            fight.end_round(&mut dice[index], &mut Silent);
+            fight.end_round(&mut dice[index], &mut WithoutFormulas);
             if !day.go_on(dice, &mut Silent) {
                 return Ok(day);
             }

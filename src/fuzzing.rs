@@ -90,6 +90,15 @@ pub fn formula(bytes: &[u8]) {
         json!({ "adjust": { "fighters": "true", "set": { "hp": formula, "armor.mdc": formula, "attacks": formula } } }),
     ];
     hooks.chain(others).for_each(|file| layer(to_toml(&file).as_bytes()));
+
+    let on_sheets = [
+        json!({ "from": "trooper", "resists": { "other": formula } }),
+        json!({ "from": "trooper", "tactics": { "when": [{ "if": formula, "defend": "always" }] } }),
+    ];
+    for fighter in on_sheets {
+        let file = json!({ "side": [{ "name": "A", "fighter": [fighter] }, { "name": "B", "from": "raider" }] });
+        scenario(to_toml(&file).as_bytes());
+    }
 }
 
 fn check(import: crate::input::Result<Import>) {

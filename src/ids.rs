@@ -52,6 +52,11 @@ id! {
 }
 
 id! {
+    /// One of a fighter's powers.
+    PowerId
+}
+
+id! {
     /// One of a profile's attacks.
     AttackId
 }

@@ -12,6 +12,11 @@ pub const TABLE_ROWS: usize = 100;
 
 pub const FIGHTERS_A_SIDE: i32 = 200;
 pub const WEAPONS: usize = 20;
+pub const POWERS: usize = 50;
+/// Entries in one `tactics.when`.
+pub const CONDITIONALS: usize = 20;
+/// By one healer, each time that a side is tended.
+pub const HEALINGS: usize = 100;
 pub const FIGHTS_A_DAY: usize = 10;
 pub const ROUNDS: i32 = 1_000;
 pub const ATTACKS: i32 = 40;
@@ -52,7 +57,7 @@ pub const PARAM: i32 = 1_000_000_000;
 pub const HOOK_FORMULAS: usize = 100;
 pub const TRIGGERS: usize = 50;
 pub const ADJUSTMENTS: usize = 50;
-pub const EFFECTS: usize = 32;
+pub const EFFECTS: usize = 64;
 pub const TAGS_READ: usize = 128;
 
 pub const TRIALS: u64 = 10_000_000_000;
@@ -60,5 +65,5 @@ pub const CELLS: usize = 10_000;
 /// Trials times cells.
 pub const FIGHTS: u64 = 100_000_000_000;
 /// Rows of one results table.
-pub const FIGURES: usize = 1_000_000;
+pub const FIGURES: usize = 1_300_000;
 pub const STACKS: usize = 64;

@@ -166,12 +166,16 @@ pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
         "side.retreat_at=50",
         "side.surprise='50%'",
         "operator=true;side.charger=true",
+        "side.retreat_after=2",
+        "side.pursues=true;side.repairs=7",
     ]);
     let tactic = some_of(&[
         "target='weakest'",
         "target='focus'",
         "flee_below=60",
         "target='spread'",
+        "target='stay'",
+        "target='nearest'",
         "roll_with_impact='always'",
     ]);
     let changes = prop::sample::subsequence(
@@ -181,8 +185,10 @@ pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
             ("damage='1D6 M.D.'}", "damage='1D6 M.D.',paired=true}"),
             ("{damage='1D4-2',range=50}", "{damage='2D6 M.D.',paired=true}"),
             ("defend='none'", "defend='simultaneous'"),
+            ("hp_left=40", "hp_left=40;regenerates='1D6'"),
+            ("weight=12", "weight=12,actions=2"),
         ][..],
-        0..=5,
+        0..=7,
     );
     (any_fighter(), option, tactic, changes).prop_map(|(fighter, option, tactic, changes)| {
         let fighter = changes.iter().fold(fighter, |fighter, (from, to)| fighter.replace(from, to));
@@ -214,6 +220,55 @@ pub fn any_day() -> impl Strategy<Value = String> {
             };
             let later: String = later.iter().enumerate().map(next).collect();
             format!("{}{hazard}{later}", first.replace("[[ally]]", "[[side.fighter]]"))
+        },
+    )
+}
+
+/// A side with any of resistances, cover, powers, weapons' effects and costs, a crew, height and conditional tactics.
+pub fn any_wider_side() -> impl Strategy<Value = String> {
+    const EXTRAS: &[&str] = &[
+        "resists={md=50,fire='value - 2',other=150}",
+        "natural_ar=11",
+        "side.cover={needs='heavy',mdc=12,actions=1}",
+        "evasion=2",
+        "altitude=120",
+        "flies=true",
+        "saves={magic=4}",
+        "side.tactics={when=[{if='self.total_pct < 40 and chance(50)',flee=true},{if='self.ppe > 20',use='Flash'},\
+         {if='target is helpless',weapon='Rod',shot='strike'},{if='total < 14',defend='simultaneous'}]}",
+    ];
+    const POWERS: &[&str] =
+        &["'snare'", "'mire'", "'torment'", "'vanish'", "'barrier'", "'mend'", "'stupor'", "{heal='1D4',uses=3}"];
+    let rider = some_of(&[
+        "",
+        "weapon={from='mini-missiles',mounted=true}",
+        "weapon=['knife',{from='rail-gun',mounted=true}];count=2",
+    ]);
+    (any_side(), prop::sample::subsequence(EXTRAS, 0..6), prop::sample::subsequence(POWERS, 0..5), rider).prop_map(|(side, extras, powers, rider)| {
+        let weapons = "weapon=[{name='Rod',damage='1D6',effect='stunned',rounds='1D4-1',isp=3},{from='flame-dart',actions=2},";
+        let rider = if rider.is_empty() { String::new() } else { format!("[[ally]];name='Rider';hp=9;aboard='CARRIER';{rider}") };
+        let powers = [&["'flash'"], &powers[..]].concat().join(",");
+        format!("{};ppe=30;isp=14;power=[{powers}];{};{rider}", side.replace("weapon=[", weapons), extras.join(";"))
+    })
+}
+
+/// Red's Ann against Blue's Bo, from two of `any_wider_side`.
+pub fn wider_text(top: &str, red: &str, blue: &str) -> String {
+    duel_text(top, &red.replace("CARRIER", "Ann"), &blue.replace("CARRIER", "Bo"))
+        .replace("[[ally]]", "[[side.fighter]]")
+}
+
+/// One or two fights of such sides.
+pub fn any_wider_day() -> impl Strategy<Value = String> {
+    let later = prop::option::of((any_wider_side(), some_of(&["5 min", "3 hours"])));
+    (any_wider_side(), any_wider_side(), later, some_of(&["5", "50", "160"])).prop_map(
+        |(red, blue, later, distance)| {
+            let next = later.map(|(foes, rest)| {
+                let side =
+                    side_text("Green", "Cy", &foes.replace("CARRIER", "Cy")).replace("[[ally]]", "[[side.fighter]]");
+                format!("[[next]]\nrest='{rest}'\n{}", side.replace("[[side", "[[next.side"))
+            });
+            wider_text(&format!("distance={distance};max_rounds=9"), &red, &blue) + &next.unwrap_or_default()
         },
     )
 }

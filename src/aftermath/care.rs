@@ -3,6 +3,8 @@
 use typed_index_collections::TiVec;
 
 use super::clock::Coma;
+use super::healers::use_healing_powers;
+use super::outcome::mends_itself;
 use super::{Case, DayEvent, Death, Outcome, Treatment};
 use crate::combat::{Battle, Fight, Observer, Status};
 use crate::dice::Roller;
@@ -49,10 +51,14 @@ impl Aftermath {
         dice: &mut impl Roller,
         observer: &mut impl Observer<DayEvent>,
     ) {
+        use_healing_powers(fight, side, dice, observer);
         let first_aid = self.give_first_aid(fight, side, Minutes::DAY, dice, observer);
         for fighter in fight.battle.sides[side].iter() {
             let mut outcome = self.outcome_before_care(fight, fighter);
-            if let Some(case) = self.case(fight, fighter) {
+            if mends_itself(fight, fighter) {
+                outcome.recovery_days = Some(0);
+                observer.see(DayEvent::MendsItself(fighter));
+            } else if let Some(case) = self.case(fight, fighter) {
                 let treatment = self.treatment(fight, fighter, first_aid);
                 match case.recover(&fight.battle.rules, &treatment, dice, observer) {
                     Ok(days) => outcome.recovery_days = Some(days),

@@ -3,6 +3,7 @@
 use super::care::History;
 use super::event::InFight;
 use super::recharge::{Charging, load_weapons};
+use super::repairs::repair_armor;
 use super::rest::carry_over;
 use super::{Aftermath, DayEvent, Outcome};
 use crate::combat::{Ending, Fight, Observer};
@@ -70,7 +71,8 @@ impl<'b> Day<'b> {
                 self.aftermaths[index].histories[fighter] = self.aftermaths[index - 1].histories[fighter];
             }
             self.charging.recharge(fight, observer);
-            load_weapons(fight);
+            load_weapons(fight, observer);
+            repair_armor(fight, observer);
         }
         observer.see(DayEvent::FightBegins(index));
         if index == 0 {
@@ -132,6 +134,9 @@ impl<'b> Day<'b> {
             whole.has_fled |= earlier.has_fled;
             whole.armor_lost += earlier.armor_lost;
             whole.shots += earlier.shots;
+            whole.energy_spent.ppe += earlier.energy_spent.ppe;
+            whole.energy_spent.isp += earlier.energy_spent.isp;
+            whole.actions_lost += earlier.actions_lost;
             whole.injuries = [0, 1].map(|severity| whole.injuries[severity] + earlier.injuries[severity]);
         }
         whole

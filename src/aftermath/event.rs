@@ -1,8 +1,8 @@
 //! What a whole trial tells an observer.
 
 use super::Death;
-use crate::combat::{Event, Observer};
-use crate::ids::{FighterId, WeaponId};
+use crate::combat::{Barrier, Energy, Event, Healed, Observer, Points};
+use crate::ids::{FighterId, PowerId, WeaponId};
 use crate::notation::Minutes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +10,14 @@ pub enum DayEvent {
     /// Later events belong to this fight of the day, counting from 0.
     FightBegins(usize),
     InFight(Event),
+    Heals {
+        healer: FighterId,
+        power: PowerId,
+        patient: FighterId,
+        healed: Healed,
+    },
+    /// One who regenerates Hit Points needs no care.
+    MendsItself(FighterId),
     FirstAidRoll {
         medic: FighterId,
         patient: FighterId,
@@ -31,6 +39,22 @@ pub enum DayEvent {
         dies: bool,
     },
     Rests(Minutes),
+    RegainsEnergy {
+        fighter: FighterId,
+        energy: Energy,
+    },
+    Repairs {
+        fighter: FighterId,
+        barrier: Barrier,
+        points: Points,
+        left: Points,
+    },
+    /// It puts in a clip with this many shots.
+    Loads {
+        fighter: FighterId,
+        weapon: WeaponId,
+        shots: u32,
+    },
     Recharges {
         fighter: FighterId,
         weapon: WeaponId,

@@ -1,6 +1,7 @@
 //! Field first aid: each standing medic rolls once a minute, for the patient with the fewest Hit Points.
 
 use super::care::FirstAid;
+use super::outcome::mends_itself;
 use super::{Aftermath, DayEvent, Treatment};
 use crate::combat::{Fight, Observer, Points, SKILL_EXPERIENCE, Status, skill_roll};
 use crate::dice::{Roll, Roller};
@@ -66,6 +67,7 @@ impl Aftermath {
         let has_bled_out = self.hp_at(minute, fight, fighter) < -Points::from(state.condition.pe);
         let is_alive = state.status != Status::Dead && !has_bled_out;
         let is_in_danger = state.wounds.each_minute() > 0 || state.pools.hp <= 0;
-        fight.battle.profile(fighter).is_flesh() && is_alive && is_in_danger && self.aided_at[fighter].is_none()
+        let can_be_aided = fight.battle.profile(fighter).is_flesh() && !mends_itself(fight, fighter);
+        can_be_aided && is_alive && is_in_danger && self.aided_at[fighter].is_none()
     }
 }

@@ -7,9 +7,11 @@ mod clock;
 mod day;
 mod event;
 mod first_aid;
+mod healers;
 mod outcome;
 mod patient;
 mod recharge;
+mod repairs;
 mod rest;
 #[cfg(test)]
 mod tests;

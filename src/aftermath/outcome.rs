@@ -1,6 +1,6 @@
 //! How one fighter came out of a fight and the care after it.
 
-use crate::combat::{Battle, Fight, Status};
+use crate::combat::{Battle, Energy, Fight, Status};
 use crate::ids::FighterId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Outcome {
     /// In S.D.C. points.
     pub armor_lost: u32,
     pub shots: u32,
+    pub energy_spent: Energy,
+    /// To effects.
+    pub actions_lost: u32,
     /// By `Severity`.
     pub injuries: [u32; 2],
     /// `None` for the dead, for M.D.C. creatures, and before a day's last fight.
@@ -48,6 +51,8 @@ impl Outcome {
             death,
             armor_lost: (state.armor_at_start - state.pools.armor) as u32,
             shots: state.shots,
+            energy_spent: state.energy_spent,
+            actions_lost: state.actions_lost,
             injuries: state.injuries,
             recovery_days: None,
         }
@@ -60,4 +65,11 @@ pub fn dies_if_beaten(battle: &Battle, fighter: FighterId) -> bool {
     !profile.is_flesh()
         && profile.regeneration.is_none()
         && battle.encounter.sides[profile.side].care.abandoned_if_beaten
+}
+
+/// One who regenerates Hit Points, and is not dead, recovers with no rolls and in no time.
+#[inline]
+pub(super) fn mends_itself(fight: &Fight<'_>, fighter: FighterId) -> bool {
+    let profile = fight.battle.profile(fighter);
+    profile.regeneration.is_some() && profile.is_flesh() && fight.fighters[fighter].status != Status::Dead
 }

@@ -1,7 +1,7 @@
 //! Recharging e-clips and loading weapons, in a rest.
 
 use super::DayEvent;
-use crate::combat::{Ammo, Battle, Fight, Observer, Weapon};
+use crate::combat::{Ammo, Battle, Fight, Observer, PartUsed, Weapon};
 use crate::ids::{FighterId, SideId, WeaponId};
 use crate::notation::Minutes;
 use crate::rules::EclipRecharge;
@@ -39,7 +39,10 @@ impl Charging {
     /// recharges, as many as it has clips, are each some clip's first.
     pub(super) fn recharge(&mut self, fight: &mut Fight<'_>, observer: &mut impl Observer<DayEvent>) {
         let battle = fight.battle;
-        let party = &fight.headcounts[SideId::First].standing;
+        if battle.encounter.sides[SideId::First].chargers == 0 {
+            return;
+        }
+        let party = &fight.headcounts[SideId::First].standing.clone();
         let operators = party.iter().filter(|&&fighter| battle.profile(fighter).sheet.is_operator).count();
         let periods = battle.encounter.rest.0 / CHARGE.0;
         let mut charges = periods * battle.encounter.sides[SideId::First].chargers;
@@ -49,18 +52,14 @@ impl Charging {
             for (fighter, id, weapon) in weapons(battle, party).filter(|(_, _, weapon)| weapon.is_eclip) {
                 let Some((payload, clips)) = weapon.payload.zip(weapon.clips) else { continue };
                 let slot = battle.ammo_slot(fighter, id);
-                let ammo = &mut fight.ammo[slot];
+                let ammo = fight.ammo[slot];
                 let is_full = ammo.clips == clips && ammo.loaded == payload;
                 let is_attended =
                     battle.rules.eclip_recharge == EclipRecharge::Attended && self.recharges[slot] > clips;
                 if is_full || charges == 0 || (is_attended && attendances == 0) {
                     continue;
                 }
-                if ammo.clips < clips {
-                    ammo.clips += 1;
-                } else {
-                    ammo.loaded = payload;
-                }
+                charge_emptiest(fight, slot, payload, clips);
                 charges -= 1;
                 self.recharges[slot] += 1;
                 if is_attended {
@@ -76,13 +75,34 @@ impl Charging {
     }
 }
 
-/// Loads the party's weapons before a fight.
-pub(super) fn load_weapons(fight: &mut Fight<'_>) {
-    for (fighter, id, weapon) in weapons(fight.battle, &fight.headcounts[SideId::First].standing) {
-        let ammo = &mut fight.ammo[fight.battle.ammo_slot(fighter, id)];
-        // Nobody throws away a part-used clip that cannot be replaced.
-        if ammo.clips == Ammo::UNLIMITED || (ammo.loaded == 0 && ammo.clips > 0) {
-            ammo.reload(weapon);
+/// Fills an empty spare clip, or else the emptiest that is part used, or else the one in the weapon.
+fn charge_emptiest(fight: &mut Fight<'_>, slot: usize, payload: u32, spares: u32) {
+    if fight.ammo[slot].clips == spares {
+        fight.ammo[slot].loaded = payload;
+        return;
+    }
+    let has_empty = fight.ammo[slot].clips + (fight.part_used_clips(slot).count() as u32) < spares;
+    if let Some((index, _)) = fight.part_used_clips(slot).min_by_key(|&(_, shots)| shots).filter(|_| !has_empty) {
+        fight.part_used.swap_remove(index);
+    }
+    fight.ammo[slot].clips += 1;
+}
+
+/// Before a fight, each of the party's weapons gets its fullest clip. The one that comes out is kept as a spare.
+pub(super) fn load_weapons(fight: &mut Fight<'_>, observer: &mut impl Observer<DayEvent>) {
+    let battle = fight.battle;
+    for fighter in battle.sides[SideId::First].iter() {
+        for (id, weapon) in battle.profile(fighter).sheet.weapons.iter_enumerated() {
+            let slot = battle.ammo_slot(fighter, id);
+            let Ammo { loaded, clips } = fight.ammo[slot];
+            let fullest =
+                if clips > 0 { weapon.payload } else { fight.part_used_clips(slot).map(|(_, shots)| shots).max() };
+            let Some(shots) = fullest.filter(|&shots| shots > loaded && fight.stands(fighter)) else { continue };
+            fight.reload(fighter, id);
+            if loaded > 0 && clips != Ammo::UNLIMITED {
+                fight.part_used.push(PartUsed { slot, shots: loaded });
+            }
+            observer.see(DayEvent::Loads { fighter, weapon: id, shots });
         }
     }
 }

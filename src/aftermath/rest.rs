@@ -1,7 +1,10 @@
 //! The party's rest between two fights, and what it carries into the next.
 
+use super::clock::Coma;
+use super::healers::use_healing_powers;
+use super::outcome::mends_itself;
 use super::{Aftermath, Convalescence, Course, DayEvent, Treatment};
-use crate::combat::{Casting, Combatant, Condition, Event, Fight, Observer, Points, Pools, Status};
+use crate::combat::{Casting, Combatant, Condition, Event, Fight, Observer, Points, Pools, Silent, Status, Wounds};
 use crate::dice::Roller;
 use crate::ids::{FighterId, SideId};
 use crate::notation::Minutes;
@@ -17,9 +20,15 @@ impl Aftermath {
     ) {
         observer.see(DayEvent::Rests(rest));
         let battle = fight.battle;
+        use_healing_powers(fight, SideId::First, dice, observer);
         let first_aid = self.give_first_aid(fight, SideId::First, rest.min(Minutes::DAY), dice, observer);
         for fighter in battle.sides[SideId::First].iter() {
             self.outcomes[fighter] = self.outcome_before_care(fight, fighter);
+            if mends_itself(fight, fighter) {
+                make_whole(fight, fighter);
+                observer.see(DayEvent::MendsItself(fighter));
+                continue;
+            }
             regenerate(fight, fighter, rest, observer);
             let Some(mut patient) = self.case(fight, fighter).map(|case| case.patient) else { continue };
             let treatment = self.treatment(fight, fighter, first_aid);
@@ -41,7 +50,46 @@ impl Aftermath {
                 Course::Unstable => {}
             }
         }
+        self.end_rest(fight, rest, dice, observer);
     }
+
+    /// P.P.E. and I.S.P. come back, and healers spend them on those who are still hurt.
+    fn end_rest(
+        &mut self,
+        fight: &mut Fight<'_>,
+        rest: Minutes,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer<DayEvent>,
+    ) {
+        let battle = fight.battle;
+        for fighter in battle.sides[SideId::First].iter() {
+            let state = &mut fight.fighters[fighter];
+            let energy = state.energy.rested(battle.profile(fighter).sheet.energy, &battle.rules, rest);
+            if energy != state.energy && state.status != Status::Dead {
+                state.energy = energy;
+                observer.see(DayEvent::RegainsEnergy { fighter, energy });
+            }
+        }
+        use_healing_powers(fight, SideId::First, dice, observer);
+        for fighter in battle.sides[SideId::First].iter() {
+            let state = &mut fight.fighters[fighter];
+            if state.status == Status::Down && state.pools.hp > 0 {
+                state.status = Status::Standing;
+                self.histories[fighter].coma = Coma::default();
+            }
+            self.outcomes[fighter].energy_spent = state.energy_spent;
+        }
+    }
+}
+
+fn make_whole(fight: &mut Fight<'_>, fighter: FighterId) {
+    fight.injuries.retain(|injury| injury.fighter != fighter);
+    let state = &mut fight.fighters[fighter];
+    state.status = Status::Standing;
+    state.pools.hp = state.hp_most;
+    state.pools.sdc = state.sdc_most;
+    state.wounds = Wounds::default();
+    state.condition = Condition::unhurt(&fight.battle.profile(fighter).sheet);
 }
 
 /// A living creature regenerates at its mean rate, and gets up if it was down.
@@ -90,14 +138,24 @@ pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
             let slot = battle.ammo_slot(fighter, weapon);
             fight.ammo[slot] = last.ammo[slot];
         }
+        for power in profile.sheet.powers.keys() {
+            let slot = battle.power_slot(fighter, power);
+            fight.powers_used[slot] = last.powers_used[slot];
+        }
     }
+    fight.part_used.clone_from(&last.part_used);
     fight.injuries.extend(last.injuries.iter().filter(|injury| party.contains(injury.fighter)));
+    for carrier in party.iter() {
+        if !fight.stands(carrier) {
+            fight.dismount_riders(carrier, &mut Silent);
+        }
+    }
     fight.count_heads(SideId::First);
 }
 
 /// Every field is named, so that a new one does not compile until somebody decides whether it outlasts a rest.
 fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
-    let had_cast_field = was.casting.last_round.is_some();
+    let had_cast_field = was.casting.field.is_some();
     Combatant {
         status: if was.status.is_down() { was.status } else { Status::Standing },
         pools: Pools { field: if had_cast_field { 0 } else { was.pools.field }, ..was.pools },
@@ -105,19 +163,26 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         sdc_most: was.sdc_most,
         condition: was.condition,
         wounds: was.wounds,
+        energy: was.energy,
         casting: Casting { uses_left: was.casting.uses_left, ..fresh.casting },
         armor_at_start: was.pools.armor,
 
         effects: fresh.effects,
         has_fled: fresh.has_fled,
         position: fresh.position,
+        altitude: fresh.altitude,
+        cover: fresh.cover,
         actions: fresh.actions,
+        last_target: fresh.last_target,
+        orders: fresh.orders,
         weapon_weight: fresh.weapon_weight,
         has_given_up_parry: fresh.has_given_up_parry,
         has_surprise: fresh.has_surprise,
         fear: fresh.fear,
         precedence: fresh.precedence,
         shots: fresh.shots,
+        energy_spent: fresh.energy_spent,
+        actions_lost: fresh.actions_lost,
         injuries: fresh.injuries,
     }
 }

@@ -409,7 +409,7 @@ pub struct Rules {
 
 #[derive(Args)]
 pub struct Library {
-    /// An entry to print, or a kind to list: fighters, parties, weapons, armor, duels or encounters
+    /// An entry to print, or a kind to list: fighters, parties, weapons, armor, powers, duels or encounters
     pub name: Option<String>,
     /// What to print
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]

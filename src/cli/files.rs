@@ -86,7 +86,7 @@ fn path_beside(written: &str, folder: &Path) -> String {
 fn fighters_in(written: &str) -> Result<Vec<String>> {
     let mut loader = Loader::new(&Files::Anywhere);
     let party = loader.party(written, &Place::named("the command line"));
-    let fighters = party.as_ref().and_then(|party| check_fighters(party.fighter.items(), &mut loader.problems));
+    let fighters = party.as_ref().and_then(|party| check_fighters(&party.members(), &mut loader.problems));
     warn(&loader.notes);
     let fighters = loader.problems.finish(fighters)?;
     warn(&rangeless_guns(party.iter().flat_map(|party| party.fighter.items())));

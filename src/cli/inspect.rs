@@ -119,7 +119,8 @@ fn pairs(battle: &Battle, attacker: Option<&str>, target: Option<&str>) -> Resul
     let target = target.map(find).transpose()?;
     let pair = |attacker: FighterId| {
         let foes = battle.sides[battle.side(attacker).other()];
-        Some((attacker, target.unwrap_or(foes.first()))).filter(|&(_, target)| foes.contains(target))
+        let first = battle.members[foes.first()].carrier.unwrap_or(foes.first());
+        Some((attacker, target.unwrap_or(first))).filter(|&(_, target)| foes.contains(target))
     };
     let pairs: Vec<(FighterId, FighterId)> = attackers.into_iter().filter_map(pair).collect();
     if pairs.is_empty() {

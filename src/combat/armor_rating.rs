@@ -24,6 +24,8 @@ pub struct Passage {
     pub multiplier: i32,
     /// Whether a second roll hits what lies behind the barrier.
     pub pierces: bool,
+    /// Whether a natural armor rating keeps it from the body.
+    pub is_turned: bool,
 }
 
 /// What a rating does to a hit.
@@ -43,7 +45,14 @@ impl Protection {
     pub fn passage(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit, hooks: &mut impl Hooks) -> Passage {
         let is_to_head = hit.is_to_head && self.helmet > 0;
         let outermost = pools.outermost(is_to_head);
-        let held = Passage { barrier: outermost, past: None, is_to_head, multiplier: hit.multiplier, pierces: false };
+        let held = Passage {
+            barrier: outermost,
+            past: None,
+            is_to_head,
+            multiplier: hit.multiplier,
+            pierces: false,
+            is_turned: self.turns(attack, hit),
+        };
         let past = Passage { barrier: pools.behind(outermost, is_to_head), past: Some(outermost), ..held };
         let by_rating = match self.penetration(rules, pools, outermost, attack, hit) {
             Penetration::Held => held,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use super::{Fighter, Weapon, Wound};
+use super::{Affliction, Energy, Fighter, Weapon, Wound};
 use crate::dice::{D10, Dice, DiceCache, LazyDistribution};
-use crate::formula::TagSet;
+use crate::formula::{TagSet, Tags};
 use crate::ids::{AttackId, WeaponId};
 use crate::notation::{Damage, Feet, Pounds, Unit};
 use crate::rules::{Band, BurstMultipliers, LongRangeBurst, Rules, Shot, Training};
@@ -18,6 +18,9 @@ pub struct Attack {
     pub shot: Shot,
     /// Those of its weapon and shot that formulas test.
     pub tags: TagSet,
+    /// Those that somebody resists, and the same for a piercing roll, which counts as S.D.C.
+    pub resisted_as: TagSet,
+    pub pierces_as: TagSet,
     /// It can be made from beyond this distance...
     pub beyond: Feet,
     /// ...up to this one.
@@ -25,6 +28,8 @@ pub struct Attack {
     pub actions: u8,
     /// The ammunition that it uses.
     pub shots: u16,
+    pub cost: Energy,
+    pub is_mounted: bool,
     /// Strike rolls: more than one when linked weapons roll apart.
     pub rolls: u8,
     pub is_ranged: bool,
@@ -50,6 +55,7 @@ pub struct Attack {
     pub is_blunt: bool,
     pub wound: Wound,
     pub weight: Pounds,
+    pub affliction: Option<Affliction>,
 }
 
 impl Attack {
@@ -64,15 +70,27 @@ impl Attack {
         self.is_blunt || self.blast.is_some()
     }
 
+    /// Those of its weapon on a sheet, and that of its shot.
+    pub fn all_tags<'s>(&self, sheet: &'s Fighter) -> impl Iterator<Item = &'s str> + use<'s> {
+        sheet.weapons[self.weapon].all_tags(self.unit).chain([self.shot.name()])
+    }
+
     pub fn reaches(&self, distance: Feet) -> bool {
         self.beyond < distance && distance <= self.up_to
     }
 
     /// All of a fighter's attacks under some rules, by weapon, shot and band.
-    pub fn all(fighter: &Fighter, rules: &Rules, conditions: i32, dice: &mut DiceCache) -> TiVec<AttackId, Self> {
+    pub fn all(
+        fighter: &Fighter,
+        rules: &Rules,
+        conditions: i32,
+        resisted: &Tags,
+        dice: &mut DiceCache,
+    ) -> TiVec<AttackId, Self> {
         let skill = fighter.gunnery.as_ref().filter(|_| rules.gunnery);
-        let training = skill.and_then(|(name, level)| Some(rules.gunnery_skill(name)?.at(*level))).unwrap_or_default();
-        let mut armory = Armory { fighter, rules, training, conditions, dice, attacks: TiVec::new() };
+        let training =
+            skill.and_then(|(skill, level)| Some(rules.gunnery_skill(&skill.name)?.at(*level))).unwrap_or_default();
+        let mut armory = Armory { fighter, rules, training, conditions, resisted, dice, attacks: TiVec::new() };
         for (id, weapon) in fighter.weapons.iter_enumerated() {
             for &shot in Shot::ALL {
                 match weapon.range {
@@ -90,6 +108,7 @@ struct Armory<'a> {
     rules: &'a Rules,
     training: Training,
     conditions: i32,
+    resisted: &'a Tags,
     dice: &'a mut DiceCache,
     attacks: TiVec<AttackId, Attack>,
 }
@@ -105,14 +124,19 @@ impl Armory<'_> {
         } else {
             D10::ZeroToNine
         };
+        let tags = |unit: Unit| weapon.all_tags(unit).chain([shot.name()]);
         Attack {
             weapon: id,
             shot,
-            tags: self.rules.formulas.tags.among(weapon.all_tags(unit).chain([shot.name()])),
+            tags: self.rules.formulas.tags.among(tags(unit)),
+            resisted_as: self.resisted.among(tags(unit)),
+            pierces_as: self.resisted.among(tags(Unit::Sdc)),
             beyond: Feet(-1),
             up_to: Feet::MELEE_REACH,
             actions: 1,
             shots: 0,
+            cost: weapon.cost,
+            is_mounted: weapon.is_mounted,
             rolls: 1,
             is_ranged: false,
             bonus: weapon.strike,
@@ -131,6 +155,7 @@ impl Armory<'_> {
             is_blunt: weapon.is_blunt,
             wound: weapon.wound,
             weight: weapon.weight,
+            affliction: weapon.affliction.as_ref().map(|written| Affliction::of(written, self.rules, self.dice)),
         }
     }
 
@@ -138,9 +163,9 @@ impl Armory<'_> {
         let weapon = &self.fighter.weapons[id];
         let Some(Damage { dice, unit }) = &weapon.damage else { return };
         let (dice, actions) = match shot {
-            Shot::Strike => (Some(dice.clone()), 1),
-            Shot::Paired if weapon.is_paired => (Some(dice.clone()), 1),
-            Shot::Power if !dice.terms().is_empty() => (dice.with_double_dice().ok(), 2),
+            Shot::Strike => (Some(dice.clone()), weapon.actions),
+            Shot::Paired if weapon.is_paired => (Some(dice.clone()), weapon.actions),
+            Shot::Power if weapon.actions == 1 && !dice.terms().is_empty() => (dice.with_double_dice().ok(), 2),
             _ => return,
         };
         if let Some(dice) = dice.and_then(|dice| dice.repeated(weapon.linked).ok()) {
@@ -174,7 +199,7 @@ impl Armory<'_> {
                 let attack = Attack {
                     beyond,
                     up_to,
-                    actions: cost.actions as u8,
+                    actions: weapon.actions.max(cost.actions as u8),
                     shots: shots as u16,
                     rolls: rolls as u8,
                     is_ranged: true,

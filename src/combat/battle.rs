@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike};
+use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike, Working};
 use crate::dice::{D10, DiceCache, Distribution, Seat};
-use crate::formula::TagSet;
-use crate::ids::{AttackId, BySide, FighterId, FighterRange, ProfileId, SideId, WeaponId};
+use crate::formula::{TagSet, Tags};
+use crate::ids::{AttackId, BySide, FighterId, FighterRange, PowerId, ProfileId, SideId, WeaponId};
+use crate::input::Problems;
 use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
 
@@ -22,6 +23,8 @@ pub struct Profile {
     pub first: FighterId,
     pub protection: Protection,
     pub attacks: TiVec<AttackId, Attack>,
+    /// What each of its powers does.
+    pub workings: TiVec<PowerId, Working>,
     /// If its Hit Points or its S.D.C. are rolled for each trial.
     pub rolled_body: Option<BodyDice>,
     pub regeneration: Option<Distribution>,
@@ -35,17 +38,18 @@ pub struct BodyDice {
     pub sdc: Distribution,
 }
 
+/// What all of a battle's profiles are looked up in.
+struct Setting<'s> {
+    encounter: &'s Encounter,
+    rules: &'s Rules,
+    resisted: Tags,
+    cache: DiceCache,
+}
+
 impl Profile {
-    fn new(
-        sheet: &Fighter,
-        tags: TagSet,
-        first: FighterId,
-        side: SideId,
-        encounter: &Encounter,
-        rules: &Rules,
-        cache: &mut DiceCache,
-    ) -> Self {
-        let protection = Protection::new(sheet, rules);
+    fn new(sheet: &Fighter, tags: TagSet, first: FighterId, side: SideId, setting: &mut Setting<'_>) -> Self {
+        let Setting { encounter, rules, resisted, cache } = setting;
+        let protection = Protection::new(sheet, rules, resisted, &mut Problems::default());
         let position = match side {
             SideId::First => Feet(0),
             SideId::Second => encounter.distance,
@@ -61,7 +65,8 @@ impl Profile {
             side,
             first,
             protection,
-            attacks: Attack::all(sheet, rules, encounter.conditions, cache),
+            attacks: Attack::all(sheet, rules, encounter.conditions, resisted, cache),
+            workings: sheet.powers.iter().map(|power| Working::of(power, rules, cache)).collect(),
             rolled_body: is_rolled.then_some(dice),
             regeneration: body.regenerates.as_ref().map(Distribution::of),
             fresh,
@@ -81,8 +86,13 @@ pub struct Member {
     profile_id: ProfileId,
     side: SideId,
     pub seat: Seat,
-    /// Where its weapons' ammunition starts in a fight's list.
+    /// The ally that it rides in.
+    pub carrier: Option<FighterId>,
+    /// Its place in its side's line. A rider has its carrier's.
+    pub abreast: usize,
+    /// Where its weapons' ammunition starts in a fight's list, and the same for its powers' uses.
     first_ammo: usize,
+    first_power: usize,
 }
 
 #[derive(Debug)]
@@ -93,34 +103,54 @@ pub struct Battle {
     pub members: TiVec<FighterId, Member>,
     pub names: TiVec<FighterId, String>,
     pub sides: BySide<FighterRange>,
+    pub has_crews: bool,
+    pub has_heights: bool,
+    /// No two fighters get farther apart.
+    pub farthest: Feet,
+    pub(super) power_slots: usize,
     pub(super) fresh_ammo: Vec<Ammo>,
     pub(super) hazard_totals: Vec<Distribution>,
 }
 
 impl Battle {
-    /// `fight` is the encounter's place in its day, which gives it dice of its own.
+    /// `fight` is the encounter's place in its day, which gives it dice of its own. The encounter has been checked
+    /// under the rules.
     pub fn new(encounter: &Encounter, fight: usize, rules: &Arc<Rules>) -> Self {
         let mut profiles: TiVec<ProfileId, Arc<Profile>> = TiVec::new();
         let mut members: TiVec<FighterId, Member> = TiVec::new();
         let mut fresh_ammo: Vec<Ammo> = Vec::new();
-        let mut dice = DiceCache::default();
+        let mut power_slots = 0;
+        let resisted = encounter.resisted_tags(&mut Problems::default());
+        let mut setting = Setting { encounter, rules, resisted, cache: DiceCache::default() };
         for side in SideId::BOTH {
+            let first = members.len();
+            let mut stations = encounter.sides[side].stations().into_iter();
             for (entry, (sheet, names)) in encounter.sides[side].fighters.iter().enumerate() {
-                for (copy, name) in names.iter().enumerate() {
+                for ((copy, name), station) in names.iter().enumerate().zip(&mut stations) {
+                    let sheet = station.sheet(sheet);
                     let tags = rules.formulas.tags.among(sheet.all_tags().chain([name, Side::entry_name(names)]));
                     let known =
                         profiles.position(|known| known.side == side && known.tags == tags && known.sheet == *sheet);
                     let profile_id = known.unwrap_or_else(|| {
-                        let profile = Profile::new(sheet, tags, members.next_key(), side, encounter, rules, &mut dice);
+                        let profile = Profile::new(&sheet, tags, members.next_key(), side, &mut setting);
                         profiles.push_and_get_key(Arc::new(profile))
                     });
-                    let profile = Arc::clone(&profiles[profile_id]);
-                    let seat = Seat::new(fight, side, entry, copy);
-                    members.push(Member { profile, profile_id, side, seat, first_ammo: fresh_ammo.len() });
+                    members.push(Member {
+                        profile: Arc::clone(&profiles[profile_id]),
+                        profile_id,
+                        side,
+                        seat: Seat::new(fight, side, entry, copy),
+                        carrier: station.carrier.map(|(index, _)| FighterId::new(first + index)),
+                        abreast: station.abreast,
+                        first_ammo: fresh_ammo.len(),
+                        first_power: power_slots,
+                    });
                     fresh_ammo.extend(sheet.weapons.iter().map(Ammo::of));
+                    power_slots += sheet.powers.len();
                 }
             }
         }
+        let highest = profiles.iter().map(|profile| profile.sheet.altitude).max().unwrap_or_default();
         let d10 = if rules.d10_zero { D10::ZeroToNine } else { D10::OneToTen };
         let hazard_totals = encounter.hazards.iter().map(|hazard| Distribution::reading(&hazard.damage.dice, d10));
         Self {
@@ -128,6 +158,10 @@ impl Battle {
             encounter: encounter.clone(),
             names: encounter.sides.iter().flat_map(|side| side.names().cloned()).collect(),
             hazard_totals: hazard_totals.collect(),
+            has_crews: members.iter().any(|member| member.carrier.is_some()),
+            has_heights: highest > Feet(0),
+            farthest: encounter.distance.max(highest),
+            power_slots,
             profiles,
             members,
             sides: BySide::from_fn(|side| encounter.members(side)),
@@ -169,6 +203,18 @@ impl Battle {
     #[inline]
     pub fn ammo_slot(&self, fighter: FighterId, weapon: WeaponId) -> usize {
         self.members[fighter].first_ammo + weapon.index()
+    }
+
+    /// Where one power's uses are in a fight's list.
+    pub fn power_slot(&self, fighter: FighterId, power: PowerId) -> usize {
+        self.members[fighter].first_power + power.index()
+    }
+
+    /// Those who ride in a fighter.
+    #[inline]
+    pub fn riders(&self, carrier: FighterId) -> impl Iterator<Item = FighterId> {
+        let allies = if self.has_crews { self.sides[self.side(carrier)] } else { FighterRange::new(0..0) };
+        allies.iter().filter(move |&ally| self.members[ally].carrier == Some(carrier))
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> {

@@ -6,22 +6,26 @@ use crate::ids::FighterId;
 use crate::notation::Feet;
 
 impl Fight<'_> {
+    /// Who is beside the target as a blow lands. Riders are not, even if it brings their carrier down.
+    #[inline]
+    pub(super) fn bystanders(&self, strike: Strike) -> Vec<FighterId> {
+        let Some(radius) = self.battle.attack(strike).blast else { return Vec::new() };
+        let allies = self.exposed(self.battle.side(strike.target)).iter().copied();
+        allies.filter(|&ally| ally != strike.target && self.is_within(radius, ally, strike.target)).collect()
+    }
+
     /// `rolled` is what the blow's dice showed.
     pub(super) fn spread_blast(
         &mut self,
         strike: Strike,
         blow: &Blow<'_>,
         rolled: i32,
+        bystanders: Vec<FighterId>,
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let Some(radius) = blow.attack.blast else { return };
-        let battle = self.battle;
-        let points = Blow { is_halved: true, ..*blow }.normal(&battle.rules, rolled);
-        for fighter in battle.sides[battle.side(strike.target)].iter() {
-            if fighter == strike.target || !self.stands(fighter) || !self.is_within(radius, fighter, strike.target) {
-                continue;
-            }
+        for fighter in bystanders {
+            let points = Blow { is_halved: true, ..*blow }.normal(&self.battle.rules, rolled);
             observer.see(Event::Blast { fighter, points });
             let before = self.fighters[fighter].pools.total();
             let scene = self.scene(Strike { target: fighter, ..strike });
@@ -37,7 +41,8 @@ impl Fight<'_> {
     /// Allies stand abreast as listed, `spacing` apart, and each at its own point on the line toward the foe.
     fn is_within(&self, radius: Feet, fighter: FighterId, ally: FighterId) -> bool {
         let spacing = self.battle.encounter.sides[self.battle.side(fighter)].spacing;
-        let across = fighter.index().abs_diff(ally.index()) as i64 * i64::from(spacing.0);
+        let across = self.battle.members[fighter].abreast.abs_diff(self.battle.members[ally].abreast) as i64
+            * i64::from(spacing.0);
         let along = i64::from(self.distance(fighter, ally).0);
         along.pow(2) + across.pow(2) <= i64::from(radius.0).pow(2)
     }

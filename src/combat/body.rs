@@ -56,7 +56,11 @@ impl Fight<'_> {
         let status = self.status_by_hit_points(fighter);
         if status.is_down() && status != self.fighters[fighter].status {
             observer.see(Event::Falls { fighter, is_dead: status == Status::Dead });
+            let was_standing = self.stands(fighter);
             self.withdraw(fighter, status);
+            if was_standing {
+                self.dismount_riders(fighter, observer);
+            }
         }
     }
 }

@@ -2,9 +2,11 @@
 //!
 //! The tabled engine answers `flees` and `target` for itself, so a change to either belongs in `engine/tabled` too.
 
-use super::{Defenses, Fight, Hit, Strike};
-use crate::ids::{AttackId, FighterId, SideId, WeaponId};
+use super::{Defenses, Fight, Hit, Orders, Strike};
+use crate::dice::Roller;
+use crate::ids::{AttackId, FighterId, PowerId, SideId, WeaponId};
 
+/// `dice` are only for the rolls that a sheet's own conditions make.
 pub trait Choices {
     /// The weapon that a fighter holds as the fight begins.
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId>;
@@ -12,16 +14,37 @@ pub trait Choices {
     /// Whether a side that has just lost a member sounds the retreat.
     fn retreats(&self, fight: &Fight<'_>, side: SideId) -> bool;
 
-    /// Whether a fighter uses this action to leave.
-    fn flees(&self, fight: &Fight<'_>, fighter: FighterId) -> bool;
+    /// Whether a side sounds the retreat as a round begins.
+    fn has_stayed_long_enough(&self, fight: &Fight<'_>, side: SideId) -> bool;
 
-    /// Whom a fighter goes for. At least one foe is standing.
-    fn target(&self, fight: &Fight<'_>, fighter: FighterId) -> Target;
+    /// Whether a fighter uses this action to leave.
+    fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool;
+
+    /// The power that a fighter begins with this action. It must have `Fight::receivers`.
+    fn power(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> Option<PowerId>;
+
+    /// Which of two or more `foes` a fighter goes for.
+    fn target(&self, fight: &Fight<'_>, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> Target;
+
+    /// How a fighter means to attack the target that it has just picked, if not as usual. It keeps to them until the
+    /// attack is made or lost.
+    fn orders(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId, dice: &mut dyn Roller)
+    -> Option<Orders>;
 
     fn action(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action;
 
+    /// A pursuer's attack on one who leaves: of one action, in reach, and loaded.
+    fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId>;
+
     /// How the target of a strike meets a hit, given the defenses open to it.
-    fn answer(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit, defenses: &Defenses) -> Answer;
+    fn answer(
+        &self,
+        fight: &Fight<'_>,
+        strike: Strike,
+        hit: &Hit,
+        defenses: &Defenses,
+        dice: &mut dyn Roller,
+    ) -> Answer;
 
     /// Whether a target whose defense failed spends an action to roll with the impact.
     fn rolls_with_impact(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit) -> bool;
@@ -30,14 +53,14 @@ pub trait Choices {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Foe(FighterId),
-    /// Any standing foe, each as likely as the next.
+    /// Any of the foes, each as likely as the next.
     AtRandom,
 }
 
 /// What a fighter puts an action into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// One that it has the ammunition for. It advances or reloads first, if it must.
+    /// One that `Fight::can_make`. It advances or reloads first, if it must.
     Attack(AttackId),
     /// Only if `Combatant::can_cast`.
     CastField,

@@ -1,7 +1,9 @@
 //! One fighter's state during a fight.
 
 use super::initiative::Precedence;
-use super::{Body, Casting, Condition, Fear, Fighter, Points, Pools, Protection, RolledChange, Weapon, Wounds};
+use super::{
+    Body, Casting, Condition, Energy, Fear, Fighter, Orders, Points, Pools, Protection, RolledChange, Shelter, Wounds,
+};
 use crate::ids::FighterId;
 use crate::notation::{Feet, Pounds};
 use crate::rules::{EffectSet, Rules};
@@ -36,46 +38,6 @@ pub struct Actions {
     pub spent_on: FighterId,
 }
 
-/// One weapon's ammunition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ammo {
-    pub loaded: u32,
-    pub clips: u32,
-}
-
-impl Ammo {
-    pub const UNLIMITED: u32 = u32::MAX;
-
-    pub fn of(weapon: &Weapon) -> Self {
-        Self { loaded: weapon.loaded.unwrap_or(Self::UNLIMITED), clips: weapon.clips.unwrap_or(Self::UNLIMITED) }
-    }
-
-    #[inline]
-    pub fn is_loaded(&self, shots: u16) -> bool {
-        self.loaded >= u32::from(shots)
-    }
-
-    /// Whether it has the shots, if need be after reloading.
-    #[inline]
-    pub fn suffices(&self, shots: u16) -> bool {
-        self.is_loaded(shots) || self.clips > 0
-    }
-
-    #[inline]
-    pub fn fire(&mut self, shots: u16) {
-        if self.loaded != Self::UNLIMITED {
-            self.loaded -= u32::from(shots);
-        }
-    }
-
-    pub fn reload(&mut self, weapon: &Weapon) {
-        self.loaded = weapon.payload.unwrap_or(Self::UNLIMITED);
-        if self.clips != Self::UNLIMITED {
-            self.clips -= 1;
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Combatant {
     pub status: Status,
@@ -83,7 +45,14 @@ pub struct Combatant {
     pub has_fled: bool,
     /// On the line between the two sides' starting points.
     pub position: Feet,
+    pub altitude: Feet,
+    pub cover: Option<Shelter>,
     pub actions: Actions,
+    /// The foe that it last picked.
+    pub last_target: Option<FighterId>,
+    /// For the attack in hand, if they are not its usual ones.
+    pub orders: Option<Orders>,
+    pub energy: Energy,
     pub pools: Pools,
     pub hp_most: Points,
     pub sdc_most: Points,
@@ -103,6 +72,9 @@ pub struct Combatant {
     // For the results, which count each fight by itself.
     pub armor_at_start: Points,
     pub shots: u32,
+    pub energy_spent: Energy,
+    /// To effects.
+    pub actions_lost: u32,
     /// By `Severity`.
     pub injuries: [u32; 2],
 }
@@ -115,7 +87,12 @@ impl Combatant {
             status: if sheet.arrives > 1 { Status::Awaited } else { Status::Standing },
             has_fled: false,
             position,
+            altitude: sheet.altitude,
+            cover: sheet.cover.as_ref().and_then(|cover| Shelter::of(cover, rules)),
             actions: Actions::default(),
+            last_target: None,
+            orders: None,
+            energy: sheet.energy,
             pools: Pools { field: protection.field, armor, helmet: protection.helmet, sdc: 0, hp: 0 },
             hp_most: 0,
             sdc_most: 0,
@@ -130,13 +107,10 @@ impl Combatant {
             casting: Casting { uses_left: sheet.cast_field.map_or(0, |field| field.uses), ..Casting::default() },
             armor_at_start: armor,
             shots: 0,
+            energy_spent: Energy::NONE,
+            actions_lost: 0,
             injuries: [0; 2],
         }
-    }
-
-    #[inline]
-    pub fn distance_to(&self, other: &Self) -> Feet {
-        Feet((self.position.0 - other.position.0).abs())
     }
 
     /// Whether it lies on the field, in a coma or dead. One who fled does not.

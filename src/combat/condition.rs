@@ -25,11 +25,11 @@ pub struct Condition {
     pain_over: Option<Pounds>,
 }
 
-fn prowess_bonus(score: i32) -> i32 {
+pub fn prowess_bonus(score: i32) -> i32 {
     if score < 16 { 0 } else { (score.min(30) - 14) / 2 }
 }
 
-fn strength_bonus(score: i32) -> i32 {
+pub fn strength_bonus(score: i32) -> i32 {
     (score - 15).max(0)
 }
 

@@ -60,7 +60,7 @@ pub(super) enum Defended {
 impl Fight<'_> {
     /// Asks the target how it meets a hit.
     #[inline]
-    pub fn answer(&self, strike: Strike, hit: &Hit, hooks: &mut impl Hooks) -> Answer {
+    pub fn answer(&self, strike: Strike, hit: &Hit, dice: &mut impl Roller, observer: &mut impl Observer) -> Answer {
         if !strike.can_be_defended || self.sway(strike.target).is_helpless {
             return Answer::TakeTheHit;
         }
@@ -71,12 +71,13 @@ impl Fight<'_> {
             attack: self.battle.attack(strike),
             distance: self.distance(strike.attacker, strike.target),
         };
+        let hooks = &mut Referee::of_strike(self, strike, dice, observer);
         let defenses = Defenses {
             free: defender.free(hit, hooks),
             paid: defender.paid(hit, hooks).filter(|_| defender.state.can_pay_for_dodge(defender.rules)),
-            may_strike_back: defender.may_strike_back(),
+            may_strike_back: defender.may_strike_back() && !self.is_aboard(strike.attacker),
         };
-        self.choices.answer(self, strike, hit, &defenses)
+        self.choices.answer(self, strike, hit, &defenses, dice)
     }
 
     pub(super) fn defend(

@@ -1,8 +1,34 @@
 //! Effects, such as being stunned: taking hold, and wearing off. The rules say what each does.
 
-use super::{Event, Fight, Observer, Status};
+use std::sync::Arc;
+
+use super::powers::roll_unless_fixed;
+use super::{Combatant, Event, Fight, Observer, Save, Status};
+use crate::dice::{D10, Dice, DiceCache, LazyDistribution, Roller};
 use crate::ids::{EffectId, FighterId};
-use crate::rules::Sway;
+use crate::input::Mention;
+use crate::rules::{Rules, Sway};
+
+/// An effect that a weapon or a power gives. A sheet has its name and dice; a profile has them looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Affliction<E = EffectId, D = Arc<LazyDistribution>> {
+    pub effect: E,
+    pub rounds: D,
+    pub save: Option<Save>,
+}
+
+impl Affliction {
+    pub(super) fn of(written: &Affliction<Mention, Dice>, rules: &Rules, cache: &mut DiceCache) -> Self {
+        Self {
+            effect: rules
+                .formulas
+                .find_effect(&written.effect.name)
+                .expect("the scenario was checked under these rules"),
+            rounds: cache.distribution(written.rounds.clone(), D10::OneToTen),
+            save: written.save,
+        }
+    }
+}
 
 /// An effect that a fighter is under.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +41,26 @@ pub struct Dose {
 impl Fight<'_> {
     /// What a fighter's effects add up to.
     #[inline]
-    pub(super) fn sway(&self, fighter: FighterId) -> Sway {
+    pub fn sway(&self, fighter: FighterId) -> Sway {
         self.battle.rules.formulas.sway(self.fighters[fighter].effects)
+    }
+
+    /// Gives a fighter an effect, unless it saves.
+    pub(super) fn afflict(
+        &mut self,
+        fighter: FighterId,
+        affliction: &Affliction,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) {
+        if affliction.save.is_some_and(|save| self.roll_save(fighter, save, dice, observer)) {
+            return;
+        }
+        let rounds = roll_unless_fixed(fighter, &affliction.rounds, dice) as u32;
+        if rounds > 0 {
+            observer.see(Event::Afflicted { fighter, effect: affliction.effect, rounds });
+            self.give_effect(fighter, affliction.effect, self.round + rounds - 1);
+        }
     }
 
     /// It takes hold at once. A second dose keeps the later end.
@@ -28,7 +72,7 @@ impl Fight<'_> {
         self.fighters[fighter].effects.add(effect);
         let sway = self.sway(fighter);
         let state = &mut self.fighters[fighter];
-        state.actions.left = state.actions.left.min(sway.most_actions);
+        state.cap_actions(sway.most_actions);
         if sway.is_helpless {
             state.lose_spent_actions();
         }
@@ -44,5 +88,15 @@ impl Fight<'_> {
                 observer.see(Event::EffectEnds { fighter, effect });
             }
         }
+    }
+}
+
+impl Combatant {
+    /// Takes away those of this round's actions that its effects do not allow.
+    #[inline]
+    pub(super) fn cap_actions(&mut self, most: u8) {
+        let lost = self.actions.left.saturating_sub(most);
+        self.actions.left -= lost;
+        self.actions_lost += u32::from(lost);
     }
 }

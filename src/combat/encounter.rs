@@ -35,7 +35,12 @@ pub struct Side {
     pub spacing: Feet,
     /// A percentage.
     pub retreat_at: Option<i32>,
+    /// The round after which all leave.
+    pub retreat_after: Option<u32>,
+    pub pursues: bool,
     pub chargers: u32,
+    /// M.D.C. of armor, for each hour of a rest.
+    pub repairs: u32,
     /// What adjustments have made of its sheets.
     pub changes: Vec<Change>,
 }

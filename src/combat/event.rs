@@ -1,8 +1,11 @@
 //! What a fight tells an observer.
 
-use super::{Barrier, CheckResult, Consequence, Defense, Ending, Hit, Passage, Points, Pools, Strike, Wound};
+use super::{
+    Barrier, CheckResult, Consequence, CoverEvent, CrewEvent, Defense, Ending, Hit, Passage, Points, Pools, PowerEvent,
+    Save, Strike, Wound,
+};
 use crate::ids::{EffectId, FighterId, RuleId, SideId, WeaponId};
-use crate::notation::Feet;
+use crate::notation::{Feet, Unit};
 use crate::rules::{Hook, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +40,8 @@ pub enum Event {
         target: FighterId,
         by: Feet,
         distance: Feet,
+        /// A flier's, if it changed.
+        altitude: Option<Feet>,
     },
     Reloads {
         fighter: FighterId,
@@ -51,8 +56,14 @@ pub enum Event {
         is_raised: bool,
     },
     Waits(FighterId),
-    /// It is rooted, and wastes the action.
+    /// It is rooted or aboard, and wastes the action.
     CannotMove(FighterId),
+    Cover(FighterId, CoverEvent),
+    Power(FighterId, PowerEvent),
+    Crew(FighterId, CrewEvent),
+    /// It has stayed as long as it meant to.
+    Retreats(SideId),
+    Pursues(Strike),
     Flees(FighterId),
     Strikes {
         strike: Strike,
@@ -85,6 +96,14 @@ pub enum Event {
         fighter: FighterId,
         points: Points,
     },
+    /// A resistance changed the points that count.
+    Resists {
+        barrier: Barrier,
+        unit: Unit,
+        counted: Points,
+    },
+    /// A natural armor rating kept the blow from the body.
+    Turned,
     Absorbs {
         barrier: Barrier,
         loss: Points,
@@ -137,6 +156,18 @@ pub enum Event {
         rule: RuleId,
         fighter: FighterId,
         consequence: Consequence,
+    },
+    Saves {
+        fighter: FighterId,
+        save: Save,
+        die: i32,
+        total: i32,
+    },
+    /// By a weapon or a power.
+    Afflicted {
+        fighter: FighterId,
+        effect: EffectId,
+        rounds: u32,
     },
     EffectEnds {
         fighter: FighterId,

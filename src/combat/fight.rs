@@ -5,7 +5,7 @@ use typed_index_collections::TiVec;
 use super::effects::Dose;
 use super::initiative::TurnOrder;
 use super::injuries::Suffered;
-use super::{Ammo, Battle, Choices, Combatant, Event, Observer, Status};
+use super::{Ammo, Battle, Choices, Combatant, Event, Observer, PartUsed, Status};
 use crate::dice::{Roll, Roller};
 use crate::ids::{BySide, FighterId, SideId};
 use crate::notation::Feet;
@@ -23,6 +23,8 @@ pub enum Ending {
 pub struct Headcount {
     /// As listed.
     pub standing: Vec<FighterId>,
+    /// Those of them who are not aboard; kept only in a battle with crews.
+    exposed: Vec<FighterId>,
     pub awaited: usize,
     pub down: usize,
 }
@@ -39,6 +41,9 @@ pub struct Fight<'b> {
     pub fighters: TiVec<FighterId, Combatant>,
     /// Everyone's, weapon by weapon; see `Battle::ammo_slot`.
     pub ammo: Vec<Ammo>,
+    pub part_used: Vec<PartUsed>,
+    /// How often each power has been used in the day; see `Battle::power_slot`.
+    pub powers_used: Vec<u32>,
     pub injuries: Vec<Suffered>,
     pub(super) doses: Vec<Dose>,
     pub headcounts: BySide<Headcount>,
@@ -65,6 +70,8 @@ impl<'b> Fight<'b> {
             choices,
             fighters: TiVec::new(),
             ammo: Vec::new(),
+            part_used: Vec::new(),
+            powers_used: vec![0; battle.power_slots],
             injuries: Vec::new(),
             doses: Vec::new(),
             headcounts: BySide::default(),
@@ -84,6 +91,8 @@ impl<'b> Fight<'b> {
     pub fn reset(&mut self) {
         self.fighters.raw.clone_from(&self.at_start.raw);
         self.ammo.clone_from(&self.battle.fresh_ammo);
+        self.part_used.clear();
+        self.powers_used.fill(0);
         self.injuries.clear();
         self.doses.clear();
         self.is_retreating = BySide::default();
@@ -114,9 +123,11 @@ impl<'b> Fight<'b> {
         self.fighters[fighter].status == Status::Standing
     }
 
+    /// Those of a side who can be targets: standing, and not aboard a carrier.
     #[inline]
-    pub fn standing_foes(&self, fighter: FighterId) -> &[FighterId] {
-        &self.headcounts[self.battle.side(fighter).other()].standing
+    pub fn exposed(&self, side: SideId) -> &[FighterId] {
+        let heads = &self.headcounts[side];
+        if self.battle.has_crews { &heads.exposed } else { &heads.standing }
     }
 
     #[inline]
@@ -146,6 +157,12 @@ impl<'b> Fight<'b> {
                 Status::Fled => {}
             }
         }
+        if self.battle.has_crews {
+            let mut exposed = std::mem::take(&mut heads.exposed);
+            exposed.clear();
+            exposed.extend(self.headcounts[side].standing.iter().filter(|&&fighter| !self.is_aboard(fighter)));
+            self.headcounts[side].exposed = exposed;
+        }
     }
 
     /// Takes a fighter out of the fight, or from a coma to death.
@@ -162,6 +179,9 @@ impl<'b> Fight<'b> {
         state.actions.left = 0;
         if state.is_down() && !was_down {
             heads.down += 1;
+        }
+        if self.battle.has_crews {
+            self.count_heads(side);
         }
         self.consider_retreat(side);
     }

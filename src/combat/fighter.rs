@@ -4,52 +4,16 @@ use std::collections::BTreeMap;
 
 use typed_index_collections::TiVec;
 
+use super::{Affliction, Cover, Energy, Power, Resists, Saves, Tactics};
 use crate::dice::Dice;
-use crate::ids::WeaponId;
-use crate::input::choice;
+use crate::ids::{PowerId, WeaponId};
+use crate::input::{Mention, choice};
 use crate::notation::{Damage, Feet, Pounds, Unit};
-use crate::rules::{Mount, Shot};
-
-choice! {
-    /// How a fighter answers a strike.
-    Defend {
-        Auto = "auto",
-        None = "none" | "never",
-        Free = "free",
-        Always = "always",
-        Simultaneous = "simultaneous",
-    }
-}
-
-choice! {
-    /// Whom a fighter attacks.
-    Targeting { Spread = "spread", Focus = "focus", Weakest = "weakest", }
-}
-
-choice! {
-    /// When a fighter uses an option.
-    When { Auto = "auto", Always = "always" | "true", Never = "never" | "false", }
-}
+use crate::rules::Mount;
 
 choice! {
     /// The wound that a weapon opens.
     Wound { None = "none", Minor = "minor", Major = "major", }
-}
-
-/// The tactics that a sheet names. The fight never reads them: whoever answers its `Choices` does.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tactics {
-    /// `None` is `auto`, as for the shot.
-    pub weapon: Option<WeaponId>,
-    pub shot: Option<Shot>,
-    /// The most actions to spend on one shot, where there is a choice.
-    pub actions: Option<i32>,
-    pub defend: Defend,
-    pub target: Targeting,
-    /// A percentage; 0 never flees.
-    pub flee_below: i32,
-    pub roll_with_impact: When,
-    pub cast: When,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +44,13 @@ pub struct Weapon {
     pub volley: u32,
     pub is_blunt: bool,
     pub is_paired: bool,
+    /// The least that an attack with it takes.
+    pub actions: u8,
+    /// Of each attack.
+    pub cost: Energy,
+    pub affliction: Option<Affliction<Mention, Dice>>,
+    /// Whether a rider loses it with its carrier.
+    pub is_mounted: bool,
 }
 
 impl Weapon {
@@ -159,15 +130,30 @@ pub struct Fighter {
     pub force_field: i32,
     pub cast_field: Option<CastField>,
     pub armor: Option<Armor>,
+    /// Its body's, and then those of its armor and helmet.
+    pub resists: Resists,
+    pub armor_resists: Resists,
+    pub natural_rating: Option<i32>,
+    pub cover: Option<Cover>,
+    /// It comes off every ranged strike against the fighter.
+    pub evasion: i32,
+    pub energy: Energy,
+    pub saves: Saves,
+    /// The name of the ally that it rides in.
+    pub aboard: Option<String>,
+    /// At the start.
+    pub altitude: Feet,
+    pub flies: bool,
     pub first_aid: Option<i32>,
     pub is_operator: bool,
     /// The skill's name and the fighter's level.
-    pub gunnery: Option<(String, i32)>,
+    pub gunnery: Option<(Mention, i32)>,
     pub horror_factor: Option<i32>,
     pub horror_save: i32,
     /// The round in which it joins the fight.
     pub arrives: u32,
     pub weapons: TiVec<WeaponId, Weapon>,
+    pub powers: TiVec<PowerId, Power>,
     pub tactics: Tactics,
 }
 

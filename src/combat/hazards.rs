@@ -8,7 +8,7 @@ impl Fight<'_> {
         let battle = self.battle;
         for (index, hazard) in battle.encounter.hazards.iter().enumerate() {
             for &fighter in &hazard.targets {
-                if hazard.round != self.round || !self.stands(fighter) {
+                if hazard.round != self.round || !self.stands(fighter) || self.is_aboard(fighter) {
                     continue;
                 }
                 let rolled = dice.total(fighter, Roll::Circumstance, &battle.hazard_totals[index]).max(0);

@@ -6,7 +6,7 @@
 //! | file | tells |
 //! |---|---|
 //! | `round` | a round: actions, initiative, turns, and what ends it |
-//! | `turn` | one action: flee, cast, advance, reload, take aim or attack |
+//! | `turn` | one action: flee, take cover, use a power, advance, reload, take aim or attack |
 //! | `strike` | one strike: the d20, the answer, and the blow |
 //! | `defense` | parries and dodges |
 //! | `damage` | a blow's dice as points |
@@ -14,10 +14,13 @@
 //! | `protection` | the blow's way through force field and armor |
 //! | `body` | what reaches the body, and going down |
 //!
-//! `encounter` and `fighter` are the checked input. `battle` and `attack` look it up in the rules,
+//! `encounter`, `fighter` and `orders` are the checked input. `battle` and `attack` look it up in the rules,
 //! once. `fight` and `combatant` are the state. Where a rule asks `hooks`, a house rule's formula may replace its
 //! value; `scene` is what such a formula reads. Every other file is one mechanic.
 
+mod advance;
+mod altitude;
+mod ammunition;
 mod armor_rating;
 mod attack;
 mod battle;
@@ -29,10 +32,13 @@ mod checks;
 mod choices;
 mod combatant;
 mod condition;
+mod cover;
+mod crews;
 mod damage;
 mod defense;
 mod effects;
 mod encounter;
+mod energy;
 mod event;
 mod fight;
 mod fighter;
@@ -43,10 +49,16 @@ mod horror;
 mod impact;
 mod initiative;
 mod injuries;
+mod natural_armor;
+mod orders;
+mod powers;
 mod protection;
+mod pursuit;
 mod regeneration;
 mod reinforcements;
+mod resistance;
 mod round;
+mod saves;
 mod scene;
 mod simultaneous;
 mod strike;
@@ -56,6 +68,7 @@ pub mod tests;
 mod triggers;
 mod turn;
 
+pub use ammunition::{Ammo, PartUsed};
 pub use armor_rating::Passage;
 pub use attack::Attack;
 pub use battle::{Battle, Profile};
@@ -64,18 +77,26 @@ pub use body::Harm;
 pub use cast_field::Casting;
 pub use checks::{CheckResult, SKILL_EXPERIENCE, attribute_check, skill_roll};
 pub use choices::{Action, Answer, Choices, Target};
-pub use combatant::{Actions, Ammo, Combatant, Status};
-pub use condition::Condition;
+pub use combatant::{Actions, Combatant, Status};
+pub use condition::{Condition, prowess_bonus, strength_bonus};
+pub use cover::{Cover, CoverEvent, Grade, Shelter};
+pub use crews::CrewEvent;
 pub use damage::{Blow, Points};
 pub use defense::{Defender, Defense, DefenseKind, Defenses};
+pub use effects::Affliction;
 pub use encounter::{Care, Change, Encounter, Hazard, HazardKind, Scenario, Side, Surprise};
+pub use energy::Energy;
 pub use event::{Event, Observer, Silent};
 pub use fight::{Ending, Fight, Headcount};
-pub use fighter::{Armor, Body, CastField, Defend, Fighter, RolledChange, Tactics, Targeting, Weapon, When, Wound};
+pub use fighter::{Armor, Body, CastField, Fighter, RolledChange, Weapon, Wound};
 pub use hooks::{Hooks, Referee};
 pub use horror::Fear;
 pub use initiative::{Initiative, TurnOrder};
+pub use orders::{Conditional, Defend, Orders, PowerUse, Tactics, Targeting, When};
+pub use powers::{Healed, On, Power, PowerEvent, Working};
 pub use protection::{Barrier, Pools, Protection, Taken};
+pub use resistance::{Resistance, Resists, Share};
+pub use saves::{Save, SaveRoll, Saves};
 pub use scene::{Actor, Facts, Scene};
 pub use strike::{Hit, Strike, StrikeRoll};
 pub use triggers::Consequence;

@@ -2,10 +2,12 @@
 
 use std::ops::AddAssign;
 
-use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Points, Referee, Scene};
+use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Passage, Points, Referee, Resistance, Scene};
 use crate::dice::Roller;
+use crate::formula::{TagSet, Tags};
+use crate::input::Problems;
 use crate::notation::Unit;
-use crate::rules::{ArmorState, Hook, Rules, SdcVsMdc};
+use crate::rules::{ArmorState, Hook, Rules};
 
 /// What damage can meet, outermost first. A hit meets the armor or the helmet, never both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,8 +86,11 @@ impl Pools {
 struct Incoming {
     points: Points,
     unit: Unit,
+    /// Those of its weapon that somebody resists.
+    tags: TagSet,
     barrier: Barrier,
     is_to_head: bool,
+    is_turned: bool,
 }
 
 /// What came of a blow.
@@ -114,12 +119,16 @@ pub struct Protection {
     pub armor: Points,
     pub helmet: Points,
     pub(super) sdc_rating: Option<i32>,
+    pub(super) natural_rating: Option<i32>,
+    body_resistance: Option<Resistance>,
+    armor_resistance: Option<Resistance>,
     armor_states: Vec<ArmorState>,
     helmet_states: Vec<ArmorState>,
 }
 
 impl Protection {
-    pub fn new(sheet: &Fighter, rules: &Rules) -> Self {
+    /// `resisted` are the fight's `resisted_tags`.
+    pub fn new(sheet: &Fighter, rules: &Rules, resisted: &Tags, problems: &mut Problems) -> Self {
         let armor_unit = sheet.armor.map_or(Unit::Sdc, |armor| armor.unit);
         let in_points = |capacity: i32| Points::from(capacity) * rules.points_in(armor_unit);
         let armor = sheet.armor.map_or(0, |armor| in_points(armor.points));
@@ -131,6 +140,9 @@ impl Protection {
             armor,
             helmet,
             sdc_rating: sheet.armor.and_then(|armor| armor.rating),
+            natural_rating: sheet.natural_rating,
+            body_resistance: Resistance::new(&sheet.resists, rules, resisted, problems),
+            armor_resistance: Resistance::new(&sheet.armor_resists, rules, resisted, problems),
             armor_states: rules.armor_states.for_points(armor),
             helmet_states: rules.armor_states.for_points(helmet),
         }
@@ -167,18 +179,26 @@ impl Protection {
         hooks: &mut H,
     ) -> Taken {
         let passage = self.passage(rules, pools, blow.attack, &blow.hit, hooks);
-        let is_to_head = passage.is_to_head;
+        let Passage { barrier, is_to_head, is_turned, .. } = passage;
         let dealt = blow.points(rules, rolled, &passage, pools, hooks);
         hooks.see(Event::Damage { rolled, points: dealt, passage });
-        let damage = Incoming { points: dealt, unit: blow.attack.unit, barrier: passage.barrier, is_to_head };
+        let damage = Incoming {
+            points: dealt,
+            unit: blow.attack.unit,
+            tags: blow.attack.resisted_as,
+            barrier,
+            is_to_head,
+            is_turned,
+        };
         let mut to_body = self.absorb(rules, pools, damage, hooks);
 
         if passage.pierces {
             let rolled = roll_again(hooks);
             let points = blow.piercing(rules, rolled);
             hooks.see(Event::Pierces { rolled, points });
-            let barrier = pools.behind(passage.barrier, is_to_head);
-            to_body += self.absorb(rules, pools, Incoming { points, unit: Unit::Sdc, barrier, is_to_head }, hooks);
+            let barrier = pools.behind(barrier, is_to_head);
+            let second = Incoming { points, unit: Unit::Sdc, tags: blow.attack.pierces_as, barrier, ..damage };
+            to_body += self.absorb(rules, pools, second, hooks);
         }
         Taken { dealt, to_body }
     }
@@ -187,10 +207,18 @@ impl Protection {
     #[inline]
     fn absorb(&self, rules: &Rules, pools: &mut Pools, mut damage: Incoming, hooks: &mut impl Hooks) -> Points {
         loop {
-            let Incoming { barrier, points, unit, .. } = damage;
+            let Incoming { barrier, points, unit, tags, .. } = damage;
+            if barrier == Barrier::Body && damage.is_turned {
+                hooks.see(Event::Turned);
+                return 0;
+            }
+            let counted = self.resisted(barrier, tags, points);
+            if counted != points {
+                hooks.see(Event::Resists { barrier, unit, counted });
+            }
             let facts = || Facts { barrier: Some(barrier), pools: Some(*pools), ..Facts::default() };
             let loss =
-                if points > 0 { hooks.ask(Hook::Loss, self.loss(rules, barrier, unit, points), facts) } else { 0 };
+                if points > 0 { hooks.ask(Hook::Loss, self.loss(rules, barrier, unit, counted), facts) } else { 0 };
             if barrier == Barrier::Body {
                 return loss;
             }
@@ -210,16 +238,21 @@ impl Protection {
         }
     }
 
-    /// What a barrier with points enough loses to the damage that arrives at it.
+    /// What counts of the points that arrive at a barrier, from a weapon with some tags.
+    #[inline]
+    pub fn resisted(&self, barrier: Barrier, tags: TagSet, points: Points) -> Points {
+        let resistance = match barrier {
+            Barrier::Field => &None,
+            Barrier::Armor | Barrier::Helmet => &self.armor_resistance,
+            Barrier::Body => &self.body_resistance,
+        };
+        resistance.as_ref().filter(|_| points > 0).map_or(points, |resistance| resistance.counted(tags, points))
+    }
+
+    /// What a barrier with points enough loses to the damage that counts against it.
     #[inline]
     pub fn loss(&self, rules: &Rules, barrier: Barrier, unit: Unit, points: Points) -> Points {
-        let is_sdc_against_mdc = unit == Unit::Sdc && self.unit(barrier) == Unit::Mega;
-        let counted = match rules.sdc_vs_mdc {
-            _ if !is_sdc_against_mdc => points,
-            SdcVsMdc::Whole => points - points % rules.mdc_ratio,
-            SdcVsMdc::Fractions => points,
-            SdcVsMdc::None => 0,
-        };
+        let counted = if self.unit(barrier) == Unit::Mega { rules.against_mdc(unit, points) } else { points };
         match barrier {
             Barrier::Armor | Barrier::Helmet => counted * rules.armor_wear / 100,
             Barrier::Field | Barrier::Body => counted,
@@ -244,7 +277,9 @@ impl Scene<'_> {
         observer: &mut impl Observer,
     ) -> (Points, Pools) {
         let mut pools = self.target.state.pools;
-        let damage = Incoming { points, unit, barrier: pools.outermost(false), is_to_head: false };
+        let tags = self.attacker.map(|(_, attack)| attack.resisted_as).unwrap_or_default();
+        let damage =
+            Incoming { points, unit, tags, barrier: pools.outermost(false), is_to_head: false, is_turned: false };
         let referee = &mut Referee::of(self, dice, observer);
         (self.target.profile.protection.absorb(self.rules, &mut pools, damage, referee), pools)
     }

@@ -1,4 +1,4 @@
-//! A creature's regeneration, at the end of each round.
+//! Regeneration, at the end of each round: a creature's M.D.C., or Hit Points but not S.D.C.
 
 use super::{Event, Fight, Observer, Points, Profile};
 use crate::dice::{Roll, Roller};
@@ -9,7 +9,7 @@ impl Profile {
     /// The points regained from a roll, with `missing` points to regain.
     #[inline]
     pub fn regained(&self, rules: &Rules, rolled: i32, missing: Points) -> Points {
-        (Points::from(rolled.max(0)) * rules.mdc_ratio).min(missing)
+        (Points::from(rolled.max(0)) * rules.points_in(self.protection.body_unit)).min(missing)
     }
 }
 

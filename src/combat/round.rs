@@ -23,6 +23,7 @@ impl Fight<'_> {
     pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.round += 1;
         observer.see(Event::Round(self.round));
+        self.retreat_if_time(observer);
         let has_newcomers = self.bring_reinforcements(observer);
         self.deal_actions();
         for side in SideId::BOTH {
@@ -43,8 +44,8 @@ impl Fight<'_> {
     pub fn deal_actions(&mut self) {
         for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
             let borrowed = std::mem::take(&mut state.actions.borrowed);
-            let most = self.battle.rules.formulas.sway(state.effects).most_actions;
-            state.actions.left = (state.condition.attacks as u8).saturating_sub(borrowed).min(most);
+            state.actions.left = (state.condition.attacks as u8).saturating_sub(borrowed);
+            state.cap_actions(self.battle.rules.formulas.sway(state.effects).most_actions);
         }
     }
 

@@ -87,7 +87,7 @@ impl Fight<'_> {
     }
 
     #[inline]
-    fn actor(&self, id: FighterId) -> Actor<'_> {
+    pub fn actor(&self, id: FighterId) -> Actor<'_> {
         Actor { id, profile: self.battle.profile(id), state: &self.fighters[id] }
     }
 }
@@ -101,6 +101,8 @@ impl Combatant {
             Stat::Sdc => pools.sdc,
             Stat::Armor => pools.armor,
             Stat::Field => pools.field,
+            Stat::Ppe => self.energy.ppe.into(),
+            Stat::Isp => self.energy.isp.into(),
             Stat::MaxHp => self.hp_most,
             Stat::MaxArmor => protection.armor,
             Stat::HpPct => percent(pools.hp, self.hp_most),
@@ -153,7 +155,7 @@ impl Moment<'_> {
 
     fn when_whole(&self, barrier: Barrier) -> Points {
         let Actor { profile, state, .. } = self.scene.target;
-        let cast = profile.sheet.cast_field.filter(|_| state.casting.last_round.is_some());
+        let cast = state.casting.field;
         match barrier {
             Barrier::Field => {
                 cast.map_or(profile.protection.field, |cast| Points::from(cast.mdc) * self.scene.rules.mdc_ratio)

@@ -26,6 +26,7 @@ impl Fight<'_> {
         observer: &mut impl Observer,
     ) {
         let back = Strike { attacker: first.target, target: first.attacker, attack, can_be_defended: false };
+        self.fighters[back.attacker].pay(self.battle.attack(back).cost);
         let roll = self.roll_to_strike(back, dice, observer);
         let landed = roll.hit.map(|hit| self.land(back, &self.blow(back, hit), dice, observer));
         self.trigger_after_strike(back, || roll.facts(landed), dice, observer);

@@ -1,7 +1,9 @@
 //! One strike, from its die to its damage.
 
 use super::defense::Defended;
-use super::{Answer, Attack, Blow, Combatant, Defense, Event, Facts, Fight, Harm, Hooks, Observer, Referee, Taken};
+use super::{
+    Actor, Answer, Attack, Blow, Combatant, Defense, Event, Facts, Fight, Harm, Hooks, Observer, Referee, Taken,
+};
 use crate::dice::{Roll, Roller};
 use crate::ids::{AttackId, FighterId};
 use crate::rules::{Hook, Rules};
@@ -58,13 +60,15 @@ impl Attack {
         &self,
         rules: &Rules,
         attacker: &Combatant,
-        target: &Combatant,
+        target: Actor<'_>,
         natural: i32,
         hooks: &mut impl Hooks,
     ) -> StrikeRoll {
-        let from_effects = rules.formulas.sway(attacker.effects).strike + rules.formulas.sway(target.effects).to_be_hit;
-        let bonus =
-            hooks.bonus(Hook::StrikeBonus, attacker.condition.strike_bonus(self) + from_effects, Facts::default);
+        let from_effects =
+            rules.formulas.sway(attacker.effects).strike + rules.formulas.sway(target.state.effects).to_be_hit;
+        let evasion = if self.is_ranged { target.profile.sheet.evasion } else { 0 };
+        let bonus = attacker.condition.strike_bonus(self) + from_effects - evasion;
+        let bonus = hooks.bonus(Hook::StrikeBonus, bonus, Facts::default);
         StrikeRoll { natural, total: natural + bonus, hit: self.hit(natural, bonus, hooks) }
     }
 
@@ -113,16 +117,18 @@ impl<'b> Fight<'b> {
         let roll = self.roll_to_strike(strike, dice, observer);
         let mut landed: Option<Taken> = None;
         let mut counterattack: Option<AttackId> = None;
-        if let Some(hit) = roll.hit {
-            let mut blow = Some(self.blow(strike, hit));
-            match self.answer(strike, &hit, &mut Referee::of_strike(self, strike, dice, observer)) {
-                Answer::TakeTheHit => {}
-                Answer::Defend(defense) => blow = self.meet_defense(strike, hit, defense, dice, observer),
+        if let Some(hit) = roll.hit
+            && !self.hit_cover(strike, hit, dice, observer)
+        {
+            let blow = match self.answer(strike, &hit, dice, observer) {
+                Answer::TakeTheHit => Some(self.blow(strike, hit)),
+                Answer::Defend(defense) => self.meet_defense(strike, hit, defense, dice, observer),
                 Answer::StrikeBack(attack) => {
                     self.drop_guard(strike.target, observer);
                     counterattack = Some(attack);
+                    Some(self.blow(strike, hit))
                 }
-            }
+            };
             landed = blow.map(|blow| self.land(strike, &blow, dice, observer));
         }
         self.trigger_after_strike(strike, || roll.facts(landed), dice, observer);
@@ -140,7 +146,8 @@ impl<'b> Fight<'b> {
         observer: &mut impl Observer,
     ) -> StrikeRoll {
         let natural = dice.die(strike.attacker, Roll::Strike, 20);
-        let [attacker, target] = [&self.fighters[strike.attacker], &self.fighters[strike.target]];
+        let attacker = &self.fighters[strike.attacker];
+        let target = self.actor(strike.target);
         let referee = &mut Referee::of_strike(self, strike, dice, observer);
         let roll = self.battle.attack(strike).roll(&self.battle.rules, attacker, target, natural, referee);
         self.strike_rolls += 1;
@@ -184,6 +191,7 @@ impl<'b> Fight<'b> {
     ) -> Taken {
         let rules = &*self.battle.rules;
         let protection = &self.battle.profile(strike.target).protection;
+        let bystanders = self.bystanders(strike);
         let mut pools = self.fighters[strike.target].pools;
         let before = pools.total_with_helmet();
         let referee = &mut Referee::of_strike(self, strike, dice, observer);
@@ -204,7 +212,10 @@ impl<'b> Fight<'b> {
 
         let points = before - self.fighters[strike.target].pools.total_with_helmet();
         observer.see(Event::Dealt { fighter: strike.attacker, points });
-        self.spread_blast(strike, blow, rolled, dice, observer);
+        if let Some(affliction) = blow.attack.affliction.as_ref().filter(|_| self.stands(strike.target)) {
+            self.afflict(strike.target, affliction, dice, observer);
+        }
+        self.spread_blast(strike, blow, rolled, bystanders, dice, observer);
         taken
     }
 }

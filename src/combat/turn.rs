@@ -1,22 +1,43 @@
-//! What a fighter does with one action: flee, cast, advance, reload, take aim or attack.
+//! What a fighter does with one action: flee, take cover, use a power, advance, reload, take aim or attack.
 
 use super::{Action, Ammo, Attack, Combatant, Event, Fight, Observer, Strike, Target};
 use crate::dice::{Roll, Roller};
-use crate::ids::{AttackId, FighterId};
-use crate::notation::Feet;
+use crate::ids::{AttackId, FighterId, PowerId};
 
 impl Fight<'_> {
     /// Returns the strike, if this action completes an attack.
     pub fn act(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
-        if self.is_leaving(fighter) {
-            self.flee(fighter, observer);
+        if self.is_leaving(fighter, dice) {
+            self.flee(fighter, dice, observer);
             return None;
         }
-        let Some(target) = self.unfinished_target(fighter).or_else(|| self.pick_target(fighter, dice)) else {
+        if self.make_for_cover(fighter, observer) {
+            return None;
+        }
+        if let Some(target) = self.unfinished_target(fighter) {
+            return self.act_against(fighter, target, observer);
+        }
+        if let Some(power) = self.pick_power(fighter, dice) {
+            self.work_on(fighter, power, dice, observer);
+            return None;
+        }
+        let Some(target) = self.pick_target(fighter, dice) else {
             observer.see(Event::Waits(fighter));
             return None;
         };
+        self.fighters[fighter].last_target = Some(target);
+        self.fighters[fighter].orders = self.choices.orders(self, fighter, target, dice);
         self.act_against(fighter, target, observer)
+    }
+
+    /// The one that it has already spent actions on, or else any that it begins now.
+    #[inline]
+    fn pick_power(&self, fighter: FighterId, dice: &mut impl Roller) -> Option<PowerId> {
+        let casting = &self.fighters[fighter].casting;
+        if casting.spent > 0 {
+            return casting.power;
+        }
+        if self.battle.profile(fighter).workings.is_empty() { None } else { self.choices.power(self, fighter, dice) }
     }
 
     /// Whom the fighter has already spent actions on. They are lost if that target no longer stands.
@@ -31,10 +52,10 @@ impl Fight<'_> {
 
     /// `None` if no foe stands, as before reinforcements arrive.
     fn pick_target(&self, fighter: FighterId, dice: &mut impl Roller) -> Option<FighterId> {
-        match self.standing_foes(fighter) {
+        match &*self.targets(fighter) {
             [] => None,
             [only] => Some(*only),
-            foes => Some(match self.choices.target(self, fighter) {
+            foes => Some(match self.choices.target(self, fighter, foes, dice) {
                 Target::Foe(foe) => foe,
                 Target::AtRandom => foes[dice.die(fighter, Roll::Target, foes.len() as u32) as usize - 1],
             }),
@@ -74,37 +95,23 @@ impl Fight<'_> {
             self.advance(attacker, target, observer);
             return None;
         }
-        let state = &mut self.fighters[attacker];
         if !self.ammo[slot].is_loaded(attack.shots) {
-            self.ammo[slot].reload(&self.battle.profile(attacker).sheet.weapons[attack.weapon]);
-            state.actions.spent = 0;
+            self.reload(attacker, attack.weapon);
+            self.fighters[attacker].actions.spent = 0;
             observer.see(Event::Reloads { fighter: attacker, weapon: attack.weapon });
             return None;
         }
+        let state = &mut self.fighters[attacker];
         if !state.spend_action_on(attack, target, &mut self.ammo[slot]) {
             observer.see(Event::Prepares { strike, spent: state.actions.spent });
             return None;
         }
+        state.pay(attack.cost);
         state.has_given_up_parry = attack.is_paired();
 
         let is_surprise = self.use_surprise(attacker);
         let is_frozen = self.freezes_before(target, attacker);
         Some(Strike { can_be_defended: !is_surprise && !is_frozen, ..strike })
-    }
-
-    /// One stride toward the target, stopping at melee reach.
-    fn advance(&mut self, fighter: FighterId, target: FighterId, observer: &mut impl Observer) {
-        if self.sway(fighter).is_rooted {
-            self.fighters[fighter].actions.spent = 0;
-            return observer.see(Event::CannotMove(fighter));
-        }
-        let distance = self.distance(fighter, target);
-        let goal = self.fighters[target].position;
-        let state = &mut self.fighters[fighter];
-        let by = state.condition.stride().min(distance.0 - Feet::MELEE_REACH.0).max(0);
-        state.position.0 += by * (goal.0 - state.position.0).signum();
-        state.actions.spent = 0;
-        observer.see(Event::Advances { fighter, target, by: Feet(by), distance: Feet(distance.0 - by) });
     }
 }
 
@@ -124,8 +131,7 @@ impl Combatant {
             return false;
         }
         self.actions.spent = 0;
-        self.shots += u32::from(attack.shots);
-        ammo.fire(attack.shots);
+        self.fire(attack, ammo);
         true
     }
 }

@@ -28,6 +28,10 @@ pub enum Roll {
     FirstAid,
     /// Rolled pools, surprise, Horror Factor and hazards.
     Circumstance,
+    /// Against an effect.
+    Save,
+    /// How long an effect or a field lasts, and how much is healed.
+    Power,
     Formula(Spot),
 }
 

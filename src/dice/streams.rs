@@ -146,14 +146,14 @@ pub struct FighterDice {
     seat: Seat,
     strikes: Xoshiro128PlusPlus,
     /// How often it has rolled for each of the purposes that take turns.
-    turns: [u32; 8],
+    turns: [u32; TURN_TAKERS],
 }
 
 impl FighterDice {
     #[inline]
     fn start(&mut self, StrikeState(seed): StrikeState) {
         self.strikes = Xoshiro128PlusPlus::from_seed(seed);
-        self.turns = [0; 8];
+        self.turns = [0; TURN_TAKERS];
     }
 
     #[inline]
@@ -169,11 +169,14 @@ impl FighterDice {
 
     #[inline]
     fn word(&mut self, key: TrialKey, roll: Roll) -> u32 {
-        let turn = &mut self.turns[purpose(roll) as usize % 8];
+        let turn = &mut self.turns[purpose(roll) as usize % TURN_TAKERS];
         *turn += 1;
         key.turn(self.seat, roll, *turn)
     }
 }
+
+/// The purposes that take turns all differ by less than this.
+const TURN_TAKERS: usize = 10;
 
 #[inline]
 fn purpose(roll: Roll) -> u64 {
@@ -185,6 +188,8 @@ fn purpose(roll: Roll) -> u64 {
         Roll::Coma => 7,
         Roll::FirstAid => 8,
         Roll::Circumstance => 9,
+        Roll::Save => 11,
+        Roll::Power => 12,
         _ => unreachable!("other rolls belong to a strike, a round or a formula"),
     }
 }
@@ -203,7 +208,8 @@ pub struct Streams {
 impl Streams {
     /// They must be started before the first roll.
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let unstarted = |seat: Seat| FighterDice { seat, strikes: Xoshiro128PlusPlus::seed_from_u64(0), turns: [0; 8] };
+        let unstarted =
+            |seat: Seat| FighterDice { seat, strikes: Xoshiro128PlusPlus::seed_from_u64(0), turns: [0; TURN_TAKERS] };
         Self {
             key: TrialKey::default(),
             fighters: seats.map(unstarted).collect(),

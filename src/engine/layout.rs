@@ -17,7 +17,7 @@ pub struct Figure {
     pub fighter: Option<FighterId>,
     pub metric: Metric,
     pub column: usize,
-    /// What the column's numbers are divided by: the ratio, for M.D.C. armor.
+    /// What the column's numbers are divided by: the ratio for M.D.C. armor, and a fighter's attacks for rounds lost.
     pub scale: u32,
 }
 
@@ -32,7 +32,7 @@ pub struct Scope {
 impl Scope {
     const FIGHT_COLUMNS: usize = 3;
     const SIDE_COLUMNS: usize = 2;
-    pub const FIGHTER_COLUMNS: usize = 6;
+    pub const FIGHTER_COLUMNS: usize = 9;
 
     /// Flags, rounds and strike rolls.
     #[inline(always)]
@@ -45,7 +45,7 @@ impl Scope {
         self.first + Self::FIGHT_COLUMNS + side.index() * Self::SIDE_COLUMNS
     }
 
-    /// Flags, armor, shots, minor and major injuries, and recovery.
+    /// Flags, armor, shots, P.P.E., I.S.P., actions lost, minor and major injuries, and recovery.
     #[inline(always)]
     pub fn fighter_columns(&self, fighter: FighterId) -> usize {
         self.first + Self::FIGHT_COLUMNS + 2 * Self::SIDE_COLUMNS + fighter.index() * Self::FIGHTER_COLUMNS
@@ -107,9 +107,7 @@ impl Layout {
                 .filter(|metric| metric.of() == of && !matches!(metric, Metric::Experience | Metric::OperatorMinutes))
             {
                 let column = if metric.is_probability() { first } else { amounts.next().unwrap_or(first) };
-                let armor =
-                    fighter.filter(|_| metric == Metric::ArmorLost).and_then(|fighter| sheets[fighter.index()].armor);
-                let scale = armor.map_or(1, |armor| rules.points_in(armor.unit) as u32);
+                let scale = fighter.map_or(1, |fighter| scale(metric, sheets[fighter.index()], rules));
                 self.figures.push(Figure { fight, side, fighter, metric, column, scale });
             }
         };
@@ -122,5 +120,13 @@ impl Layout {
         }
         self.columns = scope.columns().end;
         self.scopes.push(scope);
+    }
+}
+
+fn scale(metric: Metric, sheet: &Fighter, rules: &Rules) -> u32 {
+    match metric {
+        Metric::ArmorLost => sheet.armor.map_or(1, |armor| rules.points_in(armor.unit) as u32),
+        Metric::RoundsLost => sheet.attacks as u32,
+        _ => 1,
     }
 }

@@ -6,9 +6,11 @@
 
 use super::Cell;
 use crate::combat::{
-    Armor, Attack, Body, Care, Defend, Encounter, Event, Fighter, Observer, Side, Tactics, Targeting, Weapon, When,
+    Armor, Attack, Body, Care, Defend, Encounter, Energy, Event, Fighter, Observer, Orders, PowerUse, Side, Tactics,
+    Targeting, Weapon, When,
 };
 use crate::ids::{ProfileId, SideId};
+use crate::notation::{Feet, Unit};
 use crate::rules::{InitiativeRolls, Rules, Shot};
 use crate::tactics::Playbook;
 
@@ -93,6 +95,10 @@ impl Route {
             // Only surprise and rests use these, and the core plays both.
             check_bonuses: _,
             eclip_recharge: _,
+            ppe_an_hour: _,
+            isp_an_hour: _,
+            // Only the plain engine plays cover.
+            cover_grades: _,
             initiative_rolls,
             formulas,
         } = rules;
@@ -106,11 +112,24 @@ impl Route {
     fn consider_encounter(&mut self, encounter: &Encounter) {
         let Encounter { name: _, rest: _, distance: _, max_rounds: _, conditions: _, hazards, sides } = encounter;
         self.limit(Path::Tabled, !hazards.is_empty(), "it has a hazard");
-        for Side { name: _, fighters, care, surprise, spacing: _, retreat_at, chargers: _, changes: _ } in sides.iter()
-        {
+        for side in sides.iter() {
+            // The core plays rests, and the pursuit of anyone who flees.
+            let Side {
+                name: _,
+                fighters,
+                care,
+                surprise,
+                spacing: _,
+                retreat_at,
+                retreat_after,
+                pursues: _,
+                chargers: _,
+                repairs: _,
+                changes: _,
+            } = side;
             let Care { first_aid: _, level: _, after: _, chance: _, abandoned_if_beaten: _ } = care;
             self.limit(Path::Tabled, surprise.is_some(), "a side may have surprise");
-            self.limit(Path::Tabled, retreat_at.is_some(), "a side may retreat");
+            self.limit(Path::Tabled, retreat_at.is_some() || retreat_after.is_some(), "a side may retreat");
             for (fighter, _) in fighters.iter().filter(|(_, names)| !names.is_empty()) {
                 self.consider_fighter(fighter);
             }
@@ -144,6 +163,19 @@ impl Route {
             first_aid: _,
             is_operator: _,
             horror_save: _,
+            // Only powers and weapons' costs and effects use these.
+            energy: _,
+            saves: _,
+            // With no height to close, it advances as anyone does.
+            flies: _,
+            resists,
+            armor_resists,
+            natural_rating,
+            cover,
+            evasion,
+            aboard,
+            altitude,
+            powers,
             body,
             armor,
             cast_field,
@@ -152,7 +184,15 @@ impl Route {
             weapons,
             tactics,
         } = fighter;
-        let Body { unit: _, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates: _ } = body;
+        self.limit(Path::Plain, !resists.is_empty() || !armor_resists.is_empty(), "a fighter has resistances");
+        self.limit(Path::Plain, natural_rating.is_some(), "a fighter has a natural armor rating");
+        self.limit(Path::Plain, cover.is_some() || *evasion != 0, "a fighter has cover or evasion");
+        self.limit(Path::Plain, aboard.is_some(), "a fighter rides in another");
+        self.limit(Path::Plain, *altitude > Feet(0), "a fighter is off the ground");
+        self.limit(Path::Plain, !powers.is_empty(), "a fighter has powers");
+
+        let Body { unit, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates } = body;
+        self.limit(Path::Tabled, *unit == Unit::Sdc && regenerates.is_some(), "a fighter regenerates Hit Points");
         let (None | Some(Armor { unit: _, points: _, left: _, rating: _, head: _ })) = armor;
         self.limit(Path::Tabled, hp.as_fixed().is_none() || sdc.as_fixed().is_none(), "a fighter's points are rolled");
         self.limit(Path::Tabled, cast_field.is_some(), "a fighter may cast a force field");
@@ -160,7 +200,7 @@ impl Route {
         self.limit(Path::Tabled, *arrives > 1, "a fighter arrives late");
 
         for weapon in weapons {
-            // All of these reach the fast paths as an `Attack`, or as ammunition that the core keeps.
+            // All but the last two reach the fast paths as an `Attack`, or as ammunition that the core keeps.
             let Weapon {
                 name: _,
                 tags: _,
@@ -184,14 +224,21 @@ impl Route {
                 volley: _,
                 is_blunt: _,
                 is_paired: _,
+                actions: _,
+                is_mounted: _,
+                cost,
+                affliction,
             } = weapon;
+            self.limit(Path::Plain, *cost != Energy::NONE || affliction.is_some(), "a weapon has a cost or an effect");
         }
 
         // What `defend` and `roll_with_impact` come to is in `consider_plans`.
-        let Tactics { weapon: _, shot: _, actions: _, defend, target, flee_below, roll_with_impact: _, cast: _ } =
-            tactics;
+        let Tactics { orders, defend, target, flee_below, roll_with_impact: _, cast: _, powers, when } = tactics;
+        let Orders { weapon: _, shot: _, actions: _ } = orders;
+        let (PowerUse::Auto | PowerUse::Never) = powers;
+        self.limit(Path::Plain, !when.is_empty(), "a fighter has conditional tactics");
         let (Defend::Auto | Defend::None | Defend::Free | Defend::Always | Defend::Simultaneous) = defend;
-        let (Targeting::Spread | Targeting::Focus | Targeting::Weakest) = target;
+        let (Targeting::Spread | Targeting::Focus | Targeting::Weakest | Targeting::Nearest | Targeting::Stay) = target;
         self.limit(Path::Tabled, *flee_below > 0, "a fighter may flee");
     }
 
@@ -199,7 +246,9 @@ impl Route {
     fn consider_plans(&mut self, playbook: &Playbook, attacker: ProfileId, target: ProfileId) {
         let tactics = &playbook.battle.profiles[target].sheet.tactics;
         let plans = if playbook.plans_defense(target) { playbook.defense_plans(target, attacker).steps() } else { &[] };
-        let strikes_back = plans.iter().any(|(_, plan)| plan.strikes_back.is_some());
+        let always_strikes_back =
+            tactics.defend == Defend::Simultaneous && playbook.counterblow(target, attacker, |_| true).is_some();
+        let strikes_back = always_strikes_back || plans.iter().any(|(_, plan)| plan.strikes_back.is_some());
         self.limit(Path::Tabled, strikes_back, "a fighter makes simultaneous attacks");
         let may_roll = match tactics.roll_with_impact {
             When::Always => true,
@@ -255,8 +304,13 @@ impl Extras {
             damage_percent: _,
             // The core lands any blow that can wound.
             wound: _,
-            // Only formulas read these.
+            // Only the plain engine plays what reads these.
             tags: _,
+            resisted_as: _,
+            pierces_as: _,
+            cost: _,
+            is_mounted: _,
+            affliction: _,
         } = attack;
         let second_weapon = match shot {
             Shot::Paired => true,

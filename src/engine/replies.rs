@@ -1,6 +1,8 @@
 //! What each face of a strike's d20 leads to, asked of the rules core for the fast paths' tables.
 
-use crate::combat::{Answer, Blow, DefenseKind, Fight, Silent, Strike};
+use super::opt_in::WithoutFormulas;
+use crate::combat::{Answer, Blow, DefenseKind, Fight, Strike};
+use crate::dice::Foreseen;
 
 /// How the target meets one face.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,7 +21,7 @@ pub fn replies(fight: &Fight<'_>, strike: Strike) -> Option<[Reply; 20]> {
         let Some(Blow { hit, .. }) = Blow::of(attack, &fight.fighters[strike.attacker].condition, natural) else {
             continue;
         };
-        let defense = match fight.answer(strike, &hit, &mut Silent) {
+        let defense = match fight.answer(strike, &hit, &mut { Foreseen::MEDIAN }, &mut WithoutFormulas) {
             Answer::TakeTheHit => None,
             Answer::Defend(defense) => Some(defense),
             Answer::StrikeBack(_) => return None,

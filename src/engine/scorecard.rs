@@ -47,6 +47,9 @@ fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
         flags,
         outcome.armor_lost,
         outcome.shots,
+        outcome.energy_spent.ppe as u32,
+        outcome.energy_spent.isp as u32,
+        outcome.actions_lost,
         outcome.injuries[0],
         outcome.injuries[1],
         outcome.recovery_days.unwrap_or(ABSENT),
@@ -120,6 +123,9 @@ impl Scorecard {
         self.fill::<3, _>(first, values);
         self.fill::<4, _>(first, values);
         self.fill::<5, _>(first, values);
+        self.fill::<6, _>(first, values);
+        self.fill::<7, _>(first, values);
+        self.fill::<8, _>(first, values);
     }
 
     #[inline(always)]

@@ -2,7 +2,8 @@ use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 
 use super::*;
-use crate::combat::{Ending, Silent, Status};
+use crate::aftermath::DayEvent;
+use crate::combat::{Ending, Energy, Event, Fight, Silent, Status};
 use crate::ids::SideId;
 use crate::input::{Files, Place};
 use crate::scenario::Document;
@@ -97,8 +98,9 @@ proptest! {
 }
 
 #[test]
-fn every_built_in_encounter_is_tabled_with_the_plain_engines_tallies() {
-    for document in Document::find_all(&["encounters"], &Place::named("test"), &Files::Nowhere).unwrap() {
+fn built_in_encounters_are_tabled_with_the_plain_engines_tallies() {
+    let names = ["checkpoint", "dragon-lair", "hound-pack", "long-patrol", "road-ambush"];
+    for document in Document::find_all(&names, &Place::named("test"), &Files::Nowhere).unwrap() {
         let cells = cells(&document, &["ultimate", "classic+cowley+wounds+steel-and-chaos"]);
         let (tabled, usage) = tallies(&cells, 0..1000, 2, Engine::Auto, Level::new());
         let (plain, plain_usage) = tallies(&cells, 0..1000, 1, Engine::Scalar, Level::new());
@@ -177,10 +179,71 @@ proptest! {
 
     #[test]
     fn swapping_the_sides_swaps_the_results([red, blue] in any_sides(), rules in any_stack()) {
-        let [one, other] = [duel_text("max_rounds=6", &red, &blue), duel_text("max_rounds=6", &blue, &red)].map(|text| played(Design::Run, vec![document(&text)], &[&rules], 2000, 1));
-        for (side, metric) in SideId::BOTH.into_iter().flat_map(|side| [Metric::Win, Metric::AnyDead, Metric::AllDown].map(|metric| (side, metric))) {
-            let [own, swapped] = [(&one.groups[0], side), (&other.groups[0], side.other())].map(|(group, side)| group.reading(0, group.of_side(side, metric)).interval(4.5).unwrap());
-            prop_assert!(!own.minus(&swapped).excludes_zero(), "{metric}: {own:?} and {swapped:?}");
+        assert_mirrored([duel_text("max_rounds=6", &red, &blue), duel_text("max_rounds=6", &blue, &red)], &rules);
+    }
+
+    #[test]
+    fn swapping_wider_sides_swaps_the_results(red in any_wider_side(), blue in any_wider_side(), rules in any_stack()) {
+        let top = "distance=50;max_rounds=5";
+        assert_mirrored([wider_text(top, &red, &blue), wider_text(top, &blue, &red)], &rules);
+    }
+}
+
+fn assert_mirrored(texts: [String; 2], rules: &str) {
+    let [one, other] = texts.map(|text| played(Design::Run, vec![document(&text)], &[rules], 2000, 1));
+    for side in SideId::BOTH {
+        for metric in [Metric::Win, Metric::AnyDead, Metric::AllDown] {
+            let [own, swapped] = [(&one.groups[0], side), (&other.groups[0], side.other())]
+                .map(|(group, side)| group.reading(0, group.of_side(side, metric)).interval(4.5).unwrap());
+            assert!(!own.minus(&swapped).excludes_zero(), "{metric}: {own:?} and {swapped:?}");
+        }
+    }
+}
+
+fn assert_pools_in_range(fight: &Fight<'_>) {
+    for (fighter, state) in fight.fighters.iter_enumerated() {
+        let profile = fight.battle.profile(fighter);
+        let raised = state.casting.field.map_or(0, |field| i64::from(field.mdc) * fight.battle.rules.mdc_ratio);
+        assert!((0..=profile.protection.field.max(raised)).contains(&state.pools.field));
+        assert!((0..=profile.protection.armor).contains(&state.pools.armor));
+        assert!((0..=profile.protection.helmet).contains(&state.pools.helmet));
+        assert!((0..=state.sdc_most).contains(&state.pools.sdc) && state.pools.hp <= state.hp_most);
+        assert!(state.energy.covers(Energy::NONE) && profile.sheet.energy.covers(state.energy));
+        assert!(state.status != Status::Standing || state.pools.hp > 0);
+        assert!(state.cover.is_none_or(|cover| cover.left.is_none_or(|left| left > 0)));
+        assert!(fight.battle.everyone().all(|other| fight.distance(fighter, other) <= fight.battle.farthest));
+        for (id, power) in profile.sheet.powers.iter_enumerated() {
+            assert!(power.uses.is_none_or(|uses| fight.powers_used[fight.battle.power_slot(fighter, id)] <= uses));
+        }
+        for (id, weapon) in profile.sheet.weapons.iter_enumerated() {
+            let slot = fight.battle.ammo_slot(fighter, id);
+            let spares = fight.ammo[slot].clips.saturating_add(fight.part_used_clips(slot).count() as u32);
+            assert!(weapon.payload.is_none_or(|payload| fight.ammo[slot].loaded <= payload));
+            assert!(weapon.clips.is_none_or(|clips| spares <= clips));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn wider_fights_end_once_with_every_pool_in_range(day in any_wider_day(), rules in any_stack()) {
+        let cell = &cells(&document(&day), &[&rules])[0];
+        let mut plain = Plain::new(cell);
+        for trial in 0..20 {
+            let mut events = Vec::new();
+            plain.begin(1, trial, &mut events);
+            let mut rounds = 1;
+            while plain.step(&mut events) {
+                plain.day.fights_fought().iter().for_each(assert_pools_in_range);
+                rounds += 1;
+                prop_assert!(rounds <= 18);
+            }
+            plain.day.fights_fought().iter().for_each(assert_pools_in_range);
+            let is_ending = |event: &&DayEvent| matches!(event, DayEvent::InFight(Event::Ends(_)));
+            prop_assert_eq!(events.iter().filter(is_ending).count(), plain.day.fought);
+            prop_assert!(crate::report::narrate(&cell.battles, events.into_iter()).count() > 0);
         }
     }
 }

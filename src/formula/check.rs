@@ -27,6 +27,10 @@ pub struct Compiler {
 }
 
 impl Compiler {
+    pub fn new(numbers: BTreeMap<String, i64>, tags: Tags) -> Self {
+        Self { numbers, tags, spots: Vec::new() }
+    }
+
     /// `context` is all that is written of the rule that the formula is part of. It names the formula's dice.
     pub fn compile(
         &mut self,
@@ -213,7 +217,7 @@ impl Checker<'_> {
                 .map_err(|_| never(LayerTag::ALL.iter().map(|tag| tag.name()).collect())),
             Subject::Own | Subject::Attacker | Subject::Target | Subject::Weapon => {
                 let bit = self.compiler.tags.add(&tag.text).ok_or_else(|| {
-                    let message = format!("the stack's formulas are over the limit of {} tags", limits::TAGS_READ);
+                    let message = format!("these formulas are over the limit of {} tags", limits::TAGS_READ);
                     Fault::new(&tag.span, message, "give those that go together one tag")
                 })?;
                 self.reads.tags.push(Tag { subject, written: tag.text.clone() });

@@ -1,4 +1,4 @@
-//! The tags that a stack's formulas test, each as one bit.
+//! The tags that some formulas or resistances test, each as one bit.
 
 use std::ops::BitOr;
 
@@ -39,7 +39,7 @@ pub struct Tags(Vec<String>);
 
 impl Tags {
     /// The tag's bit; `None` if it would be one too many.
-    pub(super) fn add(&mut self, tag: &str) -> Option<TagSet> {
+    pub fn add(&mut self, tag: &str) -> Option<TagSet> {
         if !self.0.contains(&folded(tag)) {
             if self.0.len() == limits::TAGS_READ {
                 return None;

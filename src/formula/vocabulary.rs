@@ -67,6 +67,8 @@ choice! {
         Sdc = "sdc",
         Armor = "armor",
         Field = "field",
+        Ppe = "ppe",
+        Isp = "isp",
         MaxHp = "max_hp",
         MaxArmor = "max_armor",
         HpPct = "hp_pct",

@@ -28,6 +28,12 @@ impl Written {
     }
 }
 
+impl PartialEq for Written {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
 pub(super) fn report(fault: Fault, text: &str, place: &Place, problems: &mut Problems) {
     problems.add(&place.within(text, fault.span), fault.message, fault.remedy);
 }

@@ -242,3 +242,30 @@ impl fmt::Display for Name {
         f.write_str(&self.0)
     }
 }
+
+/// A name that has its meaning only later, as an effect's does under a stack. It keeps its place for that check.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub name: String,
+    pub place: Place,
+}
+
+impl PartialEq for Mention {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Field for Mention {
+    fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
+        Name::read(node, key, problems).map(|Name(name)| Self { name, place: node.place.clone() })
+    }
+
+    fn write(&self) -> Json {
+        self.name.clone().into()
+    }
+
+    fn schema() -> Json {
+        Name::schema()
+    }
+}

@@ -14,7 +14,7 @@ mod text;
 #[cfg(feature = "native")]
 pub use disk::read_limited;
 pub use error::{Error, Problems, Result};
-pub use field::{Field, Name, Named, Slot, Text};
+pub use field::{Field, Mention, Name, Named, Slot, Text};
 pub use files::{Files, path_from};
 pub use node::{Entry, Node, Value};
 pub use place::{Place, Source};

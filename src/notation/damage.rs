@@ -214,24 +214,60 @@ impl<const MEGA: bool> fmt::Display for PoolDice<MEGA> {
     }
 }
 
-/// The M.D.C. that a creature regains each round.
+/// What a fighter regains each round: M.D.C. for a creature, and otherwise Hit Points.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Regeneration(pub Dice);
+pub struct Regeneration {
+    pub dice: Dice,
+    /// That of the body, if the text names one.
+    pub unit: Option<Unit>,
+}
 
 impl Notation for Regeneration {
     fn parse(text: &str) -> Result<Self, String> {
-        match dice_and_unit(text, &["round", "melee"])? {
-            (_, Some(Unit::Sdc)) => Err("is in S.D.C., but only M.D.C. regenerates".to_owned()),
-            (dice, _) => Ok(Self(dice)),
+        let text = plain(text);
+        let bare =
+            ["hit points", "hit point", "h.p", "hp"].iter().fold(text.clone(), |text, name| text.replace(name, ""));
+        match dice_and_unit(&bare, &["round", "melee"])? {
+            (_, Some(Unit::Sdc)) => Err("is in S.D.C., but only M.D.C. and Hit Points regenerate".to_owned()),
+            (_, Some(Unit::Mega)) if bare != text => Err("names both M.D.C. and Hit Points".to_owned()),
+            (dice, unit) => Ok(Self { dice, unit: unit.or((bare != text).then_some(Unit::Sdc)) }),
         }
     }
 
     fn wanted() -> String {
-        "dice of M.D.C. a round, such as \"1D10\"".to_owned()
+        "dice of M.D.C. or Hit Points a round, such as \"1D10\"".to_owned()
     }
 }
 
 impl fmt::Display for Regeneration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.dice.fmt(f)
+    }
+}
+
+/// How long something lasts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rounds(pub Dice);
+
+impl Notation for Rounds {
+    fn parse(text: &str) -> Result<Self, String> {
+        let dice = match leading_dice(&plain(text))? {
+            (dice, "" | "round" | "rounds" | "melee" | "melees" | "melee round" | "melee rounds") => dice,
+            (_, rest) => return Err(unclear(rest)),
+        };
+        match dice.max() {
+            ..1 => Err("is less than one round".to_owned()),
+            most if most > limits::ROUNDS.into() => Err(format!("is over the limit of {} rounds", limits::ROUNDS)),
+            _ => Ok(Self(dice)),
+        }
+    }
+
+    fn wanted() -> String {
+        "a number of rounds, or dice such as \"1D4\"; a minute is 4 rounds".to_owned()
+    }
+}
+
+impl fmt::Display for Rounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

@@ -10,7 +10,7 @@ mod quantity;
 mod tests;
 mod time;
 
-pub use damage::{Damage, PoolDice, Regeneration, Unit};
+pub use damage::{Damage, PoolDice, Regeneration, Rounds, Unit};
 pub use distance::{Feet, Range};
 pub use number::{Fraction, Number, Trials};
 pub use quantity::{Bonus, Count, Flag, Percent, Pounds, Span, Supply};

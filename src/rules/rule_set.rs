@@ -48,6 +48,9 @@ pub struct Rules {
     pub healing: [Healing; 2],
     pub check_bonuses: Spans<i32>,
     pub eclip_recharge: EclipRecharge,
+    pub cover_grades: Vec<(String, i32)>,
+    pub ppe_an_hour: i32,
+    pub isp_an_hour: i32,
     pub formulas: Formulas,
 }
 
@@ -105,6 +108,15 @@ impl Rules {
             healing: [Healing::new(healing.basic.get()?)?, Healing::new(healing.professional.get()?)?],
             check_bonuses: check_bonuses?,
             eclip_recharge: *settings.eclip_recharge.get()?,
+            cover_grades: settings
+                .cover_grades
+                .get()?
+                .0
+                .iter()
+                .map(|(name, _, needs)| (name.clone(), needs.0))
+                .collect(),
+            ppe_an_hour: settings.ppe_an_hour.get()?.0,
+            isp_an_hour: settings.isp_an_hour.get()?.0,
             formulas,
         })
     }
@@ -113,6 +125,17 @@ impl Rules {
     #[inline]
     pub fn points_in(&self, unit: Unit) -> i64 {
         if unit == Unit::Mega { self.mdc_ratio } else { 1 }
+    }
+
+    /// What counts of some points of damage against M.D.C.
+    #[inline]
+    pub fn against_mdc(&self, unit: Unit, points: i64) -> i64 {
+        match self.sdc_vs_mdc {
+            _ if unit == Unit::Mega => points,
+            SdcVsMdc::Whole => points - points % self.mdc_ratio,
+            SdcVsMdc::Fractions => points,
+            SdcVsMdc::None => 0,
+        }
     }
 
     pub fn injury_table(&self, severity: Severity) -> &Spans<Injury> {
@@ -125,6 +148,11 @@ impl Rules {
 
     pub fn healing(&self, is_professional: bool) -> &Healing {
         &self.healing[usize::from(is_professional)]
+    }
+
+    /// The strike total that gets past it.
+    pub fn cover_grade(&self, name: &str) -> Option<i32> {
+        self.cover_grades.iter().find(|(known, _)| folded(known) == folded(name)).map(|&(_, needs)| needs)
     }
 
     pub fn gunnery_skill(&self, name: &str) -> Option<&GunnerySkill> {

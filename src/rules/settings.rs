@@ -121,6 +121,12 @@ record! {
         check_bonuses: Vec<BonusRow>,
         /// Whether recharging an e-clip a second time needs an operator.
         eclip_recharge | "e_clip_recharging": EclipRecharge,
+        /// The strike total that gets past each grade of cover.
+        cover_grades: Named<Count<1, 100>>,
+        /// The P.P.E. that an hour of rest gives back.
+        ppe_an_hour: Count<0, { limits::POOL }>,
+        /// The I.S.P. that an hour of rest gives back.
+        isp_an_hour: Count<0, { limits::POOL }>,
     }
 }
 

@@ -147,7 +147,7 @@ fn triggers_and_effects_are_checked() {
         ("adjust={set={attacks=1}}", "either fighters or weapons"),
         (&"[[on]]\nevent='round'\ndamage=1\n".repeat(51), "limit of 50 triggers"),
         (&format!("formulas.loss={:?}", ["value"; 101]), "limit of 100 hook formulas"),
-        (&(0..28).map(|n| format!("effects.e{n}={{strike=1}}\n")).collect::<String>(), "limit of 32 effects"),
+        (&(0..56).map(|n| format!("effects.e{n}={{strike=1}}\n")).collect::<String>(), "limit of 64 effects"),
     ] {
         let refusal = refusal(&format!("«{layer}»"));
         assert!(refusal.contains(fault), "{refusal}");

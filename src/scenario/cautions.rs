@@ -2,38 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::check_fighter::weapon_name;
-use super::{Document, FighterFile, WeaponFile};
-use crate::combat::{Change, Defend};
+use super::check_weapon::weapon_name;
+use super::{FighterFile, WeaponFile};
+use crate::combat::{Change, Defend, Profile};
 use crate::ids::{ProfileId, SideId};
-use crate::input::{Problems, Result, Slot};
-use crate::notation::{Supply, Unit};
-use crate::rules::{Shot, Stack};
+use crate::input::Slot;
+use crate::notation::{Feet, Supply, Unit};
+use crate::rules::Shot;
 use crate::tactics::{Playbook, Thoroughness};
-use crate::words::{closest, folded, listed, quoted};
-
-/// Refuses a gunnery skill that would count but is not defined.
-pub fn check_gunnery(document: &Document, stack: &Stack) -> Result<()> {
-    let skills = document.file.fighters().filter_map(|fighter| fighter.gunnery.get()?.skill.found());
-    let known: Vec<&str> = stack.rules.gunnery_skills.iter().map(|(name, _)| name.as_str()).collect();
-    let mut problems = Problems::default();
-    for (skill, place) in
-        skills.filter(|(skill, _)| stack.rules.gunnery && stack.rules.gunnery_skill(&skill.0).is_none())
-    {
-        let guess = closest(&skill.0, &known).map_or_else(|| listed(&known, "or"), |name| format!("\"{name}\""));
-        let remedy = format!(
-            "use {guess}, or define it in a layer file and add that to the stack:\n[rules.gunnery_skills.{}]\n\
-             levels = [{{ level = 1, burst_multipliers = [2, 3, 4] }}, {{ level = 4, strike = 1, dodge_steps = 1 }}]",
-            crate::words::slug(&skill.0)
-        );
-        problems.add(
-            place,
-            format!("{} has no figures for the gunnery skill {}", stack.name, quoted(&skill.0)),
-            remedy,
-        );
-    }
-    problems.finish(Some(()))
-}
+use crate::words::{folded, listed, quoted};
 
 /// Warnings about weapons that look like guns, but have no range and so are for melee.
 pub fn rangeless_guns<'f>(fighters: impl IntoIterator<Item = &'f FighterFile>) -> Vec<String> {
@@ -82,15 +59,7 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
     if playbook.thoroughness == Thoroughness::Rough {
         cautions.push("there are so many different fighters and weapons that auto tactics are rough".to_owned());
     }
-    for side in SideId::BOTH {
-        let can_harm = |own: ProfileId| battle.profiles_of(side.other()).any(|foe| playbook.can_harm(own, foe));
-        if !battle.profiles_of(side).any(can_harm) {
-            let is_armed = battle.profiles_of(side).any(|own| !battle.profiles[own].sheet.weapons.is_empty());
-            let hint =
-                if is_armed { "if a weapon does mega-damage, add \"M.D.\" to its dice" } else { "it has no weapons" };
-            cautions.push(format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name));
-        }
-    }
+    cautions.extend(SideId::BOTH.into_iter().flat_map(|side| powerless(playbook, side)));
     for change in sides.iter().flat_map(|side| &side.changes) {
         let Change { owner, field, to, .. } = change;
         let layer = &battle.rules.formulas.rules[change.rule].layer;
@@ -106,10 +75,17 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
     }
     for (id, profile) in battle.profiles.iter_enumerated() {
         let name = &battle.names[profile.first];
-        if let Some(shot) = profile.sheet.tactics.shot.filter(|_| playbook.lacks_named_shot(id)) {
+        if let Some(shot) = profile.sheet.tactics.orders.shot.filter(|_| playbook.lacks_named_shot(id)) {
             cautions.push(format!(
                 "{name} cannot make the shot \"{shot}\" with its weapon under these rules, so it chooses for itself"
             ));
+        }
+        let of_weapons = profile.sheet.weapons.iter().map(|weapon| (&weapon.name, weapon.cost));
+        for (what, cost) in of_weapons.chain(profile.sheet.powers.iter().map(|power| (&power.name, power.cost))) {
+            if !profile.sheet.energy.covers(cost) {
+                let pool = if cost.ppe > profile.sheet.energy.ppe { "P.P.E." } else { "I.S.P." };
+                cautions.push(format!("{name} has too little {pool} ever to use {what}"));
+            }
         }
         for weapon in &profile.sheet.weapons {
             let units: Vec<Unit> = weapon
@@ -130,4 +106,64 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
         }
     }
     cautions
+}
+
+/// Warnings about a side, or else those of its fighters, that cannot harm or reach any foe.
+fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
+    let battle = &*playbook.battle;
+    let sides = &battle.encounter.sides;
+    let foes = || battle.profiles_of(side.other());
+    let can_harm = |own: ProfileId| foes().any(|foe| playbook.can_harm(own, foe));
+    let is_armed = |own: ProfileId| !battle.profiles[own].sheet.weapons.is_empty();
+    let resists = |foe: ProfileId| {
+        let sheet = &battle.profiles[foe].sheet;
+        !sheet.resists.is_empty() || !sheet.armor_resists.is_empty()
+    };
+    let is_resisted = foes().any(resists);
+    let hint = |is_armed: bool| match is_armed {
+        false => "it has no weapons",
+        true if is_resisted => "check its weapons' tags against what the foes resist",
+        true => "if a weapon does mega-damage, add \"M.D.\" to its dice",
+    };
+    if !is_resisted && !battle.profiles_of(side).any(can_harm) {
+        let hint = hint(battle.profiles_of(side).any(is_armed));
+        return vec![format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name)];
+    }
+    let caution = |own: ProfileId| {
+        let profile = &battle.profiles[own];
+        let name = &battle.names[profile.first];
+        // A healer or a truck is there for something else.
+        let has_other_work = !profile.sheet.powers.is_empty() || battle.riders(profile.first).next().is_some();
+        if !is_armed(own) && has_other_work {
+            None
+        } else if !can_harm(own) {
+            Some(format!("{name} cannot harm any foe; {}", hint(is_armed(own))))
+        } else if foes().any(|foe| can_reach(playbook, own, foe)) {
+            None
+        } else {
+            Some(format!("{name} cannot reach any foe; give it a weapon of longer range, or a way to get nearer"))
+        }
+    };
+    battle.profiles_of(side).filter_map(caution).collect()
+}
+
+/// Whether two profiles come within the first one's reach, by its moves or the foe's.
+fn can_reach(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
+    let battle = &*playbook.battle;
+    let reach = battle.profiles[own].attacks.iter().map(|attack| attack.up_to).max().unwrap_or_default();
+    let mover = |id: ProfileId| -> &Profile {
+        let first = battle.profiles[id].first;
+        battle.profile(battle.members[first].carrier.unwrap_or(first))
+    };
+    let [own_mover, foe_mover] = [own, foe].map(mover);
+    let height = own_mover.fresh.height_between(&foe_mover.fresh);
+    let start = own_mover.fresh.distance_to(&foe_mover.fresh);
+    let nearest = |mover: &Profile| match mover.fresh.condition.stride() {
+        0 => start,
+        _ if mover.sheet.flies => Feet(0),
+        _ => height,
+    };
+    let foe_comes_to =
+        playbook.first_attack(foe, own, start).map_or(start, |attack| attack.up_to.max(nearest(foe_mover)));
+    nearest(own_mover).min(foe_comes_to) <= reach
 }

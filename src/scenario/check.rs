@@ -1,6 +1,8 @@
 //! A scenario as written, with every `from` resolved, into a checked one.
 
+use super::check_crews::check_riders;
 use super::check_fighter::{check_fighters, is_set, number};
+use super::defenses::cover;
 use super::scenario_file::{CareFile, ConditionsFile, HazardFile, NextFile, ScenarioFile, SideFile};
 use super::strip_name;
 use crate::combat::{Care, Encounter, Hazard, HazardKind, Scenario, Side, Wound};
@@ -91,9 +93,7 @@ fn check_side_names(file: &ScenarioFile, problems: &mut Problems) {
 }
 
 fn next_fight(file: &NextFile, foes: Side, earlier: &[Encounter], problems: &mut Problems) -> Option<Encounter> {
-    let mut party = earlier[0].sides[SideId::First].clone();
-    party.surprise = file.surprise.get().and_then(|surprise| surprise.0);
-    party.fighters.iter_mut().for_each(|(fighter, _)| fighter.arrives = 1);
+    let party = party_in(file, &earlier[0].sides[SideId::First], problems);
     let name = file.name.map(Name::to_string).unwrap_or_else(|| format!("Fight {}", earlier.len() + 1));
     if earlier.iter().any(|fight| fight.name == name) {
         problems.add(&file.place, format!("two fights are called {}", quoted(&name)), "give this one another name");
@@ -111,9 +111,24 @@ fn next_fight(file: &NextFile, foes: Side, earlier: &[Encounter], problems: &mut
     Some(fight)
 }
 
-/// Adds the hazards, and checks what depends on the fight's length.
+/// The first fight's party, as it comes to a later one.
+pub(super) fn party_in(file: &NextFile, first: &Side, problems: &mut Problems) -> Side {
+    let mut party = Side { surprise: file.surprise.get().and_then(|surprise| surprise.0), ..first.clone() };
+    for (fighter, _) in &mut party.fighters {
+        fighter.arrives = 1;
+        if let Some(file) = file.cover.get() {
+            fighter.cover = cover(file, problems);
+        }
+    }
+    party
+}
+
+/// Adds the hazards, and checks what depends on the whole fight. `sides` are the files of its new sides.
 fn finish(fight: &mut Encounter, hazards: &Slot<Vec<HazardFile>>, sides: &[SideFile], problems: &mut Problems) {
     fight.hazards = hazards.items().iter().filter_map(|file| hazard(file, &fight.sides, problems)).collect();
+    for (side, file) in SideId::BOTH.into_iter().rev().zip(sides.iter().rev()) {
+        check_riders(fight, side, file, problems);
+    }
     let arrivals = sides.iter().flat_map(|side| side.fighter.items()).map(|fighter| &fighter.arrives);
     for (round, place) in arrivals.chain(hazards.items().iter().map(|hazard| &hazard.round)).filter_map(Slot::found) {
         if round.0 as u32 > fight.max_rounds {
@@ -132,7 +147,8 @@ fn conditions(slot: &Slot<ConditionsFile>) -> i32 {
 
 fn side(file: &SideFile, problems: &mut Problems) -> Option<Side> {
     let name = file.name.required(&file.place, "name", problems);
-    let fighters = check_fighters(file.fighter.items(), problems)?;
+    file.check_tactics(problems);
+    let fighters = check_fighters(&file.members(), problems)?;
     if fighters.iter().all(|(_, names)| names.is_empty()) {
         let remedy = "add a [[side.fighter]] with a count of 1 or more; `megaduel library` lists ready ones";
         problems.add(&file.place, "this side has no fighters", remedy);
@@ -153,6 +169,9 @@ fn side(file: &SideFile, problems: &mut Problems) -> Option<Side> {
         surprise: file.surprise.get().and_then(|surprise| surprise.0),
         spacing: file.spacing.get().copied().unwrap_or(Feet(10)),
         retreat_at: file.retreat_at.map(|percent| percent.0),
+        retreat_after: number(&file.retreat_after).map(|round| round as u32),
+        pursues: is_set(&file.pursues),
+        repairs: number(&file.repairs).unwrap_or(0) as u32,
         chargers: file.charger.map(|chargers| chargers.0).unwrap_or(0),
         changes: Vec::new(),
     })

@@ -1,15 +1,18 @@
 //! A fighter as written into a checked one, with defaults filled in.
 
-use super::fighter_file::{ArmorFile, FighterFile, TacticsFile, WeaponFile};
+use super::check_tactics::tactics;
+use super::check_weapon::weapons;
+use super::defenses::{cover, resists, saves};
+use super::fighter_file::{ArmorFile, FighterFile};
+use super::powers::powers;
 use super::tags::with_library_name;
-use crate::combat::{Armor, Body, CastField, Defend, Fighter, RolledChange, Tactics, Targeting, Weapon, When, Wound};
+use super::training::Training;
+use crate::combat::{Armor, Body, CastField, Energy, Fighter, RolledChange};
 use crate::dice::Dice;
-use crate::ids::WeaponId;
 use crate::input::{Name, Place, Problems, Record, Slot};
 use crate::limits;
-use crate::notation::{Count, Damage, Flag, Supply, Unit};
-use crate::rules::Mount;
-use crate::words::{choose_from, quoted};
+use crate::notation::{Count, Flag, Unit};
+use crate::words::quoted;
 
 pub(super) fn number<const MIN: i32, const MAX: i32>(slot: &Slot<Count<MIN, MAX>>) -> Option<i32> {
     slot.map(|count| count.0)
@@ -47,6 +50,9 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
     let body = body(file, problems);
     let armor = file.armor.get().map(|file| armor(file, problems));
     let weapons = weapons(file, problems);
+    let powers = powers(file, problems);
+    let training = Training::of(file, problems);
+    let cover = file.cover.get().and_then(|file| cover(file, problems));
     let tactics = tactics(file, problems);
     let cast_field = file.cast_field.get().map(|field| {
         let (mdc, rounds) = (
@@ -58,23 +64,22 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
     });
     let gunnery = file.gunnery.get().map(|gunnery| {
         let skill = gunnery.skill.required(&gunnery.place, "skill", problems);
-        Some((skill?.0.clone(), gunnery.level.required(&gunnery.place, "level", problems)?.0))
+        Some((skill?.clone(), gunnery.level.required(&gunnery.place, "level", problems)?.0))
     });
-    let bonus = |slot| number(slot).unwrap_or(0);
     Some(Fighter {
         tags: with_library_name(&file.tags, &file.library_name),
-        attacks: number(&file.attacks).unwrap_or(4),
-        initiative: bonus(&file.initiative),
-        strike: bonus(&file.strike),
-        ranged_strike: bonus(&file.ranged_strike),
-        parry: bonus(&file.parry),
-        dodge: bonus(&file.dodge),
-        auto_dodge: number(&file.auto_dodge),
+        attacks: number(&file.attacks).unwrap_or(training.attacks),
+        initiative: number(&file.initiative).unwrap_or(training.initiative),
+        strike: number(&file.strike).unwrap_or(training.strike),
+        ranged_strike: number(&file.ranged_strike).unwrap_or(training.ranged_strike),
+        parry: number(&file.parry).unwrap_or(training.parry),
+        dodge: number(&file.dodge).unwrap_or(training.dodge),
+        auto_dodge: number(&file.auto_dodge).or(training.auto_dodge),
         gunfire_dodge: number(&file.gunfire_dodge),
-        roll_with_impact: bonus(&file.roll_with_impact),
-        is_trained: file.trained.get() != Some(&Flag(false)),
-        critical: number(&file.critical),
-        damage_bonus: bonus(&file.damage_bonus),
+        roll_with_impact: number(&file.roll_with_impact).unwrap_or(training.roll_with_impact),
+        is_trained: file.trained.map(|flag| flag.0).unwrap_or(training.is_trained),
+        critical: number(&file.critical).or(training.critical),
+        damage_bonus: number(&file.damage_bonus).unwrap_or(training.damage_bonus),
         pe: number(&file.pe).unwrap_or(10),
         pp: number(&file.pp).unwrap_or(10),
         ps: number(&file.ps).unwrap_or(10),
@@ -83,13 +88,24 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
         force_field: number(&file.force_field).unwrap_or(0),
         cast_field: cast_field.flatten(),
         armor: armor.flatten(),
+        resists: resists(&file.resists),
+        armor_resists: file.armor.map(|armor| resists(&armor.resists)).unwrap_or_default(),
+        natural_rating: number(&file.natural_ar),
+        cover,
+        evasion: number(&file.evasion).unwrap_or(0),
+        energy: Energy { ppe: number(&file.ppe).unwrap_or(0), isp: number(&file.isp).unwrap_or(0) },
+        saves: file.saves.map(saves).unwrap_or_default(),
+        aboard: file.aboard.map(Name::to_string),
+        altitude: file.altitude.get().copied().unwrap_or_default(),
+        flies: is_set(&file.flies),
         first_aid: file.first_aid.map(|skill| skill.0),
         is_operator: is_set(&file.operator),
         gunnery: gunnery.flatten(),
         horror_factor: number(&file.horror_factor),
-        horror_save: bonus(&file.horror_save),
+        horror_save: number(&file.horror_save).unwrap_or(training.horror_save),
         arrives: number(&file.arrives).unwrap_or(1) as u32,
         weapons: weapons?.into(),
+        powers: powers?.into(),
         tactics,
     })
 }
@@ -118,7 +134,7 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
             ("hp_left", file.hp_left.place()),
             ("sdc_left", file.sdc_left.place()),
         ],
-        false => &[("regenerates", file.regenerates.place()), ("mdc_left", file.mdc_left.place())],
+        false => &[("mdc_left", file.mdc_left.place())],
     };
     for (key, place) in strays.iter().filter_map(|(key, place)| Some((key, (*place)?))) {
         match is_creature {
@@ -144,6 +160,10 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
     if hp.min() < 1 {
         problems.add(place, format!("a fighter with {hp} points could start the fight down"), "give it at least 1");
     }
+    if let Some((_, place)) = file.regenerates.found().filter(|(own, _)| own.unit.is_some_and(|named| named != unit)) {
+        let [own, other] = if is_creature { ["M.D.C.", "Hit Points"] } else { ["Hit Points", "M.D.C."] };
+        problems.add(place, format!("this fighter has {own}, so it cannot regenerate {other}"), "leave out the unit");
+    }
     let sdc = file.sdc.map(|sdc| sdc.0.clone()).unwrap_or_else(|| Dice::fixed(0));
     within(found(left), hp.max(), key, problems);
     within(found(&file.sdc_left), sdc.max(), "sdc_left", problems);
@@ -155,7 +175,7 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
         sdc_left: number(&file.sdc_left),
         hp_change: RolledChange::default(),
         sdc_change: RolledChange::default(),
-        regenerates: file.regenerates.map(|dice| dice.0.clone()),
+        regenerates: file.regenerates.map(|regeneration| regeneration.dice.clone()),
     })
 }
 
@@ -194,207 +214,4 @@ fn armor(file: &ArmorFile, problems: &mut Problems) -> Option<Armor> {
         rating: number(&file.ar),
         head: number(&file.head).unwrap_or(0),
     })
-}
-
-pub(super) fn weapon_name(file: &WeaponFile, index: usize) -> String {
-    file.name.map(Name::to_string).unwrap_or_else(|| format!("Weapon {}", index + 1))
-}
-
-fn weapons(file: &FighterFile, problems: &mut Problems) -> Option<Vec<Weapon>> {
-    let files = file.weapon.items();
-    if files.len() > limits::WEAPONS {
-        problems.add(
-            &file.place,
-            format!("this fighter is over the limit of {} weapons", limits::WEAPONS),
-            "remove some",
-        );
-        return None;
-    }
-    let mut weapons: Vec<Option<Weapon>> = Vec::new();
-    for (index, file) in files.iter().enumerate() {
-        let name = weapon_name(file, index);
-        if (0..index).any(|earlier| weapon_name(&files[earlier], earlier).to_lowercase() == name.to_lowercase()) {
-            problems.add(
-                &file.place,
-                format!("two of this fighter's weapons are called {}", quoted(&name)),
-                "rename one",
-            );
-        }
-        weapons.push(weapon(file, name, problems));
-    }
-    weapons.into_iter().collect()
-}
-
-fn weapon(file: &WeaponFile, name: String, problems: &mut Problems) -> Option<Weapon> {
-    let supply = |slot: &Slot<Supply>| slot.get().and_then(|supply| supply.0);
-    let range = file.range.get().and_then(|range| range.0);
-    let payload = supply(&file.payload);
-    let [damage, pulse, burst] = [&file.damage, &file.pulse, &file.burst].map(|slot| damage(file, slot, problems));
-    let weapon = Weapon {
-        name,
-        tags: with_library_name(&file.tags, &file.library_name),
-        damage,
-        pulse: pulse.map(|damage| (damage, number(&file.pulse_shots).unwrap_or(3) as u32)),
-        burst: burst.map(|damage| (damage, number(&file.burst_shots).unwrap_or(1) as u32)),
-        range,
-        payload,
-        loaded: supply(&file.loaded).or(payload),
-        clips: supply(&file.clips),
-        is_eclip: file.rechargeable.map(|flag| flag.0).unwrap_or_else(|| {
-            let is_mega = file.damage.get().or(file.pulse.get()).is_some_and(|damage| damage.unit == Unit::Mega);
-            is_mega && !file.blast.is_given() && !file.volley.is_given() && file.mount.get() != Some(&Mount::Missile)
-        }),
-        strike: number(&file.strike).unwrap_or(0),
-        is_automatic: is_set(&file.automatic),
-        mount: file.mount.get().copied().unwrap_or(Mount::Hand),
-        linked: number(&file.linked).unwrap_or(1) as u32,
-        critical: number(&file.critical),
-        wound: file.wound.get().copied().unwrap_or(if range.is_some() { Wound::Major } else { Wound::Minor }),
-        weight: file.weight.get().copied().unwrap_or_default(),
-        d8_for_d10: is_set(&file.d8_for_d10),
-        blast: file.blast.get().copied(),
-        volley: number(&file.volley).unwrap_or(1) as u32,
-        is_blunt: is_set(&file.blunt),
-        is_paired: is_set(&file.paired),
-    };
-    check_weapon(file, &weapon, problems);
-    Some(match range {
-        Some(_) => weapon,
-        // `rangeless_guns` warns of these.
-        None => Weapon { pulse: None, burst: None, payload: None, loaded: None, clips: None, ..weapon },
-    })
-}
-
-fn damage(weapon: &WeaponFile, slot: &Slot<Damage>, problems: &mut Problems) -> Option<Damage> {
-    let (damage, place) = slot.found()?;
-    if !is_set(&weapon.exploding) {
-        return Some(damage.clone());
-    }
-    let dice = damage
-        .dice
-        .exploding()
-        .map_err(|cause| problems.add(place, format!("exploding, this damage {cause}"), "use fewer dice"));
-    Some(Damage { dice: dice.ok()?, unit: damage.unit })
-}
-
-/// Refuses keys that contradict each other, or that would do nothing.
-fn check_weapon(file: &WeaponFile, weapon: &Weapon, problems: &mut Problems) {
-    let mut refuse = |place: Option<&Place>, is_faulty: bool, message: &str, remedy: &str| {
-        if let Some(place) = place.filter(|_| is_faulty) {
-            problems.add(place, message, remedy);
-        }
-    };
-    let has_dice = file.damage.is_given() || file.pulse.is_given() || file.burst.is_given();
-    refuse(
-        Some(&file.place),
-        !has_dice,
-        "this weapon has no damage",
-        "add damage = \"3D6 M.D.\", or from = a library weapon",
-    );
-
-    // A key that could not be read has been reported; what follows from it is not a second fault.
-    let is_melee = weapon.range.is_none() && file.range.get().is_some() == file.range.is_given();
-    let is_unlimited = weapon.payload.is_none() && file.payload.get().is_some() == file.payload.is_given();
-    let gun_keys = [
-        ("pulse", file.pulse.place().filter(|_| !file.damage.is_given())),
-        ("burst", file.burst.place().filter(|_| !file.damage.is_given())),
-        ("automatic", file.automatic.place().filter(|_| weapon.is_automatic)),
-        ("volley", file.volley.place().filter(|_| weapon.volley > 1)),
-    ];
-    for (key, place) in gun_keys {
-        refuse(
-            place,
-            is_melee,
-            &format!("a weapon with no range is for melee, so it has no {key}"),
-            "add its range, or remove this key",
-        );
-    }
-    refuse(
-        file.paired.place(),
-        weapon.is_paired && weapon.range.is_some(),
-        "only melee weapons are paired",
-        "use linked = 2 for guns",
-    );
-    refuse(
-        file.pulse_shots.place(),
-        !file.pulse.is_given(),
-        "pulse_shots does nothing without pulse",
-        "add pulse = its dice",
-    );
-    refuse(
-        file.burst_shots.place(),
-        !file.burst.is_given(),
-        "burst_shots does nothing without burst",
-        "add burst = its dice",
-    );
-    refuse(
-        file.automatic.place(),
-        weapon.is_automatic && is_unlimited && !is_melee,
-        "an automatic weapon needs a payload",
-        "add payload = the shots in its clip",
-    );
-    refuse(
-        file.loaded.place(),
-        is_unlimited && weapon.loaded.is_some(),
-        "loaded does nothing without a payload",
-        "add payload = the shots in its clip",
-    );
-
-    if let Some(payload) = weapon.payload {
-        let needs = [weapon.pulse.as_ref(), weapon.burst.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(|(_, shots)| *shots)
-            .fold(weapon.volley, u32::max);
-        refuse(
-            file.payload.place(),
-            payload < needs,
-            &format!("a payload of {payload} is too small for an attack of {needs}"),
-            "raise it",
-        );
-        refuse(file.loaded.place(), weapon.loaded > Some(payload), "loaded is more than the payload", "lower it");
-        let message = format!("an automatic weapon's payload is over the limit of {}", limits::SHOTS_AN_ATTACK);
-        refuse(
-            file.payload.place(),
-            weapon.is_automatic && payload > limits::SHOTS_AN_ATTACK as u32,
-            &message,
-            "lower it",
-        );
-    }
-    let [pulse, burst] = [&weapon.pulse, &weapon.burst].map(|shot| shot.as_ref().map(|(damage, _)| damage));
-    let all = [(&file.damage, weapon.damage.as_ref(), weapon.volley), (&file.pulse, pulse, 1), (&file.burst, burst, 1)];
-    for (slot, damage, missiles) in all {
-        if let Some(Err(cause)) = damage.map(|damage| damage.dice.repeated(weapon.linked * missiles)) {
-            refuse(slot.place(), true, &format!("with linked and volley, this damage {cause}"), "use fewer dice");
-        }
-    }
-}
-
-fn tactics(fighter: &FighterFile, problems: &mut Problems) -> Tactics {
-    let none = TacticsFile::empty(&fighter.place);
-    let file = fighter.tactics.get().unwrap_or(&none);
-    let names: Vec<String> =
-        fighter.weapon.items().iter().enumerate().map(|(index, weapon)| weapon_name(weapon, index)).collect();
-    let weapon = file.weapon.found().and_then(|(named, place)| {
-        let Name(named) = named.0.as_ref()?;
-        let index = names.iter().position(|name| name.to_lowercase() == named.to_lowercase());
-        if index.is_none() {
-            problems.add(
-                place,
-                format!("this fighter has no weapon called {}", quoted(named)),
-                choose_from(named, &names),
-            );
-        }
-        index.map(WeaponId::new)
-    });
-    Tactics {
-        weapon,
-        shot: file.shot.get().and_then(|shot| shot.0),
-        actions: number(&file.actions),
-        defend: file.defend.get().copied().unwrap_or(Defend::Auto),
-        target: file.target.get().copied().unwrap_or(Targeting::Spread),
-        flee_below: file.flee_below.map(|percent| percent.0).unwrap_or(0),
-        roll_with_impact: file.roll_with_impact.get().copied().unwrap_or(When::Auto),
-        cast: file.cast.get().copied().unwrap_or(When::Auto),
-    }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Loader, ScenarioFile, check, rangeless_guns};
 use crate::builtin::Shelf;
-use crate::combat::Scenario;
+use crate::combat::{Fighter, Scenario};
 use crate::input::{Error, Field, Files, Name, Node, Place, Problems, Result, Slot, Source, path_from};
 use crate::limits;
 use crate::rules::Stack;
@@ -152,8 +152,15 @@ impl Document {
     /// Changes when the fights under some stacks could, and not with comments, spelling or layout.
     pub fn hash(&self, stacks: &[Stack]) -> String {
         let has_formulas = stacks.iter().any(|stack| !stack.formula_layers.is_empty());
-        hash(self.substance(if has_formulas { &[] } else { &["tags", "library_name"] }).to_string())
+        let mut sheets =
+            self.scenario.fights.iter().flat_map(|fight| fight.sides.iter()).flat_map(|side| &side.fighters);
+        let tags_matter = has_formulas || sheets.any(|(sheet, _)| reads_tags(sheet));
+        hash(self.substance(if tags_matter { &[] } else { &["tags", "library_name"] }).to_string())
     }
+}
+
+fn reads_tags(sheet: &Fighter) -> bool {
+    !(sheet.resists.is_empty() && sheet.armor_resists.is_empty() && sheet.tactics.when.is_empty())
 }
 
 /// The first 64 bits of the SHA-256 of some bytes, in hexadecimal.

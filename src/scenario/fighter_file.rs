@@ -1,45 +1,17 @@
 //! A fighter, its armor and its weapons, as files write them.
 
-use std::fmt;
-
+use super::defenses::{CoverFile, SavesFile};
+use super::powers::{PowerFile, SaveFile};
+use super::tactics_file::TacticsFile;
 use super::tags::TagList;
-use crate::combat::{Defend, Targeting, When, Wound};
-use crate::input::{Name, Text, record};
+use super::training::{HandToHandFile, ProficiencyFile};
+use crate::combat::{Share, Wound};
+use crate::input::{Mention, Name, Named, Text, record};
 use crate::limits::{ATTACKS, ATTRIBUTE, FIGHTERS_A_SIDE, POOL, ROUNDS, SHOTS_AN_ATTACK};
 use crate::notation::{
-    Bonus, Count, Damage, Feet, Flag, Notation, Percent, PoolDice, Pounds, Range, Regeneration, Supply,
+    Bonus, Count, Damage, Feet, Flag, Percent, PoolDice, Pounds, Range, Regeneration, Rounds, Supply,
 };
-use crate::rules::{Mount, Shot};
-use crate::words::folded;
-
-/// A named choice, or `auto`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct OrAuto<T>(pub Option<T>);
-
-impl<T: Notation> Notation for OrAuto<T> {
-    const IS_TEXT: bool = true;
-
-    fn parse(text: &str) -> Result<Self, String> {
-        if folded(text) == "auto" { Ok(Self(None)) } else { T::parse(text).map(|choice| Self(Some(choice))) }
-    }
-
-    fn wanted() -> String {
-        format!("auto, {}", T::wanted())
-    }
-
-    fn schema_hint() -> serde_json::Value {
-        serde_json::json!({ "anyOf": [{ "enum": ["auto"] }, T::schema_hint()] })
-    }
-}
-
-impl<T: Notation> fmt::Display for OrAuto<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Some(choice) => choice.fmt(f),
-            None => f.write_str("auto"),
-        }
-    }
-}
+use crate::rules::Mount;
 
 record! {
     /// A weapon, or the name of one in the library.
@@ -50,7 +22,7 @@ record! {
         from: Text,
         /// A line about it.
         description | "notes": Text,
-        /// Words that house rules can test, such as ["laser", "energy"].
+        /// Words that resistances and formulas can test, such as ["laser", "energy"].
         tags: TagList,
         /// The library weapon that it started from, which is a tag too; from fills this in.
         library_name: Name,
@@ -100,6 +72,22 @@ record! {
         paired: Flag,
         /// Whether a charger refills its clips; if left out, true for M.D. guns but not rail guns or missiles.
         rechargeable | "eclip": Flag,
+        /// Its wielder's skill and level, which work out its bonus to strike.
+        proficiency: ProficiencyFile,
+        /// The least actions that an attack with it takes; 1 if left out.
+        actions: Count<1, 20>,
+        /// The P.P.E. that each attack costs.
+        ppe: Count<0, POOL>,
+        /// The I.S.P. that each attack costs.
+        isp: Count<0, POOL>,
+        /// An effect that its blow gives, such as stunned.
+        effect: Mention,
+        /// How long that lasts: a number or dice; 1 if left out.
+        rounds: Rounds,
+        /// The roll that escapes the effect.
+        save: SaveFile,
+        /// Whether it is part of the carrier that its wielder rides in, and is lost with it.
+        mounted: Flag,
     }
 }
 
@@ -122,28 +110,8 @@ record! {
         head | "helmet": Count<0, POOL>,
         /// The points that it starts with, if damaged.
         left: Count<0, POOL>,
-    }
-}
-
-record! {
-    /// How a fighter fights. Everything is `auto` if left out.
-    TacticsFile {
-        /// The name of the weapon to use.
-        weapon: OrAuto<Name>,
-        /// The shot or melee attack to make.
-        shot: OrAuto<Shot>,
-        /// The most actions to spend on one shot, where there is a choice.
-        actions: Count<1, 20>,
-        /// How to answer a strike.
-        defend | "defense": Defend,
-        /// Whom to attack; spread if left out.
-        target: Targeting,
-        /// Leave once field, armor and body together are under this percentage.
-        flee_below: Percent<0, 100>,
-        /// Whether to roll with a blunt blow or an explosion after a failed defense.
-        roll_with_impact: When,
-        /// Whether to cast a force field when none is up.
-        cast: When,
+        /// The percentage of damage that counts against it, by a weapon's tag, as in { laser = 50 }.
+        resists | "resistances": Named<Share>,
     }
 }
 
@@ -151,7 +119,7 @@ record! {
     /// A gunnery skill, which counts when the setting `gunnery` is on.
     GunneryFile {
         /// rogue, infantry, sniper, or one that a layer defines.
-        skill: Name,
+        skill: Mention,
         /// The fighter's level in it.
         level: Count<1, 100>,
     }
@@ -182,7 +150,7 @@ record! {
         from: Text,
         /// A line about it.
         description | "notes": Text,
-        /// Words that house rules can test, such as ["machine", "large"].
+        /// Words that formulas can test, such as ["machine", "large"].
         tags: TagList,
         /// The library fighter that it started from, which is a tag too; from fills this in.
         library_name: Name,
@@ -202,8 +170,10 @@ record! {
         sdc_left: Count<0, POOL>,
         /// The M.D.C. that a creature starts with, if hurt.
         mdc_left: Count<1, POOL>,
-        /// The M.D.C. that a creature regains each round.
+        /// The Hit Points, or a creature's M.D.C., that it regains each round.
         regenerates | "regeneration": Regeneration,
+        /// Its style and level, which work out its attacks and bonuses. A figure given beside it wins.
+        hand_to_hand: HandToHandFile,
         /// Actions a round; 4 if left out.
         attacks | "attacks_per_melee" | "attacks_per_round" | "number_of_attacks" | "apm" | "actions": Count<1, ATTACKS>,
         /// Its total bonus to initiative.
@@ -242,6 +212,26 @@ record! {
         cast_field: CastFieldFile,
         /// What it wears.
         armor | "body_armor": ArmorFile,
+        /// The percentage of damage that counts against its body, by a weapon's tag, as in { silver = 200, other = 0 }.
+        resists | "resistances": Named<Share>,
+        /// The strike total that S.D.C. blows must beat to reach its body.
+        natural_ar | "natural_armor_rating": Count<0, 100>,
+        /// What it fights from behind: a grade such as half, or a table. It replaces its side's.
+        cover: CoverFile,
+        /// What comes off every ranged strike against it, for speed or small size.
+        evasion: Bonus,
+        /// Its P.P.E., which pays for spells.
+        ppe: Count<0, POOL>,
+        /// Its I.S.P., which pays for psionics.
+        isp: Count<0, POOL>,
+        /// Its bonuses to save.
+        saves: SavesFile,
+        /// The name of the ally that it rides in.
+        aboard: Name,
+        /// Its height at the start.
+        altitude: Feet,
+        /// Whether it closes height too as it advances.
+        flies: Flag,
         /// Its First Aid skill, in percent.
         first_aid: Percent<0, 200>,
         /// Whether it can attend a charging e-clip.
@@ -256,5 +246,7 @@ record! {
         tactics: TacticsFile,
         /// What it fights with.
         weapon | "weapons": Vec<WeaponFile>,
+        /// Its spells and psionics, other than those that do damage.
+        power | "powers": Vec<PowerFile>,
     }
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::import::{self, is_roster};
+use super::inherit::same_name;
+use super::powers::PowerFile;
 use super::{ArmorFile, FighterFile, ScenarioFile, SideFile, WeaponFile};
 use crate::builtin::Shelf;
 use crate::input::{Error, Field, Files, Name, Node, Place, Problems, Record, Result, Slot, Text, path_from};
@@ -21,8 +23,90 @@ pub struct Loader<'f> {
     open: Vec<String>,
     /// Each file is read and resolved once, however often it is named.
     parties: HashMap<String, Option<Rc<SideFile>>>,
-    weapons: HashMap<String, Option<WeaponFile>>,
-    armor: HashMap<String, Option<ArmorFile>>,
+    weapons: Known<WeaponFile>,
+    armor: Known<ArmorFile>,
+    powers: Known<PowerFile>,
+}
+
+type Known<T> = HashMap<String, Option<T>>;
+
+/// What a fighter carries or knows, and can take from the library.
+trait Gear: Record {
+    const SHELF: Shelf;
+    const NOUN: &str;
+    /// As in "unknown key in a weapon file".
+    const FILE: &str;
+
+    fn source(&self) -> &Slot<Text>;
+
+    fn known<'l>(loader: &'l mut Loader<'_>) -> &'l mut Known<Self>;
+
+    /// Notes the name under which it is in the library.
+    fn shelved_as(&mut self, _: Name) {}
+
+    /// With an entry's own keys laid over it.
+    fn changed_by(self, own: &Self) -> Self;
+}
+
+impl Gear for WeaponFile {
+    const SHELF: Shelf = Shelf::Weapons;
+    const NOUN: &str = "weapon";
+    const FILE: &str = "a weapon file";
+
+    fn source(&self) -> &Slot<Text> {
+        &self.from
+    }
+
+    fn known<'l>(loader: &'l mut Loader<'_>) -> &'l mut Known<Self> {
+        &mut loader.weapons
+    }
+
+    fn shelved_as(&mut self, name: Name) {
+        self.library_name = Slot::new(name, &self.place);
+    }
+
+    fn changed_by(mut self, own: &Self) -> Self {
+        self.change(own);
+        Self { from: Slot::default(), description: Slot::default(), ..self }
+    }
+}
+
+impl Gear for ArmorFile {
+    const SHELF: Shelf = Shelf::Armor;
+    const NOUN: &str = "armor";
+    const FILE: &str = "an armor file";
+
+    fn source(&self) -> &Slot<Text> {
+        &self.from
+    }
+
+    fn known<'l>(loader: &'l mut Loader<'_>) -> &'l mut Known<Self> {
+        &mut loader.armor
+    }
+
+    fn changed_by(mut self, own: &Self) -> Self {
+        self.overlay(own);
+        Self { from: Slot::default(), description: Slot::default(), ..self }
+    }
+}
+
+impl Gear for PowerFile {
+    const SHELF: Shelf = Shelf::Powers;
+    const NOUN: &str = "power";
+    const FILE: &str = "a power file";
+
+    fn source(&self) -> &Slot<Text> {
+        &self.from
+    }
+
+    fn known<'l>(loader: &'l mut Loader<'_>) -> &'l mut Known<Self> {
+        &mut loader.powers
+    }
+
+    fn changed_by(mut self, own: &Self) -> Self {
+        self.change(own);
+        Self { from: Slot::default(), description: Slot::default(), ..self }
+    }
 }
 
 /// Something that `from` names.
@@ -44,6 +128,7 @@ impl<'f> Loader<'f> {
             parties: HashMap::new(),
             weapons: HashMap::new(),
             armor: HashMap::new(),
+            powers: HashMap::new(),
         }
     }
 
@@ -71,6 +156,8 @@ impl<'f> Loader<'f> {
         let names: Vec<&str> = shelves.iter().flat_map(|shelf| shelf.names()).collect();
         let remedy = if written.starts_with(|c: char| c.is_ascii_digit()) && shelves == [Shelf::Armor] {
             "say which unit: armor = { mdc = 80 } or armor = { sdc = 60, ar = 14 }".to_owned()
+        } else if shelves == [Shelf::Powers] && Shelf::Weapons.find(written).is_some() {
+            format!("a spell that does damage is a weapon: add {} to weapon", quoted(written))
         } else if Path::new(written).extension().is_some() {
             "check the path, which starts from the folder of the file that names it".to_owned()
         } else {
@@ -168,7 +255,7 @@ impl<'f> Loader<'f> {
         for entry in own.fighter.items() {
             let namesake = fighters[..inherited].iter().position(|fighter| same_name(&fighter.name, &entry.name));
             let resolved = match namesake.filter(|_| !entry.from.is_given()) {
-                Some(index) => self.changed(fighters[index].clone(), entry).map(|fighter| fighters[index] = fighter),
+                Some(index) => self.inherited(fighters[index].clone(), entry).map(|fighter| fighters[index] = fighter),
                 None => self.fighters(entry).map(|more| fighters.extend(more)),
             };
             is_whole &= resolved.is_some();
@@ -195,7 +282,7 @@ impl<'f> Loader<'f> {
         let (written, member) =
             from.split_once('#').filter(|_| !is_file).map_or((from.as_str(), None), |(file, name)| (file, Some(name)));
         let party = self.party(written, place)?;
-        let mut bases: Vec<&FighterFile> = party.fighter.items().iter().collect();
+        let mut bases = party.members();
         if let Some(member) = member {
             let names: Vec<String> = bases.iter().filter_map(|base| base.name.map(Name::to_string)).collect();
             bases.retain(|base| base.name.get().is_some_and(|name| folded(&name.0) == folded(member)));
@@ -217,7 +304,13 @@ impl<'f> Loader<'f> {
             );
             return None;
         }
-        bases.into_iter().map(|base| self.changed(base.clone(), own)).collect()
+        bases.into_iter().map(|base| self.inherited(base, own)).collect()
+    }
+
+    /// As `changed`, where the entry's training also beats the figures that it starts from.
+    fn inherited(&mut self, mut base: FighterFile, own: &FighterFile) -> Option<FighterFile> {
+        base.make_way_for_training(own);
+        self.changed(base, own)
     }
 
     /// A fighter with an entry's own keys laid over it.
@@ -227,95 +320,38 @@ impl<'f> Loader<'f> {
             if armor.from.is_given() {
                 base.armor = Slot::default();
             }
-            self.suit(armor).map(|resolved| *armor = resolved)
+            self.resolve(armor)
         });
-        let weapons: Vec<Option<WeaponFile>> = own.weapon.items().iter().map(|weapon| self.weapon(weapon)).collect();
-        let weapons: Vec<WeaponFile> = weapons.into_iter().collect::<Option<_>>().filter(|_| armor != Some(None))?;
-        own.weapon.items_mut().clone_from_slice(&weapons);
+        let lost_weapons =
+            own.weapon.items_mut().iter_mut().map(|weapon| self.resolve(weapon)).filter(|is_found| !is_found).count();
+        let lost_powers =
+            own.power.items_mut().iter_mut().map(|power| self.resolve(power)).filter(|is_found| !is_found).count();
+        if armor == Some(false) || lost_weapons + lost_powers > 0 {
+            return None;
+        }
         base.change(&own);
         (base.from, base.format) = Default::default();
         Some(base)
     }
 
-    fn weapon(&mut self, own: &WeaponFile) -> Option<WeaponFile> {
-        let Some((from, place)) = own.from.found() else { return Some(own.clone()) };
-        let found = self.find(&from.0, place, &[Shelf::Weapons], "weapon")?;
+    /// Follows its `from`, in place. Returns whether that could be done.
+    fn resolve<T: Gear>(&mut self, own: &mut T) -> bool {
+        let Some((Text(from), place)) = own.source().found() else { return true };
+        let Some(found) = self.find(from, place, &[T::SHELF], T::NOUN) else { return false };
         let identity = found.identity.clone();
-        if !self.weapons.contains_key(&identity) {
+        if !T::known(self).contains_key(&identity) {
             let library_name = found.shelf.map(|_| Name(found.stem.clone()));
             let mut base = self.load(found, place, |loader, node| {
-                loader.read(node, "a weapon file").and_then(|file| loader.weapon(&file))
+                let mut file = T::read(node, T::FILE, &mut loader.problems)?;
+                loader.resolve(&mut file).then_some(file)
             });
             if let Some((base, name)) = base.as_mut().zip(library_name) {
-                base.library_name = Slot::new(name, &base.place);
+                base.shelved_as(name);
             }
-            self.weapons.insert(identity.clone(), base);
+            T::known(self).insert(identity.clone(), base);
         }
-        let mut weapon = self.weapons[&identity].clone()?;
-        weapon.overlay(own);
-        (weapon.from, weapon.description) = Default::default();
-        Some(weapon)
-    }
-
-    fn suit(&mut self, own: &ArmorFile) -> Option<ArmorFile> {
-        let Some((from, place)) = own.from.found() else { return Some(own.clone()) };
-        let found = self.find(&from.0, place, &[Shelf::Armor], "armor")?;
-        let identity = found.identity.clone();
-        if !self.armor.contains_key(&identity) {
-            let base = self.load(found, place, |loader, node| {
-                loader.read(node, "an armor file").and_then(|file| loader.suit(&file))
-            });
-            self.armor.insert(identity.clone(), base);
-        }
-        let mut armor = self.armor[&identity].clone()?;
-        armor.overlay(own);
-        (armor.from, armor.description) = Default::default();
-        Some(armor)
-    }
-
-    fn read<T: Record>(&mut self, node: &Node, noun: &str) -> Option<T> {
-        T::read(node, noun, &mut self.problems)
-    }
-}
-
-fn same_name(one: &Slot<Name>, other: &Slot<Name>) -> bool {
-    one.get().zip(other.get()).is_some_and(|(one, other)| one.0.to_lowercase() == other.0.to_lowercase())
-}
-
-impl FighterFile {
-    /// Like `overlay`, but drops what the later keys contradict, and can adjust a weapon by its name.
-    pub(super) fn change(&mut self, later: &Self) {
-        if later.mdc.is_given() {
-            (self.hp, self.sdc, self.hp_left, self.sdc_left) = Default::default();
-        }
-        if later.hp.is_given() {
-            (self.mdc, self.mdc_left, self.regenerates) = Default::default();
-        }
-        if let Some((armor, other)) = self.armor.get().zip(later.armor.get())
-            && (armor.mdc.is_given() && other.sdc.is_given() || armor.sdc.is_given() && other.mdc.is_given())
-        {
-            self.armor = Slot::default();
-        }
-        let inherited: Vec<WeaponFile> = self.weapon.items().to_vec();
-        let adjusts = |own: &WeaponFile| {
-            let has_dice = own.damage.is_given() || own.pulse.is_given() || own.burst.is_given();
-            inherited.iter().position(|weapon| !has_dice && same_name(&weapon.name, &own.name))
-        };
-        let only_adjusts =
-            !later.weapon.items().is_empty() && later.weapon.items().iter().all(|own| adjusts(own).is_some());
-        if let Some(tactics) = self.tactics.get_mut().filter(|_| later.weapon.is_given() && !only_adjusts) {
-            (tactics.weapon, tactics.shot) = Default::default();
-        }
-        self.overlay(later);
-        let mut kept = inherited.clone();
-        for own in self.weapon.items_mut().iter_mut().filter(|_| later.weapon.is_given()) {
-            if let Some(index) = adjusts(own) {
-                kept[index].overlay(own);
-                *own = kept[index].clone();
-            }
-        }
-        if only_adjusts {
-            self.weapon = Slot::new(kept, &later.place);
-        }
+        let Some(base) = T::known(self)[&identity].clone() else { return false };
+        *own = base.changed_by(own);
+        true
     }
 }

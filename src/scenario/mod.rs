@@ -3,20 +3,30 @@
 mod adjust;
 mod cautions;
 mod check;
+mod check_crews;
 mod check_fighter;
+mod check_rules;
+mod check_tactics;
+mod check_weapon;
+mod defenses;
 mod document;
 mod fighter_file;
 pub mod import;
+mod inherit;
 mod loader;
+mod powers;
 mod scenario_file;
+mod tactics_file;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod training;
 mod vary;
 
 pub use adjust::Adjuster;
-pub use cautions::{cautions, check_gunnery, rangeless_guns};
+pub use cautions::{cautions, rangeless_guns};
 pub use check_fighter::check_fighters;
+pub use check_rules::check_under;
 pub use document::{Document, Kind, hash};
 pub use fighter_file::{ArmorFile, FighterFile, WeaponFile};
 pub use loader::Loader;

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use super::FighterFile;
+use super::defenses::CoverFile;
+use super::tactics_file::TacticsFile;
 use crate::combat::{HazardKind, Surprise, Wound};
 use crate::input::{Name, Text, record};
-use crate::limits::{ATTRIBUTE, ROUNDS};
+use crate::limits::{ATTRIBUTE, POOL, ROUNDS};
 use crate::notation::{Arrival, Bonus, Count, Damage, Feet, Flag, Minutes, Notation, Percent, plain};
 use crate::rules::CareLevel;
 
@@ -108,6 +110,16 @@ record! {
         spacing: Feet,
         /// All leave once this percentage of the side is down.
         retreat_at: Percent<1, 100>,
+        /// The round after which all leave.
+        retreat_after: Count<1, ROUNDS>,
+        /// Whether a foe who leaves first takes one more attack.
+        pursues: Flag,
+        /// The cover of each member that names none: a grade such as half, or a table.
+        cover: CoverFile,
+        /// The tactics of each member that does not name its own.
+        tactics: TacticsFile,
+        /// The M.D.C. of armor that it mends in each hour of a rest.
+        repairs: Count<0, POOL>,
         /// Whether it can recharge e-clips in a rest, or how many at a time.
         charger | "chargers": Chargers,
         /// Its fighters, after any that `from` brings. One with the same name as those changes it.
@@ -120,7 +132,7 @@ record! {
     ConditionsFile {
         /// For poor light.
         light: Bonus,
-        /// For smoke, fog or cover.
+        /// For smoke or fog.
         visibility: Bonus,
         /// For wind and rain.
         weather: Bonus,
@@ -160,6 +172,8 @@ record! {
         conditions: ConditionsFile,
         /// Whether the first side has surprise in this fight.
         surprise: SurpriseText,
+        /// The cover of all the first side in this fight; as in the first fight if left out.
+        cover: CoverFile,
         /// Falls and other hazards.
         hazard | "hazards": Vec<HazardFile>,
         /// The new foes.

@@ -62,11 +62,16 @@ pub struct KnownTags {
 impl KnownTags {
     /// The built-in tags, and the names of effects.
     pub fn under(rules: &Rules) -> Self {
-        let [mut of_fighters, mut of_weapons]: [BTreeSet<String>; 2] =
+        let [of_fighters, mut of_weapons]: [BTreeSet<String>; 2] =
             BUILT_IN_TAGS.map(|tags| tags.iter().map(|&tag| tag.to_owned()).collect());
-        of_fighters.extend(rules.formulas.effects.iter().map(|effect| effect.name.clone()));
         of_weapons.extend(Shot::ALL.iter().map(Shot::to_string));
-        Self { of_fighters, of_weapons }
+        let mut known = Self { of_fighters, of_weapons };
+        known.add_effects(rules);
+        known
+    }
+
+    pub fn add_effects(&mut self, rules: &Rules) {
+        self.of_fighters.extend(rules.formulas.effects.iter().map(|effect| effect.name.clone()));
     }
 
     pub fn add(&mut self, scenario: &Scenario) {

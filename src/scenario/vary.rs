@@ -1,5 +1,6 @@
 //! Setting one field of a scenario by its key: `distance`, `Raiders.Raider.count`.
 
+use super::powers::PowerFile;
 use super::scenario_file::NextFile;
 use super::{Document, FighterFile, ScenarioFile, SideFile, WeaponFile};
 use crate::input::{Error, Field, Key, Name, Node, Place, Problems, Record, Result, Slot, find_key};
@@ -28,8 +29,8 @@ fn names<'n>(slots: impl Iterator<Item = &'n Slot<Name>>) -> Vec<String> {
 }
 
 /// Keys that give a scenario its shape or its names, which a study must keep.
-const FIXED: [&str; 10] =
-    ["format", "name", "description", "from", "rules", "side", "fighter", "weapon", "hazard", "next"];
+const FIXED: [&str; 11] =
+    ["format", "name", "description", "from", "rules", "side", "fighter", "weapon", "power", "hazard", "next"];
 
 struct Setter<'s> {
     key: &'s str,
@@ -86,7 +87,8 @@ impl Setter<'_> {
         let Some((fighter, path)) = pick(side.fighter.items_mut().iter_mut(), |fighter| &fighter.name, path) else {
             return self.patch::<SideFile>(path, others).map(|patch| side.overlay(&patch));
         };
-        let others = names(fighter.weapon.items().iter().map(|weapon| &weapon.name));
+        let powers = fighter.power.items().iter().map(|power| &power.name);
+        let others = names(fighter.weapon.items().iter().map(|weapon| &weapon.name).chain(powers));
         let within_weapons = strip_name(path, "weapon");
         if let Some((weapon, path)) =
             pick(fighter.weapon.items_mut().iter_mut(), |weapon| &weapon.name, within_weapons.unwrap_or(path))
@@ -95,6 +97,10 @@ impl Setter<'_> {
         }
         if let (Some(path), [only]) = (within_weapons, fighter.weapon.items_mut()) {
             return self.patch::<WeaponFile>(path, others).map(|patch| only.overlay(&patch));
+        }
+        let within_powers = strip_name(path, "power").unwrap_or(path);
+        if let Some((power, path)) = pick(fighter.power.items_mut().iter_mut(), |power| &power.name, within_powers) {
+            return self.patch::<PowerFile>(path, Vec::new()).map(|patch| power.overlay(&patch));
         }
         let patch: FighterFile = self.patch(path, others)?;
         if patch.armor.get().is_some_and(|armor| armor.from.is_given()) {

@@ -43,7 +43,7 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
             for side in SideId::BOTH {
                 let profile = battle.profile(battle.sides[side].first());
                 let name = battle.encounter.sides[side].name.clone();
-                let attacks = profile.attacks.iter().filter(|attack| attack.beyond < battle.encounter.distance);
+                let attacks = profile.attacks.iter().filter(|attack| attack.beyond < battle.farthest);
                 let attacks: BTreeSet<(String, Shot, u8)> = attacks
                     .map(|attack| (profile.sheet.weapons[attack.weapon].name.clone(), attack.shot, attack.actions))
                     .collect();

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use crate::combat::{Attack, Defend, Profile};
+use crate::combat::{Attack, Defend, PowerUse, Profile};
 use crate::ids::ProfileId;
 use crate::notation::Feet;
 use crate::rules::Shot;
 use crate::tactics::{DefensePlan, Playbook};
+use crate::words::listed;
 
 /// A large battle would list thousands of pairs.
 const MOST_FOES: usize = 6;
@@ -40,13 +41,13 @@ fn by_distance(steps: impl Iterator<Item = (Feet, String)>) -> String {
 
 /// Whether a profile's first choice is ever to advance on a foe.
 fn advances(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
-    let distance = playbook.battle.encounter.distance;
+    let distance = playbook.battle.farthest;
     playbook.first_attack(own, foe, distance).is_some_and(|attack| attack.up_to < distance)
 }
 
 /// The nearest that two fighters get by their first choices.
 fn nearest(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> Feet {
-    let mut distance = playbook.battle.encounter.distance;
+    let mut distance = playbook.battle.farthest;
     loop {
         let attacks = [playbook.first_attack(own, foe, distance), playbook.first_attack(foe, own, distance)];
         let reaches = attacks.into_iter().flatten().map(|attack| attack.up_to);
@@ -66,14 +67,31 @@ fn attack(playbook: &Playbook, own: ProfileId, foe: ProfileId, nearest: Feet) ->
     }
     edges.retain(|&edge| edge >= nearest);
     edges.sort_by(|a, b| b.cmp(a));
+    let is_sheltered = profile.sheet.cover.is_some() && profile.attacks.iter().any(|attack| attack.is_ranged);
+    let is_rider = profile.sheet.aboard.is_some();
     let words = |distance: Feet| match playbook.first_attack(own, foe, distance) {
         None => "nothing".to_owned(),
+        Some(attack) if attack.up_to < distance && is_rider => "waits to get in range".to_owned(),
+        Some(attack) if attack.up_to < distance && is_sheltered => {
+            "keeps to its cover if it can harm from there".to_owned()
+        }
         Some(attack) if attack.up_to < distance => "advances".to_owned(),
         Some(attack) => attack_name(profile, attack),
     };
     let casts = profile.sheet.cast_field.is_some() && playbook.wants_to_cast(own, foe, false);
     let attacks = by_distance(edges.into_iter().map(|edge| (edge, words(edge))));
-    format!("{}{attacks}", if casts { "casts its force field; " } else { "" })
+    format!("{}{}{attacks}", before_attacks(profile), if casts { "casts its force field; " } else { "" })
+}
+
+/// What is asked first, and depends on how the fight stands.
+fn before_attacks(profile: &Profile) -> String {
+    let sheet = &profile.sheet;
+    let when = if sheet.tactics.when.is_empty() { "" } else { "follows its when; " };
+    let names: Vec<&str> = sheet.powers.iter().map(|power| power.name.as_str()).collect();
+    if names.is_empty() || sheet.tactics.powers == PowerUse::Never {
+        return when.to_owned();
+    }
+    format!("{when}uses {} if that is worth more; ", listed(&names, "or"))
 }
 
 fn defense(playbook: &Playbook, own: ProfileId, foe: ProfileId, nearest: Feet) -> String {
@@ -86,7 +104,11 @@ fn defense(playbook: &Playbook, own: ProfileId, foe: ProfileId, nearest: Feet) -
         Defend::None => "no defense".to_owned(),
         Defend::Free => "free defenses only".to_owned(),
         Defend::Always => "always defends".to_owned(),
-        Defend::Auto | Defend::Simultaneous => {
+        Defend::Simultaneous => words(&DefensePlan {
+            dodge_price: DefensePlan::NEVER_DODGES,
+            strikes_back: playbook.counterblow(own, foe, |_| true),
+        }),
+        Defend::Auto => {
             let plans = playbook.defense_plans(own, foe);
             // While the foe is still advancing there is nothing to defend against.
             let is_attacked =

@@ -12,7 +12,7 @@ use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
 use crate::notation::Notation;
 use crate::rules::Stack;
-use crate::scenario::{Document, cautions, check_gunnery};
+use crate::scenario::{Document, cautions};
 use crate::stats::{Estimate, Interval, Total, Z_95, totals};
 use crate::words::{choose_from, closest, listed_briefly, quoted};
 
@@ -84,7 +84,6 @@ impl Group {
         stacks: Vec<Stack>,
     ) -> Result<Self> {
         let played = with_fields(&document, &varied)?;
-        stacks.iter().try_for_each(|stack| check_gunnery(&played, stack))?;
         let mut figures: Vec<Vec<Figure>> = Vec::new();
         let mut usage = vec![Usage::default(); stacks.len()];
         for (stack, usage) in stacks.iter().zip(&mut usage) {

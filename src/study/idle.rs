@@ -1,11 +1,11 @@
-//! Warnings about house rules that cannot have done what their author meant.
+//! Warnings about house rules and sheets that cannot have done what their author meant.
 
 use super::{Request, Study};
 use crate::formula::Tag;
 use crate::ids::RuleId;
 use crate::input::Result;
 use crate::rules::HouseRule;
-use crate::scenario::{Adjuster, KnownTags};
+use crate::scenario::{Adjuster, KnownTags, check_under};
 use crate::words::shortened;
 
 /// One for each layer that tests tags which nothing in the study has.
@@ -31,6 +31,22 @@ pub(super) fn absent_tags(request: &Request) -> Result<Vec<String>> {
         }
     }
     Ok(warnings)
+}
+
+/// One if fighters' resistances or conditions test tags which nothing in the study has.
+pub(super) fn absent_tags_on_sheets(request: &Request) -> Result<Option<String>> {
+    let mut known = KnownTags::under(&request.stacks[0].rules);
+    let mut tested: Vec<Tag> = Vec::new();
+    for (document, uses) in request.scenarios.iter().zip(&request.uses) {
+        for rules in uses.iter().map(|&stack| &request.stacks[stack].rules) {
+            let scenario = document.under(rules)?;
+            known.add_effects(rules);
+            known.add(&scenario);
+            tested.extend(check_under(&scenario, rules)?);
+        }
+    }
+    let absences = known.absences(&tested.iter().collect::<Vec<&Tag>>());
+    Ok((!absences.is_empty()).then(|| format!("for resists and when, {}", absences.join(", and "))))
 }
 
 impl Study {

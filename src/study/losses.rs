@@ -4,7 +4,7 @@ use typed_index_collections::TiVec;
 
 use super::Histogram;
 use crate::aftermath::Day;
-use crate::combat::{Barrier, Battle, Consequence, Event, Points};
+use crate::combat::{Barrier, Battle, Consequence, Event, Healed, Points, PowerEvent, Working};
 use crate::ids::FighterId;
 use crate::notation::Unit;
 
@@ -15,6 +15,8 @@ pub struct Loss {
     /// For a field, with all that the fighter can cast. A rolled body stands at its mean.
     pub at_start: Points,
     pub is_rolled: bool,
+    /// For a field, whether powers may raise more.
+    pub may_grow: bool,
     pub unit: Unit,
     /// The points in one of that unit.
     pub scale: u32,
@@ -27,7 +29,9 @@ impl Loss {
         let scale = battle.rules.points_in(unit);
         let cast = profile.sheet.cast_field.filter(|_| barrier == Barrier::Field);
         let castable = cast.map_or(0, |field| Points::from(field.mdc) * Points::from(field.uses) * scale);
+        let mut workings = battle.profiles_of(profile.side).flat_map(|ally| &battle.profiles[ally].workings);
         Self {
+            may_grow: barrier == Barrier::Field && workings.any(|working| matches!(working, Working::Field { .. })),
             points: Histogram::default(),
             at_start: profile.fresh.pools.left(barrier) + castable,
             is_rolled: barrier == Barrier::Body && profile.rolled_body.is_some(),
@@ -65,6 +69,7 @@ impl LossCounter {
             Event::Hurt { fighter, points, .. } | Event::Bleeds { fighter, points, .. } => {
                 (fighter, Barrier::Body, points)
             }
+            Event::Power(fighter, PowerEvent::Healed(Healed { hp, sdc, .. })) => (fighter, Barrier::Body, -hp - sdc),
             Event::Regenerates { fighter, points, .. } => (fighter, Barrier::Body, -points),
             _ => return,
         };

@@ -67,7 +67,7 @@ pub fn match_ups(written: &[String], distance: Feet, files: &Files) -> Result<(V
         }
     }
     for fighter in &mut fighters {
-        (fighter.count, fighter.arrives) = Default::default();
+        (fighter.count, fighter.arrives, fighter.aboard) = Default::default();
         check_fighters(std::slice::from_ref(fighter), &mut loader.problems);
     }
     let Loader { problems, mut notes, .. } = loader;

@@ -125,6 +125,8 @@ impl Roller for EveryRoll<'_> {
                 let run = self.branch(self.injury_runs.len());
                 self.injury_runs[run]
             }
+            // A weapon's effect comes after its blow.
+            Roll::Save => (1, 1.0),
             Roll::InjuryChance => {
                 let chance = f64::from(self.rules.major_injury_chance) / 100.0;
                 [(1, chance), (100, 1.0 - chance)][self.branch(2)]
@@ -140,6 +142,9 @@ impl Roller for EveryRoll<'_> {
             .into_iter()
             .flat_map(|severity| self.rules.injury_table(severity).rows());
         let mut losses = rows.map(|(_, injury)| &injury.changes[3]);
+        if roll == Roll::Power {
+            return dice.max();
+        }
         if roll == Roll::InjuryDetail
             && !losses.any(|change| change.rolled.as_deref().is_some_and(|own| std::ptr::eq(own, dice)))
         {
@@ -242,6 +247,7 @@ pub struct AttackOdds {
     pub actions: u8,
     pub strike_rolls: u8,
     pub miss: f64,
+    /// By a parry, a dodge or cover.
     pub defended: f64,
     /// It lands, but nothing reaches the body.
     pub armor: f64,
@@ -262,9 +268,8 @@ pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> R
     let mut fight = playbook.fight();
     let mut events: Vec<Event> = Vec::new();
     let mut all: Vec<AttackOdds> = Vec::new();
-    for (id, attack) in
-        profile.attacks.iter_enumerated().filter(|(_, attack)| attack.reaches(battle.encounter.distance))
-    {
+    let distance = fight.distance(attacker, target);
+    for (id, attack) in profile.attacks.iter_enumerated().filter(|(_, attack)| attack.reaches(distance)) {
         let strike = Strike::new(attacker, target, id);
         let (mut chances, mut damage) = ([0.0; 6], 0.0);
         EveryRoll::explore(&battle.rules, |dice| {
@@ -272,6 +277,9 @@ pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> R
             fight.round = 1;
             for fighter in [attacker, target] {
                 fight.fighters[fighter].status = Status::Standing;
+            }
+            if let Some(cover) = &mut fight.fighters[target].cover {
+                cover.actions_away = 0;
             }
             fight.deal_actions();
             events.clear();

@@ -47,7 +47,7 @@ pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
         .map(|document| document.scenario.fights.iter().map(fighters).sum::<usize>())
         .max()
         .unwrap_or(0);
-    if cells > limits::CELLS || cells * (14 + 10 * most) > limits::FIGURES {
+    if cells > limits::CELLS || cells * (14 + 13 * most) > limits::FIGURES {
         let message = format!(
             "this study has {}, over the limit of {} cells or {} figures",
             counted(cells, "cell"),
@@ -137,6 +137,7 @@ impl Study {
         }
         let mut warnings = request.warnings();
         warnings.extend(idle::absent_tags(&request)?);
+        warnings.extend(idle::absent_tags_on_sheets(&request)?);
         if request.effort == Effort::Default {
             // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
             let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };

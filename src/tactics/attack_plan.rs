@@ -3,6 +3,7 @@
 use typed_index_collections::TiSlice;
 
 use super::by_distance::ByDistance;
+use super::costs::{Candidate, Costs, Stance};
 use super::estimate::HOPELESS;
 use super::named::Straying;
 use super::prospect::Prospect;
@@ -18,6 +19,8 @@ pub struct AttackPlan {
     /// Best first. The first that has the ammunition is made, or advanced toward if it is out of reach.
     pub attacks: ByDistance<Vec<AttackId>>,
     pub is_cast_worthwhile: bool,
+    /// For a fighter whose orders or means are not those that `attacks` was made for.
+    pub(super) costs: Costs,
 }
 
 /// One of the two fighters, with what is known of its attacks on the other.
@@ -32,10 +35,6 @@ struct Planner<'b> {
     own: Opponent<'b>,
     foe: Opponent<'b>,
     thoroughness: Thoroughness,
-    /// The share of this fighter's life that each of the foe's actions takes.
-    threat: ByDistance<f64>,
-    /// The least reach of the foe's attacks at which it is a threat.
-    nearest_threat: Option<Feet>,
 }
 
 impl AttackPlan {
@@ -46,10 +45,13 @@ impl AttackPlan {
             efforts: playbook.efforts(own, foe),
             straying: &playbook.straying[own],
         };
-        let planner = Planner::new(battle, playbook.thoroughness, opponent(own, foe), opponent(foe, own));
+        let planner =
+            Planner { battle, own: opponent(own, foe), foe: opponent(foe, own), thoroughness: playbook.thoroughness };
+        let costs = planner.costs();
         Self {
-            attacks: ByDistance::new(planner.edges(), battle.encounter.distance, |distance| planner.ranked(distance)),
+            attacks: ByDistance::new(planner.edges(), battle.farthest, |distance| planner.ranked(&costs, distance)),
             is_cast_worthwhile: planner.is_cast_worthwhile(),
+            costs,
         }
     }
 }
@@ -70,13 +72,19 @@ impl Opponent<'_> {
 }
 
 impl<'b> Planner<'b> {
-    fn new(battle: &'b Battle, thoroughness: Thoroughness, own: Opponent<'b>, foe: Opponent<'b>) -> Self {
+    fn costs(&self) -> Costs {
+        let Self { own, foe, .. } = self;
         let edges = foe.profile.attacks.iter().flat_map(|attack| [attack.beyond, attack.up_to]);
         let threat_at = |distance: Feet| foe.best_attack(distance).map_or(0.0, |(_, effort)| 1.0 / effort);
-        let threat = ByDistance::new(edges, battle.encounter.distance, threat_at);
+        let threat = ByDistance::new(edges, self.battle.farthest, threat_at);
         let reaches = foe.profile.attacks.iter().map(|attack| attack.up_to);
-        let nearest_threat = reaches.filter(|&reach| *threat.at(reach) > 0.0).min();
-        Self { battle, own, foe, thoroughness, threat, nearest_threat }
+        let efforts = own.profile.attacks.iter().zip(own.efforts);
+        Costs {
+            efforts: efforts.map(|(attack, effort)| effort * self.correction(attack)).collect(),
+            stride: own.profile.fresh.condition.stride(),
+            nearest_threat: reaches.filter(|&reach| *threat.at(reach) > 0.0).min(),
+            threat,
+        }
     }
 
     /// The distances at which the best attack may change.
@@ -92,30 +100,6 @@ impl<'b> Planner<'b> {
         let own = &self.own.profile.attacks;
         let bands = own.iter().map(|attack| attack.beyond).chain(foes.iter().map(|attack| attack.up_to));
         own.iter().flat_map(approach).chain(bands)
-    }
-
-    /// The harm taken while downing the foe with an attack, after advancing into its reach.
-    fn cost(&self, id: AttackId, distance: Feet) -> f64 {
-        let attack = &self.own.profile.attacks[id];
-        let effort = self.own.efforts[id] * self.correction(attack);
-        if attack.reaches(distance) {
-            return effort;
-        }
-        let stride = self.own.profile.fresh.condition.stride();
-        if stride == 0 {
-            return f64::MAX;
-        }
-        let strides = f64::from((distance.0 - attack.up_to.0 + stride - 1) / stride);
-        let here = *self.threat.at(distance);
-        if here > 0.0 {
-            // Closing in helps the foe too.
-            strides + effort * self.threat.at(attack.up_to).max(here) / here
-        } else if self.nearest_threat.is_some_and(|reach| reach < distance) {
-            // The foe must come to us, and every shot until then is free.
-            3.0 * (strides + effort)
-        } else {
-            strides + effort
-        }
     }
 
     /// A factor for what the estimate of an attack's effort leaves out.
@@ -149,17 +133,11 @@ impl<'b> Planner<'b> {
         if price.is_finite() { price } else { 1.0 }
     }
 
-    fn ranked(&self, distance: Feet) -> Vec<AttackId> {
-        let Opponent { profile, straying, .. } = self.own;
-        let candidate = |(id, attack): (AttackId, &Attack)| {
-            let is_named_shot = profile.sheet.tactics.shot.is_some() && !straying[id].from_shot;
-            // A named shot is taken from where the fighter stands, if it can be.
-            let is_needless_advance = is_named_shot && !attack.reaches(distance);
-            Candidate { id, demerits: (straying[id], is_needless_advance), cost: self.cost(id, distance) }
-        };
-        let ahead = profile.attacks.iter_enumerated().filter(|(_, attack)| attack.beyond < distance);
-        let mut candidates: Vec<Candidate> = ahead.map(candidate).collect();
-        candidates.sort_by(|a, b| a.demerits.cmp(&b.demerits).then(a.cost.total_cmp(&b.cost)));
+    fn ranked(&self, costs: &Costs, distance: Feet) -> Vec<AttackId> {
+        let profile = self.own.profile;
+        let stance = Stance { orders: profile.sheet.tactics.orders, distance, would_advance: true };
+        let mut candidates: Vec<Candidate> = costs.candidates(profile, stance).collect();
+        candidates.sort_by(Candidate::rank);
 
         // Leave out what could never be reached: an attack behind one that needs no more ammunition.
         let mut ranked: Vec<AttackId> = Vec::new();
@@ -183,19 +161,11 @@ impl<'b> Planner<'b> {
         let rules = &*self.battle.rules;
         let own = self.own.profile;
         let Some(field) = own.sheet.cast_field else { return false };
-        let threat =
-            self.foe.best_attack(self.battle.encounter.distance).or_else(|| self.foe.best_attack(Feet::MELEE_REACH));
+        let threat = self.foe.best_attack(self.battle.farthest).or_else(|| self.foe.best_attack(Feet::MELEE_REACH));
         let Some((attack, _)) = threat else { return false };
         let prospect = Prospect { battle: self.battle, attacker: self.foe.profile, attack, target: own };
         let life = |field: Points| self.thoroughness.attacks_to_down(prospect, Pools { field, ..own.fresh.pools });
         let effort = self.own.efforts.iter().copied().fold(f64::INFINITY, f64::min);
         life(Points::from(field.mdc) * rules.mdc_ratio) / life(0) > 1.0 + f64::from(field.actions) / effort
     }
-}
-
-struct Candidate {
-    id: AttackId,
-    /// These outweigh any cost.
-    demerits: (Straying, bool),
-    cost: f64,
 }

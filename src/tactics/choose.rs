@@ -1,17 +1,21 @@
 //! The answer to each choice that a fight asks for.
 
-use super::{DefensePlan, Playbook};
+use super::costs::{Candidate, Stance};
+use super::estimate::HOPELESS;
+use super::when::Moment;
+use super::{DefensePlan, Playbook, powers};
 use crate::combat::{
-    Action, Answer, Choices, Combatant, Defend, Defenses, Fight, Hit, Points, Profile, Strike, Target, Targeting, When,
+    Action, Answer, Attack, Choices, Combatant, Conditional, Defend, Defenses, Fight, Hit, Orders, Points, PowerUse,
+    Profile, Strike, Target, Targeting, When,
 };
-use crate::ids::{AttackId, FighterId, ProfileId, SideId, WeaponId};
+use crate::dice::Roller;
+use crate::ids::{AttackId, FighterId, PowerId, ProfileId, SideId, WeaponId};
 
 impl Choices for Playbook {
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId> {
         let battle = &*self.battle;
         let foe = battle.sides[battle.side(fighter).other()].first();
-        let attack =
-            self.first_attack(battle.profile_id(fighter), battle.profile_id(foe), battle.encounter.distance)?;
+        let attack = self.first_attack(battle.profile_id(fighter), battle.profile_id(foe), battle.farthest)?;
         Some(attack.weapon)
     }
 
@@ -20,48 +24,118 @@ impl Choices for Playbook {
         fight.headcounts[side].down * 100 >= percent as usize * self.battle.sides[side].len()
     }
 
-    fn flees(&self, fight: &Fight<'_>, fighter: FighterId) -> bool {
-        is_too_hurt_to_stay(self.battle.profile(fighter), &fight.fighters[fighter])
+    fn has_stayed_long_enough(&self, fight: &Fight<'_>, side: SideId) -> bool {
+        self.battle.encounter.sides[side].retreat_after.is_some_and(|last| fight.round > last)
     }
 
-    fn target(&self, fight: &Fight<'_>, fighter: FighterId) -> Target {
-        let foes = fight.standing_foes(fighter);
-        match self.battle.profile(fighter).sheet.tactics.target {
-            Targeting::Spread => Target::AtRandom,
-            Targeting::Focus => Target::Foe(foes[0]),
-            Targeting::Weakest => Target::Foe(weakest(fight, foes)),
-        }
+    fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool {
+        let told = self.told(fight, fighter, Moment::ActionBegins, dice, |entry| entry.flee);
+        told.unwrap_or_else(|| is_too_hurt_to_stay(self.battle.profile(fighter), &fight.fighters[fighter]))
+    }
+
+    fn power(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> Option<PowerId> {
+        let usable = |entry: &Conditional| entry.power.filter(|&power| !fight.receivers(fighter, power).is_empty());
+        self.told(fight, fighter, Moment::ActionBegins, dice, usable).or_else(|| {
+            match self.battle.profile(fighter).sheet.tactics.powers {
+                PowerUse::Auto => powers::best(self, fight, fighter),
+                PowerUse::Never => None,
+            }
+        })
+    }
+
+    fn target(&self, fight: &Fight<'_>, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> Target {
+        let told = self.told(fight, fighter, Moment::ActionBegins, dice, |entry| entry.target);
+        let listed = foes.iter().copied();
+        let foe = match told.unwrap_or(self.battle.profile(fighter).sheet.tactics.target) {
+            Targeting::Spread => None,
+            Targeting::Focus => foes.first().copied(),
+            Targeting::Weakest => listed.min_by_key(|&foe| fight.fighters[foe].pools.total()),
+            Targeting::Nearest => listed.min_by_key(|&foe| fight.distance(fighter, foe)),
+            Targeting::Stay => fight.fighters[fighter].last_target.filter(|last| foes.contains(last)),
+        };
+        foe.map_or(Target::AtRandom, Target::Foe)
+    }
+
+    fn orders(
+        &self,
+        fight: &Fight<'_>,
+        fighter: FighterId,
+        target: FighterId,
+        dice: &mut dyn Roller,
+    ) -> Option<Orders> {
+        let conditions = self.conditions.as_ref()?;
+        let moment = Moment::HasPicked(target);
+        let usual = self.battle.profile(fighter).sheet.tactics.orders;
+        let orders = Orders {
+            weapon: conditions.first(fight, fighter, moment, dice, |entry| entry.weapon).unwrap_or(usual.weapon),
+            shot: conditions.first(fight, fighter, moment, dice, |entry| entry.shot).unwrap_or(usual.shot),
+            actions: conditions.first(fight, fighter, moment, dice, |entry| entry.actions).or(usual.actions),
+        };
+        (orders != usual).then_some(orders)
     }
 
     fn action(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action {
         let own = self.battle.profile_id(fighter);
         let foe = self.battle.profile_id(target);
         let state = &fight.fighters[fighter];
-        if state.can_cast() && self.wants_to_cast(own, foe, state.actions.spent > 0) {
+        if state.can_cast() && !fight.is_aboard(fighter) && self.wants_to_cast(own, foe, state.actions.spent > 0) {
             return Action::CastField;
         }
-        let has_ammo = |&attack: &AttackId| {
-            let attack = &self.battle.profiles[own].attacks[attack];
-            fight.ammo[self.battle.ammo_slot(fighter, attack.weapon)].suffices(attack.shots)
+        let is_as_planned =
+            state.orders.is_none() && !self.may_lose_attacks[own] && self.would_advance(fight, fighter, target);
+        let attack = if is_as_planned {
+            let best_first = self.attack_plan(own, foe).attacks.at(fight.distance(fighter, target));
+            best_first
+                .iter()
+                .copied()
+                .find(|&attack| fight.can_make(fighter, &self.battle.profiles[own].attacks[attack]))
+        } else {
+            self.best_attack(fight, fighter, target, |attack| fight.can_make_on(fighter, attack, target))
         };
-        let best_first = self.attack_plan(own, foe).attacks.at(fight.distance(fighter, target));
-        best_first.iter().copied().find(has_ammo).map_or(Action::Wait, Action::Attack)
+        attack.map_or(Action::Wait, Action::Attack)
     }
 
-    fn answer(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit, defenses: &Defenses) -> Answer {
+    fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId> {
+        self.best_attack(fight, fighter, target, |attack| {
+            let is_loaded = fight.ammo[self.battle.ammo_slot(fighter, attack.weapon)].is_loaded(attack.shots);
+            let is_in_reach = attack.reaches(fight.distance(fighter, target));
+            attack.actions == 1 && is_in_reach && is_loaded && fight.can_make(fighter, attack)
+        })
+    }
+
+    fn answer(
+        &self,
+        fight: &Fight<'_>,
+        strike: Strike,
+        hit: &Hit,
+        defenses: &Defenses,
+        dice: &mut dyn Roller,
+    ) -> Answer {
+        let fighter = strike.target;
         let only_free = Defenses { paid: None, may_strike_back: false, ..*defenses };
-        let defenses = if is_to_flee(fight, strike.target) { &only_free } else { defenses };
-        let defense = match self.battle.profile(strike.target).sheet.tactics.defend {
+        let defenses = if is_to_flee(fight, fighter) { &only_free } else { defenses };
+        let can_strike_back = |attack: &Attack| defenses.may_strike_back && fight.can_make(fighter, attack);
+        let told = self.told(fight, fighter, Moment::WouldBeHit(strike, *hit), dice, |entry| entry.defend);
+        let defense = match told.unwrap_or(self.battle.profile(fighter).sheet.tactics.defend) {
             Defend::None => None,
             Defend::Free => defenses.free,
             Defend::Always => defenses.free.or(defenses.paid),
-            Defend::Auto | Defend::Simultaneous => {
+            Defend::Simultaneous => {
+                let [own, foe] = [fighter, strike.attacker].map(|fighter| self.battle.profile_id(fighter));
+                if let Some(attack) = self.counterblow(own, foe, can_strike_back) {
+                    return Answer::StrikeBack(attack);
+                }
+                defenses.free
+            }
+            Defend::Auto if fight.is_stranded(fighter) => defenses.free,
+            Defend::Auto => {
                 let plan = self.defense_plan(fight, strike);
-                if let Some(attack) = plan.strikes_back.filter(|_| defenses.may_strike_back) {
+                let attacks = &self.battle.profile(fighter).attacks;
+                if let Some(attack) = plan.strikes_back.filter(|&attack| can_strike_back(&attacks[attack])) {
                     return Answer::StrikeBack(attack);
                 }
                 let gain = hit.faces_against(defenses.paid) - hit.faces_against(defenses.free);
-                let cost = 1 + i32::from(fight.fighters[strike.target].actions_at_stake());
+                let cost = 1 + i32::from(fight.fighters[fighter].actions_at_stake());
                 if gain >= plan.dodge_price * cost { defenses.paid } else { defenses.free }
             }
         };
@@ -84,6 +158,53 @@ impl Choices for Playbook {
 }
 
 impl Playbook {
+    /// What a fighter's `when` says of one choice at some moment.
+    #[inline]
+    fn told<T>(
+        &self,
+        fight: &Fight<'_>,
+        fighter: FighterId,
+        moment: Moment,
+        dice: &mut dyn Roller,
+        choice: impl Fn(&Conditional) -> Option<T>,
+    ) -> Option<T> {
+        self.conditions.as_ref()?.first(fight, fighter, moment, dice, choice)
+    }
+
+    /// Not if it cannot, or if it has cover and an attack that can harm from there.
+    #[inline]
+    fn would_advance(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> bool {
+        let can_harm_from_here = || {
+            let efforts = self.efforts(self.battle.profile_id(fighter), self.battle.profile_id(target));
+            let distance = fight.distance(fighter, target);
+            let mut attacks = self.battle.profile(fighter).attacks.iter().zip(efforts);
+            attacks.any(|(attack, &effort)| {
+                effort < HOPELESS && attack.reaches(distance) && fight.can_make(fighter, attack)
+            })
+        };
+        fight.can_advance(fighter) && !(fight.fighters[fighter].cover.is_some() && can_harm_from_here())
+    }
+
+    /// Weighs every `usable` attack afresh, under the orders that the fighter now has.
+    fn best_attack(
+        &self,
+        fight: &Fight<'_>,
+        fighter: FighterId,
+        target: FighterId,
+        usable: impl Fn(&Attack) -> bool,
+    ) -> Option<AttackId> {
+        let profile = self.battle.profile(fighter);
+        let stance = Stance {
+            orders: fight.fighters[fighter].orders.unwrap_or(profile.sheet.tactics.orders),
+            distance: fight.distance(fighter, target),
+            would_advance: self.would_advance(fight, fighter, target),
+        };
+        let plan = self.attack_plan(self.battle.profile_id(fighter), self.battle.profile_id(target));
+        let candidates =
+            plan.costs.candidates(profile, stance).filter(|candidate| usable(&profile.attacks[candidate.id]));
+        candidates.min_by(Candidate::rank).map(|best| best.id)
+    }
+
     /// The target's plan against a strike.
     fn defense_plan(&self, fight: &Fight<'_>, strike: Strike) -> &DefensePlan {
         let plans = self.defense_plans(self.battle.profile_id(strike.target), self.battle.profile_id(strike.attacker));
@@ -111,10 +232,4 @@ pub fn is_to_flee(fight: &Fight<'_>, fighter: FighterId) -> bool {
 pub fn is_too_hurt_to_stay(profile: &Profile, state: &Combatant) -> bool {
     let most = state.total_when_whole(&profile.protection);
     state.pools.total() * 100 < most * Points::from(profile.sheet.tactics.flee_below)
-}
-
-/// Of one or more fighters, the first with the fewest points left.
-fn weakest(fight: &Fight<'_>, fighters: &[FighterId]) -> FighterId {
-    let points = |&fighter: &FighterId| fight.fighters[fighter].pools.total();
-    fighters.iter().copied().min_by_key(points).expect("somebody is standing")
 }

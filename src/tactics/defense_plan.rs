@@ -38,26 +38,13 @@ impl DefensePlan {
             formulas.flat_map(|step| &step.formula.reads.distances).filter_map(|&feet| i32::try_from(feet).ok());
         let named = named.take(MOST_NAMED_DISTANCES).flat_map(|feet| [Feet(feet), Feet(feet.saturating_sub(1))]);
         let edges = plans.iter().flat_map(|plan| plan.attacks.edges()).chain(close).chain(named);
-        ByDistance::new(edges, playbook.battle.encounter.distance, |distance| Self::new(playbook, own, foe, distance))
-    }
-
-    /// For the tactic `simultaneous`: a strike with the named weapon, or else the best.
-    fn always_striking_back(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> Self {
-        let profile = &playbook.battle.profiles[own];
-        let efforts = playbook.efforts(own, foe);
-        let strikes = || profile.attacks.keys().filter(|&attack| profile.attacks[attack].shot == Shot::Strike);
-        let named = strikes().find(|&attack| profile.sheet.tactics.weapon == Some(profile.attacks[attack].weapon));
-        let best = strikes().min_by(|&a, &b| efforts[a].total_cmp(&efforts[b]));
-        Self { dodge_price: Self::NEVER_DODGES, strikes_back: named.or(best) }
+        ByDistance::new(edges, playbook.battle.farthest, |distance| Self::new(playbook, own, foe, distance))
     }
 
     fn new(playbook: &Playbook, own: ProfileId, foe: ProfileId, distance: Feet) -> Self {
         let battle = &*playbook.battle;
         let defender = &battle.profiles[own];
         let attacker = &battle.profiles[foe];
-        if defender.sheet.tactics.defend == Defend::Simultaneous {
-            return Self::always_striking_back(playbook, own, foe);
-        }
         let harmful_attack = |own: ProfileId, foe: ProfileId| {
             let attack = playbook.first_choice(own, foe, distance)?;
             let effort = playbook.efforts(own, foe)[attack];
@@ -101,7 +88,8 @@ impl DefensePlan {
         let (dodge_price, best) = prices.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Self::NEVER_DODGES, 0.0));
 
         let own_attack = &defender.attacks[outgoing];
-        if own_attack.shot != Shot::Strike || attack.is_ranged || distance > Feet::MELEE_REACH {
+        if own_attack.shot != Shot::Strike || own_attack.actions > 1 || attack.is_ranged || distance > Feet::MELEE_REACH
+        {
             return Self { dodge_price, strikes_back: None };
         }
         let own_faces = defense_faces(battle, defender, own_attack, attacker, distance);
@@ -158,6 +146,10 @@ fn defense_faces(
 /// The share of its points that a fighter regenerates in a round.
 fn regrowth(profile: &Profile) -> f64 {
     let body = &profile.sheet.body;
+    if profile.is_flesh() {
+        let most = profile.fresh.total_when_whole(&profile.protection) as f64;
+        return profile.regeneration.as_ref().map_or(0.0, |totals| totals.mean().max(0.0) / most);
+    }
     let most = f64::from(body.hp_change.of(body.hp.max() as i32))
         + profile.sheet.armor.map_or(0.0, |armor| f64::from(armor.left));
     profile.regeneration.as_ref().map_or(0.0, |totals| totals.mean().max(0.0) / most)

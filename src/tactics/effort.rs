@@ -11,7 +11,7 @@ use crate::ids::{AttackId, ProfileId, WeaponId};
 #[derive(Clone, Copy)]
 struct Effort {
     actions: f64,
-    /// The share of this fighter's work that its ammunition would last for.
+    /// The share of this fighter's work that its ammunition and its energy would last for.
     lasts: f64,
 }
 
@@ -45,7 +45,7 @@ fn effort(playbook: &Playbook, attacker: &Profile, attack: &Attack, target: &Pro
     let battle = &playbook.battle;
     let weapon = &attacker.sheet.weapons[attack.weapon];
     let ammo = Ammo::of(weapon);
-    if attack.beyond >= battle.encounter.distance || !ammo.suffices(attack.shots) {
+    if attack.beyond >= battle.farthest || !ammo.suffices(attack.shots) || !attacker.sheet.energy.covers(attack.cost) {
         return Effort { actions: f64::INFINITY, lasts: 1.0 };
     }
     let allies = battle.sides[attacker.side].len() as f64;
@@ -56,13 +56,17 @@ fn effort(playbook: &Playbook, attacker: &Profile, attack: &Attack, target: &Pro
         playbook.thoroughness.attacks_to_down(Prospect { battle, attacker, attack, target }, target.fresh.pools)
             / (1.0 + neighbors / 2.0);
     let actions = attacks * f64::from(attack.actions);
-    let Some(payload) = weapon.payload.filter(|_| attack.shots > 0) else { return Effort { actions, lasts: 1.0 } };
+    let work = attacks * (foes / allies).max(1.0);
+    let share_of_work = |affordable: f64| (affordable / (1.2 * work)).min(1.0);
+    let by_energy = attacker.sheet.energy.times(attack.cost).map_or(1.0, |times| share_of_work(times.into()));
+    let Some(payload) = weapon.payload.filter(|_| attack.shots > 0) else {
+        return Effort { actions, lasts: by_energy };
+    };
 
     let attacks_in = |shots: u32| f64::from(shots / u32::from(attack.shots));
     let in_first_clip = attacks_in(ammo.loaded);
     let in_each_clip = attacks_in(payload);
     let clips = f64::from(ammo.clips);
-    let work = attacks * (foes / allies).max(1.0);
     let reloads = ((work - (in_first_clip + 1.0) / 2.0) / in_each_clip).clamp(0.0, clips) * attacks / work;
-    Effort { actions: actions + reloads, lasts: ((in_first_clip + in_each_clip * clips) / (1.2 * work)).min(1.0) }
+    Effort { actions: actions + reloads, lasts: share_of_work(in_first_clip + in_each_clip * clips).min(by_energy) }
 }

@@ -9,16 +9,22 @@ use super::attack_plan::AttackPlan;
 use super::by_distance::ByDistance;
 use super::named::Straying;
 use super::prospect::Prospect;
+use super::when::Conditions;
 use super::{DefensePlan, Thoroughness, effort, estimate};
-use crate::combat::{Attack, Battle, Defend, Defender, Fight};
+use crate::combat::{Attack, Battle, Defend, Defender, Energy, Fight, Profile};
 use crate::ids::{AttackId, ProfileId};
 use crate::notation::Feet;
+use crate::rules::Shot;
 
 #[derive(Debug)]
 pub struct Playbook {
     pub battle: Arc<Battle>,
     pub(super) straying: TiVec<ProfileId, TiVec<AttackId, Straying>>,
     pub thoroughness: Thoroughness,
+    pub(super) conditions: Option<Conditions>,
+    /// Whether something besides ammunition can take one of a profile's attacks away.
+    pub(super) may_lose_attacks: TiVec<ProfileId, bool>,
+    bites: TiVec<ProfileId, OnceLock<f64>>,
     stand_ins: TiVec<ProfileId, ProfileId>,
     /// For each pair of profiles.
     matchups: Vec<OnceLock<Box<Matchup>>>,
@@ -36,11 +42,18 @@ struct Matchup {
 impl Playbook {
     pub fn new(battle: &Arc<Battle>) -> Self {
         let thoroughness = Thoroughness::of(battle);
+        let straying = |profile: &Profile| Straying::of_each_attack(profile, profile.sheet.tactics.orders).collect();
+        let may_lose_attacks = |profile: &Profile| {
+            battle.has_heights || profile.attacks.iter().any(|attack| attack.is_mounted || attack.cost != Energy::NONE)
+        };
         Self {
             battle: Arc::clone(battle),
             thoroughness,
             stand_ins: thoroughness.stand_ins(battle),
-            straying: battle.profiles.iter().map(|profile| Straying::of_each_attack(profile)).collect(),
+            straying: battle.profiles.iter().map(|profile| straying(profile)).collect(),
+            conditions: Conditions::of(battle),
+            may_lose_attacks: battle.profiles.iter().map(|profile| may_lose_attacks(profile)).collect(),
+            bites: battle.profiles.iter().map(|_| OnceLock::new()).collect(),
             matchups: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
         }
     }
@@ -60,6 +73,17 @@ impl Playbook {
     pub(super) fn efforts(&self, own: ProfileId, foe: ProfileId) -> &TiSlice<AttackId, f64> {
         let (matchup, foe) = self.matchup(own, foe);
         matchup.efforts.get_or_init(|| effort::of_each_attack(self, own, foe))
+    }
+
+    /// The share of a life that each of a profile's actions takes, over all its foes.
+    pub(super) fn bite(&self, own: ProfileId) -> f64 {
+        *self.bites[own].get_or_init(|| {
+            let foes = self.battle.sides[self.battle.profiles[own].side.other()];
+            let against = |foe| {
+                self.efforts(own, self.battle.profile_id(foe)).iter().map(|effort| 1.0 / effort).fold(0.0, f64::max)
+            };
+            foes.iter().map(against).sum::<f64>() / foes.len() as f64
+        })
     }
 
     pub(super) fn worth_by_die(&self, own: ProfileId, foe: ProfileId, attack: AttackId) -> &[f64; 21] {
@@ -90,11 +114,21 @@ impl Playbook {
         self.first_choice(own, foe, distance).map(|attack| &self.battle.profiles[own].attacks[attack])
     }
 
+    /// For the tactic `simultaneous`: of the `usable` strikes of one action, that with the named weapon, or else the best.
+    pub fn counterblow(&self, own: ProfileId, foe: ProfileId, usable: impl Fn(&Attack) -> bool) -> Option<AttackId> {
+        let Profile { attacks, sheet, .. } = &*self.battle.profiles[own];
+        let is_quick_strike = |attack: &Attack| attack.shot == Shot::Strike && attack.actions == 1 && usable(attack);
+        let strikes = || attacks.keys().filter(|&attack| is_quick_strike(&attacks[attack]));
+        let named = strikes().find(|&attack| sheet.tactics.orders.weapon == Some(attacks[attack].weapon));
+        let efforts = self.efforts(own, foe);
+        named.or_else(|| strikes().min_by(|&a, &b| efforts[a].total_cmp(&efforts[b])))
+    }
+
     /// Whether a profile ever pays for a defense by a plan, rather than always or never.
     pub fn plans_defense(&self, own: ProfileId) -> bool {
         match self.battle.profiles[own].sheet.tactics.defend {
-            Defend::Auto | Defend::Simultaneous => true,
-            Defend::None | Defend::Free | Defend::Always => false,
+            Defend::Auto => true,
+            Defend::Simultaneous | Defend::None | Defend::Free | Defend::Always => false,
         }
     }
 
@@ -123,7 +157,7 @@ impl Playbook {
 
     /// Whether a profile's tactics name a shot that its weapon or the rules lack at every distance.
     pub fn lacks_named_shot(&self, own: ProfileId) -> bool {
-        let names_shot = self.battle.profiles[own].sheet.tactics.shot.is_some();
+        let names_shot = self.battle.profiles[own].sheet.tactics.orders.shot.is_some();
         names_shot && self.straying[own].iter().all(|straying| straying.from_weapon || straying.from_shot)
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Prospect<'a> {
             rules: &self.battle.rules,
             round: 1,
             standing: BySide::from_fn(|side| self.battle.sides[side].len()),
-            distance: distance.min(self.attack.up_to).min(self.battle.encounter.distance),
+            distance: distance.min(self.attack.up_to).min(self.battle.farthest),
             attacker: Some((attacker, self.attack)),
             target: Actor { id: self.target.first, profile: self.target, state: target },
         }
@@ -45,12 +45,17 @@ impl<'a> Prospect<'a> {
         let scene = self.scene(distance, state);
         let defender = Defender { rules, sheet: &self.target.sheet, state, attack: self.attack, distance };
         let lucks = lucks(rules.formulas.hook_formulas().map(|step| &step.formula));
+        // One with no attack that reaches will leave its cover.
+        let cover = state.cover.filter(|_| self.target.attacks.iter().any(|attack| attack.up_to >= scene.distance));
         let mut hits: Vec<(ForeseenHit, f64)> = Vec::with_capacity(20);
         for natural in 1..=20 {
             let with_luck = |dice: &mut Foreseen| {
                 let nobody = &mut Silent;
                 let referee = &mut Referee::of(&scene, dice, nobody);
-                let hit = self.attack.roll(rules, &self.attacker.fresh, state, natural, referee).hit?;
+                let hit = self.attack.roll(rules, &self.attacker.fresh, scene.target, natural, referee).hit?;
+                if cover.is_some_and(|cover| cover.stops(self.attack, &hit)) {
+                    return None;
+                }
                 Some(ForeseenHit { hit, free: defender.free(&hit, referee), paid: defender.paid(&hit, referee) })
             };
             each_outcome(lucks, with_luck, |hit, share| hits.extend(hit.map(|hit| (hit, share))));

@@ -28,10 +28,14 @@ pub fn attacks_to_down(prospect: Prospect<'_>, pools: Pools) -> f64 {
         for (foreseen, share) in &hits {
             let blow = prospect.blow(foreseen);
             let chance = share * f64::from(20 - blow.hit.faces_against(prospect.expected_defense(foreseen))) / 400.0;
-            let held =
-                Passage { barrier, past: None, is_to_head: false, multiplier: blow.hit.multiplier, pierces: false };
+            if barrier == Barrier::Body && target.protection.turns(attack, &blow.hit) {
+                continue;
+            }
+            let multiplier = blow.hit.multiplier;
+            let held = Passage { barrier, past: None, is_to_head: false, multiplier, pierces: false, is_turned: false };
             for (total, weight) in totals {
                 let points = blow.points(scene.rules, total as i32, &held, &pools, referee);
+                let points = target.protection.resisted(barrier, attack.resisted_as, points);
                 let loss =
                     referee.ask(Hook::Loss, target.protection.loss(scene.rules, barrier, attack.unit, points), facts);
                 mean_loss += chance * weight * loss.min(left) as f64;

@@ -52,11 +52,11 @@ impl Thoroughness {
         if self == Self::Full {
             return stand_ins;
         }
-        // Which attacks can harm a foe at all depends on the units of its barriers.
+        // Which attacks can harm a foe at all depends on the units of its barriers, and on what its body resists.
         let kind = |&id: &ProfileId| {
-            let Profile { protection, fresh, .. } = &*battle.profiles[id];
+            let Profile { sheet, protection, fresh, .. } = &*battle.profiles[id];
             let has_mdc_armor = fresh.pools.armor > 0 && protection.armor_unit == Unit::Mega;
-            (protection.body_unit == Unit::Mega, has_mdc_armor || fresh.pools.field > 0)
+            (protection.body_unit == Unit::Mega, has_mdc_armor || fresh.pools.field > 0, sheet.resists.is_empty())
         };
         for side in SideId::BOTH {
             let mut profiles: Vec<ProfileId> = battle.profiles_of(side).collect();

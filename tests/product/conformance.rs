@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use megaduel::{Comparison, Row};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/conformance");
-/// The other groups need rules that megaduel does not have yet.
-const GROUPS: [&str; 5] = ["core/", "ranged/", "wounds/", "groups/", "formulas/"];
 
 fn play(case: &str, rules: &str, trials: u64) -> Vec<Row> {
     Comparison::of(format!("{CASES}/{case}.toml"))
@@ -20,7 +18,7 @@ fn play(case: &str, rules: &str, trials: u64) -> Vec<Row> {
 fn every_figure_is_within_five_standard_errors_of_its_reference() {
     let mut runs: BTreeMap<(String, String), Vec<Row>> = BTreeMap::new();
     let records = csv::Reader::from_path(format!("{CASES}/expected.csv")).unwrap().into_records().map(Result::unwrap);
-    for record in records.filter(|record| GROUPS.iter().any(|group| record[0].starts_with(group))) {
+    for record in records {
         let rows = runs
             .entry((record[0].to_owned(), record[1].to_owned()))
             .or_insert_with(|| play(&record[0], &record[1], 60_000));
@@ -33,7 +31,7 @@ fn every_figure_is_within_five_standard_errors_of_its_reference() {
         let allowed = 5.0 * error.hypot((row.high.unwrap() - row.low.unwrap()) / 3.92) + 1e-4 * expected.max(1.0);
         assert!((row.value.unwrap() - expected).abs() <= allowed, "{record:?}: {:?}", row.value);
     }
-    assert_eq!(runs.len(), 66);
+    assert_eq!(runs.len(), 85);
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn accepted() -> Scratch {
 #[test]
 fn unchanged_inputs_pass_on_any_seed_and_rewrite_nothing() {
     let scratch = accepted();
-    scratch.expect("check --strict", 0, "68 identical");
+    scratch.expect("check --strict", 0, "80 identical");
     scratch.expect("check --seed 99 --strict", 0, "within tolerance");
     scratch.expect("check --accept", 0, "Nothing changed");
 }

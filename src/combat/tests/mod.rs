@@ -1,12 +1,19 @@
 //! The rules, with scripted dice. Expected figures are written out here, never read from the layers.
 
+mod cover;
+mod crews;
 mod damage;
+mod fliers;
 mod formulas;
 mod house_rules;
 mod initiative;
+mod leaving;
 mod options;
+mod powers;
+mod resistance;
 mod round;
 mod shots;
+mod when;
 mod wounds;
 
 use super::*;
@@ -17,6 +24,8 @@ use crate::testing::{document, duel_text, stack};
 
 pub const ANN: FighterId = FighterId::new(0);
 pub const BO: FighterId = FighterId::new(1);
+pub const THIRD: FighterId = FighterId::new(2);
+pub const FOURTH: FighterId = FighterId::new(3);
 
 pub const RIFLE: &str = "hp=20;weapon={damage='3D6 M.D.',range=1000}";
 pub const SWORD: &str = "hp=20;weapon={damage='3D6'}";
@@ -79,6 +88,27 @@ pub fn next(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<Event> {
     let strike = next_strike(fight, &mut dice, &mut events).expect("somebody strikes");
     fight.attack(strike, &mut dice, &mut events);
     events
+}
+
+/// One action, out of turn and at no cost, with any attack that it completes.
+pub fn act(fight: &mut Fight<'_>, fighter: FighterId, rolls: &[i32]) -> Vec<Event> {
+    let (mut dice, mut events) = (Script::new(rolls), Vec::new());
+    if let Some(strike) = fight.act(fighter, &mut dice, &mut events) {
+        fight.attack(strike, &mut dice, &mut events);
+    }
+    events
+}
+
+/// The first strike among some events.
+pub fn strike_in(events: &[Event]) -> Option<Strike> {
+    events.iter().find_map(|event| if let Event::Strikes { strike, .. } = event { Some(*strike) } else { None })
+}
+
+/// Skips what is left of the round, and begins the next with everyone in the order listed.
+pub fn next_round(fight: &mut Fight<'_>) {
+    fight.end_round(&mut Script::new(&[]), &mut Silent);
+    let standing = fight.headcounts.iter().map(|heads| heads.standing.len() as i32).sum();
+    begin_round(fight, &(0..standing).map(|fighter| 20 - fighter).collect::<Vec<i32>>());
 }
 
 /// Plays the rest of the round.

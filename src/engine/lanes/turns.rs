@@ -60,6 +60,14 @@ impl Readiness {
             fear: _,
             precedence: _,
             casting: _,
+            altitude: _,
+            cover: _,
+            orders: _,
+            energy: _,
+            energy_spent: _,
+            actions_lost: _,
+            // A duel has only one.
+            last_target: _,
         } = *state;
         Self { position, actions: Actions { spent_on: foe_of(fighter), ..actions }, weapon_weight }
     }

@@ -97,15 +97,23 @@ fn is_usual(state: &Combatant) -> bool {
         has_given_up_parry,
         has_surprise,
         fear,
-        casting: Casting { spent: _, uses_left: _, last_round: _ },
+        casting: Casting { spent: _, power: _, uses_left: _, field: _ },
         // A lookup reads these, or keeps them up to date.
         position: _,
         actions: _,
         pools: _,
         weapon_weight: _,
         shots: _,
-        // Only the plain engine plays triggers, which give these.
+        // Only the plain engine plays what sets these.
         effects: _,
+        actions_lost: _,
+        altitude: _,
+        cover: _,
+        orders: _,
+        energy: _,
+        energy_spent: _,
+        // The core picks every target for one who reads it.
+        last_target: _,
         // These bear on no strike.
         status: _,
         has_fled: _,
@@ -139,7 +147,7 @@ impl Lookups<'_> {
             };
 
             let latest = &self.latest[own.against(&self.constants[target])];
-            let distance = fighters[fighter].distance_to(&fighters[target]);
+            let distance = fighters[fighter].ground_distance_to(&fighters[target]);
             if !latest.holds_at(distance) || !can_be_tabled(&fighters[fighter], &fighters[target]) {
                 return Halt::Against(fighter, target);
             }
@@ -190,12 +198,13 @@ impl Lookups<'_> {
             return Some(state.actions.spent_on).filter(|&target| fighters[target].status == Status::Standing);
         }
         let foes = self.headcounts[own.foes].standing.as_slice();
-        if foes.len() < 2 {
+        if foes.len() < 2 && own.targeting != Targeting::Stay {
             return foes.first().copied();
         }
         Some(match own.targeting {
             Targeting::Spread => foes[dice.die(self.key, Roll::Target, foes.len() as u32) as usize - 1],
             Targeting::Focus => foes[0],
+            Targeting::Nearest | Targeting::Stay => return None,
             Targeting::Weakest => {
                 if *weakest_foe == Strength::UNKNOWN {
                     *weakest_foe = Strength::least(foes, fighters);

@@ -1,12 +1,17 @@
 //! A trial's events, told roll by roll.
 
 mod house_rules;
+mod powers;
+mod rests;
+mod terrain;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::aftermath::{DayEvent, Death, Treated};
-use crate::combat::{Barrier, Battle, CheckResult, DefenseKind, Ending, Event, Observer, Points, Pools, Strike, Wound};
+use crate::combat::{
+    Barrier, Battle, CheckResult, DefenseKind, Ending, Energy, Event, Observer, Points, Pools, Strike, Wound,
+};
 use crate::ids::{AttackId, FighterId, SideId, WeaponId};
 use crate::notation::{Minutes, Unit};
 use crate::rules::Hook;
@@ -138,15 +143,25 @@ impl Narrator<'_> {
             }
 
             // Actions.
-            Event::Advances { fighter, target, by, distance } => {
-                self.line(format!("{} advances {by}, to {distance} from {}.", self.name(fighter), self.name(target)));
+            Event::Advances { fighter, target, by, distance, altitude } => {
+                let height = altitude.map(|altitude| format!(" Its height is {altitude}.")).unwrap_or_default();
+                let verb = if battle.profile(fighter).sheet.flies { "flies" } else { "advances" };
+                self.line(format!(
+                    "{} {verb} {by}, to {distance} from {}.{height}",
+                    self.name(fighter),
+                    self.name(target)
+                ));
             }
             Event::Reloads { fighter, weapon } => {
                 self.line(format!("{} reloads the {}.", self.name(fighter), self.weapon_name(fighter, weapon)));
             }
             Event::Prepares { strike, spent } => {
                 let attack = battle.attack(strike);
-                let verb = if attack.is_ranged { "takes aim at" } else { "winds up against" };
+                let verb = match attack.is_ranged {
+                    _ if attack.cost != Energy::NONE => "gathers power against",
+                    true => "takes aim at",
+                    false => "winds up against",
+                };
                 let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.name(fighter));
                 self.line(format!("{attacker} {verb} {target} ({spent} of {}).", attack.actions));
             }
@@ -155,7 +170,16 @@ impl Narrator<'_> {
                 self.line(format!("{} {verb} a force field.", self.name(fighter)));
             }
             Event::Waits(fighter) => self.line(format!("{} has nothing to do.", self.name(fighter))),
-            Event::CannotMove(fighter) => self.line(format!("{} cannot move.", self.name(fighter))),
+            Event::CannotMove(fighter) => {
+                self.line(format!("{} is out of range, and cannot move.", self.name(fighter)))
+            }
+            Event::Cover(fighter, event) => self.tell_cover(fighter, event),
+            Event::Power(fighter, event) => self.tell_power(fighter, event),
+            Event::Crew(fighter, event) => self.tell_crew(fighter, event),
+            Event::Retreats(side) => self.line(format!("The retreat is sounded for {}.", self.side_name(side))),
+            Event::Pursues(Strike { attacker, target, .. }) => {
+                self.line(format!("{} turns to flee, and {} gives chase.", self.name(target), self.name(attacker)));
+            }
             Event::Flees(fighter) => self.line(format!("{} flees.", self.name(fighter))),
 
             // A strike and its defense.
@@ -166,6 +190,7 @@ impl Narrator<'_> {
                 let guard = if hit.is_some() && !strike.can_be_defended { ", with no defense allowed" } else { "" };
                 let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.name(fighter));
                 let weapon = attack_name(battle.profile(strike.attacker), battle.attack(strike));
+                let weapon = weapon + &powers::for_cost(battle.attack(strike).cost);
                 self.line(format!(
                     "{attacker} attacks {target} with {weapon}: {}, {lands}{guard}.",
                     sum(natural, total)
@@ -211,6 +236,15 @@ impl Narrator<'_> {
                 let damage = self.damage(points, battle.attack(self.strike).unit);
                 self.line(format!("The blast catches {} for {damage}", self.name(fighter)));
             }
+            Event::Resists { barrier, counted: 0, .. } => {
+                self.also(format!("The {} is proof against it.", barrier_name(barrier)))
+            }
+            Event::Resists { barrier, unit, counted } => {
+                let unit =
+                    if battle.profile(self.target).protection.unit(barrier) == Unit::Sdc { Unit::Sdc } else { unit };
+                self.also(format!("Against the {} it counts as {}", barrier_name(barrier), self.damage(counted, unit)));
+            }
+            Event::Turned => self.also(format!("{}'s natural armor turns it.", self.name(self.target))),
             Event::Absorbs { barrier, loss, left } => {
                 let state = if loss == 0 {
                     "is unmarked".to_owned()
@@ -237,13 +271,22 @@ impl Narrator<'_> {
             }
             Event::Falls { fighter, is_dead: true } => self.line(format!("{} is dead.", self.name(fighter))),
             Event::Falls { fighter, is_dead: false } => {
-                let falls = if battle.profile(fighter).is_flesh() { "falls into a coma" } else { "is down" };
+                let profile = battle.profile(fighter);
+                let falls =
+                    if profile.is_flesh() && profile.regeneration.is_none() { "falls into a coma" } else { "is down" };
                 self.line(format!("{} {falls}.", self.name(fighter)));
             }
 
             // House rules.
             Event::Formula { rule, hook, barrier, from, to } => self.note_formula(rule, hook, barrier, [from, to]),
             Event::Triggered { rule, fighter, consequence } => self.tell_trigger(rule, fighter, consequence),
+
+            // Effects.
+            Event::Saves { fighter, save, die, total } => self.tell_save(fighter, save, [die, total]),
+            Event::Afflicted { fighter, effect, rounds } => {
+                let effect = &battle.rules.formulas.effects[effect].name;
+                self.also(format!("{} is {effect} for {}.", self.name(fighter), counted(rounds, "round")));
+            }
             Event::EffectEnds { fighter, effect } => {
                 self.line(format!(
                     "{} is no longer {}.",
@@ -255,8 +298,10 @@ impl Narrator<'_> {
             // After the turns.
             Event::Regenerates { points: 0, .. } => {}
             Event::Regenerates { fighter, points, left } => {
-                let [points, left] = [points, left].map(|points| self.figure(points, Unit::Mega));
-                self.line(format!("{} regenerates {points}, to {left} M.D.C.", self.name(fighter)));
+                let unit = battle.profile(fighter).protection.body_unit;
+                let [points, left] = [points, left].map(|points| self.figure(points, unit));
+                let pool = if unit == Unit::Mega { "M.D.C." } else { "Hit Points." };
+                self.line(format!("{} regenerates {points}, to {left} {pool}", self.name(fighter)));
             }
             Event::FieldFades(fighter) => self.line(format!("{}'s force field fades.", self.name(fighter))),
             Event::Bleeds { fighter, points, left } => {
@@ -291,6 +336,7 @@ impl Observer<DayEvent> for Narrator<'_> {
                 let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
                 let [party, foes] = SideId::BOTH.map(|side| &encounter.sides[side].name);
                 self.heading(format!("{title}{party} and {foes} start {} apart.", encounter.distance));
+                self.tell_positions();
                 self.tell_adjustments();
             }
             DayEvent::InFight(event) => {
@@ -298,6 +344,13 @@ impl Observer<DayEvent> for Narrator<'_> {
                 if !matches!(event, Event::Formula { .. }) {
                     self.add_notes();
                 }
+            }
+            DayEvent::Heals { healer, power, patient, healed } => {
+                self.line(format!("{} uses {}.", self.name(healer), self.power_with_cost(healer, power)));
+                self.tell_healing(patient, healed);
+            }
+            DayEvent::MendsItself(fighter) => {
+                self.line(format!("{} regenerates, and needs no care.", self.name(fighter)))
             }
             DayEvent::FirstAidRoll { medic, patient, minute, succeeds } => {
                 let [medic, patient] = [medic, patient].map(|fighter| self.name(fighter));
@@ -319,11 +372,10 @@ impl Observer<DayEvent> for Narrator<'_> {
                 self.line(format!("{} {fate}.", self.name(fighter)));
             }
             DayEvent::Rests(rest) => self.heading(format!("A rest of {rest} for {}.", self.side_name(SideId::First))),
-            DayEvent::Recharges { fighter, weapon, is_attended } => {
-                let weapon = self.weapon_name(fighter, weapon);
-                let operator = if is_attended { ", with an operator attending" } else { "" };
-                self.line(format!("An e-clip for {}'s {weapon} is recharged{operator}.", self.name(fighter)));
-            }
+            DayEvent::RegainsEnergy { fighter, energy } => self.tell_energy(fighter, energy),
+            DayEvent::Repairs { fighter, barrier, points, left } => self.tell_repair(fighter, barrier, [points, left]),
+            DayEvent::Loads { fighter, weapon, shots } => self.tell_loading(fighter, weapon, shots),
+            DayEvent::Recharges { fighter, weapon, is_attended } => self.tell_recharge(fighter, weapon, is_attended),
         }
     }
 }

@@ -14,7 +14,8 @@ use crate::study::{FighterSample, Group, Histogram, Loss, Sample};
 use crate::words::grouped;
 
 const CHANCES: [Metric; 3] = [Metric::Dead, Metric::DownButLives, Metric::Fled];
-const HEADINGS: [&str; 10] = [
+const MEANS: [Metric; 3] = [Metric::PpeSpent, Metric::IspSpent, Metric::RoundsLost];
+const HEADINGS: [&str; 13] = [
     "Dies",
     "Down but lives",
     "Flees",
@@ -24,6 +25,9 @@ const HEADINGS: [&str; 10] = [
     "Helmet lost",
     "Body lost",
     "Shots",
+    "P.P.E. spent",
+    "I.S.P. spent",
+    "Rounds lost",
     "Days to recover",
 ];
 /// A large side has thousands of pairs of figures, so noise must be unlikely to part any.
@@ -50,9 +54,15 @@ pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
         }
     }
     page.table(table.without_empty_columns(|cell| cell == "0%" || cell == NONE || cell.starts_with("0 / 0")));
+    let has_means = group
+        .figures()
+        .iter()
+        .enumerate()
+        .any(|(index, figure)| MEANS.contains(&figure.metric) && group.value(0, index) > 0.0);
+    let means = if has_means { " P.P.E., I.S.P. and rounds lost to effects are means." } else { "" };
     page.note(format!(
         "Pairs of figures are a typical night and a bad one: the median and the 90th percentile. \
-         A loss is out of what the fighter starts with; a body is Hit Points and S.D.C. together.{}",
+         A loss is out of what the fighter starts with; a body is Hit Points and S.D.C. together.{means}{}",
         recoveries.concat()
     ));
 }
@@ -78,7 +88,7 @@ fn alike_copies(group: &Group, sample: &Sample, copies: FighterRange) -> Vec<Ran
 
 /// Whether some figure of two fighters differs beyond noise, and by enough to matter at the table.
 fn fare_differently(group: &Group, pair: [FighterId; 2]) -> bool {
-    CHANCES.into_iter().chain([Metric::ArmorLost, Metric::Shots]).any(|metric| {
+    CHANCES.into_iter().chain([Metric::ArmorLost, Metric::Shots]).chain(MEANS).any(|metric| {
         let [one, other] = pair.map(|fighter| group.reading(0, group.of_fighter(fighter, metric)));
         let [first, second] = [one, other].map(|reading| reading.mean().unwrap_or(0.0));
         let quarter = first.max(second) / 4.0;
@@ -125,16 +135,21 @@ fn row(group: &Group, sample: &Sample, fighters: FighterRange, side: FighterRang
         all => percent(dealt(fighters) / all / fighters.len() as f64),
     });
     for barrier in Barrier::ALL {
-        let Loss { at_start, is_rolled, unit, scale, .. } = *sample.fighters[fighters.first()].loss(barrier);
+        let Loss { at_start, is_rolled, may_grow, unit, scale, .. } = *sample.fighters[fighters.first()].loss(barrier);
         let lost = typical_and_bad(&pooled(&|fighter| &fighter.loss(barrier).points), scale);
         let about = if is_rolled { "about " } else { "" };
         let unit = if barrier == Barrier::Body && unit == Unit::Mega { " M.D.C." } else { "" };
         row.push(match at_start {
+            _ if may_grow => lost,
             0 => NONE.to_owned(),
             points => format!("{lost} of {about}{}{unit}", grouped(points / i64::from(scale))),
         });
     }
     row.push(typical_and_bad(&pooled(&|fighter| &fighter.shots), 1));
+    row.extend(MEANS.map(|metric| match mean(group, fighters, metric) {
+        0.0 => NONE.to_owned(),
+        mean => format!("{mean:.1}"),
+    }));
     row.push(typical_and_bad(&pooled(&|fighter| &fighter.recovery_days), 1));
     row
 }

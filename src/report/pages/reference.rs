@@ -82,11 +82,12 @@ pub(super) fn formulas_table(stacks: &[Stack]) -> Table {
     table
 }
 
-pub const SHELVES: [(&str, Shelf); 6] = [
+pub const SHELVES: [(&str, Shelf); 7] = [
     ("fighters", Shelf::Fighters),
     ("parties", Shelf::Parties),
     ("weapons", Shelf::Weapons),
     ("armor", Shelf::Armor),
+    ("powers", Shelf::Powers),
     ("duels", Shelf::Duels),
     ("encounters", Shelf::Encounters),
 ];

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Adjustment, Effect, FormulaLayer, Formulas, Hook, HookFormula, HouseRule, Sway, Trigger};
 use crate::formula::{Compiler, Formula, Scope, Tag, TagSet, Type, Written};
 use crate::ids::{EffectId, RuleId};
-use crate::input::{Field, Place, Problems};
+use crate::input::{Field, Mention, Place, Problems};
 use crate::limits;
 use crate::rules::Settings;
-use crate::words::{choose_from, folded, quoted};
 
 /// Compiles one layer after another.
 #[derive(Default)]
@@ -24,7 +23,7 @@ pub(super) struct LayerCompiler<'l> {
 impl Formulas {
     /// `layers` are weakest first.
     pub fn new(settings: &Settings, layers: &[FormulaLayer], problems: &mut Problems) -> Self {
-        if layers.is_empty() || !is_within_limits(layers, problems) {
+        if !is_within_limits(layers, problems) {
             return Self::default();
         }
         let tables = FormulaLayer::built_in();
@@ -86,7 +85,7 @@ impl<'l> LayerCompiler<'l> {
     fn add_effects(&mut self, layer: &FormulaLayer, problems: &mut Problems) {
         for (name, place, file) in layer.effects() {
             let effect = Effect { name: name.clone(), tag: TagSet::default(), sway: Sway::new(file, self, problems) };
-            match self.find_effect(name) {
+            match self.formulas.find_effect(name) {
                 Some(weaker) => self.formulas.effects[weaker] = effect,
                 None if self.formulas.effects.len() < limits::EFFECTS => self.formulas.effects.push(effect),
                 None => {
@@ -122,6 +121,7 @@ impl<'l> LayerCompiler<'l> {
     fn finish(self, layers: &[FormulaLayer]) -> Formulas {
         let mut formulas = self.formulas;
         formulas.tags = self.compiler.tags;
+        formulas.numbers = self.compiler.numbers;
         formulas.armored = formulas.tags.among(["armored"]);
         for effect in &mut formulas.effects {
             effect.tag = formulas.tags.among([&effect.name]);
@@ -162,17 +162,7 @@ impl<'l> LayerCompiler<'l> {
         &self.compiler.numbers
     }
 
-    fn find_effect(&self, name: &str) -> Option<EffectId> {
-        self.formulas.effects.position(|effect| folded(&effect.name) == folded(name))
-    }
-
-    pub(super) fn effect(&self, name: &str, place: &Place, problems: &mut Problems) -> Option<EffectId> {
-        let found = self.find_effect(name);
-        if found.is_none() {
-            let known: Vec<&String> = self.formulas.effects.iter().map(|effect| &effect.name).collect();
-            let remedy = format!("{}\nyour own effects go under [effects]", choose_from(name, &known));
-            problems.add(place, format!("unknown effect {}", quoted(name)), remedy);
-        }
-        found
+    pub(super) fn effect(&self, name: &Mention, problems: &mut Problems) -> Option<EffectId> {
+        self.formulas.effect(name, problems)
     }
 }

@@ -4,9 +4,10 @@ use super::Formulas;
 use super::compile::LayerCompiler;
 use crate::formula::{Scope, TagSet, Type, Written};
 use crate::ids::EffectId;
-use crate::input::{Problems, Slot, record};
+use crate::input::{Mention, Problems, Slot, record};
 use crate::limits;
 use crate::notation::Flag;
+use crate::words::{choose_from, folded, quoted};
 
 record! {
     /// What an effect does while it lasts. Each number may be a formula of params.
@@ -98,9 +99,9 @@ impl Sway {
 
 /// The effects that one fighter is under.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct EffectSet(u32);
+pub struct EffectSet(u64);
 
-const _: () = assert!(limits::EFFECTS <= u32::BITS as usize);
+const _: () = assert!(limits::EFFECTS <= u64::BITS as usize);
 
 impl EffectSet {
     pub fn add(&mut self, effect: EffectId) {
@@ -111,12 +112,27 @@ impl EffectSet {
         self.0 &= !(1 << effect.index());
     }
 
-    fn has(self, effect: EffectId) -> bool {
+    pub fn has(self, effect: EffectId) -> bool {
         self.0 >> effect.index() & 1 == 1
     }
 }
 
 impl Formulas {
+    pub fn find_effect(&self, name: &str) -> Option<EffectId> {
+        self.effects.position(|effect| folded(&effect.name) == folded(name))
+    }
+
+    /// Reports one that the stack does not have.
+    pub fn effect(&self, Mention { name, place }: &Mention, problems: &mut Problems) -> Option<EffectId> {
+        let found = self.find_effect(name);
+        if found.is_none() {
+            let known: Vec<&String> = self.effects.iter().map(|effect| &effect.name).collect();
+            let remedy = format!("{}\nyour own effects go under [effects], in a layer", choose_from(name, &known));
+            problems.add(place, format!("unknown effect {}", quoted(name)), remedy);
+        }
+        found
+    }
+
     pub fn effects_in(&self, set: EffectSet) -> impl Iterator<Item = &Effect> {
         self.effects.iter_enumerated().filter(move |&(id, _)| set.has(id)).map(|(_, effect)| effect)
     }

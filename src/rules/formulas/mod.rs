@@ -9,6 +9,8 @@ mod hooks;
 mod layer;
 mod triggers;
 
+use std::collections::BTreeMap;
+
 pub use adjustments::{AdjustFile, Adjusted, Adjustment};
 pub use effects::{Effect, EffectFile, EffectSet, Sway};
 pub use hooks::{Hook, HookFormula, HooksFile};
@@ -31,6 +33,8 @@ pub struct Formulas {
     /// Those that hooks and triggers test.
     pub tags: Tags,
     pub armored: TagSet,
+    /// The params and number settings, for the formulas on fighters' sheets.
+    pub numbers: BTreeMap<String, i64>,
     /// A layer's name, and a param of its that no formula reads.
     pub unread_params: Vec<(String, String)>,
 }
@@ -59,8 +63,17 @@ impl Formulas {
     /// Whether any comes into play after the first round has begun.
     pub fn act_in_fights(&self) -> bool {
         // With no `..`, a new kind of rule must be decided here.
-        let Self { hooks, triggers, adjustments: _, effects: _, rules: _, tags: _, armored: _, unread_params: _ } =
-            self;
+        let Self {
+            hooks,
+            triggers,
+            adjustments: _,
+            effects: _,
+            rules: _,
+            tags: _,
+            armored: _,
+            numbers: _,
+            unread_params: _,
+        } = self;
         !triggers.is_empty() || hooks.iter().any(|chain| !chain.is_empty())
     }
 }

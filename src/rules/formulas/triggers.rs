@@ -3,7 +3,7 @@
 use super::compile::LayerCompiler;
 use crate::formula::{Formula, Scope, Subject, Term, Type, Written};
 use crate::ids::{EffectId, RuleId};
-use crate::input::{Field, Name, Problems, Slot, choice, record};
+use crate::input::{Field, Mention, Problems, Slot, choice, record};
 use crate::notation::Flag;
 
 choice! {
@@ -38,7 +38,7 @@ record! {
         /// Actions lost from this round's, and then from the next's.
         lose_actions: Written,
         /// The name of an effect that it comes under.
-        effect: Name,
+        effect: Mention,
         /// How long the effect lasts; 1 if left out.
         rounds: Written,
     }
@@ -79,7 +79,7 @@ impl Trigger {
         let event = *file.event.required(&file.place, "event", problems)?;
         check_outcomes(file, problems);
         let who = who(file, event, problems);
-        let effect = file.effect.found().and_then(|(name, place)| layer.effect(&name.0, place, problems));
+        let effect = file.effect.get().and_then(|name| layer.effect(name, problems));
 
         let context = file.write().to_string();
         let mut compile = |slot: &Slot<Written>, scope: &Scope, wanted: Type| {
@@ -159,7 +159,7 @@ fn describe(file: &TriggerFile) -> String {
         part("damage", &file.damage),
         part("heal", &file.heal),
         part("lose_actions", &file.lose_actions),
-        file.effect.map(|name| format!("effect {name}")),
+        file.effect.map(|effect| format!("effect {}", effect.name)),
         part("rounds", &file.rounds),
     ];
     [when, outcomes.into_iter().flatten().collect()].concat().join("; ")

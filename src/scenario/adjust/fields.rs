@@ -46,7 +46,8 @@ pub fn pool<'f>(fighter: &'f Fighter, path: &str) -> Option<&'f Dice> {
 
 /// Whether a field is counted in M.D.C., at least on some sheets.
 pub fn may_be_mdc(path: &str) -> bool {
-    ["mdc", "mdc_left", "armor.mdc", "armor.left", "armor.head", "force_field", "cast_field.mdc"].contains(&path)
+    ["mdc", "mdc_left", "armor.mdc", "armor.left", "armor.head", "force_field", "cast_field.mdc", "cover.mdc"]
+        .contains(&path)
 }
 
 /// Rolled pools stand at their means.
@@ -59,7 +60,7 @@ fn armor(fighter: &Fighter, unit: Unit) -> Option<i32> {
 }
 
 /// A whole comes before what is left of it.
-pub static OF_FIGHTERS: [NumberField<Fighter>; 38] = [
+pub static OF_FIGHTERS: [NumberField<Fighter>; 48] = [
     field("hp", 1..=POOL, |own| pool(own, "hp").map(mean)),
     field("sdc", 0..=POOL, |own| pool(own, "sdc").map(mean)),
     field("mdc", 1..=POOL, |own| pool(own, "mdc").map(mean)),
@@ -95,11 +96,21 @@ pub static OF_FIGHTERS: [NumberField<Fighter>; 38] = [
     field("pp", 1..=ATTRIBUTE, |own| Some(own.pp)),
     field("ps", 1..=ATTRIBUTE, |own| Some(own.ps)),
     field("spd", 0..=ATTRIBUTE, |own| Some(own.spd)),
+    field("ppe", 0..=POOL, |own| Some(own.energy.ppe)),
+    field("isp", 0..=POOL, |own| Some(own.energy.isp)),
+    field("saves.magic", ANY_BONUS, |own| Some(own.saves.magic)),
+    field("saves.psionics", ANY_BONUS, |own| Some(own.saves.psionics)),
+    field("saves.poison", ANY_BONUS, |own| Some(own.saves.poison)),
+    field("evasion", ANY_BONUS, |own| Some(own.evasion)),
+    field("altitude", 0..=FEET, |own| Some(own.altitude.0)),
+    field("cover.mdc", 1..=POOL, |own| own.cover.as_ref()?.mdc),
+    field("cover.actions", 0..=20, |own| Some(own.cover.as_ref()?.actions.into())),
+    field::<Fighter>("natural_ar", 0..=100, |own| own.natural_rating).or_new(),
     field("arrives", 1..=ROUNDS, |own| Some(own.arrives as i32)),
     field("gunnery.level", 1..=100, |own| Some(own.gunnery.as_ref()?.1)),
     field::<Fighter>("first_aid", 0..=200, |own| own.first_aid).or_new(),
     field::<Fighter>("horror_factor", 1..=100, |own| own.horror_factor).or_new(),
-    field::<Fighter>("tactics.actions", 1..=20, |own| own.tactics.actions).or_new(),
+    field::<Fighter>("tactics.actions", 1..=20, |own| own.tactics.orders.actions.map(i32::from)).or_new(),
     field("tactics.flee_below", 0..=100, |own| Some(own.tactics.flee_below)),
 ];
 
@@ -110,7 +121,7 @@ pub struct Wielded {
     pub critical: i32,
 }
 
-pub static OF_WEAPONS: [NumberField<Wielded>; 12] = [
+pub static OF_WEAPONS: [NumberField<Wielded>; 16] = [
     field("strike", ANY_BONUS, |own| Some(own.weapon.strike)),
     field("critical", 2..=20, |own| Some(own.weapon.critical.unwrap_or(own.critical))),
     field::<Wielded>("range", Feet::MELEE_REACH.0..=FEET, |own| Some(own.weapon.range?.0)).or_new(),
@@ -122,6 +133,10 @@ pub static OF_WEAPONS: [NumberField<Wielded>; 12] = [
     field("burst_shots", 1..=SHOTS_AN_ATTACK, |own| Some(own.weapon.burst.as_ref()?.1 as i32)),
     field("linked", 1..=10, |own| Some(own.weapon.linked as i32)),
     field("volley", 1..=100, |own| own.weapon.range.map(|_| own.weapon.volley as i32)),
+    field("actions", 1..=20, |own| Some(own.weapon.actions.into())),
+    field("ppe", 0..=POOL, |own| Some(own.weapon.cost.ppe)),
+    field("isp", 0..=POOL, |own| Some(own.weapon.cost.isp)),
+    field("save.needs", 1..=100, |own| Some(own.weapon.affliction.as_ref()?.save?.needs)),
     field("weight", 0..=100_000, |own| Some(own.weapon.weight.whole())),
 ];
 

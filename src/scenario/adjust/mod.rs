@@ -1,6 +1,6 @@
 //! Making a stack's adjustments: changes to fighters and weapons before the first trial.
 //!
-//! Each is made to the fighter as written, which is then checked again. So it can set all that a file can, and no more.
+//! Each is made to the fighter as written, and that fighter is then checked again.
 
 mod fields;
 mod figures;
@@ -15,8 +15,9 @@ use self::fields::{OF_FIGHTERS, OF_WEAPONS, Wielded, mean, pool};
 use self::figures::{NewFigure, new_figures};
 use self::plan::{Fields, NewFields, NewNumber, NewValue, Plan};
 use self::reading::Reading;
+use super::check::party_in;
 use super::tags::keep_tags;
-use super::{Document, FighterFile, Loader, SideFile, WeaponFile, check_fighter};
+use super::{Document, FighterFile, Loader, SideFile, WeaponFile, check_fighter, check_under};
 use crate::combat::{Change, Fighter, Scenario, Side};
 use crate::dice::Distribution;
 use crate::formula::{Compiler, Tag, Tags};
@@ -54,10 +55,9 @@ impl<'r> Adjuster<'r> {
     }
 
     fn adjust_side(&self, side: &mut Side, file: &SideFile) -> Result<()> {
-        let entries = side.fighters.iter_mut().zip(file.fighter.items());
+        let entries = side.fighters.iter_mut().zip(file.members());
         for ((sheet, names), file) in entries.filter(|((_, names), _)| !names.is_empty()) {
-            let mut entry =
-                Entry { name: Side::entry_name(names), file: file.clone(), sheet: sheet.clone(), changes: Vec::new() };
+            let mut entry = Entry { name: Side::entry_name(names), file, sheet: sheet.clone(), changes: Vec::new() };
             for plan in &self.plans {
                 self.make(plan, &mut entry).map_err(|faults| self.blame(plan, entry.name, faults))?;
             }
@@ -224,8 +224,14 @@ fn patches<F: Record>(figures: &[NewFigure], values: &[&NewValue<F>], place: &Pl
 }
 
 impl Document {
-    /// The scenario as it is played under some rules.
+    /// The scenario as it is played under some rules, and checked under them.
     pub fn under(&self, rules: &Rules) -> Result<Cow<'_, Scenario>> {
+        let scenario = self.adjusted(rules)?;
+        check_under(&scenario, rules)?;
+        Ok(scenario)
+    }
+
+    fn adjusted(&self, rules: &Rules) -> Result<Cow<'_, Scenario>> {
         if rules.formulas.adjustments.is_empty() {
             return Ok(Cow::Borrowed(&self.scenario));
         }
@@ -237,10 +243,8 @@ impl Document {
         }
         for (fight, file) in later.iter_mut().zip(self.file.next.items()) {
             adjuster.adjust_side(&mut fight.sides[SideId::Second], &file.side.items()[0])?;
-            let party = fight.sides[SideId::First].fighters.iter_mut().zip(&first.sides[SideId::First].fighters);
-            for ((sheet, _), (adjusted, _)) in party {
-                *sheet = Fighter { arrives: 1, ..adjusted.clone() };
-            }
+            let party = party_in(file, &first.sides[SideId::First], &mut Problems::default());
+            fight.sides[SideId::First].fighters = party.fighters;
         }
         Ok(Cow::Owned(scenario))
     }

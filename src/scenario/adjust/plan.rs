@@ -7,11 +7,14 @@ use crate::ids::RuleId;
 use crate::input::{Key, Node, Place, Problems, Record, Value, find_key};
 use crate::notation::{Notation, PoolDice};
 use crate::rules::{Adjusted, Adjustment};
-use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, GunneryFile, TacticsFile};
+use crate::scenario::defenses::{CoverFile, SavesFile};
+use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, GunneryFile};
+use crate::scenario::powers::SaveFile;
+use crate::scenario::tactics_file::TacticsFile;
 use crate::scenario::{FighterFile, WeaponFile};
 
 /// Keys that say who is in a fight, which must be the same under every stack.
-const FIXED: [&str; 7] = ["format", "name", "description", "from", "library_name", "count", "weapon"];
+const FIXED: [&str; 8] = ["format", "name", "description", "from", "library_name", "count", "aboard", "weapon"];
 
 pub struct Plan {
     pub rule: RuleId,
@@ -173,6 +176,9 @@ fn proper_keys<'p>(keys: &'static [Key], written: &'p [String]) -> Vec<&'p str> 
             "cast_field" => CastFieldFile::KEYS,
             "gunnery" => GunneryFile::KEYS,
             "tactics" => TacticsFile::KEYS,
+            "cover" => CoverFile::KEYS,
+            "saves" => SavesFile::KEYS,
+            "save" => SaveFile::KEYS,
             _ => &[],
         };
         key

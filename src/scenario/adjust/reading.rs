@@ -3,6 +3,7 @@
 use super::fields::mean;
 use crate::combat::{Actions, Combatant, Fighter, Protection, Weapon};
 use crate::formula::{Formula, Situation, Stat, Subject, TagSet, Tags, Term};
+use crate::input::Problems;
 use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
 
@@ -18,7 +19,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(sheet: &Fighter, name: &str, rules: &Rules, tags: &Tags) -> Self {
-        let protection = Protection::new(sheet, rules);
+        let protection = Protection::new(sheet, rules, &Tags::default(), &mut Problems::default());
         let mut state = Combatant::new(sheet, &protection, rules, Feet(0));
         state.set_body(rules, &sheet.body, mean(&sheet.body.hp), mean(&sheet.body.sdc));
         state.actions = Actions { left: sheet.attacks as u8, ..Actions::default() };

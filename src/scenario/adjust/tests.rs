@@ -70,10 +70,10 @@ fn a_rolled_pool_is_changed_after_its_roll() {
 
 #[test]
 fn every_number_field_is_brought_to_edges_that_a_file_accepts() {
-    let more =
-        "cast_field={mdc=9,rounds=2};gunnery={skill='rogue',level=2};first_aid=9;horror_factor=9;tactics={actions=2}";
-    let gun = "weapon={damage='1D2',pulse='1D2',burst='1D2',range=99,blast=9,payload=20000,clips=1}";
-    let fighters = [format!("hp=9;armor={{mdc=9,head=9}};{more};{gun}"), "mdc=9;armor={sdc=9,ar=9}".to_owned()];
+    let more = "cast_field={mdc=9,rounds=2};gunnery={skill='rogue',level=2};first_aid=9;horror_factor=9;tactics={actions=2};cover={needs=9,mdc=9}";
+    let gun = "weapon={damage='1D2',pulse='1D2',burst='1D2',range=99,blast=9,payload=20000,clips=1,effect='held',save={roll='magic',needs=9}}";
+    let fighters =
+        [format!("hp=9;ppe=9;isp=9;armor={{mdc=9,head=9}};{more};{gun}"), "mdc=9;armor={sdc=9,ar=9}".to_owned()];
     let of_fighters = OF_FIGHTERS.iter().map(|field| (field.path, of_fighters as fn(&str) -> String));
     for (path, layer) in
         of_fighters.chain(OF_WEAPONS.iter().map(|field| (field.path, of_weapons as fn(&str) -> String)))
@@ -106,9 +106,12 @@ fn every_whole_number_in_a_file_is_a_number_field() {
     };
     assert_eq!(
         lacking(FighterFile::schema(), OF_FIGHTERS.iter().map(|field| field.path).collect()),
-        ["format", "count"]
+        ["format", "count", "hand_to_hand.level"]
     );
-    assert_eq!(lacking(WeaponFile::schema(), OF_WEAPONS.iter().map(|field| field.path).collect()), [""; 0]);
+    assert_eq!(
+        lacking(WeaponFile::schema(), OF_WEAPONS.iter().map(|field| field.path).collect()),
+        ["proficiency.level"]
+    );
 }
 
 #[test]

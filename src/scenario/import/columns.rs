@@ -1,7 +1,8 @@
 //! What a roster's column headings mean.
 
 use crate::input::{Key, Record, find_key};
-use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, FighterFile, GunneryFile, TacticsFile, WeaponFile};
+use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, FighterFile, GunneryFile, WeaponFile};
+use crate::scenario::tactics_file::TacticsFile;
 use crate::words::folded;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,10 +37,38 @@ fn unit(written: &str) -> Option<&'static str> {
     })
 }
 
+/// Keys that no column sets. Rosters have headings such as "Powers" and "Rounds" over cells that mean something else.
+const NO_COLUMN: [&str; 21] = [
+    "format",
+    "description",
+    "library_name",
+    "hand_to_hand",
+    "proficiency",
+    "resists",
+    "natural_ar",
+    "cover",
+    "evasion",
+    "ppe",
+    "isp",
+    "saves",
+    "save",
+    "aboard",
+    "mounted",
+    "altitude",
+    "flies",
+    "power",
+    "effect",
+    "rounds",
+    "when",
+];
+
 fn key_in(keys: &'static [Key], written: &str) -> Option<&'static str> {
-    find_key(keys, written)
-        .map(|key| key.name)
-        .filter(|name| !matches!(*name, "format" | "description" | "library_name"))
+    find_key(keys, written).map(|key| key.name).filter(|name| !NO_COLUMN.contains(name))
+}
+
+/// A weapon's `actions` are left out too, since a sheet's are the fighter's.
+fn weapon_key(written: &str) -> Option<&'static str> {
+    key_in(WeaponFile::KEYS, written).filter(|&key| key != "actions")
 }
 
 impl Column {
@@ -101,11 +130,11 @@ impl Meaning {
         let is_digit = |c: char| c.is_ascii_digit();
         let after = heading.strip_prefix("weapons").filter(|rest| rest.is_empty()).or(heading.strip_prefix("weapon"));
         let rest = after.unwrap_or(heading);
-        if let Some(key) = key_in(WeaponFile::KEYS, rest) {
+        if let Some(key) = weapon_key(rest) {
             return Some(Self::Weapon(1, key));
         }
         let (name, digits) = (rest.trim_matches(is_digit), rest.replace(|c: char| !is_digit(c), ""));
-        let key = if name.is_empty() { after.map(|_| "name") } else { key_in(WeaponFile::KEYS, name) };
+        let key = if name.is_empty() { after.map(|_| "name") } else { weapon_key(name) };
         Some(Self::Weapon(
             if digits.is_empty() { 1 } else { digits.parse().ok()? },
             key.filter(|key| after.is_some() || *key != "name")?,

@@ -74,7 +74,7 @@ impl Import {
         let mut loader = Loader::new(files);
         let party = loader
             .party_in(&self.party, "Party")
-            .inspect(|party| drop(check_fighters(party.fighter.items(), &mut loader.problems)));
+            .inspect(|party| drop(check_fighters(&party.members(), &mut loader.problems)));
         let resolved = loader.problems.finish(party)?;
         Ok((SideFile::from_node(&self.party)?, resolved))
     }

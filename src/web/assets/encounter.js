@@ -45,7 +45,7 @@ function fighterForm(path, fighter, schema) {
       picker(`${id}:wear`, "Wear", [{ name: "No armor", group: "None" }, ...catalog.armor], ({ name, description, group, ...armor }) => set([...path, "armor"], group ? "" : armor))),
     (fighter.weapon ?? []).map(weaponForm),
     picker(`${id}:arm`, "Add a weapon", catalog.weapons, (weapon) => add(fighter, "weapon", [weapon])),
-    ["tactics", "gunnery", "cast_field"].map(table),
+    ["tactics", "hand_to_hand", "gunnery", "cover", "saves", "cast_field"].map(table),
     fold(`${id}:more`, "More", () => fields(path, schema, otherKeys(schema, [...MAIN_FIGHTER_KEYS, "count"]))),
   ];
 }
@@ -99,6 +99,7 @@ function sideForm(side, index) {
     element("div", { class: "actions" }, picker(`add-${index}`, "Add a fighter", catalog.fighters, (party) => add(side, "fighter", party.fighters))),
     fold(`import-${index}`, "Paste a stat block, or upload a roster", () => importForm(index)),
     fold(`${path.join(".")}.care`, "Care after the fight", () => fields([...path, "care"], keysOf(schema).care, otherKeys(keysOf(schema).care))),
+    ["cover", "tactics"].map((key) => fold(`${path.join(".")}.${key}`, `${labelOf(key)} for all`, () => fields([...path, key], keysOf(schema)[key], otherKeys(keysOf(schema)[key])))),
     fold(`${path.join(".")}:more`, "Name, surprise and retreat", () => fields(path, schema, otherKeys(schema))));
 }
 

@@ -3,8 +3,8 @@
 
 import { element, on, state } from "./common.js";
 
-const LABELS = { hp: "Hit Points", sdc: "S.D.C.", mdc: "M.D.C.", pe: "P.E.", pp: "P.P.", ps: "P.S.", ar: "Armor rating", head: "Helmet", left: "Points left", hp_left: "Hit Points left", sdc_left: "S.D.C. left", mdc_left: "M.D.C. left", level: "Level", after: "Arrives after" };
-const HIDDEN = ["format", "from", "description", "rules", "library_name"];
+const LABELS = { hp: "Hit Points", sdc: "S.D.C.", mdc: "M.D.C.", ppe: "P.P.E.", isp: "I.S.P.", natural_ar: "Natural armor rating", pe: "P.E.", pp: "P.P.", ps: "P.S.", ar: "Armor rating", head: "Helmet", left: "Points left", hp_left: "Hit Points left", sdc_left: "S.D.C. left", mdc_left: "M.D.C. left", level: "Level", after: "Arrives after" };
+const HIDDEN = ["format", "from", "description", "rules", "library_name", "resists"];
 
 /** Which folds are open, so that redrawing leaves them so. @type {Set<string>} */
 export const opened = new Set();

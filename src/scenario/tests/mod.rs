@@ -1,3 +1,6 @@
+mod training;
+mod wider;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -16,8 +19,13 @@ fn clean() -> String {
 
 #[test]
 fn everything_built_in_loads() {
-    assert_eq!(Document::find_all(&["duels", "encounters"], &Place::named("test"), &Files::Nowhere).unwrap().len(), 18);
-    for (key, shelf) in [("from", Shelf::Fighters), ("hp=9;weapon", Shelf::Weapons), ("hp=9;armor", Shelf::Armor)] {
+    assert_eq!(Document::find_all(&["duels", "encounters"], &Place::named("test"), &Files::Nowhere).unwrap().len(), 23);
+    for (key, shelf) in [
+        ("from", Shelf::Fighters),
+        ("hp=9;ppe=9;isp=9;weapon", Shelf::Weapons),
+        ("hp=9;ppe=9;isp=9;power", Shelf::Powers),
+        ("hp=9;armor", Shelf::Armor),
+    ] {
         shelf.names().iter().for_each(|name| drop(document(&duel_text("", &format!("{key}='{name}'"), "hp=9"))));
     }
 }
@@ -150,9 +158,10 @@ fn a_key_varies_what_it_names_or_lists_the_choices() {
 #[test]
 fn an_undefined_gunnery_skill_shows_how_to_define_it() {
     let document = document(&duel_text("", "hp=9;gunnery={skill='special-forces',level=3}", "hp=9"));
-    assert!(check_gunnery(&document, &stack("classic")).is_ok());
+    assert!(document.under(&stack("classic").rules).is_ok());
     assert!(
-        check_gunnery(&document, &stack("cowley"))
+        document
+            .under(&stack("cowley").rules)
             .unwrap_err()
             .to_string()
             .contains("[rules.gunnery_skills.special-forces]")
@@ -170,4 +179,9 @@ proptest! {
         prop_assert_eq!(again.file.write(), file);
         prop_assert_eq!(&again.scenario.fights[0].sides[SideId::Second].fighters, &document(&duel_text("", &red, &blue)).scenario.fights[0].sides[SideId::Second].fighters);
     }
+}
+
+/// Ann's checked sheet.
+fn sheet(ann: &str) -> crate::combat::Fighter {
+    document(&duel_text("", ann, "hp=9")).scenario.fights[0].sides[SideId::First].fighters[0].0.clone()
 }

@@ -1,3 +1,6 @@
+mod healers;
+mod rests;
+
 use super::*;
 use crate::combat::tests::*;
 use crate::combat::*;

@@ -1,0 +1,141 @@
+use super::*;
+use crate::engine::Cell;
+
+/// A day whose fights time out after one round, against foes who do nothing.
+fn quiet_day(rules: &str, party: &str, rests: &[&str]) -> Cell {
+    let next = |(index, rest): (usize, &&str)| {
+        format!("[[next]]\n{rest}\nside={{name='F{index}',fighter={{name='Cy',hp=9}}}}\n")
+    };
+    let text = duel_text("max_rounds=1", party, "hp=9") + &rests.iter().enumerate().map(next).collect::<String>();
+    Cell::new(&document(&text).scenario, &stack(rules).rules)
+}
+
+fn begun_day(cell: &Cell) -> Day<'_> {
+    let mut day = Day::new(cell.playbooks.iter().map(|playbook| playbook.fight()).collect());
+    day.begin(&mut [Script::new(&[])], &mut Silent);
+    day
+}
+
+/// Ends the fight as it stands, and rests with the given rolls. Returns the next fight.
+fn rest<'d, 'b>(day: &'d mut Day<'b>, rolls: &[i32]) -> &'d mut Fight<'b> {
+    let index = day.fought - 1;
+    day.fights[index].ending = Some(Ending::Timeout);
+    let mut dice: Vec<Script> =
+        (0..index + 2).map(|fight| Script::new(if fight == index { rolls } else { &[] })).collect();
+    assert!(day.go_on(&mut dice, &mut Silent));
+    &mut day.fights[index + 1]
+}
+
+#[test]
+fn pools_come_back_by_the_hour_but_uses_do_not() {
+    for (rules, time, ppe, isp) in
+        [("ultimate", "90 min", 7, 7), ("ultimate", "5 hours", 25, 9), ("ppe_an_hour=10", "1 hour", 10, 5)]
+    {
+        let cell = quiet_day(
+            rules,
+            "hp=9;ppe=30;isp=9;power={effect='held',ppe=30,isp=9,uses=1}",
+            &[&format!("rest='{time}'")],
+        );
+        let mut day = begun_day(&cell);
+        day.fights[0].pay_for(ANN, PowerId::new(0));
+        let next = rest(&mut day, &[]);
+        assert_eq!((next.fighters[ANN].energy, next.powers_used[0]), (Energy { ppe, isp }, 1));
+        assert_eq!(day.aftermaths[0].outcomes[ANN].energy_spent, Energy { ppe: 30, isp: 9 });
+    }
+}
+
+#[test]
+fn a_healer_works_as_a_rest_begins_and_again_with_what_has_come_back() {
+    let party = "hp=20;side.care={after='never'};[[side.fighter]];name='Doc';hp=9;ppe=10;power={heal='1D6',ppe=10}";
+    let cell = quiet_day("ultimate", party, &["rest='2 hours'"]);
+    let mut day = begun_day(&cell);
+    day.fights[0].hurt(
+        ANN,
+        Harm { points: 25, wound: Wound::None, always_injures: false },
+        &mut Script::new(&[]),
+        &mut Silent,
+    );
+    let next = rest(&mut day, &[3, 99, 99, 99, 99, 99, 99, 6]);
+    assert_eq!(
+        (next.fighters[ANN].status, next.fighters[ANN].pools.hp, next.fighters[BO].energy.ppe),
+        (Status::Standing, 4, 0)
+    );
+    assert_eq!(day.aftermaths[0].outcomes[BO].energy_spent.ppe, 20);
+}
+
+#[test]
+fn repairs_go_to_the_most_damaged_mdc_armor_first_and_then_to_helmets() {
+    let party = "hp=9;side.repairs=20;armor={mdc=30,left=20,head=9};[[side.fighter]];name='Al';hp=9;armor={mdc=90,left=65};[[side.fighter]];name='Di';hp=9;armor={sdc=9000,left=1}";
+    for (time, armors, helmet) in
+        [("90 min", [250, 900, 1], 0), ("2 hours", [300, 900, 1], 50), ("1 min", [200, 650, 1], 0)]
+    {
+        let cell = quiet_day("ratio-10", party, &[&format!("rest='{time}'")]);
+        let mut day = begun_day(&cell);
+        day.fights[0].fighters[ANN].pools.helmet = 0;
+        let next = rest(&mut day, &[]);
+        assert_eq!(
+            ([ANN, BO, THIRD].map(|ally| next.fighters[ally].pools.armor), next.fighters[ANN].pools.helmet),
+            (armors, helmet)
+        );
+        assert_eq!(Outcome::of(next, ANN).armor_lost, 0);
+    }
+}
+
+#[test]
+fn a_weapon_gets_its_fullest_clip_and_a_part_used_one_is_kept() {
+    let cell =
+        quiet_day("ultimate", "hp=9;weapon={damage='1 M.D.',range=999,payload=10,clips=1}", &["rest='1 min'"; 3]);
+    let mut day = begun_day(&cell);
+    let mut fight = &mut day.fights[0];
+    for (left, loaded, spare) in [(6, 10, 6), (7, 7, 6), (2, 6, 2)] {
+        fight.ammo[0].loaded = left;
+        fight = rest(&mut day, &[]);
+        assert_eq!(
+            (fight.ammo[0], &fight.part_used[..]),
+            (Ammo { loaded, clips: 0 }, &[PartUsed { slot: 0, shots: spare }][..])
+        );
+    }
+    fight.ammo[0].loaded = 0;
+    assert!(matches!(act(fight, ANN, &[])[..], [Event::Reloads { .. }]));
+    assert_eq!((fight.ammo[0].loaded, fight.part_used.len()), (2, 0));
+}
+
+#[test]
+fn a_charger_fills_a_part_used_clip_and_makes_no_new_one() {
+    let ann = "hp=9;side.charger=true;weapon={damage='1 M.D.',range=999,payload=10,clips=1}";
+    let cell = quiet_day("ultimate", ann, &["rest='1 min'", "rest='15 min'"]);
+    let mut day = begun_day(&cell);
+    day.fights[0].ammo[0].loaded = 3;
+    rest(&mut day, &[]);
+    let last = rest(&mut day, &[]);
+    assert_eq!((last.ammo[0], last.part_used.len()), (Ammo { loaded: 10, clips: 1 }, 0));
+}
+
+#[test]
+fn one_who_regenerates_hit_points_is_whole_after_any_rest() {
+    let cell = quiet_day("bleeding=true", "hp=20;sdc=5;regenerates=1;count=2", &["rest='1 min'"]);
+    let mut day = begun_day(&cell);
+    day.fights[0].hurt(
+        ANN,
+        Harm { points: 30, wound: Wound::Major, always_injures: false },
+        &mut Script::new(&[]),
+        &mut Silent,
+    );
+    let ann = rest(&mut day, &[]).fighters[ANN];
+    assert_eq!((ann.status, ann.pools.total(), ann.wounds), (Status::Standing, 25, Wounds::default()));
+}
+
+#[test]
+fn cover_is_fresh_in_each_fight_unless_that_fight_names_its_own() {
+    let cell = quiet_day(
+        "ultimate",
+        "hp=9;cover='slit'",
+        &["rest='1 min'", "rest='1 min'\ncover='none'", "rest='1 min'\ncover=9"],
+    );
+    let mut day = begun_day(&cell);
+    day.fights[0].fighters[ANN].cover = None;
+    assert_eq!(
+        [(); 3].map(|()| rest(&mut day, &[]).fighters[ANN].cover.map(|cover| cover.needs)),
+        [Some(16), None, Some(9)]
+    );
+}

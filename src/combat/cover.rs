@@ -1,0 +1,104 @@
+//! Cover: reaching it, the shots that it stops, and leaving it.
+
+use super::{Attack, Event, Fight, Hit, Observer, Points, Strike};
+use crate::dice::{Roll, Roller};
+use crate::ids::FighterId;
+use crate::input::Mention;
+use crate::rules::Rules;
+
+/// As a sheet gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cover {
+    pub grade: Grade,
+    /// `None` never wears out.
+    pub mdc: Option<i32>,
+    /// To reach it.
+    pub actions: u8,
+}
+
+/// The strike total that gets past some cover.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Grade {
+    Needs(i32),
+    /// One of the rules' `cover_grades`.
+    Named(Mention),
+}
+
+/// One fighter's cover during a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shelter {
+    pub needs: i32,
+    /// In S.D.C. points; `None` never wears out.
+    pub left: Option<i32>,
+    /// Until the fighter is behind it.
+    pub actions_away: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CoverEvent {
+    Approaches { has_arrived: bool },
+    Stops { needs: i32 },
+    Wears { rolled: i32, left: Points },
+    Leaves,
+}
+
+impl Shelter {
+    /// `None` for a grade that the rules lack, which the scenario's checks refuse.
+    pub fn of(cover: &Cover, rules: &Rules) -> Option<Self> {
+        let needs = match &cover.grade {
+            Grade::Needs(total) => *total,
+            Grade::Named(grade) => rules.cover_grade(&grade.name)?,
+        };
+        Some(Self { needs, left: cover.mdc.map(|mdc| mdc * rules.mdc_ratio as i32), actions_away: cover.actions })
+    }
+
+    /// Whether a hit on one who is behind it hits the cover instead.
+    #[inline]
+    pub fn stops(&self, attack: &Attack, hit: &Hit) -> bool {
+        attack.is_ranged && hit.total < self.needs && hit.natural != 20
+    }
+}
+
+impl Fight<'_> {
+    /// Returns whether the action goes to reaching cover.
+    #[inline]
+    pub(super) fn make_for_cover(&mut self, fighter: FighterId, observer: &mut impl Observer) -> bool {
+        let Some(cover) = self.fighters[fighter].cover.as_mut().filter(|cover| cover.actions_away > 0) else {
+            return false;
+        };
+        cover.actions_away -= 1;
+        observer.see(Event::Cover(fighter, CoverEvent::Approaches { has_arrived: cover.actions_away == 0 }));
+        true
+    }
+
+    /// Returns whether the target's cover takes a hit. Nothing goes on from cover that it destroys.
+    #[inline]
+    pub(super) fn hit_cover(
+        &mut self,
+        strike: Strike,
+        hit: Hit,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> bool {
+        let is_in_the_way = |cover: &Shelter| cover.actions_away == 0 && cover.stops(self.battle.attack(strike), &hit);
+        let Some(cover) = self.fighters[strike.target].cover.filter(is_in_the_way) else { return false };
+        observer.see(Event::Cover(strike.target, CoverEvent::Stops { needs: cover.needs }));
+        let Some(left) = cover.left else { return true };
+
+        let rules = &*self.battle.rules;
+        let blow = self.blow(strike, hit);
+        let rolled = dice.total(strike.attacker, Roll::Damage, &blow.attack.totals);
+        let loss = rules.against_mdc(blow.attack.unit, blow.normal(rules, rolled) * Points::from(hit.multiplier));
+        let left = (Points::from(left) - loss).max(0);
+        self.fighters[strike.target].cover = (left > 0).then_some(Shelter { left: Some(left as i32), ..cover });
+        observer.see(Event::Cover(strike.target, CoverEvent::Wears { rolled, left }));
+        true
+    }
+
+    /// For good.
+    pub(super) fn leave_cover(&mut self, fighter: FighterId, observer: &mut impl Observer) {
+        if self.fighters[fighter].cover.take().is_some() {
+            observer.see(Event::Cover(fighter, CoverEvent::Leaves));
+        }
+    }
+}

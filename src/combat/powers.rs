@@ -1,0 +1,194 @@
+//! Spells and psionics that do no damage: who can receive one, and using it.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::{Affliction, Energy, Event, Fight, Observer, Points, Pools};
+use crate::dice::{D10, Dice, DiceCache, LazyDistribution, Roll, Roller};
+use crate::ids::{EffectId, FighterId, PowerId};
+use crate::input::{Mention, choice};
+use crate::notation::Feet;
+use crate::rules::Rules;
+
+choice! {
+    /// Who receives a power. A fighter is its own ally.
+    On { Foe = "foe" | "foes" | "enemy", Ally = "ally" | "allies", Own = "self", }
+}
+
+/// As a sheet gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Power {
+    pub name: String,
+    pub cost: Energy,
+    /// In a day; `None` is no limit, as for the range.
+    pub uses: Option<u32>,
+    pub actions: u8,
+    pub on: On,
+    pub range: Option<Feet>,
+    pub targets: usize,
+    pub working: Working<Mention, Dice>,
+}
+
+/// What a power does to each who receives it. A sheet has an effect's name and dice; a profile has them looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Working<E = EffectId, D = Arc<LazyDistribution>> {
+    Effect(Affliction<E, D>),
+    Field { mdc: i32, rounds: D },
+    Heal { hp: D, sdc: D },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PowerEvent {
+    /// It has put this many actions into one that takes more.
+    Prepares {
+        power: PowerId,
+        spent: u8,
+    },
+    Uses {
+        power: PowerId,
+        left: Energy,
+    },
+    /// By its last action, nobody can receive it.
+    Fizzles(PowerId),
+    /// These two are about a receiver.
+    Shielded {
+        mdc: i32,
+        rounds: u32,
+    },
+    Healed(Healed),
+}
+
+/// What one healing gave back, and the pools that it left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Healed {
+    pub hp: Points,
+    pub sdc: Points,
+    pub pools: Pools,
+}
+
+impl Working {
+    pub(super) fn of(power: &Power, rules: &Rules, cache: &mut DiceCache) -> Self {
+        let mut totals = |dice: &Dice| cache.distribution(dice.clone(), D10::OneToTen);
+        match &power.working {
+            Working::Field { mdc, rounds } => Self::Field { mdc: *mdc, rounds: totals(rounds) },
+            Working::Heal { hp, sdc } => Self::Heal { hp: totals(hp), sdc: totals(sdc) },
+            Working::Effect(affliction) => Self::Effect(Affliction::of(affliction, rules, cache)),
+        }
+    }
+}
+
+impl<'b> Fight<'b> {
+    pub fn power(&self, fighter: FighterId, power: PowerId) -> (&'b Power, &'b Working) {
+        let profile = self.battle.profile(fighter);
+        (&profile.sheet.powers[power], &profile.workings[power])
+    }
+
+    /// Whether a fighter has the energy and a use left.
+    pub fn can_pay_for(&self, fighter: FighterId, id: PowerId) -> bool {
+        let (power, _) = self.power(fighter, id);
+        let used = self.powers_used[self.battle.power_slot(fighter, id)];
+        self.fighters[fighter].energy.covers(power.cost) && power.uses.is_none_or(|uses| used < uses)
+    }
+
+    pub fn pay_for(&mut self, fighter: FighterId, id: PowerId) {
+        let (power, _) = self.power(fighter, id);
+        self.fighters[fighter].pay(power.cost);
+        self.powers_used[self.battle.power_slot(fighter, id)] += 1;
+    }
+
+    /// Who would receive a power now; nobody if it cannot be paid for. Ties go as listed.
+    pub fn receivers(&self, caster: FighterId, id: PowerId) -> Vec<FighterId> {
+        if !self.can_pay_for(caster, id) {
+            return Vec::new();
+        }
+        let (power, working) = self.power(caster, id);
+        let own_side = self.battle.side(caster);
+        let side = if power.on == On::Foe { own_side.other() } else { own_side };
+        let is_meant = |&fighter: &FighterId| power.on != On::Own || fighter == caster;
+        let is_in_range =
+            |&fighter: &FighterId| power.range.is_none_or(|range| self.distance(caster, fighter) <= range);
+        let mut receivers: Vec<FighterId> =
+            self.exposed(side).iter().copied().filter(is_meant).filter(is_in_range).collect();
+        match working {
+            Working::Effect(affliction) => {
+                receivers.retain(|&fighter| !self.fighters[fighter].effects.has(affliction.effect))
+            }
+            Working::Field { .. } => {
+                receivers.retain(|&fighter| self.fighters[fighter].pools.field == 0);
+                receivers.sort_by_key(|&fighter| self.fighters[fighter].pools.total());
+            }
+            Working::Heal { .. } => {
+                receivers.retain(|&fighter| self.missing_hit_points(fighter) > 0);
+                receivers.sort_by_key(|&fighter| Reverse(self.missing_hit_points(fighter)));
+            }
+        }
+        receivers.truncate(power.targets);
+        receivers
+    }
+
+    /// An M.D.C. creature has none to miss.
+    pub fn missing_hit_points(&self, fighter: FighterId) -> Points {
+        let state = &self.fighters[fighter];
+        if self.battle.profile(fighter).is_flesh() { state.hp_most - state.pools.hp } else { 0 }
+    }
+
+    /// Puts an action into a power, which happens and is paid for on its last.
+    pub(super) fn work_on(
+        &mut self,
+        caster: FighterId,
+        power: PowerId,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) {
+        let (Power { actions, .. }, working) = self.power(caster, power);
+        let casting = &mut self.fighters[caster].casting;
+        casting.power = Some(power);
+        casting.spent += 1;
+        if casting.spent < *actions {
+            return observer.see(Event::Power(caster, PowerEvent::Prepares { power, spent: casting.spent }));
+        }
+        casting.spent = 0;
+        let receivers = self.receivers(caster, power);
+        if receivers.is_empty() {
+            return observer.see(Event::Power(caster, PowerEvent::Fizzles(power)));
+        }
+        self.pay_for(caster, power);
+        observer.see(Event::Power(caster, PowerEvent::Uses { power, left: self.fighters[caster].energy }));
+        for receiver in receivers {
+            match working {
+                Working::Effect(affliction) => self.afflict(receiver, affliction, dice, observer),
+                Working::Field { mdc, rounds } => {
+                    let rounds = roll_unless_fixed(receiver, rounds, dice).max(1) as u32;
+                    self.raise_field(receiver, *mdc, rounds);
+                    observer.see(Event::Power(receiver, PowerEvent::Shielded { mdc: *mdc, rounds }));
+                }
+                Working::Heal { hp, sdc } => {
+                    let healed = self.heal(receiver, hp, sdc, dice);
+                    observer.see(Event::Power(receiver, PowerEvent::Healed(healed)));
+                }
+            }
+        }
+    }
+
+    /// Gives back Hit Points and S.D.C., each up to its maximum. It closes no wound.
+    pub fn heal(
+        &mut self,
+        patient: FighterId,
+        hp: &LazyDistribution,
+        sdc: &LazyDistribution,
+        dice: &mut impl Roller,
+    ) -> Healed {
+        let [hp, sdc] = [hp, sdc].map(|totals| Points::from(roll_unless_fixed(patient, totals, dice)));
+        let state = &mut self.fighters[patient];
+        let hp = hp.min(state.hp_most - state.pools.hp);
+        let sdc = sdc.min(state.sdc_most - state.pools.sdc);
+        state.pools.hp += hp;
+        state.pools.sdc += sdc;
+        Healed { hp, sdc, pools: state.pools }
+    }
+}
+
+/// A power's dice, for one who receives it. They never come to less than 0.
+pub(super) fn roll_unless_fixed(receiver: FighterId, totals: &LazyDistribution, dice: &mut impl Roller) -> i32 {
+    totals.dice.as_fixed().unwrap_or_else(|| dice.total(receiver, Roll::Power, totals)).max(0)
+}

@@ -1,0 +1,220 @@
+//! Spells and psionics, as files write them and as checked.
+
+use super::FighterFile;
+use super::check_fighter::number;
+use crate::combat::{Affliction, Energy, On, Power, Save, SaveRoll, Working};
+use crate::dice::Dice;
+use crate::input::{Mention, Name, Place, Problems, Slot, Text, record};
+use crate::limits::{self, FIGHTERS_A_SIDE, POOL, ROUNDS};
+use crate::notation::{Count, Feet, PoolDice, Rounds};
+use crate::words::{listed, quoted};
+
+record! {
+    /// A spell or a psionic power, or the name of one in the library.
+    PowerFile, or from {
+        /// What tactics and replays call it.
+        name: Name,
+        /// A library power or a file to start from.
+        from: Text,
+        /// A line about it.
+        description | "notes": Text,
+        /// The P.P.E. that it costs.
+        ppe: Count<0, POOL>,
+        /// The I.S.P. that it costs.
+        isp: Count<0, POOL>,
+        /// How often it can be used in a day; no limit if left out.
+        uses: Count<0, 1000>,
+        /// The actions that it takes; 1 if left out.
+        actions: Count<1, 20>,
+        /// Who receives it; if left out, foe for an effect, self for a field and ally for healing.
+        on: On,
+        /// How far it reaches; any distance if left out.
+        range: Feet,
+        /// How many receive it; 1 if left out.
+        targets: Count<1, FIGHTERS_A_SIDE>,
+        /// The effect that it gives, such as blinded.
+        effect: Mention,
+        /// How long its effect or field lasts: a number or dice. If left out, 1 for an effect, and the whole fight for a field.
+        rounds: Rounds,
+        /// The roll that escapes its effect.
+        save: SaveFile,
+        /// The M.D.C. of the force field that it raises.
+        field: Count<1, POOL>,
+        /// What it heals.
+        heal: HealFile,
+    }
+}
+
+record! {
+    /// A saving throw.
+    SaveFile {
+        /// The bonus that is added to the d20.
+        roll: SaveRoll,
+        /// The total that saves.
+        needs: Count<1, 100>,
+    }
+}
+
+record! {
+    /// What a power heals, or just its Hit Points.
+    HealFile, or hp {
+        /// Hit Points: a number or dice.
+        hp | "hit_points": PoolDice<false>,
+        /// S.D.C.: a number or dice.
+        sdc: PoolDice<false>,
+    }
+}
+
+impl PowerFile {
+    /// Like `overlay`, but a later effect, field or healing replaces one of another kind.
+    pub(super) fn change(&mut self, later: &Self) {
+        if later.field.is_given() || later.heal.is_given() {
+            (self.effect, self.save) = Default::default();
+        }
+        if later.effect.is_given() || later.heal.is_given() {
+            self.field = Slot::default();
+        }
+        if later.effect.is_given() || later.field.is_given() {
+            self.heal = Slot::default();
+        }
+        crate::input::Field::overlay(self, later);
+    }
+
+    pub(super) fn does_something(&self) -> bool {
+        self.effect.is_given() || self.field.is_given() || self.heal.is_given()
+    }
+}
+
+pub(super) fn power_name(file: &PowerFile, index: usize) -> String {
+    file.name.map(Name::to_string).unwrap_or_else(|| format!("Power {}", index + 1))
+}
+
+pub(super) fn powers(owner: &FighterFile, problems: &mut Problems) -> Option<Vec<Power>> {
+    let files = owner.power.items();
+    if files.len() > limits::POWERS {
+        problems.add(
+            &owner.place,
+            format!("this fighter is over the limit of {} powers", limits::POWERS),
+            "remove some",
+        );
+        return None;
+    }
+    let mut powers: Vec<Option<Power>> = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        let name = power_name(file, index);
+        if (0..index).any(|earlier| power_name(&files[earlier], earlier).to_lowercase() == name.to_lowercase()) {
+            problems.add(
+                &file.place,
+                format!("two of this fighter's powers are called {}", quoted(&name)),
+                "rename one",
+            );
+        }
+        powers.push(power(file, name, owner, problems));
+    }
+    powers.into_iter().collect()
+}
+
+fn power(file: &PowerFile, name: String, owner: &FighterFile, problems: &mut Problems) -> Option<Power> {
+    let cost = cost([&file.ppe, &file.isp], &name, &file.place, owner, problems);
+    let working = working(file, problems)?;
+    let usual = match working {
+        Working::Effect(_) => On::Foe,
+        Working::Field { .. } => On::Own,
+        Working::Heal { .. } => On::Ally,
+    };
+    let on = file.on.get().copied().unwrap_or(usual);
+    let targets = number(&file.targets).unwrap_or(1) as usize;
+    if let Some(place) = file.targets.place().filter(|_| on == On::Own && targets > 1) {
+        problems.add(place, "a power on self has one target", "write on = \"ally\", or remove targets");
+    }
+    Some(Power {
+        name,
+        cost,
+        uses: number(&file.uses).map(|uses| uses as u32),
+        actions: number(&file.actions).unwrap_or(1) as u8,
+        on,
+        range: file.range.get().copied(),
+        targets,
+        working,
+    })
+}
+
+fn working(file: &PowerFile, problems: &mut Problems) -> Option<Working<Mention, Dice>> {
+    let kinds = [("effect", file.effect.is_given()), ("field", file.field.is_given()), ("heal", file.heal.is_given())];
+    let kinds: Vec<&str> = kinds.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
+    if kinds.len() != 1 {
+        let (message, remedy) = match kinds[..] {
+            [] => (
+                "this power does nothing".to_owned(),
+                "add effect, field or heal; a spell that does damage is a weapon",
+            ),
+            _ => (format!("this power has {}", listed(&kinds, "and")), "keep one, and make the other a second power"),
+        };
+        problems.add(&file.place, message, remedy);
+        return None;
+    }
+    if file.effect.is_given() {
+        return affliction(&file.effect, &file.rounds, &file.save, problems).map(Working::Effect);
+    }
+    needs_effect("save", file.save.place(), problems);
+    if let Some(mdc) = number(&file.field) {
+        return Some(Working::Field {
+            mdc,
+            rounds: file.rounds.get().map_or(Dice::fixed(ROUNDS), |rounds| rounds.0.clone()),
+        });
+    }
+    let heal = file.heal.get()?;
+    if let Some(place) = file.rounds.place() {
+        problems.add(place, "healing does not last any rounds", "remove rounds");
+    }
+    let [hp, sdc] = [&heal.hp, &heal.sdc].map(|slot| slot.get().map_or(Dice::fixed(0), |dice| dice.0.clone()));
+    if hp.max() + sdc.max() == 0 {
+        problems.add(&heal.place, "this heals nothing", "write heal = { hp = \"1D6\", sdc = \"3D6\" }");
+    }
+    Some(Working::Heal { hp, sdc })
+}
+
+/// The effect that a weapon or a power gives, if any.
+pub(super) fn affliction(
+    effect: &Slot<Mention>,
+    rounds: &Slot<Rounds>,
+    save: &Slot<SaveFile>,
+    problems: &mut Problems,
+) -> Option<Affliction<Mention, Dice>> {
+    if !effect.is_given() {
+        needs_effect("rounds", rounds.place(), problems);
+        needs_effect("save", save.place(), problems);
+    }
+    let save = save.get().and_then(|file| {
+        let roll = file.roll.required(&file.place, "roll", problems);
+        let needs = file.needs.required(&file.place, "needs", problems);
+        Some(Save { roll: *roll?, needs: needs?.0 })
+    });
+    let rounds = rounds.get().map_or(Dice::fixed(1), |rounds| rounds.0.clone());
+    Some(Affliction { effect: effect.get()?.clone(), rounds, save })
+}
+
+fn needs_effect(key: &str, place: Option<&Place>, problems: &mut Problems) {
+    if let Some(place) = place {
+        problems.add(place, format!("{key} does nothing without an effect"), "add one, such as effect = \"stunned\"");
+    }
+}
+
+/// What a weapon or a power at `place` costs in P.P.E. and I.S.P. Its owner must have the pool.
+pub(super) fn cost(
+    figures: [&Slot<Count<0, POOL>>; 2],
+    name: &str,
+    place: &Place,
+    owner: &FighterFile,
+    problems: &mut Problems,
+) -> Energy {
+    let [ppe, isp] = figures.map(|slot| number(slot).unwrap_or(0));
+    for (cost, pool, key, noun) in [(ppe, &owner.ppe, "ppe", "P.P.E."), (isp, &owner.isp, "isp", "I.S.P.")] {
+        if cost > 0 && !pool.is_given() {
+            let owner = owner.name.map(Name::to_string).unwrap_or_else(|| "this fighter".to_owned());
+            let message = format!("{} costs {cost} {noun}, but {owner} has no {key}", quoted(name));
+            problems.add(place, message, format!("give the fighter a pool, such as {key} = {}", (3 * cost).min(POOL)));
+        }
+    }
+    Energy { ppe, isp }
+}

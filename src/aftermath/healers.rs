@@ -17,6 +17,9 @@ pub(super) fn use_healing_powers(
     observer: &mut impl Observer<DayEvent>,
 ) {
     let battle = fight.battle;
+    if battle.power_slots == 0 {
+        return;
+    }
     for healer in battle.sides[side].iter() {
         let workings = &battle.profile(healer).workings;
         if workings.is_empty() || !matches!(fight.fighters[healer].status, Status::Standing | Status::Fled) {

@@ -117,6 +117,12 @@ fn pairs(battle: &Battle, attacker: Option<&str>, target: Option<&str>) -> Resul
         None => battle.profiles.iter().map(|profile| profile.first).collect(),
     };
     let target = target.map(find).transpose()?;
+    if let Some(rider) = target.filter(|&target| battle.members[target].carrier.is_some()) {
+        warn(&[format!(
+            "{} is no target while its carrier stands; these odds are for after that",
+            battle.names[rider]
+        )]);
+    }
     let pair = |attacker: FighterId| {
         let foes = battle.sides[battle.side(attacker).other()];
         let first = battle.members[foes.first()].carrier.unwrap_or(foes.first());

@@ -42,9 +42,11 @@ impl Fight<'_> {
     #[inline]
     pub fn targets(&self, fighter: FighterId) -> Cow<'_, [FighterId]> {
         let foes = self.exposed(self.battle.side(fighter).other());
-        if !self.battle.has_heights {
-            return Cow::Borrowed(foes);
-        }
+        if self.battle.has_heights { self.within_reach(fighter, foes) } else { Cow::Borrowed(foes) }
+    }
+
+    #[cold]
+    fn within_reach<'f>(&self, fighter: FighterId, foes: &'f [FighterId]) -> Cow<'f, [FighterId]> {
         let attacks = self.battle.profile(fighter).attacks.iter().filter(|attack| self.can_make(fighter, attack));
         let reach = attacks.map(|attack| attack.up_to).max().unwrap_or(Feet(0));
         let reachable: Vec<FighterId> =

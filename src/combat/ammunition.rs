@@ -65,10 +65,14 @@ impl Fight<'_> {
     #[inline]
     pub fn can_make(&self, fighter: FighterId, attack: &Attack) -> bool {
         let slot = self.battle.ammo_slot(fighter, attack.weapon);
-        let has_shots = self.ammo[slot].suffices(attack.shots)
-            || self.part_used_clips(slot).any(|(_, shots)| shots >= attack.shots.into());
+        let has_shots = self.ammo[slot].suffices(attack.shots) || self.has_part_used(slot, attack.shots);
         let is_left_behind = attack.is_mounted && self.is_on_foot(fighter);
         has_shots && self.fighters[fighter].energy.covers(attack.cost) && !is_left_behind
+    }
+
+    #[cold]
+    fn has_part_used(&self, slot: usize, shots: u16) -> bool {
+        self.part_used_clips(slot).any(|(_, left)| left >= shots.into())
     }
 
     /// Each with its index in `part_used`, and its shots.

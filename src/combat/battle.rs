@@ -107,7 +107,8 @@ pub struct Battle {
     pub has_heights: bool,
     /// No two fighters get farther apart.
     pub farthest: Feet,
-    pub(super) power_slots: usize,
+    /// One for each power of each fighter.
+    pub power_slots: usize,
     pub(super) fresh_ammo: Vec<Ammo>,
     pub(super) hazard_totals: Vec<Distribution>,
 }

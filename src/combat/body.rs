@@ -58,7 +58,7 @@ impl Fight<'_> {
             observer.see(Event::Falls { fighter, is_dead: status == Status::Dead });
             let was_standing = self.stands(fighter);
             self.withdraw(fighter, status);
-            if was_standing {
+            if was_standing && self.battle.has_crews {
                 self.dismount_riders(fighter, observer);
             }
         }

@@ -60,13 +60,13 @@ impl Shelter {
 }
 
 impl Fight<'_> {
-    /// Returns whether the action goes to reaching cover.
+    /// Returns whether the action goes to reaching cover. One who is rooted or aboard cannot go yet.
     #[inline]
     pub(super) fn make_for_cover(&mut self, fighter: FighterId, observer: &mut impl Observer) -> bool {
-        let Some(cover) = self.fighters[fighter].cover.as_mut().filter(|cover| cover.actions_away > 0) else {
-            return false;
-        };
+        let is_to_go = |cover: &Shelter| cover.actions_away > 0 && self.can_advance(fighter);
+        let Some(mut cover) = self.fighters[fighter].cover.filter(is_to_go) else { return false };
         cover.actions_away -= 1;
+        self.fighters[fighter].cover = Some(cover);
         observer.see(Event::Cover(fighter, CoverEvent::Approaches { has_arrived: cover.actions_away == 0 }));
         true
     }

@@ -46,6 +46,7 @@ impl Fight<'_> {
     }
 
     /// Gives a fighter an effect, unless it saves.
+    #[inline(never)]
     pub(super) fn afflict(
         &mut self,
         fighter: FighterId,

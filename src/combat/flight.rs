@@ -13,6 +13,7 @@ impl Fight<'_> {
     }
 
     /// Fleeing always works, unless a pursuer's attack stops it.
+    #[inline(never)]
     pub(super) fn flee(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.pursue(fighter, dice, observer);
         let sway = self.sway(fighter);

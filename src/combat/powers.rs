@@ -133,6 +133,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Puts an action into a power, which happens and is paid for on its last.
+    #[inline(never)]
     pub(super) fn work_on(
         &mut self,
         caster: FighterId,

@@ -73,6 +73,7 @@ impl Resistance {
     }
 
     /// What counts of the points from a weapon with some tags. Of several tags, the one that hurts most applies.
+    #[inline(never)]
     pub fn counted(&self, tags: TagSet, points: Points) -> Points {
         let resisted = self.by_tag.iter().filter(|(tag, _)| tag.meets(tags));
         resisted.map(|(_, share)| share.of(points)).max().unwrap_or_else(|| self.other.of(points))

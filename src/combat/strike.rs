@@ -215,7 +215,9 @@ impl<'b> Fight<'b> {
         if let Some(affliction) = blow.attack.affliction.as_ref().filter(|_| self.stands(strike.target)) {
             self.afflict(strike.target, affliction, dice, observer);
         }
-        self.spread_blast(strike, blow, rolled, bystanders, dice, observer);
+        if !bystanders.is_empty() {
+            self.spread_blast(strike, blow, rolled, bystanders, dice, observer);
+        }
         taken
     }
 }

@@ -105,6 +105,9 @@ impl Checker<'_> {
 
     fn operation(&mut self, operator: Operator, [left, right]: &[Syntax; 2]) -> Checked<(Expression, Type)> {
         use Operator::*;
+        let bare_number = [left, right]
+            .into_iter()
+            .find_map(|side| if let Form::Number(number) = side.form { Some(number) } else { None });
         let (left, operands) = match operator {
             Equal | Unequal => self.check(left)?,
             Or | And => (self.typed(left, Type::Truth)?, Type::Truth),
@@ -117,6 +120,9 @@ impl Checker<'_> {
         };
         if result == Type::Truth && [&left, &right].contains(&&Expression::Term(Term::Distance)) {
             self.reads.distances.extend(left.as_constant().or(right.as_constant()));
+        }
+        if result == Type::Truth && [&left, &right].contains(&&Expression::Stat(Subject::Own, Stat::Armor)) {
+            self.reads.bare_armor_bounds.extend(bare_number);
         }
         Ok((binary(operator, left, right), result))
     }

@@ -62,6 +62,8 @@ pub struct Reads {
     pub numbers: Vec<String>,
     /// In feet: the constants with which it compares `distance`.
     pub distances: Vec<i64>,
+    /// The plain numbers with which it compares `self.armor`.
+    pub bare_armor_bounds: Vec<i64>,
     /// Whether it reads a pool or says `M.D.`, and so counts something in S.D.C. points.
     pub has_points: bool,
     /// At how many spots it rolls dice.

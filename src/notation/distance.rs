@@ -100,3 +100,23 @@ impl fmt::Display for Range {
         }
     }
 }
+
+/// How far a power reaches. A touch is melee reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach(pub Feet);
+
+impl Notation for Reach {
+    fn parse(text: &str) -> Result<Self, String> {
+        if plain(text) == "touch" { Ok(Self(Feet::MELEE_REACH)) } else { Feet::parse(text).map(Self) }
+    }
+
+    fn wanted() -> String {
+        format!("{}, or \"touch\"", Feet::wanted())
+    }
+}
+
+impl fmt::Display for Reach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

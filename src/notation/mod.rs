@@ -11,7 +11,7 @@ mod tests;
 mod time;
 
 pub use damage::{Damage, PoolDice, Regeneration, Rounds, Unit};
-pub use distance::{Feet, Range};
+pub use distance::{Feet, Range, Reach};
 pub use number::{Fraction, Number, Trials};
 pub use quantity::{Bonus, Count, Flag, Percent, Pounds, Span, Supply};
 pub use time::{Arrival, Minutes};

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use super::check_weapon::weapon_name;
+use super::powerless::powerless;
 use super::{FighterFile, WeaponFile};
-use crate::combat::{Change, Defend, Profile};
-use crate::ids::{ProfileId, SideId};
-use crate::input::Slot;
-use crate::notation::{Feet, Supply, Unit};
+use crate::combat::{Battle, Change, Defend, On, Profile, Working};
+use crate::formula::Tags;
+use crate::ids::SideId;
+use crate::input::{Problems, Slot};
+use crate::notation::{Supply, Unit};
 use crate::rules::Shot;
-use crate::tactics::{Playbook, Thoroughness};
+use crate::tactics::{Playbook, Thoroughness, when};
 use crate::words::{folded, listed, quoted};
 
 /// Warnings about weapons that look like guns, but have no range and so are for melee.
@@ -80,13 +82,8 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
                 "{name} cannot make the shot \"{shot}\" with its weapon under these rules, so it chooses for itself"
             ));
         }
-        let of_weapons = profile.sheet.weapons.iter().map(|weapon| (&weapon.name, weapon.cost));
-        for (what, cost) in of_weapons.chain(profile.sheet.powers.iter().map(|power| (&power.name, power.cost))) {
-            if !profile.sheet.energy.covers(cost) {
-                let pool = if cost.ppe > profile.sheet.energy.ppe { "P.P.E." } else { "I.S.P." };
-                cautions.push(format!("{name} has too little {pool} ever to use {what}"));
-            }
-        }
+        cautions.extend(misspent_powers(battle, profile));
+        cautions.extend(armor_in_sdc(battle, profile));
         for weapon in &profile.sheet.weapons {
             let units: Vec<Unit> = weapon
                 .damage
@@ -108,62 +105,39 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
     cautions
 }
 
-/// Warnings about a side, or else those of its fighters, that cannot harm or reach any foe.
-fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
-    let battle = &*playbook.battle;
-    let sides = &battle.encounter.sides;
-    let foes = || battle.profiles_of(side.other());
-    let can_harm = |own: ProfileId| foes().any(|foe| playbook.can_harm(own, foe));
-    let is_armed = |own: ProfileId| !battle.profiles[own].sheet.weapons.is_empty();
-    let resists = |foe: ProfileId| {
-        let sheet = &battle.profiles[foe].sheet;
-        !sheet.resists.is_empty() || !sheet.armor_resists.is_empty()
-    };
-    let is_resisted = foes().any(resists);
-    let hint = |is_armed: bool| match is_armed {
-        false => "it has no weapons",
-        true if is_resisted => "check its weapons' tags against what the foes resist",
-        true => "if a weapon does mega-damage, add \"M.D.\" to its dice",
-    };
-    if !is_resisted && !battle.profiles_of(side).any(can_harm) {
-        let hint = hint(battle.profiles_of(side).any(is_armed));
-        return vec![format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name)];
-    }
-    let caution = |own: ProfileId| {
-        let profile = &battle.profiles[own];
-        let name = &battle.names[profile.first];
-        // A healer or a truck is there for something else.
-        let has_other_work = !profile.sheet.powers.is_empty() || battle.riders(profile.first).next().is_some();
-        if !is_armed(own) && has_other_work {
-            None
-        } else if !can_harm(own) {
-            Some(format!("{name} cannot harm any foe; {}", hint(is_armed(own))))
-        } else if foes().any(|foe| can_reach(playbook, own, foe)) {
-            None
-        } else {
-            Some(format!("{name} cannot reach any foe; give it a weapon of longer range, or a way to get nearer"))
+/// Warnings about costs that can never be paid, and about powers that help a foe.
+fn misspent_powers(battle: &Battle, profile: &Profile) -> Vec<String> {
+    let Profile { sheet, workings, .. } = profile;
+    let name = &battle.names[profile.first];
+    let mut cautions: Vec<String> = Vec::new();
+    let of_weapons = sheet.weapons.iter().map(|weapon| (&weapon.name, weapon.cost));
+    for (what, cost) in of_weapons.chain(sheet.powers.iter().map(|power| (&power.name, power.cost))) {
+        if !sheet.energy.covers(cost) {
+            let pool = if cost.ppe > sheet.energy.ppe { "P.P.E." } else { "I.S.P." };
+            cautions.push(format!("{name} has too little {pool} ever to use {what}"));
         }
-    };
-    battle.profiles_of(side).filter_map(caution).collect()
+    }
+    for (power, working) in sheet.powers.iter().zip(workings).filter(|(power, _)| power.on == On::Foe) {
+        let helps = match working {
+            Working::Effect(affliction) => battle.rules.formulas.effects[affliction.effect].sway.only_helps(),
+            Working::Field { .. } | Working::Heal { .. } => true,
+        };
+        if helps {
+            cautions.push(format!("{name}'s {} helps a foe; did you mean on = \"self\" or on = \"ally\"?", power.name));
+        }
+    }
+    cautions
 }
 
-/// Whether two profiles come within the first one's reach, by its moves or the foe's.
-fn can_reach(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
-    let battle = &*playbook.battle;
-    let reach = battle.profiles[own].attacks.iter().map(|attack| attack.up_to).max().unwrap_or_default();
-    let mover = |id: ProfileId| -> &Profile {
-        let first = battle.profiles[id].first;
-        battle.profile(battle.members[first].carrier.unwrap_or(first))
-    };
-    let [own_mover, foe_mover] = [own, foe].map(mover);
-    let height = own_mover.fresh.height_between(&foe_mover.fresh);
-    let start = own_mover.fresh.distance_to(&foe_mover.fresh);
-    let nearest = |mover: &Profile| match mover.fresh.condition.stride() {
-        0 => start,
-        _ if mover.sheet.flies => Feet(0),
-        _ => height,
-    };
-    let foe_comes_to =
-        playbook.first_attack(foe, own, start).map_or(start, |attack| attack.up_to.max(nearest(foe_mover)));
-    nearest(own_mover).min(foe_comes_to) <= reach
+/// A warning if its `when` compares its M.D.C. armor with what looks like a figure in M.D.C.
+fn armor_in_sdc(battle: &Battle, profile: &Profile) -> Option<String> {
+    let armor = profile.sheet.armor.filter(|armor| armor.unit == Unit::Mega && battle.rules.mdc_ratio > 1)?;
+    let conditions =
+        when::compile(&profile.sheet.tactics.when, &battle.rules, &mut Tags::default(), &mut Problems::default());
+    let mut bounds = conditions.into_iter().flatten().flat_map(|condition| condition.reads.bare_armor_bounds);
+    let bound = bounds.find(|bound| (2..=armor.points.into()).contains(bound))?;
+    Some(format!(
+        "{}'s when compares its armor with {bound} S.D.C. points; did you mean {bound} M.D.?",
+        battle.names[profile.first]
+    ))
 }

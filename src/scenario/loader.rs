@@ -158,6 +158,8 @@ impl<'f> Loader<'f> {
             "say which unit: armor = { mdc = 80 } or armor = { sdc = 60, ar = 14 }".to_owned()
         } else if shelves == [Shelf::Powers] && Shelf::Weapons.find(written).is_some() {
             format!("a spell that does damage is a weapon: add {} to weapon", quoted(written))
+        } else if shelves == [Shelf::Weapons] && Shelf::Powers.find(written).is_some() {
+            format!("a spell that does no damage is a power: add {} to power", quoted(written))
         } else if Path::new(written).extension().is_some() {
             "check the path, which starts from the folder of the file that names it".to_owned()
         } else {

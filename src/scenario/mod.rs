@@ -14,6 +14,7 @@ mod fighter_file;
 pub mod import;
 mod inherit;
 mod loader;
+mod powerless;
 mod powers;
 mod scenario_file;
 mod tactics_file;

@@ -6,7 +6,7 @@ use crate::combat::{Affliction, Energy, On, Power, Save, SaveRoll, Working};
 use crate::dice::Dice;
 use crate::input::{Mention, Name, Place, Problems, Slot, Text, record};
 use crate::limits::{self, FIGHTERS_A_SIDE, POOL, ROUNDS};
-use crate::notation::{Count, Feet, PoolDice, Rounds};
+use crate::notation::{Count, PoolDice, Reach, Rounds};
 use crate::words::{listed, quoted};
 
 record! {
@@ -28,8 +28,8 @@ record! {
         actions: Count<1, 20>,
         /// Who receives it; if left out, foe for an effect, self for a field and ally for healing.
         on: On,
-        /// How far it reaches; any distance if left out.
-        range: Feet,
+        /// How far it reaches, or touch; any distance if left out.
+        range: Reach,
         /// How many receive it; 1 if left out.
         targets: Count<1, FIGHTERS_A_SIDE>,
         /// The effect that it gives, such as blinded.
@@ -133,7 +133,7 @@ fn power(file: &PowerFile, name: String, owner: &FighterFile, problems: &mut Pro
         uses: number(&file.uses).map(|uses| uses as u32),
         actions: number(&file.actions).unwrap_or(1) as u8,
         on,
-        range: file.range.get().copied(),
+        range: file.range.map(|reach| reach.0),
         targets,
         working,
     })

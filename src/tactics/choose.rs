@@ -174,18 +174,21 @@ impl Playbook {
     /// Not if it cannot, or if it has cover and an attack that can harm from there.
     #[inline]
     fn would_advance(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> bool {
-        let can_harm_from_here = || {
-            let efforts = self.efforts(self.battle.profile_id(fighter), self.battle.profile_id(target));
-            let distance = fight.distance(fighter, target);
-            let mut attacks = self.battle.profile(fighter).attacks.iter().zip(efforts);
-            attacks.any(|(attack, &effort)| {
-                effort < HOPELESS && attack.reaches(distance) && fight.can_make(fighter, attack)
-            })
-        };
-        fight.can_advance(fighter) && !(fight.fighters[fighter].cover.is_some() && can_harm_from_here())
+        fight.can_advance(fighter)
+            && !(fight.fighters[fighter].cover.is_some() && self.can_harm_from_here(fight, fighter, target))
+    }
+
+    #[cold]
+    fn can_harm_from_here(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> bool {
+        let efforts = self.efforts(self.battle.profile_id(fighter), self.battle.profile_id(target));
+        let distance = fight.distance(fighter, target);
+        let mut attacks = self.battle.profile(fighter).attacks.iter().zip(efforts);
+        attacks
+            .any(|(attack, &effort)| effort < HOPELESS && attack.reaches(distance) && fight.can_make(fighter, attack))
     }
 
     /// Weighs every `usable` attack afresh, under the orders that the fighter now has.
+    #[inline(never)]
     fn best_attack(
         &self,
         fight: &Fight<'_>,

@@ -101,6 +101,7 @@ impl Conditions {
     }
 
     /// The `choice` of a fighter's first entry that sets it and whose condition holds.
+    #[inline(never)]
     pub fn first<T>(
         &self,
         fight: &Fight<'_>,

@@ -88,3 +88,13 @@ fn auto_keeps_to_cover_while_it_can_harm_from_there() {
         assert_eq!(battle.battle.profile(ANN).attacks[attack].is_ranged, stays, "{ann}");
     }
 }
+
+#[test]
+fn one_who_is_held_or_aboard_does_not_make_for_cover() {
+    let blue =
+        "mdc=9;tactics={defend='none'};side.cover={needs=12,actions=1};[[side.fighter]];name='Cy';hp=9;aboard='Bo'";
+    let battle = range("ultimate", "hp=9;weapon={effect='held'}", blue);
+    let mut fight = begun(&battle);
+    hit(&mut fight, &[10, 0]);
+    assert_eq!([BO, THIRD].map(|fighter| act(&mut fight, fighter, &[])[0]), [Event::Waits(BO), Event::Waits(THIRD)]);
+}

@@ -24,7 +24,7 @@ pub fn narrate(battles: &[Arc<Battle>], mut events: impl Iterator<Item = DayEven
         battles,
         battle: &battles[0],
         lines: VecDeque::new(),
-        strike: Strike::new(FighterId::default(), FighterId::default(), AttackId::default()),
+        strike: no_strike(),
         target: FighterId::default(),
         initiative: Vec::new(),
         notes: Vec::new(),
@@ -38,6 +38,11 @@ pub fn narrate(battles: &[Arc<Battle>], mut events: impl Iterator<Item = DayEven
         }
         narrator.lines.pop_front()
     })
+}
+
+/// Stands for the latest strike until a fight has had one.
+fn no_strike() -> Strike {
+    Strike::new(FighterId::default(), FighterId::default(), AttackId::default())
 }
 
 struct Narrator<'b> {
@@ -83,6 +88,12 @@ impl Narrator<'_> {
 
     fn damage(&self, points: Points, unit: Unit) -> String {
         format!("{} {}", self.figure(points, unit), if unit == Unit::Mega { "M.D." } else { "S.D.C." })
+    }
+
+    /// Whether the latest strike was with a weapon that has only an effect.
+    fn is_harmless(&self) -> bool {
+        let attack = self.battle.profile(self.strike.attacker).attacks.get(self.strike.attack);
+        attack.is_some_and(|attack| attack.totals.dice.max() == 0)
     }
 
     fn heading(&mut self, text: String) {
@@ -217,6 +228,7 @@ impl Narrator<'_> {
             }
 
             // Damage.
+            Event::Damage { points: 0, .. } | Event::Absorbs { loss: 0, .. } if self.is_harmless() => {}
             Event::Damage { rolled, points, passage } => {
                 let attack = battle.attack(self.strike);
                 let past =
@@ -332,6 +344,7 @@ impl Observer<DayEvent> for Narrator<'_> {
         match event {
             DayEvent::FightBegins(fight) => {
                 self.battle = &self.battles[fight];
+                self.strike = no_strike();
                 let encounter = &self.battle.encounter;
                 let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
                 let [party, foes] = SideId::BOTH.map(|side| &encounter.sides[side].name);

@@ -83,6 +83,12 @@ impl Sway {
         Self { initiative, strike, parry, dodge, to_be_hit, most_actions, is_helpless, is_rooted }
     }
 
+    /// Whether it does a fighter some good, and no harm.
+    pub fn only_helps(self) -> bool {
+        let gains = [self.initiative, self.strike, self.parry, self.dodge, -self.to_be_hit];
+        self != Self::NONE && gains.iter().all(|&gain| gain >= 0) && self.most_actions == u8::MAX && !self.is_rooted
+    }
+
     fn and(self, other: Self) -> Self {
         Self {
             initiative: self.initiative + other.initiative,

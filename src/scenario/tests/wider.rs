@@ -24,6 +24,7 @@ fn each_fault_has_its_place_and_its_cause() {
         ("hp=9;power={effect='cursed'}", "unknown effect \"cursed\""),
         ("hp=9;ppe=9;power='snair'", "did you mean \"snare\""),
         ("hp=9;ppe=9;power='flame-dart'", "is a weapon"),
+        ("hp=9;ppe=9;weapon='snare'", "is a power"),
         ("hp=9;power={effect='held',save={roll='luck',needs=9}}", "magic, psionics, poison or dodge"),
         ("hp=9;saves={luck=1}", "unknown key \"luck\""),
         ("hp=9;power='snare'", "Snare\" costs 7 P.P.E., but Ann has no ppe"),
@@ -74,9 +75,24 @@ fn those_who_can_do_nothing_are_warned_of() {
         (&format!("{sword};spd=0"), &gun.to_owned(), "Ann cannot reach any foe"),
         (&format!("{gun};[[side.fighter]];name='Al';hp=9"), &gun.to_owned(), "Al cannot harm any foe"),
         (&format!("{gun};ppe=6;power='snare'"), &gun.to_owned(), "too little P.P.E. ever to use Snare"),
+        (&format!("{gun};power={{effect='unseen'}}"), &gun.to_owned(), "helps a foe"),
+        (
+            &format!("{gun};[[side.fighter]];name='Al';hp=9;ppe=9;power='snare'"),
+            &gun.to_owned(),
+            "Al cannot reach any foe",
+        ),
+        (
+            &format!("{sword};aboard='Van';[[side.fighter]];name='Van';hp=9"),
+            &gun.to_owned(),
+            "Ann cannot reach any foe",
+        ),
+        (gun, &format!("{gun};[[side.fighter]];from='vampire'"), "Ann cannot harm Vampire, but may pick it"),
+        ("from='trooper';tactics={when={if='self.armor < 15',flee=true}}", &gun.to_owned(), "did you mean 15 M.D.?"),
     ] {
         assert!(warnings(ann, bo).contains(expected), "{expected} in {}", warnings(ann, bo));
     }
+    assert_eq!(warnings(&format!("{gun};[[side.fighter]];name='Al';hp=9;weapon={{effect='held'}}"), gun), "");
+    assert_eq!(warnings("from='trooper';tactics={when={if='self.armor < 15 M.D.',flee=true}}", "from='raider'"), "");
     assert_eq!(warnings(sword, &format!("{sword};flies=true;altitude=50")), "");
     assert_eq!(warnings(&format!("{gun};[[side.fighter]];name='Al';hp=9;ppe=10;power='mend'"), gun), "");
     assert_eq!(warnings("hp=9;weapon='silver-pistol'", "from='vampire'"), "");

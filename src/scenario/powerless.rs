@@ -1,0 +1,82 @@
+//! Warnings about those who cannot harm or reach a foe.
+
+use crate::combat::{On, Profile};
+use crate::ids::{ProfileId, SideId};
+use crate::notation::Feet;
+use crate::tactics::Playbook;
+
+/// One about a whole side, or else one for each such fighter of it.
+pub(super) fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
+    let battle = &*playbook.battle;
+    let sides = &battle.encounter.sides;
+    let foes = || battle.profiles_of(side.other());
+    let can_harm = |own: ProfileId| foes().any(|foe| playbook.can_harm(own, foe));
+    let is_resisted = foes().any(|foe| resists(&battle.profiles[foe]));
+    let hint = |is_armed: bool| match is_armed {
+        false => "it has no weapons that do damage",
+        true if is_resisted => "check its weapons' tags against what the foes resist",
+        true => "if a weapon does mega-damage, add \"M.D.\" to its dice",
+    };
+    if !is_resisted && !battle.profiles_of(side).any(can_harm) {
+        let hint = hint(battle.profiles_of(side).any(|own| is_armed(&battle.profiles[own])));
+        return vec![format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name)];
+    }
+
+    let name = |id: ProfileId| &battle.names[battle.profiles[id].first];
+    let caution = |own: ProfileId| {
+        let profile = &battle.profiles[own];
+        // A healer, a truck or one with a net is there for something else than harm.
+        let serves_allies = profile.sheet.powers.iter().any(|power| power.on != On::Foe)
+            || battle.riders(profile.first).next().is_some();
+        let hinders = reach(profile).is_some();
+        if !is_armed(profile) && serves_allies {
+            None
+        } else if !can_harm(own) && (is_armed(profile) || !hinders) {
+            Some(format!("{} cannot harm any foe; {}", name(own), hint(is_armed(profile))))
+        } else if !foes().any(|foe| can_reach(playbook, own, foe)) {
+            Some(format!(
+                "{} cannot reach any foe; give it a weapon of longer range, or a way to get nearer",
+                name(own)
+            ))
+        } else {
+            let proof = foes()
+                .find(|&foe| is_armed(profile) && resists(&battle.profiles[foe]) && !playbook.can_harm(own, foe))?;
+            Some(format!("{} cannot harm {}, but may pick it as a target all the same", name(own), name(proof)))
+        }
+    };
+    battle.profiles_of(side).filter_map(caution).collect()
+}
+
+fn is_armed(profile: &Profile) -> bool {
+    profile.attacks.iter().any(|attack| attack.totals.dice.max() > 0)
+}
+
+fn resists(profile: &Profile) -> bool {
+    !profile.sheet.resists.is_empty() || !profile.sheet.armor_resists.is_empty()
+}
+
+/// That of its weapons, or with none, of its powers on foes.
+fn reach(profile: &Profile) -> Option<Feet> {
+    let powers = profile.sheet.powers.iter().filter(|power| power.on == On::Foe);
+    let of_powers = powers.map(|power| power.range.unwrap_or(Feet(i32::MAX))).max();
+    profile.attacks.iter().map(|attack| attack.up_to).max().or(of_powers)
+}
+
+/// Whether two profiles come within the first one's reach, by its moves or the foe's.
+fn can_reach(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
+    let battle = &*playbook.battle;
+    let mover = |id: ProfileId| {
+        battle.members[battle.profiles[id].first].carrier.map_or(id, |carrier| battle.profile_id(carrier))
+    };
+    let [own_start, foe_start] = [own, foe].map(|id| &battle.profiles[id].fresh);
+    let start = own_start.distance_to(foe_start);
+    // Nobody advances but to make an attack of its own.
+    let comes_to = |id: ProfileId, other: ProfileId| {
+        let profile = &battle.profiles[id];
+        let least = if profile.sheet.flies { Feet(0) } else { own_start.height_between(foe_start) };
+        let attack = playbook.first_attack(id, other, start).filter(|_| profile.fresh.condition.stride() > 0);
+        attack.map_or(start, |attack| attack.up_to.max(least).min(start))
+    };
+    let nearest = comes_to(mover(own), foe).min(comes_to(mover(foe), own));
+    reach(&battle.profiles[own]).is_some_and(|reach| nearest <= reach)
+}

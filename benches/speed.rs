@@ -172,7 +172,7 @@ fn groups(folder: &Path) {
         path.display().to_string()
     };
     let per_roll = |file: &str, trials: u32| {
-        let (line, mut results) = (format!("run --trials {trials} --threads 1"), Value::Null);
+        let (line, mut results) = (format!("run --brief --trials {trials} --threads 1"), Value::Null);
         let time = seconds(2, || results = json(file, &line));
         let rolls = results["results"]
             .as_array()
@@ -186,7 +186,7 @@ fn groups(folder: &Path) {
     let turns: Vec<[f64; 2]> = (0..5).map(|_| [per_roll(&file(4, 8), 100_000), plain()]).collect();
     let (small, ratio) = (median(turns.iter().map(|turn| turn[0])), median(turns.iter().map(|turn| turn[0] / turn[1])));
     row("4 against 8", format!("{small:.0} ns a strike roll, {ratio:.1} times the hard-wired loop's"));
-    row("A million trials of 4 against 8", format!("{:.1} s", time(1, &file(4, 8), "run --trials 1M")));
+    row("A million trials of 4 against 8", format!("{:.1} s", time(1, &file(4, 8), "run --brief --trials 1M")));
     row(
         "100 against 100, against 10 against 10",
         format!(
@@ -252,7 +252,7 @@ fn workbench(folder: &Path) {
         };
         assert_eq!(
             values(&answer["data"]),
-            values(&json(&file, &format!("run --trials 10k --seed {seed}"))),
+            values(&json(&file, &format!("run --brief --trials 10k --seed {seed}"))),
             "client {seed} got another answer"
         );
     }

@@ -42,6 +42,32 @@ id! {
 }
 
 id! {
+    /// One of the sides that a file lists: the party, and then each fight's foes.
+    Camp
+}
+
+impl Camp {
+    pub const PARTY: Self = Self::new(0);
+
+    pub fn of(fight: usize, side: SideId) -> Self {
+        if side == SideId::First { Self::PARTY } else { Self::new(fight + 1) }
+    }
+
+    /// The first that it is in.
+    pub fn fight(self) -> usize {
+        self.index().saturating_sub(1)
+    }
+
+    pub fn side(self) -> SideId {
+        if self == Self::PARTY { SideId::First } else { SideId::Second }
+    }
+
+    pub fn first_foe(self) -> Self {
+        Self::of(self.fight(), self.side().other())
+    }
+}
+
+id! {
     /// One of a battle's profiles.
     ProfileId
 }

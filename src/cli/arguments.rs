@@ -173,6 +173,9 @@ pub struct Run {
     /// Layers joined by +, such as classic+cowley; a leading + keeps the scenario's own below
     #[arg(long, value_name = "STACK")]
     pub rules: Option<String>,
+    /// Play only the file as written: no range of play, and no search for what would help
+    #[arg(long)]
+    pub brief: bool,
     #[command(flatten)]
     pub study: Study,
 }
@@ -251,9 +254,9 @@ pub struct Solve {
     /// What to change, such as Raiders.Raider.count=1..12
     #[arg(long, value_name = "KEY=RANGE")]
     pub vary: String,
-    /// What to meet, in quotes, such as "Party.any_dead<=5%"
-    #[arg(long)]
-    pub goal: String,
+    /// What to meet, in quotes, such as "Party.any_dead<=5%"; repeat it to meet several
+    #[arg(long, required = true)]
+    pub goal: Vec<String>,
     /// The stack to play under
     #[arg(long, value_name = "STACK")]
     pub rules: Option<String>,
@@ -284,6 +287,9 @@ pub struct Replay {
     /// A stack; give two to see where they part
     #[arg(long, value_name = "STACK")]
     pub rules: Vec<String>,
+    /// Tell every miss, rather than count them for each round
+    #[arg(long)]
+    pub misses: bool,
     /// How many trials --where searches
     #[arg(long, value_name = "N", default_value = "100k", value_parser = notation::<Trials>)]
     pub trials: Trials,

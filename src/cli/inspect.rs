@@ -43,7 +43,7 @@ pub fn replay(flags: &arguments::Replay) -> Result<()> {
         None => with_progress(|| Search::parse(&flags.conditions, group)?.find(group, &simulation, flags.trials.0))?,
     };
     let replay = Replay::new(group, flags.seed, trial);
-    let accounts = Accounts::whole(&replay);
+    let accounts = Accounts::whole(&replay, flags.misses);
     console::stream(|out| match flags.format {
         Format::Table => accounts.write_text(out),
         Format::Markdown => accounts.write_markdown(out),

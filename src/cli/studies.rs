@@ -76,7 +76,7 @@ pub fn matrix(matrix: &arguments::Matrix) -> Result<()> {
 }
 
 pub fn solve(solve: &arguments::Solve) -> Result<()> {
-    let design = Design::Solve { axis: Axis::parse(&solve.vary)?, goal: solve.goal.clone() };
+    let design = Design::Solve { axis: Axis::parse(&solve.vary)?, goals: solve.goal.clone() };
     play(request(design, scenarios(std::slice::from_ref(&solve.scenario))?, solve.rules.as_slice())?, &solve.study)
 }
 
@@ -215,6 +215,10 @@ fn present(
     is_raw: bool,
     simulation: &Simulation<'_>,
 ) -> Result<()> {
+    // The table of results alone has no place for it.
+    if folder.is_some() || !matches!(output.format, Format::Csv) {
+        with_progress(|| study.look_further(simulation))?;
+    }
     if let Some(folder) = &folder {
         let page = page(&mut study, Depth::Full, simulation)?;
         let rows = study.rows();

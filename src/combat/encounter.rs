@@ -1,7 +1,7 @@
 //! A checked scenario: who fights whom, and where.
 
 use super::{Fighter, Wound};
-use crate::ids::{BySide, FighterId, FighterRange, RuleId, SideId};
+use crate::ids::{BySide, Camp, FighterId, FighterRange, RuleId, SideId};
 use crate::input::choice;
 use crate::notation::{Arrival, Damage, Feet, Minutes};
 use crate::rules::CareLevel;
@@ -59,6 +59,21 @@ pub struct Change {
     pub out_of_range: Option<i64>,
     /// Whether a formula seems to have put S.D.C. points into a field that is counted in M.D.C.
     pub seems_in_sdc: bool,
+}
+
+impl Scenario {
+    pub fn is_duel(&self) -> bool {
+        matches!(&self.fights[..], [only] if only.sides.iter().all(|side| side.names().count() == 1))
+    }
+
+    pub fn camps(&self) -> impl Iterator<Item = Camp> + use<> {
+        (0..=self.fights.len()).map(Camp::new)
+    }
+
+    /// A camp, as it comes to its first fight.
+    pub fn side(&self, camp: Camp) -> &Side {
+        &self.fights[camp.fight()].sides[camp.side()]
+    }
 }
 
 impl Encounter {

@@ -158,6 +158,10 @@ pub struct Fighter {
 }
 
 impl Fighter {
+    pub fn has_melee_weapon(&self) -> bool {
+        self.weapons.iter().any(|weapon| weapon.range.is_none() && weapon.damage.is_some())
+    }
+
     /// With those that it gets from its sheet. Its name, its armor and its effects give it more.
     pub fn all_tags(&self) -> impl Iterator<Item = &str> {
         let built_in = [

@@ -158,7 +158,7 @@ proptest! {
             let mut events = Vec::new();
             watched.play(1, trial, &mut events, &Watch::default()).unwrap();
             prop_assert_eq!(&silent.day.aftermaths[0].outcomes, &watched.day.aftermaths[0].outcomes);
-            prop_assert!(crate::report::narrate(&cell.battles, events.into_iter()).count() > 0);
+            prop_assert!(crate::report::narrate(&cell.battles, events.into_iter().map(crate::study::Moment::Event), true).count() > 0);
 
             let fight = &silent.day.fights[0];
             for (state, outcome) in fight.fighters.iter().zip(&silent.day.aftermaths[0].outcomes) {
@@ -243,7 +243,7 @@ proptest! {
             plain.day.fights_fought().iter().for_each(assert_pools_in_range);
             let is_ending = |event: &&DayEvent| matches!(event, DayEvent::InFight(Event::Ends(_)));
             prop_assert_eq!(events.iter().filter(is_ending).count(), plain.day.fought);
-            prop_assert!(crate::report::narrate(&cell.battles, events.into_iter()).count() > 0);
+            prop_assert!(crate::report::narrate(&cell.battles, events.into_iter().map(crate::study::Moment::Event), true).count() > 0);
         }
     }
 }

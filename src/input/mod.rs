@@ -18,7 +18,7 @@ pub use field::{Field, Mention, Name, Named, Slot, Text};
 pub use files::{Files, path_from};
 pub use node::{Entry, Node, Value};
 pub use place::{Place, Source};
-pub use print::to_toml;
+pub use print::{inline_toml, to_toml};
 pub use record::{Key, Record, entries, find_key, key_name, known_entries, schema_of};
 pub(crate) use record::{choice, record};
 pub use text::decode;

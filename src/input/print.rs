@@ -11,6 +11,12 @@ pub fn to_toml(document: &Json) -> String {
     DocumentMut::from(table).to_string()
 }
 
+/// A line for each key, so that it can be pasted into any table.
+pub fn inline_toml(table: &Json) -> String {
+    let keys = table.as_object().into_iter().flatten().filter_map(|(key, value)| Some((key, inline(value)?)));
+    DocumentMut::from(keys.collect::<Table>()).to_string()
+}
+
 fn section(table: &Map<String, Json>) -> Table {
     table.iter().filter_map(|(key, value)| Some((key, item(value)?))).collect()
 }

@@ -19,5 +19,6 @@ pub mod terminal;
 #[cfg(test)]
 mod tests;
 
+#[cfg(test)]
 pub use narrate::narrate;
 pub use page::{Block, Depth, Page, Table};

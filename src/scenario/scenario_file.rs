@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::FighterFile;
 use super::defenses::CoverFile;
 use super::tactics_file::TacticsFile;
+use super::{FighterFile, Play};
 use crate::combat::{HazardKind, Surprise, Wound};
 use crate::input::{Name, Text, record};
 use crate::limits::{ATTRIBUTE, POOL, ROUNDS};
@@ -118,6 +118,8 @@ record! {
         cover: CoverFile,
         /// The tactics of each member that does not name its own.
         tactics: TacticsFile,
+        /// How well it plays, wherever its tactics are silent; fair if left out.
+        play: Play,
         /// The M.D.C. of armor that it mends in each hour of a rest.
         repairs: Count<0, POOL>,
         /// Whether it can recharge e-clips in a rest, or how many at a time.
@@ -210,7 +212,6 @@ record! {
 impl ScenarioFile {
     /// The entries of every side of every fight.
     pub fn fighters(&self) -> impl Iterator<Item = &FighterFile> {
-        let later = self.next.items().iter().flat_map(|next| next.side.items());
-        self.side.items().iter().chain(later).flat_map(|side| side.fighter.items())
+        self.camps().flat_map(|(_, side)| side.fighter.items())
     }
 }

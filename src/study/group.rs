@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Map, Value as Json};
 
 use super::waves::{self, Due};
-use super::{Chosen, Outline, chosen};
+use super::{Chosen, Outline, Settled, chosen};
 use crate::engine::{Cell, Figure, Layout, Metric, Partial, Usage, Watch};
 use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
@@ -55,9 +55,10 @@ pub struct Group {
     pub usage: Vec<Usage>,
 }
 
-/// What is kept of a cell's playbooks.
+/// What is kept of a cell's tactics.
 #[derive(Default)]
 struct Notes {
+    settled: OnceLock<Settled>,
     cautions: OnceLock<Vec<String>>,
     /// For each fight.
     chosen: OnceLock<Vec<Vec<Chosen>>>,
@@ -122,16 +123,40 @@ impl Group {
 
     /// `played` is what `as_played` gives.
     pub(super) fn cell_of(&self, played: &Document, cell: usize) -> Cell {
-        let rules = &self.stacks[cell].rules;
-        Cell::new(&played.under(rules).expect("adjustments were checked when the group was made"), rules)
+        self.settled(cell).cell(played, &self.stacks[cell].rules)
+    }
+
+    /// Has the pilots choose a cell's tactics, unless they have.
+    pub(super) fn settle(&self, cell: usize, watch: &Watch) -> Result<&Settled> {
+        let kept = &self.notes[cell].settled;
+        if let Some(settled) = kept.get() {
+            return Ok(settled);
+        }
+        // Pilots use rayon, which must not run while the lock is held.
+        let settled = Settled::of(&self.as_played(), &self.stacks[cell].rules, watch)?;
+        Ok(kept.get_or_init(|| settled))
+    }
+
+    pub fn settled(&self, cell: usize) -> &Settled {
+        self.settle(cell, &Watch::default()).expect("only a watch stops a pilot")
+    }
+
+    /// This group's first cell with some more fields set, and with the tactics already chosen.
+    pub(super) fn but_with(&self, fields: Vec<(String, String)>) -> Result<Self> {
+        let fields = [self.varied.clone(), fields].concat();
+        let changed = Self::varied(self.scenario, Arc::clone(&self.document), fields, self.stacks[..1].to_vec())?;
+        changed.notes[0].settled.get_or_init(|| self.settled(0).clone());
+        Ok(changed)
     }
 
     pub fn cautions(&self, cell: usize) -> &[String] {
+        self.settled(cell);
         self.notes[cell].cautions.get_or_init(|| self.cell(cell).playbooks.iter().flat_map(cautions).collect())
     }
 
     /// What tactics come to in each fight.
     pub fn chosen(&self, cell: usize) -> &[Vec<Chosen>] {
+        self.settled(cell);
         self.notes[cell].chosen.get_or_init(|| self.cell(cell).playbooks.iter().map(chosen).collect())
     }
 

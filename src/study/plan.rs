@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Ablation, Axis, Design, Effort, Group, Outline, Request, Role, Sample, Solution, Standings, ablate, idle,
+    Ablation, Axis, Design, Effort, Group, Outline, Outlook, Request, Role, Sample, Solution, Standings, ablate, idle,
     robustness, solve,
 };
 use crate::engine::{Metric, Simulation, Watch};
@@ -34,6 +34,8 @@ pub struct Study {
     pub findings: Findings,
     /// For the first few main groups, a sample of each cell; empty until `take_samples`.
     pub samples: Vec<Vec<Sample>>,
+    /// For the first few scenarios of a run, if they are encounters; empty until `look_further`.
+    pub outlooks: Vec<Option<Outlook>>,
     pub warnings: Vec<String>,
 }
 
@@ -109,7 +111,7 @@ fn groups(request: &Request, watch: &Watch) -> Result<Vec<Group>> {
         Design::Run | Design::Compare { is_robust: false } | Design::Matrix { .. } => plain(),
         Design::Compare { is_robust: true } => robustness::with_readings(request, plain()?),
         Design::Ablate => ablate::with_subsets(request, plain()?),
-        Design::Solve { axis, goal } => solve::first_groups(request, axis, goal),
+        Design::Solve { axis, goals } => solve::first_groups(request, axis, goals),
         Design::Sweep { axes } => {
             if axes.len() > 2 || (axes.len() == 2 && axes[0].key.eq_ignore_ascii_case(&axes[1].key)) {
                 return Err(Error::usage("a sweep varies one key, or two different ones", "give --vary once or twice"));
@@ -161,7 +163,7 @@ impl Study {
             }
             request.effort = Effort::Trials(trials);
         }
-        Ok(Self { request, groups, findings: Findings::None, samples: Vec::new(), warnings })
+        Ok(Self { request, groups, findings: Findings::None, samples: Vec::new(), outlooks: Vec::new(), warnings })
     }
 
     pub fn main_groups(&self) -> impl Iterator<Item = &Group> {
@@ -195,8 +197,8 @@ impl Study {
 
     pub fn play(mut self, simulation: &Simulation<'_>) -> Result<Self> {
         let simulation = self.simulation(simulation);
-        if let Design::Solve { axis, goal } = self.request.design.clone() {
-            self.findings = Findings::Solution(Box::new(solve::search(&mut self, &axis, &goal, &simulation)?));
+        if let Design::Solve { axis, goals } = self.request.design.clone() {
+            self.findings = Findings::Solution(Box::new(solve::search(&mut self, &axis, &goals, &simulation)?));
         } else {
             play_groups(&mut self.groups, self.request.effort, &simulation)?;
         }

@@ -3,11 +3,14 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
+use typed_index_collections::TiVec;
+
 use super::Group;
 use super::sample::{Likeness, disaster, typical};
 use crate::aftermath::DayEvent;
+use crate::combat::{Event, Pools, Status};
 use crate::engine::{Cell, Driver, Metric, Plain, Scorecard, Simulation};
-use crate::ids::SideId;
+use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
 use crate::words::{counted, listed, quoted};
@@ -99,9 +102,36 @@ impl Search {
         Ok(search)
     }
 
-    /// The trial that it asks for among the first `trials`, under the group's first stack.
+    /// The trial that it asks for among the first `trials`: under the first stack, or for a disaster under any.
     pub fn find(&self, group: &Group, simulation: &Simulation<'_>, trials: u64) -> Result<u64> {
-        let cell = &group.cell(0);
+        let mut matches: Vec<Likeness> = Vec::new();
+        for cell in 0..if self.pick == Pick::Disaster { group.stacks.len() } else { 1 } {
+            matches.extend(self.matches(group, &group.cell(cell), simulation, trials)?);
+        }
+        let found = match self.pick {
+            Pick::First => matches.first().map(|like| like.trial),
+            Pick::Typical => typical(&matches),
+            Pick::Disaster => disaster(&matches),
+            Pick::Shortest => matches.iter().min_by_key(|like| like.strike_rolls).map(|like| like.trial),
+            Pick::Longest => {
+                matches.iter().min_by_key(|like| std::cmp::Reverse(like.strike_rolls)).map(|like| like.trial)
+            }
+        };
+        let searched = counted(trials, "trial");
+        found.ok_or_else(|| {
+            if self.pick == Pick::Disaster && self.criteria.is_empty() {
+                let party = &group.first_fight().side_names[SideId::First];
+                let stacks: Vec<&str> = group.stacks.iter().map(|stack| stack.name.as_str()).collect();
+                let stacks = listed(&stacks, "or");
+                let none = format!("there is no disaster: in {searched} under {stacks}, nobody of {party} goes down");
+                return Error::usage(none, "try --where longest for its hardest fight");
+            }
+            let none = format!("none of the first {searched} matches {}", listed(&self.written, "and"));
+            Error::usage(none, "ask for something likelier, or search further with --trials")
+        })
+    }
+
+    fn matches(&self, group: &Group, cell: &Cell, simulation: &Simulation<'_>, trials: u64) -> Result<Vec<Likeness>> {
         let (mut driver, mut scorecard) =
             (Driver::new(cell, simulation.engine, simulation.level), Scorecard::new(cell));
         let [win, deaths, strike_rolls] = [
@@ -142,18 +172,7 @@ impl Search {
                 break;
             }
         }
-        let found = match self.pick {
-            Pick::First => matches.first().map(|like| like.trial),
-            Pick::Typical => typical(&matches),
-            Pick::Disaster => disaster(&matches),
-            Pick::Shortest => matches.iter().min_by_key(|like| like.strike_rolls).map(|like| like.trial),
-            Pick::Longest => {
-                matches.iter().min_by_key(|like| std::cmp::Reverse(like.strike_rolls)).map(|like| like.trial)
-            }
-        };
-        let none =
-            || format!("none of the first {} matches {}", counted(trials, "trial"), listed(&self.written, "and"));
-        found.ok_or_else(|| Error::usage(none(), "ask for something likelier, or search further with --trials"))
+        Ok(matches)
     }
 }
 
@@ -164,6 +183,15 @@ fn growing_blocks(trials: u64, most: u64) -> impl Iterator<Item = Range<u64>> {
         (first < trials).then(|| first..end.min(trials))
     };
     std::iter::successors(block_from(0), move |block| block_from(block.end))
+}
+
+/// How everyone in a fight stands.
+pub type Standing = TiVec<FighterId, (Status, Pools)>;
+
+pub enum Moment {
+    Event(DayEvent),
+    /// It follows the start of each round.
+    State(Standing),
 }
 
 /// One trial under each of a group's stacks.
@@ -179,19 +207,33 @@ impl<'g> Replay<'g> {
         Self { group, cells: (0..group.stacks.len()).map(|cell| group.cell(cell)).collect(), seed, trial }
     }
 
-    /// Plays each round only when its events are asked for.
-    pub fn events(&self, cell: usize) -> impl Iterator<Item = DayEvent> {
+    /// Plays each round only when its moments are asked for.
+    pub fn moments(&self, cell: usize) -> impl Iterator<Item = Moment> {
         let mut plain = Plain::new(&self.cells[cell]);
         let mut opening: Vec<DayEvent> = Vec::new();
         plain.begin(self.seed, self.trial, &mut opening);
         let mut has_more = true;
         let rounds = std::iter::from_fn(move || {
             has_more.then(|| {
-                let mut round: Vec<DayEvent> = Vec::new();
-                has_more = plain.step(&mut round);
+                let fighters = &plain.day.fights[plain.day.fought - 1].fighters;
+                let standing: Standing = fighters.iter().map(|state| (state.status, state.pools)).collect();
+                let mut events: Vec<DayEvent> = Vec::new();
+                has_more = plain.step(&mut events);
+                let start = events.iter().position(|event| matches!(event, DayEvent::InFight(Event::Round(_))));
+                let mut round: Vec<Moment> = events.into_iter().map(Moment::Event).collect();
+                if let Some(start) = start {
+                    round.insert(start + 1, Moment::State(standing));
+                }
                 round
             })
         });
-        opening.into_iter().chain(rounds.flatten())
+        opening.into_iter().map(Moment::Event).chain(rounds.flatten())
+    }
+
+    pub fn events(&self, cell: usize) -> impl Iterator<Item = DayEvent> {
+        self.moments(cell).filter_map(|moment| match moment {
+            Moment::Event(event) => Some(event),
+            Moment::State(_) => None,
+        })
     }
 }

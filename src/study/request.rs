@@ -29,7 +29,7 @@ pub enum Design {
     },
     Solve {
         axis: Axis,
-        goal: String,
+        goals: Vec<String>,
     },
 }
 

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
+use super::goal::Judged;
 use super::solve::Confirmed;
-use super::{Chosen, Design, Findings, Group, Solution, Study};
+use super::{Chosen, Design, Findings, Group, Killer, Outlook, Solution, Study};
+use crate::engine::Metric;
+use crate::ids::SideId;
 use crate::input::Field;
 use crate::rules::{Difference, Stack};
 use crate::scenario::Document;
@@ -112,7 +115,7 @@ impl Study {
                 "scenarios": request.scenarios.iter().map(scenario).collect::<Json>(),
             }),
             tactics: self.main_groups().flat_map(tactics).collect(),
-            findings: self.findings_json().into_iter().collect(),
+            findings: self.findings_json().into_iter().chain(self.play_json()).collect(),
         }
     }
 
@@ -152,6 +155,26 @@ impl Study {
         }
     }
 
+    /// Each field only if it has rows.
+    fn play_json(&self) -> impl Iterator<Item = (&'static str, Json)> {
+        let mut conducts: Vec<Json> = self.main_groups().flat_map(|group| conducts_json(group, None)).collect();
+        let (mut play, mut help, mut killers): (Vec<Json>, Vec<Json>, Vec<Json>) = Default::default();
+        for (group, samples) in self.groups.iter().zip(&self.samples) {
+            let Some(outlook) = self.outlook(group) else { continue };
+            for (style, styled) in &outlook.styles {
+                let figures = styled.figures().iter().enumerate().filter(|(_, own)| own.side == Some(SideId::First));
+                play.extend(
+                    figures.map(|(figure, _)| joined(json!(styled.row(0, figure)), json!({ "play": style.name() }))),
+                );
+                conducts.extend(conducts_json(styled, Some(style.name())));
+            }
+            help.extend(help_json(outlook));
+            killers.extend(samples[0].killers.iter().map(|killer| killer_json(group, killer, samples[0].trials)));
+        }
+        let fields = [("play", play), ("play_tactics", conducts), ("help", help), ("killers", killers)];
+        fields.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(name, rows)| (name, rows.into()))
+    }
+
     fn robustness_json(&self, group: &Group) -> Vec<Json> {
         let figures =
             (1..group.stacks.len()).flat_map(|cell| (0..group.figures().len()).map(move |figure| (cell, figure)));
@@ -181,19 +204,73 @@ fn tactics(group: &Group) -> Vec<TacticsRow<'_>> {
     rows
 }
 
+/// `style` is `None` for the file as written.
+fn conducts_json(group: &Group, style: Option<&str>) -> Vec<Json> {
+    let mut rows: Vec<Json> = Vec::new();
+    for (cell, stack) in group.stacks.iter().enumerate() {
+        rows.extend(group.settled(cell).conducts.iter().map(|(camp, conduct)| {
+            json!({
+                "scenario": group.document.name,
+                "rules": stack.name,
+                "params": group.params,
+                "play": style,
+                "side": group.document.scenario.side(*camp).name,
+                "toml": group.as_played().spell_out(*camp, *conduct).toml,
+            })
+        }));
+    }
+    rows
+}
+
+fn help_json(outlook: &Outlook) -> impl Iterator<Item = Json> {
+    outlook.remedies.iter().map(|(remedy, group)| {
+        json!({
+            "scenario": group.document.name,
+            "rules": group.stacks[0].name,
+            "change": remedy.words,
+            "key": remedy.key,
+            "value": remedy.value,
+            "trials": group.trials,
+            "win": group.party(Metric::Win),
+            "any_dead": group.party(Metric::AnyDead),
+            "risk_removed": outlook.unchanged.party(Metric::AnyDead) - group.party(Metric::AnyDead),
+        })
+    })
+}
+
+fn killer_json(group: &Group, killer: &Killer, trials: u64) -> Json {
+    let [outright, bleeding, coma, abandoned] = killer.kills.causes;
+    json!({
+        "scenario": group.document.name,
+        "rules": group.stacks[0].name,
+        "fight": group.is_day().then(|| &group.fights[killer.fight].name),
+        "foe": killer.foe,
+        "weapon": killer.weapon,
+        "trials": trials,
+        "deaths": { "outright": outright, "bleeding": bleeding, "coma": coma, "abandoned": abandoned },
+        "median_round": killer.kills.rounds.quantile(0.5),
+    })
+}
+
 fn solution_json(solution: &Solution) -> Json {
-    let side = |confirmed: Option<Confirmed>| {
-        confirmed.map(|Confirmed { index, estimate, is_met }| {
-            json!({ "at": solution.axis.param(index), "value": estimate.map(|e| e.value), "low": estimate.map(|e| e.low), "high": estimate.map(|e| e.high), "is_met": is_met })
+    let side = |confirmed: &Option<Confirmed>| {
+        confirmed.as_ref().map(|confirmed| {
+            let figure = |Judged { estimate: e, is_met }: &Judged| {
+                json!({ "value": e.map(|e| e.value), "low": e.map(|e| e.low), "high": e.map(|e| e.high), "is_met": is_met })
+            };
+            let each: Json = confirmed.judged.iter().map(figure).collect();
+            let first = joined(json!({ "at": solution.axis.param(confirmed.index) }), each[0].clone());
+            joined(first, json!({ "is_met": confirmed.is_met(), "goals": each }))
         })
     };
     json!({
         "key": solution.axis.key,
-        "value": solution.answer.map(|answer| solution.axis.param(answer.index)),
-        "is_confirmed": solution.answer.is_some_and(|answer| answer.is_met == Some(true)),
-        "goal": solution.goal.text,
-        "meets": side(solution.answer),
-        "misses": side(solution.beyond),
+        "value": solution.answer.as_ref().map(|answer| solution.axis.param(answer.index)),
+        "is_confirmed": solution.answer.as_ref().is_some_and(|answer| answer.is_met() == Some(true)),
+        "goal": solution.goals[0].text,
+        "goals": solution.goals.iter().map(|goal| goal.text.as_str()).collect::<Json>(),
+        "meets": side(&solution.answer),
+        "misses": side(&solution.beyond),
         "doubts": solution.doubts,
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::plan::check_size;
-use super::{Group, Request, Role, Study};
+use super::{Group, Request, Role, Study, Style};
 use crate::combat::Defend;
 use crate::input::{Field, Place, Result};
 use crate::rules::{ComaRolls, Layer, LongRangeBurst, PenetrationRoll, SdcVsMdc, Stack};
@@ -26,7 +26,8 @@ const DOUBTS: [(&str, &str); 2] = [("lower-bursts", "burst_multipliers"), ("prow
 pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result<Vec<Group>> {
     check_size(
         request,
-        groups.iter().map(|group| group.stacks.len()).sum::<usize>() * (rulings().len() + DOUBTS.len() + 3),
+        groups.iter().map(|group| group.stacks.len()).sum::<usize>()
+            * (rulings().len() + DOUBTS.len() + Style::ALL.len() + 3),
     )?;
     let place = Place::named("--robust");
     for (scenario, document) in request.scenarios.iter().enumerate() {
@@ -47,7 +48,7 @@ pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result
             groups.push(Group::new(scenario, changed, stacks.clone(), role)?);
         }
     }
-    // These come last, since older shards lack them.
+    // The rest come last, in the order of their releases, since older shards lack them.
     for (scenario, document) in request.scenarios.iter().enumerate() {
         for (name, key) in DOUBTS {
             if let Some((stacks, moot)) = doubting(&request.stacks_of(scenario), name, key)? {
@@ -58,6 +59,12 @@ pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result
                     Role::Reading { name: name.to_owned(), moot },
                 )?);
             }
+        }
+    }
+    for (scenario, document) in request.scenarios.iter().enumerate() {
+        for style in Style::ALL {
+            let role = Role::Reading { name: style.reading().to_owned(), moot: Vec::new() };
+            groups.push(Group::new(scenario, style.of(document), request.stacks_of(scenario), role)?);
         }
     }
     Ok(groups)
@@ -81,6 +88,11 @@ fn doubting(stacks: &[Stack], name: &str, key: &str) -> Result<Option<(Vec<Stack
 }
 
 impl Group {
+    /// Whether it is a reading that shards made before `play` lack.
+    pub(super) fn tries_a_style(&self) -> bool {
+        matches!(&self.role, Role::Reading { name, .. } if Style::ALL.iter().any(|style| style.reading() == name))
+    }
+
     /// Whether it is a reading that shards made before the layers of `DOUBTS` lack.
     pub(super) fn doubts_base_rule(&self) -> bool {
         matches!(&self.role, Role::Reading { name, .. } if DOUBTS.iter().any(|(layer, _)| layer == name))

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use typed_index_collections::TiVec;
 
+use super::blows::{Blows, Culprit, Killer, Kills, killers};
 use super::losses::LossCounter;
 use super::{Group, Histogram, Loss, Study};
 use crate::aftermath::DayEvent;
@@ -57,6 +58,9 @@ pub struct Sample {
     pub rounds: Histogram,
     pub sides: BySide<SideSample>,
     pub fighters: TiVec<FighterId, FighterSample>,
+    /// To whom the first side's deaths are put down, the deadliest first.
+    pub killers: Vec<Killer>,
+    kills: BTreeMap<Culprit, Kills>,
     pub typical: u64,
     /// The first side's worst trial, if anyone on it went down.
     pub disaster: Option<u64>,
@@ -65,8 +69,7 @@ pub struct Sample {
 struct Watcher<'s> {
     sample: &'s mut Sample,
     party: FighterRange,
-    fight: usize,
-    round: u32,
+    blows: Blows,
     down_in_round: TiVec<FighterId, u32>,
     losses: LossCounter,
 }
@@ -74,18 +77,18 @@ struct Watcher<'s> {
 impl Observer<DayEvent> for Watcher<'_> {
     #[inline]
     fn see(&mut self, event: DayEvent) {
-        let counts = |fighter: FighterId| self.fight == 0 || self.party.contains(fighter);
+        self.blows.see(event);
+        let Blows { fight, round, .. } = self.blows;
+        let counts = |fighter: FighterId| fight == 0 || self.party.contains(fighter);
         if let DayEvent::InFight(event) = event {
             self.losses.see(event, counts);
         }
         match event {
-            DayEvent::FightBegins(fight) => self.fight = fight,
-            DayEvent::InFight(Event::Round(round)) => self.round = round,
             DayEvent::InFight(Event::Dealt { fighter, points }) if counts(fighter) => {
                 self.sample.fighters[fighter].damage_dealt += points;
             }
-            DayEvent::InFight(Event::Falls { fighter, .. }) if self.fight == 0 => {
-                self.down_in_round[fighter] = self.down_in_round[fighter].min(self.round);
+            DayEvent::InFight(Event::Falls { fighter, .. }) if fight == 0 => {
+                self.down_in_round[fighter] = self.down_in_round[fighter].min(round);
             }
             DayEvent::InFight(Event::Injured { fighter, severity, row, .. }) if counts(fighter) => {
                 let side = if self.party.contains(fighter) { SideId::First } else { SideId::Second };
@@ -157,6 +160,7 @@ impl Sample {
             whole.merge(sample);
             likenesses.extend(more);
         }
+        whole.killers = killers(&cell.battles, &whole.kills);
         Ok(Self { trials, typical: typical(&likenesses).unwrap_or(0), disaster: disaster(&likenesses), ..whole })
     }
 
@@ -173,6 +177,7 @@ impl Sample {
 
     fn merge(&mut self, other: Self) {
         self.rounds.merge(&other.rounds);
+        other.kills.iter().for_each(|(culprit, kills)| self.kills.entry(*culprit).or_default().merge(kills));
         for (own, other) in self.sides.0.iter_mut().zip(other.sides.0) {
             own.deaths.merge(&other.deaths);
             own.down_in_round.merge(&other.down_in_round);
@@ -194,7 +199,7 @@ impl Sample {
         let down_in_round = battle.everyone().map(|_| u32::MAX).collect();
         let party = battle.sides[SideId::First];
         let losses = LossCounter::new(battle);
-        let mut watcher = Watcher { sample: &mut sample, party, fight: 0, round: 0, down_in_round, losses };
+        let mut watcher = Watcher { sample: &mut sample, party, blows: Blows::default(), down_in_round, losses };
         let mut plain = Plain::new(cell);
         let mut likenesses: Vec<Likeness> = Vec::new();
         for trial in trials {
@@ -225,6 +230,12 @@ impl Sample {
                 if let Some(death) = outcome.death {
                     allies.causes[death as usize] += 1;
                     deaths[side] += 1;
+                    if side == SideId::First {
+                        let (culprit, round) = watcher.blows.last_on(fighter);
+                        let kills = sample.kills.entry(culprit).or_default();
+                        kills.rounds.add(round);
+                        kills.causes[death as usize] += 1;
+                    }
                 }
                 down[side] += u32::from(outcome.went_down);
             }

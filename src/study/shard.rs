@@ -274,8 +274,13 @@ impl Shard {
         let trials = first.inputs.trials;
         let metrics = first.metrics(first_name)?;
         let mut study = Study::plan(first.request()?, &Watch::default())?;
-        if first.tallies.len() < study.groups.len() && study.groups.iter().any(Group::doubts_base_rule) {
-            study.groups.retain(|group| !group.doubts_base_rule());
+        let planned = study.groups.len();
+        for is_newer in [Group::tries_a_style, Group::doubts_base_rule] {
+            if first.tallies.len() < study.groups.len() {
+                study.groups.retain(|group| !is_newer(group));
+            }
+        }
+        if study.groups.len() < planned {
             study.warnings.push("these shards are from a release that tried fewer readings of the rules".to_owned());
         }
         let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };

@@ -1,4 +1,4 @@
-//! Finding the value that just meets a goal.
+//! Finding the value that just meets some goals.
 //!
 //! A scan of the whole range shows whether the response is monotonic; bisection then finds the
 //! edge. Since that picks values by their luck too, fresh trials confirm both sides of it.
@@ -6,11 +6,13 @@
 use super::goal::{FEWEST_FOR_A_MEAN, Judged};
 use super::plan::{check_size, play_groups, varied_group};
 use super::{Axis, Goal, Group, Request, Study};
-use crate::engine::Simulation;
+use crate::engine::{Metric, Simulation};
+use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::stats::{Interval, Z_95};
 
 const SCANNED: usize = 12;
+const MOST_GOALS: usize = 8;
 
 /// Why an answer needs care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -22,16 +24,27 @@ pub enum Doubt {
     WholeRange,
     NotMonotonic,
     TooClose,
+    /// A side that a goal is about mostly flees.
+    RunsAway,
 }
 
-/// One value's figure on fresh trials.
-#[derive(Clone, Copy, Debug)]
+/// One value's figures on fresh trials.
+#[derive(Clone, Debug)]
 pub struct Confirmed {
     /// An index into the axis's values.
     pub index: usize,
-    pub estimate: Option<Interval>,
-    /// `None` if it is too close to call.
-    pub is_met: Option<bool>,
+    /// For each goal.
+    pub judged: Vec<Judged>,
+    /// That of the solution's `side`.
+    pub win: f64,
+}
+
+impl Confirmed {
+    /// Whether it meets every goal; `None` if that is too close to call.
+    pub fn is_met(&self) -> Option<bool> {
+        let verdicts = || self.judged.iter().map(|judged| judged.is_met);
+        if verdicts().any(|is_met| is_met == Some(false)) { Some(false) } else { verdicts().min().flatten() }
+    }
 }
 
 /// On which side of one of its ends a range could be widened.
@@ -43,7 +56,9 @@ pub enum Room {
 
 pub struct Solution {
     pub axis: Axis,
-    pub goal: Goal,
+    pub goals: Vec<Goal>,
+    /// The one that runs away, or else the first goal's.
+    pub side: SideId,
     pub answer: Option<Confirmed>,
     /// The neighbor that misses the goal; with no answer, the value that comes closest.
     pub beyond: Option<Confirmed>,
@@ -64,16 +79,51 @@ fn room_past(request: &Request, axis: &Axis, index: usize) -> Option<Room> {
     varied_group(request, 0, &[wider], &[0]).ok().map(|_| room)
 }
 
-fn group_at(request: &Request, axis: &Axis, goal: &Goal, index: usize) -> Result<Group> {
+fn group_at(request: &Request, axis: &Axis, goals: &[Goal], index: usize) -> Result<Group> {
     let group = varied_group(request, 0, std::slice::from_ref(axis), &[index])?;
-    goal.figure(&group).map(|_| group)
+    goals.iter().try_for_each(|goal| goal.figure(&group).map(drop)).map(|()| group)
 }
 
-fn parse_goal(goal: &str) -> Result<Goal> {
-    Goal::parse(goal, &Place::named("--goal"))
+fn parse_goals(goals: &[String]) -> Result<Vec<Goal>> {
+    if !(1..=MOST_GOALS).contains(&goals.len()) {
+        return Err(Error::usage(format!("solve takes from 1 to {MOST_GOALS} goals"), "give --goal for each"));
+    }
+    goals.iter().map(|goal| Goal::parse(goal, &Place::named("--goal"))).collect()
 }
 
-pub(super) fn first_groups(request: &Request, axis: &Axis, goal: &str) -> Result<Vec<Group>> {
+fn estimate(goal: &Goal, group: &Group) -> Option<Interval> {
+    goal.figure(group).ok().and_then(|figure| group.estimate(0, figure))
+}
+
+fn meets(goal: &Goal, group: &Group) -> bool {
+    estimate(goal, group).is_some_and(|estimate| goal.is_met_by(estimate.value))
+}
+
+/// How far a group is from the edge: from its nearest goal if it meets all, and else from those that it misses.
+fn distance(goals: &[Goal], group: &Group) -> f64 {
+    let of =
+        |goal: &Goal| estimate(goal, group).map_or(f64::INFINITY, |estimate| (estimate.value - goal.bound()).abs());
+    let missed = goals.iter().filter(|goal| !meets(goal, group)).map(of).reduce(|a, b| a + b);
+    missed.unwrap_or_else(|| goals.iter().map(of).fold(f64::INFINITY, f64::min))
+}
+
+/// Whether a goal's figure clearly rises anywhere along the groups, and whether it clearly falls.
+fn moves(goal: &Goal, groups: &[Group]) -> [bool; 2] {
+    let estimates: Vec<Interval> = groups.iter().filter_map(|group| estimate(goal, group)).collect();
+    let ever = |moves: fn(&Interval, &Interval) -> bool| {
+        (0..estimates.len()).any(|at| estimates[at + 1..].iter().any(|later| moves(&estimates[at], later)))
+    };
+    [ever(|earlier, later| later.low > earlier.high), ever(|earlier, later| later.high < earlier.low)]
+}
+
+/// Whether a side mostly loses, and most of its members flee.
+fn runs_away(group: &Group, side: SideId) -> bool {
+    let members = group.first_fight().sides[side];
+    let fled: f64 = members.iter().map(|fighter| group.value(0, group.of_fighter(fighter, Metric::Fled))).sum();
+    group.value(0, group.of_side(side, Metric::Win)) < 0.5 && fled > 0.5 * members.len() as f64
+}
+
+pub(super) fn first_groups(request: &Request, axis: &Axis, goals: &[String]) -> Result<Vec<Group>> {
     if request.scenarios.len() != 1 || request.uses[0].len() != 1 || axis.values.len() < 2 {
         return Err(Error::usage(
             "solve takes one scenario, one stack and at least two values",
@@ -87,72 +137,80 @@ pub(super) fn first_groups(request: &Request, axis: &Axis, goal: &str) -> Result
         ));
     }
     check_size(request, 2 * SCANNED)?;
-    let (goal, last) = (parse_goal(goal)?, axis.values.len() - 1);
+    let (goals, last) = (parse_goals(goals)?, axis.values.len() - 1);
     let steps = last.min(SCANNED - 1);
-    (0..=steps).map(|step| group_at(request, axis, &goal, step * last / steps)).collect()
+    (0..=steps).map(|step| group_at(request, axis, &goals, step * last / steps)).collect()
 }
 
-pub(super) fn search(study: &mut Study, axis: &Axis, goal: &str, simulation: &Simulation<'_>) -> Result<Solution> {
-    let (goal, request, groups) = (parse_goal(goal)?, &study.request, &mut study.groups);
-    let estimate = |group: &Group| goal.figure(group).ok().and_then(|figure| group.estimate(0, figure));
-    let meets = |group: &Group| estimate(group).is_some_and(|estimate| goal.is_met_by(estimate.value));
+pub(super) fn search(
+    study: &mut Study,
+    axis: &Axis,
+    goals: &[String],
+    simulation: &Simulation<'_>,
+) -> Result<Solution> {
+    let (goals, request, groups) = (parse_goals(goals)?, &study.request, &mut study.groups);
+    let meets_all = |group: &Group| goals.iter().all(|goal| meets(goal, group));
     let edge = loop {
         play_groups(groups, request.effort, simulation)?;
-        // Going from the end that meets the goal, the first edge leaves no failing value behind it.
-        let mut edges = (1..groups.len()).filter(|&upper| meets(&groups[upper - 1]) != meets(&groups[upper]));
-        let edge = if meets(&groups[0]) { edges.next() } else { edges.next_back() };
-        match edge.map(|upper| (upper, groups[upper - 1].position[0], groups[upper].position[0])) {
+        // Going from the end that meets the goals, the first edge leaves no failing value behind it.
+        let mut edges = (1..groups.len()).filter(|&upper| meets_all(&groups[upper - 1]) != meets_all(&groups[upper]));
+        let edge = if meets_all(&groups[0]) { edges.next() } else { edges.next_back() };
+        // Goals that pull apart may all be met between two values that miss different ones.
+        let hides_answer = |&upper: &usize| {
+            let pair = &groups[upper - 1..=upper];
+            !meets_all(&pair[0]) && goals.iter().all(|goal| pair.iter().any(|group| meets(goal, group)))
+        };
+        let gap = edge.or_else(|| (1..groups.len()).find(hides_answer));
+        match gap.map(|upper| (upper, groups[upper - 1].position[0], groups[upper].position[0])) {
             Some((upper, low, high)) if high - low > 1 => {
-                groups.insert(upper, group_at(request, axis, &goal, (low + high) / 2)?)
+                groups.insert(upper, group_at(request, axis, &goals, (low + high) / 2)?)
             }
             _ => break edge,
         }
     };
 
     // Of the groups that are as near the bound, the last: "how many can they take?" wants the most.
-    let distance =
-        |group: &&Group| estimate(group).map_or(f64::INFINITY, |estimate| (estimate.value - goal.bound()).abs());
+    let is_nearer = |a: &&Group, b: &&Group| distance(&goals, a).total_cmp(&distance(&goals, b));
     let ends = [&groups[groups.len() - 1], &groups[0]];
     let (answer, beyond, mut doubts) = match edge {
-        Some(upper) if meets(&groups[upper]) => (Some(&groups[upper]), Some(&groups[upper - 1]), Vec::new()),
+        Some(upper) if meets_all(&groups[upper]) => (Some(&groups[upper]), Some(&groups[upper - 1]), Vec::new()),
         Some(upper) => (Some(&groups[upper - 1]), Some(&groups[upper]), Vec::new()),
-        None if meets(&groups[0]) => {
-            (ends.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))), None, vec![Doubt::WholeRange])
-        }
-        None => (None, groups.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))), vec![Doubt::OutOfReach]),
-    };
-    let estimates: Vec<Interval> = groups.iter().filter_map(estimate).collect();
-    let ever = |moves: fn(&Interval, &Interval) -> bool| {
-        (0..estimates.len()).any(|at| estimates[at + 1..].iter().any(|later| moves(&estimates[at], later)))
+        None if meets_all(&groups[0]) => (ends.into_iter().min_by(is_nearer), None, vec![Doubt::WholeRange]),
+        None => (None, groups.iter().min_by(is_nearer), vec![Doubt::OutOfReach]),
     };
     let is_told_apart = groups.iter().all(|group| group.trials >= FEWEST_FOR_A_MEAN);
-    if is_told_apart
-        && ever(|earlier, later| later.low > earlier.high)
-        && ever(|earlier, later| later.high < earlier.low)
-    {
+    if is_told_apart && goals.iter().any(|goal| moves(goal, groups) == [true; 2]) {
         doubts.push(Doubt::NotMonotonic);
     }
+    // A day's foes have no figures for the whole day.
+    let side_of = |goal: &Goal| groups[0].figures()[goal.figure(&groups[0]).ok()?].side.filter(|_| !groups[0].is_day());
+    let sides: Vec<SideId> = goals.iter().map(|goal| side_of(goal).unwrap_or(SideId::First)).collect();
+    let runner = sides.iter().copied().find(|&side| answer.is_some_and(|group| runs_away(group, side)));
+    let side = runner.unwrap_or(sides[0]);
 
     let first_fresh = groups.iter().map(|group| group.trials).max().unwrap_or(0);
     let confirm = |group: Option<&Group>| -> Result<Option<Confirmed>> {
         let Some(group) = group else { return Ok(None) };
-        let mut fresh = group_at(request, axis, &goal, group.position[0])?;
+        let mut fresh = group.but_with(Vec::new())?;
         Group::play(&mut [(&mut fresh, first_fresh..first_fresh + group.trials)], simulation)?;
-        let Judged { estimate, is_met } = goal.judge(fresh.reading(0, goal.figure(&fresh)?), Z_95);
-        Ok(Some(Confirmed { index: group.position[0], estimate, is_met }))
+        let judge = |goal: &Goal| Ok(goal.judge(fresh.reading(0, goal.figure(&fresh)?), Z_95));
+        let judged = goals.iter().map(judge).collect::<Result<_>>()?;
+        Ok(Some(Confirmed { index: group.position[0], judged, win: fresh.value(0, fresh.of_side(side, Metric::Win)) }))
     };
     let (answer, beyond) = (confirm(answer)?, confirm(beyond)?);
-    let is_unsure = |confirmed: Option<Confirmed>, is_met: bool| {
-        confirmed.is_some_and(|confirmed| confirmed.estimate.is_some() && confirmed.is_met != Some(is_met))
+    let is_unsure = |confirmed: &Option<Confirmed>, is_met: bool| {
+        confirmed.as_ref().is_some_and(|confirmed| {
+            confirmed.judged.iter().all(|judged| judged.estimate.is_some()) && confirmed.is_met() != Some(is_met)
+        })
     };
-    if is_unsure(answer, true) || is_unsure(beyond, false) {
+    if is_unsure(&answer, true) || is_unsure(&beyond, false) {
         doubts.push(Doubt::TooClose);
     }
+    doubts.extend(runner.map(|_| Doubt::RunsAway));
     // A figure that the key does not move comes no nearer to the goal in a wider range.
-    let is_moved = ever(|earlier, later| later.low > earlier.high || later.high < earlier.low);
-    let room = answer
-        .xor(beyond)
+    let is_moved = goals.iter().any(|goal| moves(goal, groups) != [false; 2]);
+    let room = (answer.as_ref().xor(beyond.as_ref()))
         .filter(|_| is_moved || answer.is_some())
         .and_then(|nearest| room_past(request, axis, nearest.index));
-    Ok(Solution { axis: axis.clone(), goal, answer, beyond, doubts, room })
+    Ok(Solution { axis: axis.clone(), goals, side, answer, beyond, doubts, room })
 }

@@ -77,8 +77,11 @@ fn cells_in(group: &Group, turn: &Turn) -> impl Iterator<Item = usize> + use<> {
 fn play_turn(wave: &mut [Due<'_>], turn: &Turn, simulation: &Simulation<'_>) -> Result<Vec<Partial>> {
     let build = |(group, _): &Due<'_>| -> Result<Vec<Cell>> {
         let document = group.as_played();
-        let cell = |cell: usize| simulation.watch.check().map(|()| group.cell_of(&document, cell));
-        cells_in(group, turn).map(cell).collect()
+        let cell = |cell: usize| {
+            simulation.watch.check()?;
+            group.settle(cell, simulation.watch).map(|_| group.cell_of(&document, cell))
+        };
+        cells_in(group, turn).collect::<Vec<usize>>().into_par_iter().map(cell).collect()
     };
     let built: Vec<Vec<Cell>> = simulation.on_threads(|| wave.par_iter().map(build).collect::<Result<_>>())??;
     let jobs = wave.iter().zip(&built).map(|((_, trials), cells)| Job { cells, trials: trials.clone() });

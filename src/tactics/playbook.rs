@@ -150,6 +150,11 @@ impl Playbook {
         attacks.map(move |&attack| &self.battle.profiles[own].attacks[attack])
     }
 
+    /// Whether its plans could be made dozens of times over in a moment.
+    pub fn is_quick_to_plan(&self) -> bool {
+        Thoroughness::is_quick(&self.battle)
+    }
+
     /// Whether any attack of one profile could ever down another.
     pub fn can_harm(&self, own: ProfileId, foe: ProfileId) -> bool {
         self.efforts(own, foe).iter().any(|&effort| effort < estimate::HOPELESS)

@@ -11,6 +11,7 @@ use crate::rules::Formulas;
 
 /// In plain estimates, each of which takes some microseconds.
 const MOST_WORK: u64 = 250_000;
+const QUICK_WORK: u64 = 8_000;
 /// In rough planning, a side's profiles are sorted into about this many classes of foe.
 const CLASSES: usize = 6;
 
@@ -24,6 +25,15 @@ pub enum Thoroughness {
 
 impl Thoroughness {
     pub fn of(battle: &Battle) -> Self {
+        if Self::work(battle) <= MOST_WORK { Self::Full } else { Self::Rough }
+    }
+
+    pub(super) fn is_quick(battle: &Battle) -> bool {
+        Self::work(battle) <= QUICK_WORK
+    }
+
+    /// That of planning in full, or some figure past `MOST_WORK`.
+    fn work(battle: &Battle) -> u64 {
         let work_of = |side: SideId| -> u64 {
             let foes: Vec<&Profile> = battle.profiles_of(side.other()).map(|foe| &*battle.profiles[foe]).collect();
             // Each barrier multiplies the states that an estimate walks through.
@@ -42,8 +52,7 @@ impl Thoroughness {
             }
             work
         };
-        let work = SideId::BOTH.map(work_of).iter().sum::<u64>() * burden(&battle.rules.formulas);
-        if work <= MOST_WORK { Self::Full } else { Self::Rough }
+        SideId::BOTH.map(work_of).iter().sum::<u64>() * burden(&battle.rules.formulas)
     }
 
     /// For each profile, the one that its foes plan against in its place.

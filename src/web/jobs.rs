@@ -31,7 +31,7 @@ record! {
         /// For sweep and solve, as `--vary`.
         vary: Vec<Text>,
         /// For solve, as `--goal`.
-        goal: Text,
+        goal: Vec<Text>,
         /// For replay, as `--where`.
         conditions | "where": Vec<Text>,
         /// For replay, as `--trial`.
@@ -79,15 +79,15 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
         (texts(body.rules.items()), texts(body.vary.items()), texts(body.conditions.items()));
     let (trials, seed) =
         (body.trials.map(|trials| trials.0).unwrap_or(100_000), body.seed.map(|seed| seed.0 as u64).unwrap_or(1));
-    let (axes, goal): (Vec<Axis>, _) =
-        (vary.iter().map(|text| Axis::parse(text)).collect::<Result<_>>()?, body.goal.map(Text::to_string));
-    let design = match (job, &axes[..], &goal) {
+    let (axes, goals): (Vec<Axis>, _) =
+        (vary.iter().map(|text| Axis::parse(text)).collect::<Result<_>>()?, texts(body.goal.items()));
+    let design = match (job, &axes[..], goals.first()) {
         ("run", [], None) if stacks.len() <= 1 => Design::Run,
         ("replay" | "files", [], None) => Design::Run,
         ("compare", [], None) if stacks.len() >= 2 => Design::Compare { is_robust: false },
         ("ablate", [], None) => Design::Ablate,
         ("sweep", [_, ..], None) => Design::Sweep { axes },
-        ("solve", [axis], Some(goal)) => Design::Solve { axis: axis.clone(), goal: goal.clone() },
+        ("solve", [axis], Some(_)) => Design::Solve { axis: axis.clone(), goals: goals.clone() },
         _ => {
             return Err(Error::usage(
                 format!("these keys do not fit {job}"),
@@ -96,7 +96,7 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
         }
     };
     let mut command = vec![job.to_owned(), document.argument.clone()];
-    for (flag, values) in [("--rules", &stacks[..]), ("--vary", &vary), ("--goal", goal.as_slice())] {
+    for (flag, values) in [("--rules", &stacks[..]), ("--vary", &vary), ("--goal", &goals)] {
         command.extend(values.iter().flat_map(|value| [flag.to_owned(), value.clone()]));
     }
     command.extend((seed != 1).then(|| ["--seed".to_owned(), seed.to_string()]).into_iter().flatten());
@@ -125,6 +125,10 @@ pub fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Js
         _ => {
             let mut study = study.play(&simulation)?;
             let depth = if matches!(body.report.get(), Some(Flag(true))) { Depth::Full } else { Depth::Charted };
+            // The live answer must keep up with typing.
+            if depth == Depth::Full {
+                study.look_further(&simulation)?;
+            }
             if pages::shows_samples(&study, depth) {
                 study.take_samples(&simulation)?;
             }

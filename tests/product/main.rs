@@ -9,6 +9,7 @@ mod house_rules;
 mod interruptions;
 mod layout;
 mod output;
+mod play;
 mod released;
 mod server;
 mod studies;

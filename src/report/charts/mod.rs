@@ -19,12 +19,13 @@ pub const WIDE: f64 = 760.0;
 pub const NARROW: f64 = 360.0;
 
 /// The words with which charts' file names start.
-pub const KINDS: [&str; 16] = [
+pub const KINDS: [&str; 17] = [
     "ranking",
     "outcomes",
     "differences",
     "survival",
     "length",
+    "play",
     "risk",
     "deaths",
     "injuries",

@@ -1,13 +1,18 @@
 //! A trial's events, told roll by roll.
 
 mod house_rules;
+mod lines;
 mod powers;
 mod rests;
+mod state;
+mod story;
 mod terrain;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+pub use self::lines::{Line, fold_misses};
+pub use self::story::Story;
 use crate::aftermath::{DayEvent, Death, Treated};
 use crate::combat::{
     Barrier, Battle, CheckResult, DefenseKind, Ending, Energy, Event, Observer, Points, Pools, Strike, Wound,
@@ -15,11 +20,16 @@ use crate::combat::{
 use crate::ids::{AttackId, FighterId, SideId, WeaponId};
 use crate::notation::{Minutes, Unit};
 use crate::rules::Hook;
-use crate::study::attack_name;
+use crate::study::{Moment, attack_name};
 use crate::words::{counted, grouped};
 
-/// One line for each action, with all that follows from it.
-pub fn narrate(battles: &[Arc<Battle>], mut events: impl Iterator<Item = DayEvent>) -> impl Iterator<Item = String> {
+/// One line for each action, with all that follows from it. `hides_overkill` leaves out how far a blow
+/// overkills flesh, which differs between ratios that both kill.
+pub fn narrate(
+    battles: &[Arc<Battle>],
+    mut moments: impl Iterator<Item = Moment>,
+    hides_overkill: bool,
+) -> impl Iterator<Item = Line> {
     let mut narrator = Narrator {
         battles,
         battle: &battles[0],
@@ -28,13 +38,18 @@ pub fn narrate(battles: &[Arc<Battle>], mut events: impl Iterator<Item = DayEven
         target: FighterId::default(),
         initiative: Vec::new(),
         notes: Vec::new(),
+        hides_overkill,
+        latest_hurt: None,
     };
     std::iter::from_fn(move || {
         // A line may still grow until the next has begun.
         while narrator.lines.len() < 2
-            && let Some(event) = events.next()
+            && let Some(moment) = moments.next()
         {
-            narrator.see(event);
+            match moment {
+                Moment::Event(event) => narrator.see(event),
+                Moment::State(everyone) => narrator.tell_state(&everyone),
+            }
         }
         narrator.lines.pop_front()
     })
@@ -49,7 +64,7 @@ struct Narrator<'b> {
     battles: &'b [Arc<Battle>],
     battle: &'b Battle,
     /// Those not yet handed out.
-    lines: VecDeque<String>,
+    lines: VecDeque<Line>,
     /// The latest.
     strike: Strike,
     /// Whose barriers the next damage meets.
@@ -57,15 +72,21 @@ struct Narrator<'b> {
     initiative: Vec<String>,
     /// What formulas changed, to follow the event that shows it.
     notes: Vec<String>,
+    hides_overkill: bool,
+    /// Whose hurt the current line ends with, and where in the line that starts.
+    latest_hurt: Option<(FighterId, usize)>,
+}
+
+fn name(battle: &Battle, fighter: FighterId) -> String {
+    let name = &battle.names[fighter];
+    let side = battle.side(fighter);
+    let has_namesake = battle.sides[side.other()].iter().any(|foe| battle.names[foe] == *name);
+    if has_namesake { format!("{name} ({})", battle.encounter.sides[side].name) } else { name.clone() }
 }
 
 impl Narrator<'_> {
     fn name(&self, fighter: FighterId) -> String {
-        let battle = self.battle;
-        let name = &battle.names[fighter];
-        let side = battle.side(fighter);
-        let has_namesake = battle.sides[side.other()].iter().any(|foe| battle.names[foe] == *name);
-        if has_namesake { format!("{name} ({})", self.side_name(side)) } else { name.clone() }
+        name(self.battle, fighter)
     }
 
     fn side_name(&self, side: SideId) -> &str {
@@ -97,16 +118,29 @@ impl Narrator<'_> {
     }
 
     fn heading(&mut self, text: String) {
-        self.lines.push_back(text);
+        self.latest_hurt = None;
+        self.lines.push_back(Line::new(text));
     }
 
     fn line(&mut self, text: String) {
-        self.lines.push_back(format!("  {text}"));
+        self.heading(format!("  {text}"));
     }
 
     /// Adds a sentence to the current line.
     fn also(&mut self, text: String) {
-        self.lines.back_mut().into_iter().for_each(|line| line.extend([" ", &text]));
+        if let Some(line) = self.lines.back_mut() {
+            line.text.extend([" ", &text]);
+            line.miss_by = None;
+        }
+    }
+
+    fn tell_death(&mut self, fighter: FighterId) {
+        let hurt = self.latest_hurt.filter(|(hurt, _)| self.hides_overkill && *hurt == fighter);
+        if let Some(((_, start), line)) = hurt.zip(self.lines.back_mut()) {
+            line.text.truncate(start);
+            self.also(format!("That is more than {} can survive.", self.name(fighter)));
+        }
+        self.line(format!("{} is dead.", self.name(fighter)));
     }
 
     fn body(&self, fighter: FighterId, pools: &Pools) -> String {
@@ -206,6 +240,9 @@ impl Narrator<'_> {
                     "{attacker} attacks {target} with {weapon}: {}, {lands}{guard}.",
                     sum(natural, total)
                 ));
+                if let Some(line) = self.lines.back_mut().filter(|_| hit.is_none()) {
+                    line.miss_by = Some(attacker);
+                }
             }
             Event::Defends { fighter, defense, die, succeeds } => {
                 let verb = match defense.kind {
@@ -270,6 +307,8 @@ impl Narrator<'_> {
             Event::Hurt { fighter, points, pools } => {
                 let taken = self.figure(points, battle.profile(fighter).protection.body_unit);
                 let left = self.body(fighter, &pools);
+                let line = self.lines.back().filter(|_| battle.profile(fighter).is_flesh());
+                self.latest_hurt = line.map(|line| (fighter, line.text.len()));
                 self.also(format!("{} takes {taken}, leaving {}.", self.name(fighter), left.trim_end_matches('.')));
             }
             Event::Dealt { .. } => {}
@@ -281,7 +320,7 @@ impl Narrator<'_> {
                 let days = counted(days, "day");
                 self.line(format!("  A {} injury, for {days}: {} ({}).", severity.name(), injury.name, injury.effects));
             }
-            Event::Falls { fighter, is_dead: true } => self.line(format!("{} is dead.", self.name(fighter))),
+            Event::Falls { fighter, is_dead: true } => self.tell_death(fighter),
             Event::Falls { fighter, is_dead: false } => {
                 let profile = battle.profile(fighter);
                 let falls =

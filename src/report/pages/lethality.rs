@@ -1,7 +1,7 @@
 //! `run`: how deadly a fight is for the first side, in words that need no statistics.
 
 use super::details::{self, OUTCOMES, outcomes};
-use super::{fighters, sides};
+use super::{fighters, play, sides};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
@@ -13,19 +13,20 @@ use crate::words::{command_line, counted};
 /// Each rating holds while the chance of losing anyone is under its bound.
 const RATINGS: [(&str, f64); 5] =
     [("Trivial", 0.005), ("Easy", 0.03), ("Risky", 0.10), ("Dangerous", 0.30), ("Deadly", f64::INFINITY)];
-/// A side that loses this often is at risk even if it lives.
-const OFTEN_BEATEN: f64 = 0.25;
+/// A side that loses this often, by flight too, gets at least this rating even if it lives.
+const DEFEATS: [(f64, usize); 2] = [(0.25, 2), (0.75, 3)];
 
 pub fn rating(any_dead: f64, beaten: f64) -> &'static str {
     let by_deaths = RATINGS.iter().position(|(_, bound)| any_dead < *bound).unwrap_or(0);
-    RATINGS[if beaten >= OFTEN_BEATEN { by_deaths.max(2) } else { by_deaths }].0
+    let by_defeats = DEFEATS.iter().filter(|(often, _)| beaten >= *often).map(|(_, rating)| *rating);
+    RATINGS[by_defeats.fold(by_deaths, usize::max)].0
 }
 
 fn chance(group: &Group, side: SideId, metric: Metric) -> f64 {
     group.value(0, group.of_side(side, metric))
 }
 
-fn rating_of(group: &Group) -> &'static str {
+pub(super) fn rating_of(group: &Group) -> &'static str {
     rating(
         chance(group, SideId::First, Metric::AnyDead),
         1.0 - chance(group, SideId::First, Metric::Win) - group.value(0, group.of_fight(Metric::Draw)),
@@ -91,6 +92,8 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         told(Metric::Win)
     );
     page.blocks.push(Block::Verdict(rating_of(group).to_owned(), format!("{wins} {losses}")));
+    let further = study.outlook(group);
+    further.into_iter().for_each(|further| play::add_range(page, group, further));
     if page.depth == Depth::Full {
         group.document.file.description.get().into_iter().for_each(|description| page.paragraph(&description.0));
     }
@@ -102,6 +105,11 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
     fighters::add(page, group, sample);
     if !is_alone {
         page.chart(|| deaths_chart(group, sample));
+    }
+    play::add_conducts(page, group, further);
+    if let Some(further) = further {
+        play::add_killers(page, group, sample);
+        play::add_remedies(page, further);
     }
     if page.depth != Depth::Charted {
         page.paragraph(if sample.disaster.is_some() {
@@ -241,5 +249,6 @@ mod tests {
         let by_deaths = [0.0049, 0.005, 0.029, 0.03, 0.099, 0.1, 0.299, 0.3].map(|any_dead| rating(any_dead, 0.0));
         assert_eq!(by_deaths, ["Trivial", "Easy", "Easy", "Risky", "Risky", "Dangerous", "Dangerous", "Deadly"]);
         assert_eq!([rating(0.0, 0.24), rating(0.0, 0.25), rating(0.5, 0.25)], ["Trivial", "Risky", "Deadly"]);
+        assert_eq!([rating(0.0, 0.74), rating(0.0, 0.75)], ["Risky", "Dangerous"]);
     }
 }

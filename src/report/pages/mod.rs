@@ -9,6 +9,7 @@ mod lethality;
 mod matrix;
 mod method;
 pub mod odds;
+mod play;
 mod ranking;
 pub mod reference;
 pub mod replay;
@@ -54,7 +55,7 @@ fn phrase(group: &Group, figure: usize) -> String {
     format!("{owner} {} {}", if figure.metric.is_probability() { "chance of" } else { "mean" }, figure.metric.phrase())
 }
 
-fn possessive(name: &str) -> String {
+pub(super) fn possessive(name: &str) -> String {
     format!("{name}'{}", if name.ends_with('s') && !name.ends_with("ss") { "" } else { "s" })
 }
 

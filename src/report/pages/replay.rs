@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
-use crate::report::{Block, Depth, Page, data, markdown, narrate, terminal};
+use crate::report::narrate::{Line, Story, fold_misses, narrate};
+use crate::report::{Block, Depth, Page, Table, data, markdown, terminal};
 use crate::study::Replay;
 use crate::words::{counted, grouped, listed, printable};
 
@@ -14,11 +15,16 @@ use crate::words::{counted, grouped, listed, printable};
 const EXCERPT_LINES: usize = 100_000;
 /// ...and its page this many of each passage.
 const SHOWN_LINES: usize = 2_000;
+const MOST_FATES: usize = 20;
 
 /// A trial's lines under each stack, up to a limit.
 pub struct Accounts<'r> {
     replay: &'r Replay<'r>,
     most_lines: usize,
+    /// Whether pages tell each miss. Data always does.
+    tells_misses: bool,
+    /// For each stack, unless the trial is too long.
+    stories: Option<Vec<Story>>,
     /// The first line in which the stacks differ.
     parts_at: Option<usize>,
 }
@@ -30,8 +36,8 @@ enum Part {
 }
 
 impl<'r> Accounts<'r> {
-    pub fn whole(replay: &'r Replay<'r>) -> Self {
-        Self::up_to(replay, usize::MAX)
+    pub fn whole(replay: &'r Replay<'r>, tells_misses: bool) -> Self {
+        Self { tells_misses, ..Self::up_to(replay, usize::MAX) }
     }
 
     pub fn excerpt(replay: &'r Replay<'r>) -> Self {
@@ -39,7 +45,9 @@ impl<'r> Accounts<'r> {
     }
 
     fn up_to(replay: &'r Replay<'r>, most_lines: usize) -> Self {
-        let accounts = Self { replay, most_lines, parts_at: None };
+        let story = |cell: usize| Story::of(&replay.cells[cell].battles, replay.events(cell));
+        let stories = (0..replay.cells.len()).map(story).collect();
+        let accounts = Self { replay, most_lines, tells_misses: false, stories, parts_at: None };
         let parting = |cell: usize| {
             let ended = |cell: usize| accounts.lines(cell).map(Some).chain([None]);
             ended(0).zip(ended(cell)).position(|(reference, own)| reference != own)
@@ -47,16 +55,17 @@ impl<'r> Accounts<'r> {
         Self { parts_at: (1..replay.cells.len()).filter_map(parting).min(), ..accounts }
     }
 
-    fn every_line(&self, cell: usize) -> impl Iterator<Item = String> {
-        narrate(&self.replay.cells[cell].battles, self.replay.events(cell))
+    fn every_line(&self, cell: usize) -> impl Iterator<Item = Line> {
+        narrate(&self.replay.cells[cell].battles, self.replay.moments(cell), self.replay.cells.len() > 1)
     }
 
     fn lines(&self, cell: usize) -> impl Iterator<Item = String> {
-        self.every_line(cell).take(self.most_lines)
+        self.every_line(cell).take(self.most_lines).map(|line| line.text)
     }
 
     fn passage(&self, cell: usize, lines: Range<usize>) -> impl Iterator<Item = String> {
-        self.every_line(cell).take(lines.end).skip(lines.start)
+        let lines = self.every_line(cell).take(lines.end).skip(lines.start);
+        fold_misses(lines.map(|line| Line { miss_by: line.miss_by.filter(|_| !self.tells_misses), ..line }))
     }
 
     fn is_whole(&self) -> bool {
@@ -71,7 +80,41 @@ impl<'r> Accounts<'r> {
     fn titled_page(&self) -> Page {
         let Replay { group, seed, trial, .. } = self.replay;
         let stacks = listed(&self.stacks(), "and");
-        Page::new(format!("{}, trial {trial} of seed {seed}, under {stacks}", group.document.name), Depth::Brief)
+        let title = format!("{}, trial {trial} of seed {seed}, under {stacks}", group.document.name);
+        let mut page = Page::new(title, Depth::Brief);
+        let Some(stories) = &self.stories else { return page };
+        if stories.len() > 1 {
+            match self.differing_outcomes(stories) {
+                table if table.rows.is_empty() => page.paragraph("The outcome is the same under each stack."),
+                table => page.table(table),
+            }
+        }
+        if stories.iter().all(|story| story.lines == stories[0].lines) {
+            page.bullets(stories[0].lines.clone());
+            return page;
+        }
+        for (story, stack) in stories.iter().zip(self.stacks()) {
+            page.paragraph(format!("The story under {stack}:"));
+            page.bullets(story.lines.clone());
+        }
+        page
+    }
+
+    fn differing_outcomes(&self, stories: &[Story]) -> Table {
+        let mut table = Table::of_words(&[vec!["What differs"], self.stacks()].concat());
+        let mut people: Vec<_> =
+            stories.iter().flat_map(|story| &story.fates).map(|(who, name, _)| (*who, name)).collect();
+        people.sort();
+        people.dedup();
+        let endings = ("The ending", stories.iter().map(|story| story.ending.as_str()).collect::<Vec<&str>>());
+        let fates = people
+            .into_iter()
+            .map(|(who, name)| (name.as_str(), stories.iter().map(|story| story.fate(who)).collect()));
+        let differs = |(_, each): &(&str, Vec<&str>)| each.iter().any(|outcome| *outcome != each[0]);
+        for (name, each) in [endings].into_iter().chain(fates).filter(differs).take(MOST_FATES) {
+            table.add(&[vec![name], each].concat(), []);
+        }
+        table
     }
 
     fn parts(&self) -> Vec<Part> {
@@ -163,9 +206,11 @@ impl<'r> Accounts<'r> {
         #[derive(Serialize)]
         struct Account<'a> {
             rules: &'a str,
+            story: Option<&'a [String]>,
             lines: Lines<'a>,
         }
-        let account = |(cell, rules)| Account { rules, lines: Lines(self, cell) };
+        let story = |cell: usize| self.stories.as_ref().map(|stories| &stories[cell].lines[..]);
+        let account = |(cell, rules)| Account { rules, story: story(cell), lines: Lines(self, cell) };
         Whole {
             format: 1,
             scenario: &self.replay.group.document.name,

@@ -2,30 +2,62 @@
 
 use super::sweep::curves;
 use super::{opening, phrase};
+use crate::engine::Metric;
 use crate::report::charts::{Chart, Line, Lines, Plot};
-use crate::report::numbers::{figure, with_interval};
+use crate::report::numbers::{figure, percent, with_interval};
 use crate::report::{Block, Page, Table};
-use crate::study::{Confirmed, Doubt, Group, Room, Solution, Study};
-use crate::words::grouped;
+use crate::study::{Confirmed, Doubt, Goal, Group, Room, Solution, Study};
+use crate::words::{grouped, listed};
+
+/// A goal in words.
+struct Worded<'g> {
+    goal: &'g Goal,
+    what: String,
+    metric: Metric,
+    bound: String,
+}
+
+impl<'g> Worded<'g> {
+    fn new(goal: &'g Goal, group: &Group) -> Self {
+        let index = goal.figure(group).unwrap_or(0);
+        let metric = group.figures()[index].metric;
+        let bound =
+            format!("{} {}", if goal.is_ceiling { "at most" } else { "at least" }, figure(metric, goal.bound()));
+        Self { goal, what: phrase(group, index), metric, bound }
+    }
+
+    fn asks_certainty(&self) -> bool {
+        self.metric.is_probability() && self.goal.bound() == if self.goal.is_ceiling { 0.0 } else { 1.0 }
+    }
+}
 
 pub(super) fn add(page: &mut Page, study: &Study, solution: &Solution) {
-    let Solution { axis, goal, answer, beyond, doubts, .. } = solution;
+    let Solution { axis, answer, beyond, doubts, side, .. } = solution;
     let first = &study.groups[0];
-    let index_in = |group: &Group| goal.figure(group).unwrap_or(0);
-    let (what, metric) = (phrase(first, index_in(first)), first.figures()[index_in(first)].metric);
-    page.title = format!("{}: {} for {}", first.document.name, axis.key, goal.text);
+    let goals: Vec<Worded<'_>> = solution.goals.iter().map(|goal| Worded::new(goal, first)).collect();
+    let each = |words: fn(&Worded<'_>) -> String| goals.iter().map(words).collect::<Vec<String>>();
+    page.title =
+        format!("{}: {} for {}", first.document.name, axis.key, listed(&each(|own| own.goal.text.clone()), "and"));
 
-    let bound = format!("{} {}", if goal.is_ceiling { "at most" } else { "at least" }, figure(metric, goal.bound()));
-    page.blocks.push(headline(solution, &format!("{what} {bound}")));
-    let asks_certainty = metric.is_probability() && goal.bound() == if goal.is_ceiling { 0.0 } else { 1.0 };
-    page.bullets(doubts.iter().map(|&doubt| advice(solution, doubt, asks_certainty)).collect());
+    page.blocks.push(headline(solution, &listed(&each(|own| format!("{} {}", own.what, own.bound)), "and")));
+    let asks_certainty = goals.iter().any(Worded::asks_certainty);
+    let name = &first.first_fight().side_names[*side];
+    page.bullets(doubts.iter().map(|&doubt| advice(solution, doubt, asks_certainty, name)).collect());
 
-    let mut table = Table::new(&[&axis.key, "Goal"], &[format!("{} (95% interval)", opening(&what))]);
+    let shows_wins = goals.iter().all(|goal| goal.metric != Metric::Win);
+    // Two goals may bound one figure.
+    let is_first_of_its_figure = |&at: &usize| goals[..at].iter().all(|earlier| earlier.what != goals[at].what);
+    let columns: Vec<usize> = (0..goals.len()).filter(is_first_of_its_figure).collect();
+    let mut headings: Vec<String> =
+        columns.iter().map(|&at| format!("{} (95% interval)", opening(&goals[at].what))).collect();
+    headings.extend(shows_wins.then(|| format!("Wins for {name}")));
+    let mut table = Table::new(&[&axis.key, "Goal"], &headings);
     let mut sides: Vec<_> = answer.iter().chain(beyond).collect();
     sides.sort_by_key(|confirmed| confirmed.index);
     for confirmed in sides {
-        let verdict = confirmed.is_met.map_or("too close to call", |is_met| if is_met { "met" } else { "missed" });
-        table.add(&[&axis.values[confirmed.index], verdict], [with_interval(metric, confirmed.estimate)]);
+        let verdict = confirmed.is_met().map_or("too close to call", |is_met| if is_met { "met" } else { "missed" });
+        let figures = columns.iter().map(|&at| with_interval(goals[at].metric, confirmed.judged[at].estimate));
+        table.add(&[&axis.values[confirmed.index], verdict], figures.chain(shows_wins.then(|| percent(confirmed.win))));
     }
     page.table(table);
     page.note(format!(
@@ -33,48 +65,48 @@ pub(super) fn add(page: &mut Page, study: &Study, solution: &Solution) {
         grouped(study.groups.len()),
         first.stacks[0].name
     ));
-    page.chart(|| {
-        let indices: Vec<usize> = study.groups.iter().map(|group| group.position[0]).collect();
-        let line = Line {
-            name: opening(&what),
-            series: 0,
-            is_dashed: false,
-            values: study.groups.iter().map(|group| group.estimate(0, index_in(group))).collect(),
-        };
-        let plot = curves(
-            axis,
-            &indices,
-            vec![what.clone()],
-            vec![line],
-            metric,
-            format!("{}, with its 95% band", opening(&what)),
-        );
-        let plot = Lines { level: Some(goal.bound()), key: format!("Dashed: the goal, {bound}."), ..plot };
-        Chart::new("solve", "", format!("{} by {}", opening(&what), axis.key), Plot::Lines(plot))
-    });
+    for goal in &goals {
+        page.chart(|| chart(study, solution, goal));
+    }
+}
+
+fn chart(study: &Study, solution: &Solution, worded: &Worded<'_>) -> Chart {
+    let Worded { goal, what, metric, bound } = worded;
+    let indices: Vec<usize> = study.groups.iter().map(|group| group.position[0]).collect();
+    let line = Line {
+        name: opening(what),
+        series: 0,
+        is_dashed: false,
+        values: study.groups.iter().map(|group| group.estimate(0, goal.figure(group).unwrap_or(0))).collect(),
+    };
+    let title = format!("{}, with its 95% band", opening(what));
+    let plot = curves(&solution.axis, &indices, vec![what.clone()], vec![line], *metric, title);
+    let plot = Lines { level: Some(goal.bound()), key: format!("Dashed: the goal, {bound}."), ..plot };
+    Chart::new("solve", "", format!("{} by {}", opening(what), solution.axis.key), Plot::Lines(plot))
 }
 
 /// It claims only what the fresh trials in the table show. `wanted` is the goal in words.
 fn headline(solution: &Solution, wanted: &str) -> Block {
     let Solution { axis, answer, beyond, .. } = solution;
     let setting = |confirmed: &Confirmed| format!("{} = {}", axis.key, axis.values[confirmed.index]);
+    let [answer, beyond] = [answer, beyond].map(|own| own.as_ref().map(|confirmed| (confirmed, confirmed.is_met())));
     let (word, sentence) = match (answer, beyond) {
-        (Some(answer @ Confirmed { is_met: Some(true), .. }), beyond) => {
-            let edge = beyond.map(|Confirmed { index, is_met, .. }| match is_met {
-                Some(false) => format!(", and {} does not", axis.values[index]),
-                Some(true) => format!(", and on fresh trials {} does too", axis.values[index]),
-                None => format!("; {} is too close to call", axis.values[index]),
+        (Some((answer, Some(true))), beyond) => {
+            let edge = beyond.map(|(Confirmed { index, .. }, is_met)| match is_met {
+                Some(false) => format!(", and {} does not", axis.values[*index]),
+                Some(true) => format!(", and on fresh trials {} does too", axis.values[*index]),
+                None => format!("; {} is too close to call", axis.values[*index]),
             });
             (setting(answer), format!("That keeps {wanted}{}.", edge.unwrap_or_default()))
         }
-        (Some(answer @ Confirmed { is_met: Some(false), .. }), _) => (
+        (Some((answer, Some(false))), _) => (
             "Not confirmed".to_owned(),
             format!("{} met the goal in the search, but missed it on fresh trials.", setting(answer)),
         ),
-        (None, Some(Confirmed { is_met: Some(false), .. }) | None) => {
+        (None, Some((_, Some(false))) | None) => {
             ("Out of reach".to_owned(), format!("No value tried for {} makes {wanted}.", axis.key))
         }
-        (Some(nearest), _) | (None, Some(nearest)) => (
+        (Some((nearest, _)), _) | (None, Some((nearest, _))) => (
             "Too close to call".to_owned(),
             format!("{} may keep {wanted}, but these trials do not settle it.", setting(nearest)),
         ),
@@ -82,9 +114,9 @@ fn headline(solution: &Solution, wanted: &str) -> Block {
     Block::Verdict(word, sentence)
 }
 
-fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool) -> String {
+fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool, side: &str) -> String {
     let Solution { axis, answer, beyond, room, .. } = solution;
-    let wider = answer.or(*beyond).zip(*room).map(|(end, room)| {
+    let wider = answer.as_ref().or(beyond.as_ref()).zip(*room).map(|(end, room)| {
         format!("Widen the range {} {}", if room == Room::Below { "below" } else { "above" }, axis.values[end.index])
     });
     match doubt {
@@ -99,6 +131,9 @@ fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool) -> String {
         Doubt::NotMonotonic => "The response is not monotonic: the figure both rises and falls, so other values may \
                                 meet or miss the goal too. Look at a sweep."
             .to_owned(),
+        Doubt::RunsAway => format!(
+            "The goal is met by running away: {side} mostly flees, and loses. To rule that out, add a goal such as {side}.win>=80%."
+        ),
         Doubt::TooClose if asks_certainty => {
             "No number of trials can show that something always or never happens. Leave the goal some room, such as 0.1%.".to_owned()
         }

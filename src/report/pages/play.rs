@@ -1,0 +1,226 @@
+//! An encounter beyond the file as written: the range of play, why it is deadly, and what would help.
+
+use super::lethality::rating_of;
+use super::possessive;
+use crate::aftermath::Death;
+use crate::combat::{Defend, PowerUse, Targeting};
+use crate::engine::Metric;
+use crate::ids::{Camp, SideId};
+use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
+use crate::report::numbers::{percent, points};
+use crate::report::{Page, Table};
+use crate::scenario::{Conduct, SpelledOut};
+use crate::study::{Group, Histogram, Killer, Outlook, Sample, Style};
+use crate::words::{counted, listed};
+
+const MOST_KILLERS: usize = 5;
+
+fn label(style: Style) -> &'static str {
+    match style {
+        Style::Careless => "Careless",
+        Style::Sensible => "Sensible",
+        Style::RuthlessFoes => "Against ruthless foes",
+    }
+}
+
+fn levels<'g>(group: &'g Group, outlook: &'g Outlook) -> impl Iterator<Item = (&'static str, &'g Group)> {
+    [("As written", group)].into_iter().chain(outlook.styles.iter().map(|(style, group)| (label(*style), group)))
+}
+
+pub(super) fn add_range(page: &mut Page, group: &Group, outlook: &Outlook) {
+    if levels(group, outlook).any(|(_, other)| rating_of(other) != rating_of(group)) {
+        let rated = |(style, other): &(Style, Group)| {
+            let when = match style {
+                Style::Careless => "if played carelessly",
+                Style::Sensible => "if played sensibly",
+                Style::RuthlessFoes => "against ruthless foes",
+            };
+            format!("{} {when}", rating_of(other))
+        };
+        let ratings: Vec<String> = outlook.styles.iter().map(rated).collect();
+        page.paragraph(format!("The rating depends on play: {}.", listed(&ratings, "and")));
+    }
+    let mut table = Table::new(&["Play", "Rating"], &["Wins", "Any death", "All die"]);
+    for (label, group) in levels(group, outlook) {
+        let chances = [Metric::Win, Metric::AnyDead, Metric::AllDead].map(|metric| percent(group.party(metric)));
+        table.add(&[label, rating_of(group)], chances);
+    }
+    page.table(table);
+    page.chart(|| range_chart(group, outlook));
+}
+
+fn range_chart(group: &Group, outlook: &Outlook) -> Chart {
+    let section = |(series, (heading, metric)): (usize, (&str, Metric))| {
+        let row = |(label, group): (&str, &Group)| {
+            let estimate = group.estimate(0, group.of_side(SideId::First, metric))?;
+            Some((label.to_owned(), Mark::Estimate(series, estimate)))
+        };
+        Section { heading: heading.to_owned(), rows: levels(group, outlook).filter_map(row).collect() }
+    };
+    let figures = [("Wins", Metric::Win), ("Loses someone", Metric::AnyDead)];
+    let plot = Rows {
+        sections: figures.into_iter().enumerate().map(section).collect(),
+        series: figures.map(|(heading, _)| heading.to_owned()).to_vec(),
+        scale: Scale::Percent,
+        axis_title: "Chance, with its 95% interval".to_owned(),
+    };
+    let party = &group.first_fight().side_names[SideId::First];
+    Chart::new("play", &group.document.name, format!("The range of play: {party}"), Plot::Rows(plot))
+}
+
+/// What a side does, worded to follow its name.
+fn conduct_in_words(conduct: Conduct) -> String {
+    let Conduct { target, defend, powers, flee_below, retreat_at, runs } = conduct;
+    if runs {
+        return "everyone runs at once, which counts as a defeat".to_owned();
+    }
+    let target = match target {
+        Targeting::Spread => "spread their attacks",
+        Targeting::Focus => "all attack the first listed foe",
+        Targeting::Weakest => "all attack the weakest foe",
+        Targeting::Nearest => "attack the nearest foe",
+        Targeting::Stay => "keep to one target each",
+    };
+    let defend = match defend {
+        Defend::Auto => None,
+        Defend::None => Some("never defend"),
+        Defend::Free => Some("spend no action on defense"),
+        Defend::Always => Some("always defend"),
+        Defend::Simultaneous => Some("strike back rather than parry"),
+    };
+    let mut deeds: Vec<String> = [Some(target), defend].into_iter().flatten().map(str::to_owned).collect();
+    deeds.extend((powers == PowerUse::Never).then(|| "use no powers".to_owned()));
+    deeds.extend(match flee_below {
+        0 => None,
+        100 => Some("leave as soon as they are hit".to_owned()),
+        percent => Some(format!("leave when under {percent}% of their armor and body")),
+    });
+    deeds.extend(retreat_at.map(|percent| match percent {
+        1 => "all retreat once anyone is down".to_owned(),
+        percent => format!("all retreat once {percent}% are down"),
+    }));
+    if flee_below == 0 && retreat_at.is_none() {
+        deeds.push("stay to the end".to_owned());
+    }
+    format!("its fighters {}", listed(&deeds, "and"))
+}
+
+fn add_conduct(page: &mut Page, group: &Group, camp: Camp, conduct: Conduct, manner: &str, instead_of: &str) {
+    let name = &group.document.scenario.side(camp).name;
+    let SpelledOut { conduct, has_exceptions, toml } = group.document.spell_out(camp, conduct);
+    let may_differ = has_exceptions || !group.stacks[0].rules.formulas.adjustments.is_empty();
+    page.paragraph(format!(
+        "When {name} plays {manner}, {}{}. These lines say so, under the side's name and in place of {instead_of}:",
+        conduct_in_words(conduct),
+        if may_differ { ", except where the file or a house rule says otherwise" } else { "" }
+    ));
+    page.lines(toml.lines().map(str::to_owned).collect());
+}
+
+/// What each side with a `play` chose, or else what the first would choose if it were sensible.
+pub(super) fn add_conducts(page: &mut Page, group: &Group, outlook: Option<&Outlook>) {
+    let own = &group.settled(0).conducts;
+    for (camp, play) in group.document.plays() {
+        for (_, conduct) in own.iter().filter(|(chooser, _)| *chooser == camp) {
+            add_conduct(
+                page,
+                group,
+                camp,
+                *conduct,
+                &format!("as written ({play})"),
+                "its play, tactics and retreat_at",
+            );
+        }
+    }
+    let styles = outlook.into_iter().flat_map(|outlook| &outlook.styles);
+    for (_, sensible) in styles.filter(|(style, _)| *style == Style::Sensible) {
+        let chosen = sensible.settled(0).conducts.iter().filter(|(camp, _)| *camp == Camp::PARTY);
+        for &(camp, conduct) in chosen.filter(|chosen| !own.contains(chosen)) {
+            add_conduct(
+                page,
+                sensible,
+                camp,
+                conduct,
+                "sensibly",
+                "all that it and its fighters say of play, tactics and retreat",
+            );
+        }
+    }
+}
+
+pub(super) fn add_killers(page: &mut Page, group: &Group, sample: &Sample) {
+    let causes = sample.sides[SideId::First].causes;
+    let deaths: u64 = causes.iter().sum();
+    if deaths == 0 {
+        return;
+    }
+    page.subheading("Why it is deadly");
+    let share = |count: u64| percent(count as f64 / deaths as f64);
+    let ways = [
+        (Death::InFight, "outright"),
+        (Death::Bleeding, "by bleeding"),
+        (Death::Coma, "in a coma"),
+        (Death::Abandoned, "abandoned"),
+    ];
+    let ways = ways.map(|(death, words)| (causes[death as usize], words)).into_iter().filter(|(count, _)| *count > 0);
+    let ways: Vec<String> = ways.map(|(count, words)| format!("{} {words}", share(count))).collect();
+    page.paragraph(format!(
+        "Of {} dead, {} (from {} in the first {}).",
+        possessive(&group.first_fight().side_names[SideId::First]),
+        listed(&ways, "and").replacen("% ", "% die ", 1),
+        counted(deaths, "death"),
+        counted(sample.trials, "trial")
+    ));
+    let mut table = Table::new(&["Killing blow from", "With"], &["Of the deaths", "Usually in round", "Outright"]);
+    for Killer { fight, foe, weapon, kills } in sample.killers.iter().take(MOST_KILLERS) {
+        let foe = if group.is_day() { format!("{foe} ({})", group.fights[*fight].name) } else { foe.clone() };
+        let outright = percent(kills.causes[Death::InFight as usize] as f64 / kills.rounds.total as f64);
+        let figures = [share(kills.rounds.total), middle_half(&kills.rounds), outright];
+        table.add(&[&foe, weapon.as_deref().unwrap_or_default()], figures);
+    }
+    page.table(table);
+}
+
+fn middle_half(rounds: &Histogram) -> String {
+    match [0.25, 0.75].map(|share| rounds.quantile(share).unwrap_or(1)) {
+        [early, late] if early == late => early.to_string(),
+        [early, late] => format!("{early} to {late}"),
+    }
+}
+
+pub(super) fn add_remedies(page: &mut Page, outlook: &Outlook) {
+    if outlook.remedies.is_empty() {
+        return;
+    }
+    page.subheading("What would help");
+    let before = |metric: Metric| outlook.unchanged.party(metric);
+    let mut table = Table::new(&["Change"], &["Any death", "Difference", "Wins"]);
+    // The standard error of one chance; a smaller difference is not worth a row.
+    let noise = |metric: Metric| (before(metric) * (1.0 - before(metric)) / outlook.unchanged.trials as f64).sqrt();
+    let (mut idle, mut harmful): (Vec<&str>, Vec<&str>) = Default::default();
+    for (remedy, group) in &outlook.remedies {
+        let [any_dead, win] = [Metric::AnyDead, Metric::Win].map(|metric| group.party(metric));
+        let added_risk = any_dead - before(Metric::AnyDead);
+        if added_risk < -noise(Metric::AnyDead) || win - before(Metric::Win) > 2.0 * noise(Metric::Win) + 0.005 {
+            table.add(&[&remedy.words], [percent(any_dead), points(added_risk), percent(win)]);
+        } else if added_risk > 2.0 * noise(Metric::AnyDead) + 0.005 {
+            harmful.push(&remedy.words);
+        } else {
+            idle.push(&remedy.words);
+        }
+    }
+    if table.rows.is_empty() {
+        page.paragraph("No single change clearly helps.");
+    }
+    page.table(table);
+    for (effect, changes) in [("Little or no difference", idle), ("More risk", harmful)] {
+        if !changes.is_empty() {
+            page.paragraph(format!("{effect}: {}.", changes.join("; ")));
+        }
+    }
+    page.note(format!(
+        "Each change stands alone, with the same dice and tactics; differences are in percentage points. \
+         The changes and the levels of play rest on {} each.",
+        counted(outlook.unchanged.trials, "trial")
+    ));
+}

@@ -1,0 +1,83 @@
+//! What `run` adds for an encounter: how it goes at other levels of play, and what would help.
+
+use super::remedies::{Remedy, remedies};
+use super::waves::Due;
+use super::{Design, Group, MOST_DETAILED, Role, Study, Style};
+use crate::engine::{Metric, Simulation};
+use crate::ids::SideId;
+use crate::input::Result;
+
+/// Each extra figure rests on this share of the run's trials, or on the fewest here if the run has as many.
+const TRIALS_DIVISOR: u64 = 25;
+const FEWEST_TRIALS: u64 = 2_000;
+/// In a large battle, no more fighter-trials than this, or than the run's share.
+const FEWEST_TRIALS_WORK: u64 = 80_000;
+
+pub struct Outlook {
+    pub styles: Vec<(Style, Group)>,
+    /// The file as written, on the same trials as the remedies.
+    pub unchanged: Group,
+    /// Ranked by the risk that they remove, and then by the wins that they add.
+    pub remedies: Vec<(Remedy, Group)>,
+}
+
+impl Group {
+    /// A day, or a fight of more than two.
+    pub fn is_encounter(&self) -> bool {
+        !self.document.scenario.is_duel()
+    }
+
+    /// One of the first side's figures, under the first stack.
+    pub fn party(&self, metric: Metric) -> f64 {
+        self.value(0, self.of_side(SideId::First, metric))
+    }
+}
+
+impl Outlook {
+    fn of(group: &Group, simulation: &Simulation<'_>) -> Result<Self> {
+        let in_style = |&style: &Style| {
+            Group::new(group.scenario, style.of(&group.document), group.stacks.clone(), Role::Main).map(|g| (style, g))
+        };
+        let with_remedy = |remedy: Remedy| {
+            let changed = group.but_with(vec![(remedy.key.clone(), remedy.value.clone())]).ok()?;
+            Some((remedy, changed))
+        };
+        let is_safe_and_sure = group.party(Metric::AnyDead) == 0.0 && group.party(Metric::Win) == 1.0;
+        let remedies = if is_safe_and_sure { Vec::new() } else { remedies(group) };
+        let mut outlook = Self {
+            styles: Style::ALL.iter().map(in_style).collect::<Result<_>>()?,
+            unchanged: group.but_with(Vec::new())?,
+            remedies: remedies.into_iter().filter_map(with_remedy).collect(),
+        };
+
+        let fighters: u64 = group.fights.iter().map(|fight| fight.names.len() as u64).sum();
+        let fewest = FEWEST_TRIALS.min(FEWEST_TRIALS_WORK / fighters).max(1);
+        let trials = (group.trials / TRIALS_DIVISOR).max(fewest).min(group.trials);
+        let styles = outlook.styles.iter_mut().map(|(_, group)| group);
+        let changed = outlook.remedies.iter_mut().map(|(_, group)| group).chain([&mut outlook.unchanged]);
+        let mut due: Vec<Due<'_>> = styles.chain(changed).map(|group| (group, 0..trials)).collect();
+        Group::play(&mut due, simulation)?;
+
+        let rank = |group: &Group| (group.party(Metric::AnyDead), -group.party(Metric::Win));
+        outlook.remedies.sort_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).expect("chances are numbers"));
+        Ok(outlook)
+    }
+}
+
+impl Study {
+    /// Fills in `outlooks` for a run's first encounters, unless it is to be brief.
+    pub fn look_further(&mut self, simulation: &Simulation<'_>) -> Result<()> {
+        let is_brief = self.request.command.iter().any(|argument| argument == "--brief");
+        if is_brief || !matches!(self.request.design, Design::Run) || !self.groups.iter().any(Group::is_encounter) {
+            return Ok(());
+        }
+        let simulation = self.simulation(simulation);
+        let of = |group: &Group| group.is_encounter().then(|| Outlook::of(group, &simulation)).transpose();
+        self.outlooks = self.groups.iter().take(MOST_DETAILED).map(of).collect::<Result<_>>()?;
+        self.take_samples(&simulation)
+    }
+
+    pub fn outlook(&self, group: &Group) -> Option<&Outlook> {
+        self.outlooks.get(group.scenario)?.as_ref()
+    }
+}

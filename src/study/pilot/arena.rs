@@ -1,0 +1,244 @@
+//! Racing candidates on the same dice: a few trials for all, and more for those that might still win.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use crate::engine::{Cell, Driver, Engine, Figure, Metric, Scorecard, Watch};
+use crate::ids::{Camp, SideId};
+use crate::input::Result;
+
+const SEED: u64 = 0x0070_696c_6f74;
+/// The trials of a race's first heat, if they are short enough. Each later heat has four times as many.
+const MOST_FIRST_TRIALS: u64 = 200;
+/// With fewer, a race would tell nothing.
+const FEWEST_FIRST_TRIALS: u64 = 12;
+/// A candidate must gain this many standard errors, so that noise seldom flips a choice.
+const CLEAR_ERRORS: f64 = 1.5;
+/// One that is this many standard errors short of a clear gain drops out.
+const LOST_ERRORS: f64 = 2.0;
+/// A race's last runner needs no more heats if it is this many past one.
+const SURE_ERRORS: f64 = 3.0;
+/// Candidates that agree in this many trials are taken for the same.
+const SAME_AFTER: u64 = 100;
+/// A larger scenario gets no pilot, since each candidate needs plans of its own.
+const MOST_FIGHTERS: usize = 120;
+const MOST_PROFILES: usize = 24;
+
+/// How finely a pilot tells candidates apart.
+#[derive(Clone, Copy)]
+pub(super) struct Standard {
+    /// The work of one candidate's first heat.
+    pub budget: u64,
+    /// How many go on from each heat but the last.
+    pub survivors: [usize; 3],
+    /// The least gain that is worth a change.
+    pub least_gain: f64,
+}
+
+/// What a camp makes the most of.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Aim {
+    /// Its chance of winning, less its chance of losing anyone.
+    Safety(Camp),
+    /// Its chance of winning, plus its chance of killing someone.
+    Blood(Camp),
+}
+
+/// How one trial went for one camp.
+#[derive(Clone, Copy, PartialEq)]
+struct Fortune {
+    has_won: bool,
+    has_lost_someone: bool,
+}
+
+/// The trials of one candidate so far.
+struct Record {
+    cell: Cell,
+    /// By camp, then by trial.
+    fortunes: Vec<Vec<Fortune>>,
+    /// For each trial, its strike rolls and a roll for each fighter in each round.
+    work: Vec<u32>,
+}
+
+impl Record {
+    fn new(cell: Cell) -> Self {
+        Self { fortunes: vec![Vec::new(); cell.battles.len() + 1], work: Vec::new(), cell }
+    }
+
+    fn play_up_to(&mut self, trials: u64, watch: &Watch) -> Result<()> {
+        let Self { cell, fortunes, work } = self;
+        if work.len() as u64 >= trials {
+            return Ok(());
+        }
+        let find = |fight: Option<usize>, side: Option<SideId>, metric: Metric| {
+            let is_it = |figure: &&Figure| figure.metric == metric && figure.fight == fight && figure.side == side;
+            cell.figures().iter().find(is_it).expect("every fight and side has this metric")
+        };
+        let of_camp = |camp: Camp| {
+            // A day's foes have figures only in their own fight.
+            let fight = (cell.battles.len() > 1 && camp != Camp::PARTY).then(|| camp.fight());
+            [Metric::Win, Metric::AnyDead].map(|metric| find(fight, Some(camp.side()), metric))
+        };
+        let figures: Vec<[&Figure; 2]> = (0..fortunes.len()).map(Camp::new).map(of_camp).collect();
+        let [rolls, rounds] = [Metric::StrikeRolls, Metric::Rounds].map(|metric| find(None, None, metric));
+        let fighters = cell.battles[0].members.len() as f64;
+
+        let (mut driver, mut scorecard) = (Driver::new(cell, Engine::Auto, Level::new()), Scorecard::new(cell));
+        for first in (work.len() as u64..trials).step_by(cell.block()) {
+            watch.check()?;
+            let block = first..trials.min(first + cell.block() as u64);
+            let rows = 0..(block.end - block.start) as usize;
+            driver.play(SEED, block, &mut scorecard, watch)?;
+            let value = |figure: &Figure, row: usize| scorecard.value(figure, row).unwrap_or(0.0);
+            work.extend(rows.clone().map(|row| (value(rolls, row) + fighters * value(rounds, row)) as u32));
+            for (fortunes, [win, any_dead]) in fortunes.iter_mut().zip(&figures) {
+                let fortune =
+                    |row| Fortune { has_won: value(win, row) > 0.0, has_lost_someone: value(any_dead, row) > 0.0 };
+                fortunes.extend(rows.clone().map(fortune));
+            }
+        }
+        Ok(())
+    }
+
+    fn scores(&self, aim: Aim, trials: u64) -> impl Iterator<Item = i32> {
+        let (own, mourners, per_loss) = match aim {
+            Aim::Safety(camp) => (camp, camp, -1),
+            Aim::Blood(camp) => (camp, camp.first_foe(), 1),
+        };
+        let both = self.fortunes[own.index()].iter().zip(&self.fortunes[mourners.index()]).take(trials as usize);
+        both.map(move |(own, mourners)| i32::from(own.has_won) + per_loss * i32::from(mourners.has_lost_someone))
+    }
+
+    fn agrees_with(&self, other: &Self, trials: u64) -> bool {
+        let first = ..trials as usize;
+        self.work[first] == other.work[first]
+            && self.fortunes.iter().zip(&other.fortunes).all(|(own, other)| own[first] == other[first])
+    }
+}
+
+/// One candidate's mean score less another's, on the same trials.
+#[derive(Clone, Copy)]
+struct Gain {
+    mean: f64,
+    error: f64,
+}
+
+impl Gain {
+    fn is_clear(self, least: f64) -> bool {
+        self.mean > least.max(CLEAR_ERRORS * self.error)
+    }
+
+    /// After the first heat, it must also be ahead.
+    fn may_prove_clear(self, least: f64, heat: usize) -> bool {
+        self.mean + LOST_ERRORS * self.error > least && (heat == 0 || self.mean > 0.0)
+    }
+}
+
+/// Where games are played. A game is one way to fill in everyone's tactics.
+pub(super) struct Arena<'a, Game> {
+    build: &'a (dyn Fn(&Game) -> Cell + Sync),
+    watch: &'a Watch,
+    standard: Standard,
+    first_trials: u64,
+    records: HashMap<Game, Record>,
+}
+
+impl<'a, Game: Clone + Eq + Hash + Send + Sync> Arena<'a, Game> {
+    /// `None` if the `usual` game is too long for the budget.
+    pub fn new(
+        build: &'a (dyn Fn(&Game) -> Cell + Sync),
+        usual: &Game,
+        standard: Standard,
+        watch: &'a Watch,
+    ) -> Result<Option<Self>> {
+        let mut record = Record::new(build(usual));
+        let mut first_trials = 0;
+        // One trial can take seconds.
+        for trials in [1, 2 * FEWEST_FIRST_TRIALS] {
+            record.play_up_to(trials, watch)?;
+            let work: u64 = record.work.iter().copied().map(u64::from).sum();
+            first_trials = (standard.budget * trials / work.max(1)).min(MOST_FIRST_TRIALS);
+            if first_trials < if trials == 1 { 2 } else { FEWEST_FIRST_TRIALS } {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self { build, watch, standard, first_trials, records: HashMap::from([(usual.clone(), record)]) }))
+    }
+
+    fn play<'g>(&mut self, games: impl Iterator<Item = &'g Game>, trials: u64) -> Result<()>
+    where
+        Game: 'g,
+    {
+        let mut due: Vec<(Game, Option<Record>)> = Vec::new();
+        for game in games {
+            if due.iter().all(|(known, _)| known != game) {
+                due.push((game.clone(), self.records.remove(game)));
+            }
+        }
+        let (build, watch) = (self.build, self.watch);
+        let play = |(game, record): (Game, Option<Record>)| {
+            let mut record = record.unwrap_or_else(|| Record::new(build(&game)));
+            record.play_up_to(trials, watch).map(|()| (game, record))
+        };
+        self.records.extend(due.into_par_iter().map(play).collect::<Result<Vec<(Game, Record)>>>()?);
+        Ok(())
+    }
+
+    fn gain(&self, game: &Game, bar: &Game, aim: Aim, trials: u64) -> Gain {
+        let [own, bar] = [game, bar].map(|game| self.records[game].scores(aim, trials));
+        let (sum, squares) = own.zip(bar).map(|(own, bar)| own - bar).fold((0, 0), |(s, q), d| (s + d, q + d * d));
+        let (mean, count) = (f64::from(sum) / trials as f64, trials as f64);
+        // One trial more that differs, since trials that all agree do not show that all would.
+        let variance = f64::from(squares + 1) / count - mean * mean;
+        Gain { mean, error: (variance / count).sqrt() }
+    }
+
+    /// The best of some games, if it clearly scores more than the `bar`. Of equals, the earlier.
+    pub fn contender(&mut self, mut games: Vec<Game>, bar: &Game, aim: Aim) -> Result<Option<Game>> {
+        games.retain(|game| game != bar);
+        let mut trials = self.first_trials;
+        let Standard { survivors, least_gain, .. } = self.standard;
+        for (heat, most) in survivors.into_iter().chain([1]).enumerate() {
+            if games.is_empty() {
+                break;
+            }
+            self.play(games.iter().chain([bar]), trials)?;
+            let mut ranked: Vec<(Gain, Game)> = Vec::new();
+            for game in games {
+                let is_like = |other: &Game| self.records[&game].agrees_with(&self.records[other], trials);
+                let is_copy = trials >= SAME_AFTER && ranked.iter().map(|(_, other)| other).chain([bar]).any(is_like);
+                let gain = self.gain(&game, bar, aim, trials);
+                let is_last_heat = heat == survivors.len();
+                let goes_on =
+                    if is_last_heat { gain.is_clear(least_gain) } else { gain.may_prove_clear(least_gain, heat) };
+                if goes_on && !is_copy {
+                    ranked.push((gain, game));
+                }
+            }
+            ranked.sort_by(|a, b| b.0.mean.total_cmp(&a.0.mean));
+            ranked.truncate(most);
+            // More trials would only confirm it.
+            if let [(gain, only)] = &ranked[..]
+                && heat > 0
+                && gain.mean > least_gain + SURE_ERRORS * gain.error
+            {
+                return Ok(Some(only.clone()));
+            }
+            games = ranked.into_iter().map(|(_, game)| game).collect();
+            trials *= 4;
+        }
+        Ok(games.pop())
+    }
+}
+
+/// Whether a cell is small enough for a pilot to build dozens like it.
+pub(super) fn is_manageable(cell: &Cell) -> bool {
+    let fighters: usize = cell.battles.iter().map(|battle| battle.members.len()).sum();
+    let is_simple = |playbook: &crate::tactics::Playbook| {
+        playbook.battle.profiles.len() <= MOST_PROFILES && playbook.is_quick_to_plan()
+    };
+    fighters <= MOST_FIGHTERS && cell.playbooks.iter().all(is_simple)
+}

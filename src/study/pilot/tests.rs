@@ -1,0 +1,72 @@
+use super::*;
+use crate::combat::{Defend, Targeting};
+use crate::engine::{Metric, Simulation};
+use crate::study::{Design, Group, Study};
+use crate::testing::*;
+
+const GUN: &str = "hp=20;sdc=20;attacks=4;weapon={name='Gun',damage='4D6',range=500}";
+
+fn settled(text: &str, threads: usize) -> Settled {
+    let watch = Watch::default();
+    let simulation = Simulation { threads, ..Simulation::new(1, &watch) };
+    simulation.on_threads(|| Settled::of(&document(text), &stack("ultimate").rules, &watch)).unwrap().unwrap()
+}
+
+fn run(text: &str) -> Study {
+    played(Design::Run, vec![document(text)], &["ultimate"], 4000, 1)
+}
+
+fn score(group: &Group) -> f64 {
+    group.party(Metric::Win) - group.party(Metric::AnyDead)
+}
+
+#[test]
+fn choices_are_the_same_on_any_threads() {
+    let text = duel_text("", &format!("{GUN};count=3;side.play='sensible'"), &format!("{GUN};count=2"));
+    let alone = settled(&text, 1);
+    assert_ne!(alone.conducts[0].1.target, Targeting::Spread);
+    assert_eq!(alone, settled(&text, 3));
+}
+
+#[test]
+fn a_pasted_conduct_gives_the_same_figures_and_beats_fair_play() {
+    let fight = |keys: &str| run(&duel_text("", &format!("{GUN};count=3;{keys}"), &format!("{GUN};count=3")));
+    let sensible = fight("side.play='sensible'");
+    let (camp, conduct) = sensible.groups[0].settled(0).conducts[0];
+    let lines = sensible.groups[0].document.spell_out(camp, conduct).toml;
+    let pasted = fight(&lines.lines().map(|line| format!("side.{line};")).collect::<String>());
+    assert_eq!(sensible.groups[0].totals, pasted.groups[0].totals);
+    assert!(score(&sensible.groups[0]) > score(&fight("").groups[0]) + 0.05);
+}
+
+#[test]
+fn a_sensible_side_runs_from_a_hopeless_fight_unless_told_when_to_leave() {
+    let giant = "mdc=500;attacks=6;weapon={damage='1D6 M.D.',range=500}";
+    let conduct = |keys: &str| {
+        settled(&duel_text("", &format!("{GUN};count=2;initiative=30;side.play='sensible';{keys}"), giant), 1).conducts
+            [0]
+        .1
+    };
+    assert!(conduct("").runs);
+    assert!(!conduct("tactics={flee_below=0}").runs);
+}
+
+#[test]
+fn a_careless_side_makes_plain_attacks_but_keeps_what_is_named() {
+    let arms = "hp=20;weapon=[{name='Pistol',damage='1D6',range=500},{name='Axe',damage='9D6'}];side.play='careless'";
+    let tactics = |keys: &str| {
+        let careless = document(&duel_text("", &format!("{arms};{keys}"), GUN)).with_conducts(&[]);
+        let tactics = &careless.scenario.side(Camp::PARTY).fighters[0].0.tactics;
+        (tactics.orders.weapon.unwrap().index(), tactics.orders.shot.unwrap().name(), tactics.defend, tactics.target)
+    };
+    assert_eq!(tactics(""), (0, "single", Defend::Free, Targeting::Stay));
+    assert_eq!(tactics("side.tactics={weapon='Axe',defend='always'}"), (1, "strike", Defend::Always, Targeting::Stay));
+}
+
+#[test]
+fn what_is_reported_includes_what_the_side_names() {
+    let named = format!("{GUN};side.play='sensible';side.tactics={{flee_below=60}};side.retreat_at=50");
+    let spelled = document(&duel_text("", &named, GUN)).spell_out(Camp::PARTY, Conduct::FAIR);
+    assert_eq!(spelled.conduct, Conduct { flee_below: 60, retreat_at: Some(50), ..Conduct::FAIR });
+    assert!(spelled.toml.contains("60") && spelled.toml.contains("retreat_at = 50"), "{}", spelled.toml);
+}

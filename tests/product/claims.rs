@@ -125,8 +125,12 @@ fn ablate_names_the_cause_apart_from_what_pushed_back() {
 #[test]
 fn robustness_leaves_out_a_reading_that_undoes_the_rule_on_trial() {
     let line = "compare patrol --rules ultimate --rules ultimate+last_point_stops_blow=false --robust --trials 4000";
-    let told = Scratch::new().expect(line, 0, "Left out, since they would switch off a rule");
-    assert!(told.contains("holds") && !told.contains("can vanish"), "{told}");
+    let scratch = Scratch::new();
+    scratch.expect(line, 0, "Left out, since they would switch off a rule");
+    let compared = scratch.json(line);
+    let readings = &rows(&compared["robustness"], json!({ "side": "Boss", "metric": "any_dead" }))[0]["readings"];
+    assert!(readings["careless play"].is_number(), "{readings}");
+    assert!(readings.as_object().unwrap().values().all(|difference| *difference != 0.0), "{readings}");
 }
 
 #[test]

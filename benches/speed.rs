@@ -212,7 +212,7 @@ fn commands(folder: &Path) {
         format!("{:.0} ms; {:.0} ms with `--out`", 1e3 * time(5, "patrol", "run --trials 10k"), 1e3 * with_report),
     );
     row(
-        "`compare --out`: 13 duels, two stacks, a million trials each",
+        "`compare --out`: the built-in duels, two stacks, a million trials each",
         format!("{:.1} s", seconds(1, || assert!(report("", "compare")))),
     );
     let library = json("", "library fighters")["entries"].clone();

@@ -33,6 +33,9 @@ pub trait Choices {
 
     fn action(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action;
 
+    /// The foe that a fighter goes for instead, when its target is out of reach. It must be nearer.
+    fn nearer_target(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<FighterId>;
+
     /// A pursuer's attack on one who leaves: of one action, in reach, and loaded.
     fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId>;
 

@@ -74,6 +74,12 @@ impl Scenario {
     pub fn side(&self, camp: Camp) -> &Side {
         &self.fights[camp.fight()].sides[camp.side()]
     }
+
+    /// A camp in each of its fights.
+    pub fn sides_mut(&mut self, camp: Camp) -> impl Iterator<Item = &mut Side> {
+        let fights = self.fights.iter_mut().enumerate().filter(move |(fight, _)| Camp::of(*fight, camp.side()) == camp);
+        fights.map(move |(_, fight)| &mut fight.sides[camp.side()])
+    }
 }
 
 impl Encounter {

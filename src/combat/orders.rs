@@ -36,6 +36,8 @@ pub struct Tactics {
     pub orders: Orders,
     pub defend: Defend,
     pub target: Targeting,
+    /// Whether it goes for a nearer foe rather than advance on the one that it picked.
+    pub turns_to_nearer: bool,
     /// A percentage; 0 never flees.
     pub flee_below: i32,
     pub roll_with_impact: When,
@@ -45,7 +47,7 @@ pub struct Tactics {
 }
 
 /// How to attack. `None` leaves a choice to `auto`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Orders {
     pub weapon: Option<WeaponId>,
     pub shot: Option<Shot>,

@@ -92,8 +92,7 @@ impl Fight<'_> {
         self.fighters[attacker].weapon_weight = attack.weight;
 
         if self.distance(attacker, target) > attack.up_to {
-            self.advance(attacker, target, observer);
-            return None;
+            return self.close_in(attacker, target, observer);
         }
         if !self.ammo[slot].is_loaded(attack.shots) {
             self.reload(attacker, attack.weapon);
@@ -112,6 +111,18 @@ impl Fight<'_> {
         let is_surprise = self.use_surprise(attacker);
         let is_frozen = self.freezes_before(target, attacker);
         Some(Strike { can_be_defended: !is_surprise && !is_frozen, ..strike })
+    }
+
+    /// Advances on a target that is out of reach, or turns to a nearer one.
+    #[inline(never)]
+    fn close_in(&mut self, fighter: FighterId, target: FighterId, observer: &mut impl Observer) -> Option<Strike> {
+        let Some(nearer) = self.choices.nearer_target(self, fighter, target) else {
+            self.advance(fighter, target, observer);
+            return None;
+        };
+        self.fighters[fighter].actions.spent = 0;
+        self.fighters[fighter].last_target = Some(nearer);
+        self.act_against(fighter, nearer, observer)
     }
 }
 

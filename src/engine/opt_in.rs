@@ -233,7 +233,18 @@ impl Route {
         }
 
         // What `defend` and `roll_with_impact` come to is in `consider_plans`.
-        let Tactics { orders, defend, target, flee_below, roll_with_impact: _, cast: _, powers, when } = tactics;
+        // The core plays every advance of a group, and so `turns_to_nearer`.
+        let Tactics {
+            orders,
+            defend,
+            target,
+            turns_to_nearer: _,
+            flee_below,
+            roll_with_impact: _,
+            cast: _,
+            powers,
+            when,
+        } = tactics;
         let Orders { weapon: _, shot: _, actions: _ } = orders;
         let (PowerUse::Auto | PowerUse::Never) = powers;
         self.limit(Path::Plain, !when.is_empty(), "a fighter has conditional tactics");

@@ -115,7 +115,9 @@ fn every_built_in_duel_runs_in_lanes_with_the_same_tallies_on_any_threads() {
         for rules in ["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"] {
             let cells = cells(&document, &[rules]);
             let (lanes, usage) = tallies(&cells, 0..9000, 3, Engine::Auto, Level::new());
-            assert_eq!(usage.route.path, Path::Lanes, "{} under {rules}", document.name);
+            let strikes_back = ["monsters", "uneven-knives"].contains(&document.name.as_str())
+                && usage.route.reason == "a fighter makes simultaneous attacks";
+            assert!(usage.route.path == Path::Lanes || strikes_back, "{} under {rules}: {usage:?}", document.name);
             assert_eq!(
                 lanes,
                 tallies(&cells, 0..9000, 1, Engine::Scalar, Level::new()).0,

@@ -69,14 +69,19 @@ pub(super) fn tactics(fighter: &FighterFile, problems: &mut Problems) -> Tactics
             "join some with or",
         );
     }
+    let orders = Orders {
+        weapon: weapon(&file.weapon, &weapons, problems),
+        shot: file.shot.get().and_then(|shot| shot.0),
+        actions: number(&file.actions).map(|actions| actions as u8),
+    };
+    let target = file.target.get().copied().unwrap_or(Targeting::Spread);
+    let is_left_to_auto = orders.weapon.is_none() && orders.shot.is_none() && entries.is_empty();
     Tactics {
-        orders: Orders {
-            weapon: weapon(&file.weapon, &weapons, problems),
-            shot: file.shot.get().and_then(|shot| shot.0),
-            actions: number(&file.actions).map(|actions| actions as u8),
-        },
+        orders,
         defend: file.defend.get().copied().unwrap_or(Defend::Auto),
-        target: file.target.get().copied().unwrap_or(Targeting::Spread),
+        target,
+        // A new pick with each stride would have it shuttle between foes who stand apart.
+        turns_to_nearer: is_left_to_auto && target == Targeting::Spread,
         flee_below: file.flee_below.map(|percent| percent.0).unwrap_or(0),
         roll_with_impact: file.roll_with_impact.get().copied().unwrap_or(When::Auto),
         cast: file.cast.get().copied().unwrap_or(When::Auto),

@@ -149,6 +149,13 @@ impl Group {
         Ok(changed)
     }
 
+    /// Whether a cell could play otherwise under an earlier `AUTO_VERSION`.
+    pub fn rests_on_newer_auto(&self, cell: usize) -> bool {
+        let scenario = &self.document.scenario;
+        let mut sheets = scenario.camps().flat_map(|camp| scenario.side(camp).sheets());
+        self.settled(cell).has_habits() || !scenario.is_duel() && sheets.any(|sheet| sheet.tactics.turns_to_nearer)
+    }
+
     pub fn cautions(&self, cell: usize) -> &[String] {
         self.settled(cell);
         self.notes[cell].cautions.get_or_init(|| self.cell(cell).playbooks.iter().flat_map(cautions).collect())

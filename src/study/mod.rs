@@ -42,7 +42,7 @@ pub use losses::Loss;
 pub use matrix::{BalanceBand, Standings, match_ups};
 pub use outline::Outline;
 pub use outlook::Outlook;
-pub use pilot::Settled;
+pub use pilot::{AUTO_VERSION, Settled};
 pub use plan::{Findings, Study};
 #[cfg(feature = "native")]
 pub use raw::write_raw;

@@ -95,6 +95,17 @@ impl Choices for Playbook {
         attack.map_or(Action::Wait, Action::Attack)
     }
 
+    fn nearer_target(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<FighterId> {
+        if !self.battle.profile(fighter).sheet.tactics.turns_to_nearer {
+            return None;
+        }
+        let distance = |foe: FighterId| fight.distance(fighter, foe);
+        let can_harm = |foe: FighterId| self.can_harm(self.battle.profile_id(fighter), self.battle.profile_id(foe));
+        let foes = fight.targets(fighter);
+        let nearer = foes.iter().copied().filter(|&foe| distance(foe) < distance(target) && can_harm(foe));
+        nearer.min_by_key(|&foe| distance(foe))
+    }
+
     fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId> {
         self.best_attack(fight, fighter, target, |attack| {
             let is_loaded = fight.ammo[self.battle.ammo_slot(fighter, attack.weapon)].is_loaded(attack.shots);

@@ -5,6 +5,8 @@
 //! `estimate` says how many it takes to down a target, `effort` how many actions, and `costs` adds the advance. From
 //! those, `attack_plan` ranks what to do with an action, `defense_plan` prices a dodge, and `powers` weighs a spell. A
 //! `Playbook` keeps the plans. For a very large battle, `thoroughness` has them made roughly.
+//!
+//! The plans are a first guess. A study's pilot plays each `Habit` against them, and keeps one that clearly gains.
 
 mod attack_plan;
 mod by_distance;
@@ -13,6 +15,7 @@ mod costs;
 mod defense_plan;
 mod effort;
 mod estimate;
+mod habit;
 mod named;
 mod playbook;
 mod powers;
@@ -23,5 +26,6 @@ pub mod when;
 
 pub use choose::{is_to_flee, is_too_hurt_to_stay};
 pub use defense_plan::DefensePlan;
+pub use habit::Habit;
 pub use playbook::Playbook;
 pub use thoroughness::Thoroughness;

@@ -150,6 +150,14 @@ impl Playbook {
         attacks.map(move |&attack| &self.battle.profiles[own].attacks[attack])
     }
 
+    /// Whether a profile begins by advancing on some foe, though it has an attack that reaches.
+    pub fn leaves_its_place(&self, own: ProfileId) -> bool {
+        let (profile, distance) = (&self.battle.profiles[own], self.battle.farthest);
+        let advances = |foe| self.first_attack(own, foe, distance).is_some_and(|attack| !attack.reaches(distance));
+        profile.attacks.iter().any(|attack| attack.reaches(distance))
+            && self.battle.profiles_of(profile.side.other()).any(advances)
+    }
+
     /// Whether its plans could be made dozens of times over in a moment.
     pub fn is_quick_to_plan(&self) -> bool {
         Thoroughness::is_quick(&self.battle)

@@ -49,6 +49,8 @@ impl Narrator<'_> {
     }
 
     pub(super) fn tell_trigger(&mut self, rule: RuleId, fighter: FighterId, consequence: Consequence) {
+        // A miss that sets off a rule is worth telling.
+        self.lines.back_mut().into_iter().for_each(|line| line.miss_by = None);
         self.target = fighter;
         let what = match consequence {
             Consequence::Blow(points, unit) => format!("is struck for {}", self.damage(points, unit)),

@@ -217,6 +217,11 @@ impl<'j> Judge<'j> {
             }));
         }
         changed.extend((stored.scenario_hash != group.document.hash(&group.stacks)).then(|| "the scenario".to_owned()));
+        if baseline.auto != crate::study::AUTO_VERSION && group.rests_on_newer_auto(0) {
+            changed.push(
+                "what auto tactics choose, which this megaduel corrects (--accept takes the new figures)".to_owned(),
+            );
+        }
         if changed.is_empty() && (seed != baseline.seed || self.suite.trials != baseline.trials) {
             changed.push(CellCheck::ONLY_THE_SEED.to_owned());
         }

@@ -24,7 +24,7 @@ const SURE_ERRORS: f64 = 3.0;
 /// Candidates that agree in this many trials are taken for the same.
 const SAME_AFTER: u64 = 100;
 /// A larger scenario gets no pilot, since each candidate needs plans of its own.
-const MOST_FIGHTERS: usize = 120;
+pub(super) const MOST_FIGHTERS: usize = 120;
 const MOST_PROFILES: usize = 24;
 
 /// How finely a pilot tells candidates apart.
@@ -41,9 +41,11 @@ pub(super) struct Standard {
 /// What a camp makes the most of.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Aim {
-    /// Its chance of winning, less its chance of losing anyone.
+    /// Its chance of winning.
+    Victory(Camp),
+    /// That, less its chance of losing anyone.
     Safety(Camp),
-    /// Its chance of winning, plus its chance of killing someone.
+    /// That, plus its chance of killing someone.
     Blood(Camp),
 }
 
@@ -105,6 +107,7 @@ impl Record {
 
     fn scores(&self, aim: Aim, trials: u64) -> impl Iterator<Item = i32> {
         let (own, mourners, per_loss) = match aim {
+            Aim::Victory(camp) => (camp, camp, 0),
             Aim::Safety(camp) => (camp, camp, -1),
             Aim::Blood(camp) => (camp, camp.first_foe(), 1),
         };
@@ -231,6 +234,13 @@ impl<'a, Game: Clone + Eq + Hash + Send + Sync> Arena<'a, Game> {
             trials *= 4;
         }
         Ok(games.pop())
+    }
+
+    /// For each list of games, the one that scores least in a first heat.
+    pub fn worst_of_each(&mut self, lists: Vec<Vec<Game>>, aim: Aim) -> Result<Vec<Game>> {
+        self.play(lists.iter().flatten(), self.first_trials)?;
+        let score = |game: &Game| self.records[game].scores(aim, self.first_trials).sum::<i32>();
+        Ok(lists.into_iter().filter_map(|games| games.into_iter().min_by_key(score)).collect())
     }
 }
 

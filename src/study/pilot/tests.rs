@@ -21,6 +21,24 @@ fn score(group: &Group) -> f64 {
 }
 
 #[test]
+fn a_duelist_whose_blows_are_parried_strikes_back() {
+    let knife = "hp=24;sdc=30;attacks=4;weapon={name='Knife',damage='2D6'}";
+    let duel = |tactics: &str| {
+        duel_text("distance=5", &format!("{knife};{tactics}"), &format!("{knife};parry=9;tactics={{defend='free'}}"))
+    };
+    let wins = |tactics: &str| run(&duel(tactics)).groups[0].party(Metric::Win);
+    for defend in Defend::ALL {
+        assert!(wins("") > wins(&format!("tactics={{defend='{defend}'}}")) - 0.03, "{defend}");
+    }
+}
+
+#[test]
+fn what_a_sheet_names_is_left_alone() {
+    let fixed = format!("{GUN};count=2;tactics={{weapon='Gun',shot='single',defend='none'}}");
+    assert_eq!(settled(&duel_text("", &fixed, &fixed), 1), Settled::default());
+}
+
+#[test]
 fn choices_are_the_same_on_any_threads() {
     let text = duel_text("", &format!("{GUN};count=3;side.play='sensible'"), &format!("{GUN};count=2"));
     let alone = settled(&text, 1);
@@ -61,6 +79,19 @@ fn a_careless_side_makes_plain_attacks_but_keeps_what_is_named() {
     };
     assert_eq!(tactics(""), (0, "single", Defend::Free, Targeting::Stay));
     assert_eq!(tactics("side.tactics={weapon='Axe',defend='always'}"), (1, "strike", Defend::Always, Targeting::Stay));
+}
+
+#[test]
+fn a_melee_fighter_strikes_the_foe_at_hand_rather_than_shuttle() {
+    let text = "distance=300\nmax_rounds=6\n[[side]]\nname='Red'\n[[side.fighter]]\nname='Ann'\nmdc=9000\nspd=1\nattacks=4\n\
+                weapon={name='Axe',damage='1 M.D.'}\nTACTICS\n[[side]]\nname='Blue'\n\
+                [[side.fighter]]\nname='Near'\nmdc=9000\nspd=200\nattacks=1\nweapon={damage='1 M.D.'}\n\
+                [[side.fighter]]\nname='Far'\nmdc=9000\nspd=0\nattacks=1\nweapon={damage='1 M.D.'}";
+    let rolls = |tactics: &str| {
+        let study = run(&text.replace("TACTICS", tactics));
+        study.groups[0].value(0, study.groups[0].of_fight(Metric::StrikeRolls))
+    };
+    assert!(rolls("tactics={defend='free'}") > 1.3 * rolls("tactics={defend='free',weapon='Axe'}"));
 }
 
 #[test]

@@ -35,7 +35,8 @@ pub fn plan(request: Request) -> Result<Study> {
 }
 
 pub fn run(run: &arguments::Run) -> Result<()> {
-    play(request(Design::Run, scenarios(&run.scenarios)?, run.rules.as_slice())?, &run.study)
+    let request = request(Design::Run, scenarios(&run.scenarios)?, run.rules.as_slice())?;
+    play(Request { is_brief: run.brief, ..request }, &run.study)
 }
 
 pub fn compare(compare: &arguments::Compare) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::dice::Roller;
 use crate::ids::{AttackId, FighterId, PowerId, SideId, WeaponId};
 
 /// `dice` are only for the rolls that a sheet's own conditions make.
-pub trait Choices {
+pub trait Choices: Sync {
     /// The weapon that a fighter holds as the fight begins.
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId>;
 

@@ -162,3 +162,7 @@ pub struct Hazard {
     pub wound: Wound,
     pub targets: Vec<FighterId>,
 }
+
+impl Hazard {
+    pub const UNNAMED: &str = "A hazard";
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::layout::{Figure, Layout};
 use crate::combat::{Battle, Scenario};
 use crate::rules::Rules;
-use crate::tactics::Playbook;
+use crate::tactics::{Forecasts, Playbook};
 
 #[derive(Debug)]
 pub struct Cell {
@@ -17,13 +17,19 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(scenario: &Scenario, rules: &Arc<Rules>) -> Self {
+        Self::foreseen(scenario, rules, std::iter::repeat_with(Arc::default))
+    }
+
+    /// With each fight's forecasts, which cells that differ only in tactics may share.
+    pub fn foreseen(scenario: &Scenario, rules: &Arc<Rules>, forecasts: impl Iterator<Item = Arc<Forecasts>>) -> Self {
         let battles: Vec<Arc<Battle>> = scenario
             .fights
             .iter()
             .enumerate()
             .map(|(index, fight)| Arc::new(Battle::new(fight, index, rules)))
             .collect();
-        Self { layout: Layout::new(scenario, rules), playbooks: battles.iter().map(Playbook::new).collect(), battles }
+        let playbooks = battles.iter().zip(forecasts).map(|(battle, forecasts)| Playbook::new(battle, forecasts));
+        Self { layout: Layout::new(scenario, rules), playbooks: playbooks.collect(), battles }
     }
 
     pub fn figures(&self) -> &[Figure] {

@@ -77,8 +77,7 @@ fn exactly<'f, const N: usize>(
 }
 
 fn check_side_names(file: &ScenarioFile, problems: &mut Problems) {
-    let sides: Vec<&SideFile> =
-        file.side.items().iter().chain(file.next.items().iter().flat_map(|next| next.side.items())).collect();
+    let sides: Vec<&SideFile> = file.camps().map(|(_, side)| side).collect();
     for (index, side) in sides.iter().enumerate() {
         if let Some(name) =
             side.name.get().filter(|&name| sides[..index].iter().any(|earlier| earlier.name.get() == Some(name)))
@@ -210,7 +209,7 @@ fn hazard(file: &HazardFile, sides: &[Side; 2], problems: &mut Problems) -> Opti
     }
     let kind = file.kind.get().copied().unwrap_or(HazardKind::Other);
     Some(Hazard {
-        name: file.name.map(Name::to_string).unwrap_or_else(|| "A hazard".to_owned()),
+        name: file.name.map(Name::to_string).unwrap_or_else(|| Hazard::UNNAMED.to_owned()),
         round: number(&file.round).unwrap_or(1) as u32,
         damage: damage?.clone(),
         kind,

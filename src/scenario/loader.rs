@@ -241,8 +241,7 @@ impl<'f> Loader<'f> {
 
     /// Resolves a scenario's sides in place. Returns whether all could be.
     pub fn scenario(&mut self, scenario: &mut ScenarioFile) -> bool {
-        let later = scenario.next.items_mut().iter_mut().flat_map(|next| next.side.items_mut());
-        let sides = scenario.side.items_mut().iter_mut().chain(later).take(2 * limits::FIGHTS_A_DAY);
+        let sides = scenario.camps_mut().map(|(_, side)| side).take(2 * limits::FIGHTS_A_DAY);
         sides.map(|side| self.side(side).map(|resolved| *side = resolved)).filter(Option::is_none).count() == 0
     }
 

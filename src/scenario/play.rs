@@ -113,7 +113,7 @@ impl ScenarioFile {
         (0..).map(Camp::new).zip(self.side.items().iter().chain(later))
     }
 
-    fn camps_mut(&mut self) -> impl Iterator<Item = (Camp, &mut SideFile)> {
+    pub fn camps_mut(&mut self) -> impl Iterator<Item = (Camp, &mut SideFile)> {
         let later = self.next.items_mut().iter_mut().flat_map(|next| next.side.items_mut());
         (0..).map(Camp::new).zip(self.side.items_mut().iter_mut().chain(later))
     }

@@ -58,17 +58,9 @@ impl Setter<'_> {
     }
 
     fn in_scenario(&self, file: &mut ScenarioFile) -> Result<()> {
-        let later = file.next.items().iter().flat_map(|next| next.side.items());
-        let mut others = names(
-            file.side
-                .items()
-                .iter()
-                .chain(later)
-                .map(|side| &side.name)
-                .chain(file.next.items().iter().map(|next| &next.name)),
-        );
-        let later = file.next.items_mut().iter_mut().flat_map(|next| next.side.items_mut());
-        if let Some((side, path)) = pick(file.side.items_mut().iter_mut().chain(later), |side| &side.name, self.key) {
+        let side_names = file.camps().map(|(_, side)| &side.name);
+        let mut others = names(side_names.chain(file.next.items().iter().map(|next| &next.name)));
+        if let Some((side, path)) = pick(file.camps_mut().map(|(_, side)| side), |side| &side.name, self.key) {
             return self.in_side(side, path);
         }
         if let Some((next, path)) = pick(file.next.items_mut().iter_mut(), |next| &next.name, self.key) {
@@ -139,13 +131,8 @@ impl Document {
         let patch =
             |&(key, value): &(&str, &str)| FighterFile::from_node(&Node::text(place, value).under(&["tactics", key]));
         let patches: Vec<FighterFile> = tactics.iter().map(patch).collect::<Result<_>>()?;
-        let later = file.next.items_mut().iter_mut().flat_map(|next| next.side.items_mut());
-        for side in file
-            .side
-            .items_mut()
-            .iter_mut()
-            .chain(later)
-            .filter(|side| side.name.get().is_some_and(|name| applies(&name.0)))
+        for side in
+            file.camps_mut().map(|(_, side)| side).filter(|side| side.name.get().is_some_and(|name| applies(&name.0)))
         {
             side.fighter
                 .items_mut()

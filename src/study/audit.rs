@@ -32,7 +32,7 @@ pub fn audit(request: &Request, simulation: &Simulation<'_>) -> Result<Vec<Audit
         let automatic = document.with_tactics(|_| true, &AUTO)?;
         for stack in request.stacks_of(scenario) {
             let mut groups = vec![Group::new(scenario, automatic.clone(), vec![stack.clone()], Role::Main)?];
-            if groups[0].is_day() || !groups[0].first_fight().is_duel() {
+            if groups[0].is_encounter() {
                 return Err(Error::usage(
                     format!("{} is not a duel", document.name),
                     "name scenarios of one against one",

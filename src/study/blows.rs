@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Histogram;
 use crate::aftermath::DayEvent;
-use crate::combat::{Battle, Consequence, Event, Side};
+use crate::combat::{Battle, Consequence, Event, Hazard, Side};
 use crate::ids::{AttackId, FighterId, RuleId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +38,10 @@ impl Culprit {
                 let weapon = &profile.sheet.weapons[profile.attacks[attack].weapon];
                 (entry.map_or(name.as_str(), |copies| Side::entry_name(copies)).to_owned(), Some(weapon.name.clone()))
             }
-            Source::Hazard(hazard) => (battle.encounter.hazards[hazard].name.clone(), None),
+            Source::Hazard(hazard) => match battle.encounter.hazards[hazard].name.as_str() {
+                Hazard::UNNAMED => (Hazard::UNNAMED.to_lowercase(), None),
+                name => (name.to_owned(), None),
+            },
             Source::Rule(rule) => (format!("a rule of {}", battle.rules.formulas.rules[rule].layer), None),
             Source::OldWounds => ("old wounds".to_owned(), None),
         }

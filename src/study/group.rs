@@ -29,6 +29,8 @@ pub enum Role {
     },
     /// The reference with some of the other stack's settings, a bit for each.
     Subset(u64),
+    /// An encounter at another level of play, or with one change.
+    Aside,
 }
 
 pub struct Group {
@@ -146,7 +148,7 @@ impl Group {
         let fields = [self.varied.clone(), fields].concat();
         let changed = Self::varied(self.scenario, Arc::clone(&self.document), fields, self.stacks[..1].to_vec())?;
         changed.notes[0].settled.get_or_init(|| self.settled(0).clone());
-        Ok(changed)
+        Ok(Self { role: Role::Aside, ..changed })
     }
 
     /// Whether a cell could play otherwise under an earlier `AUTO_VERSION`.
@@ -156,15 +158,19 @@ impl Group {
         self.settled(cell).has_habits() || !scenario.is_duel() && sheets.any(|sheet| sheet.tactics.turns_to_nearer)
     }
 
-    pub fn cautions(&self, cell: usize) -> &[String] {
+    /// Pilots use rayon, so they must be done before a note's lock is taken.
+    fn settled_notes(&self, cell: usize) -> &Notes {
         self.settled(cell);
-        self.notes[cell].cautions.get_or_init(|| self.cell(cell).playbooks.iter().flat_map(cautions).collect())
+        &self.notes[cell]
+    }
+
+    pub fn cautions(&self, cell: usize) -> &[String] {
+        self.settled_notes(cell).cautions.get_or_init(|| self.cell(cell).playbooks.iter().flat_map(cautions).collect())
     }
 
     /// What tactics come to in each fight.
     pub fn chosen(&self, cell: usize) -> &[Vec<Chosen>] {
-        self.settled(cell);
-        self.notes[cell].chosen.get_or_init(|| self.cell(cell).playbooks.iter().map(chosen).collect())
+        self.settled_notes(cell).chosen.get_or_init(|| self.cell(cell).playbooks.iter().map(chosen).collect())
     }
 
     /// Works out `cautions` and `chosen` from a cell that is already built.

@@ -36,7 +36,7 @@ impl Group {
 impl Outlook {
     fn of(group: &Group, simulation: &Simulation<'_>) -> Result<Self> {
         let in_style = |&style: &Style| {
-            Group::new(group.scenario, style.of(&group.document), group.stacks.clone(), Role::Main).map(|g| (style, g))
+            Group::new(group.scenario, style.of(&group.document), group.stacks.clone(), Role::Aside).map(|g| (style, g))
         };
         let with_remedy = |remedy: Remedy| {
             let changed = group.but_with(vec![(remedy.key.clone(), remedy.value.clone())]).ok()?;
@@ -67,8 +67,8 @@ impl Outlook {
 impl Study {
     /// Fills in `outlooks` for a run's first encounters, unless it is to be brief.
     pub fn look_further(&mut self, simulation: &Simulation<'_>) -> Result<()> {
-        let is_brief = self.request.command.iter().any(|argument| argument == "--brief");
-        if is_brief || !matches!(self.request.design, Design::Run) || !self.groups.iter().any(Group::is_encounter) {
+        let is_wanted = matches!(self.request.design, Design::Run) && !self.request.is_brief;
+        if !is_wanted || !self.groups.iter().any(Group::is_encounter) {
             return Ok(());
         }
         let simulation = self.simulation(simulation);

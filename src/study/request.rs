@@ -60,6 +60,8 @@ pub struct Request {
     pub command: Vec<String>,
     /// The figure that charts and summaries lead with, if the user named one.
     pub focus: Option<String>,
+    /// Whether a run leaves out the range of play and what would help.
+    pub is_brief: bool,
 }
 
 impl Request {
@@ -116,6 +118,7 @@ impl Request {
             seed: 1,
             command: Vec::new(),
             focus: None,
+            is_brief: false,
         }))
     }
 

@@ -63,6 +63,8 @@ struct Inputs {
 struct Labels {
     command: Vec<String>,
     focus: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_brief: bool,
     arguments: Vec<String>,
     sources: Vec<BTreeMap<String, String>>,
 }
@@ -128,6 +130,7 @@ impl Shard {
         let labels = Labels {
             command: request.command,
             focus: request.focus,
+            is_brief: request.is_brief,
             arguments: request.scenarios.iter().map(|document| document.argument.clone()).collect(),
             sources: request.stacks.into_iter().map(|stack| stack.sources).collect(),
         };
@@ -212,6 +215,7 @@ impl Shard {
             seed: self.inputs.seed,
             command: self.labels.command.clone(),
             focus: self.labels.focus.clone(),
+            is_brief: self.labels.is_brief,
         };
         let is_usable = |uses: &Vec<usize>| !uses.is_empty() && uses.iter().all(|&index| index < request.stacks.len());
         let is_whole = !uses.is_empty() && uses.len() == request.scenarios.len() && uses.iter().all(is_usable);

@@ -15,6 +15,7 @@ mod costs;
 mod defense_plan;
 mod effort;
 mod estimate;
+mod forecast;
 mod habit;
 mod named;
 mod playbook;
@@ -26,6 +27,7 @@ pub mod when;
 
 pub use choose::{is_to_flee, is_too_hurt_to_stay};
 pub use defense_plan::DefensePlan;
+pub use forecast::Forecasts;
 pub use habit::Habit;
 pub use playbook::Playbook;
 pub use thoroughness::Thoroughness;

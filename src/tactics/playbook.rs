@@ -7,6 +7,7 @@ use typed_index_collections::{TiSlice, TiVec};
 
 use super::attack_plan::AttackPlan;
 use super::by_distance::ByDistance;
+use super::forecast::{Forecast, Forecasts};
 use super::named::Straying;
 use super::prospect::Prospect;
 use super::when::Conditions;
@@ -26,21 +27,22 @@ pub struct Playbook {
     pub(super) may_lose_attacks: TiVec<ProfileId, bool>,
     bites: TiVec<ProfileId, OnceLock<f64>>,
     stand_ins: TiVec<ProfileId, ProfileId>,
+    forecasts: Arc<Forecasts>,
     /// For each pair of profiles.
     matchups: Vec<OnceLock<Box<Matchup>>>,
 }
 
 /// What one profile has worked out about another.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Matchup {
-    efforts: OnceLock<TiVec<AttackId, f64>>,
-    worth: OnceLock<TiVec<AttackId, OnceLock<Box<[f64; 21]>>>>,
+    forecast: Arc<Forecast>,
     attack_plan: OnceLock<AttackPlan>,
     defense_plans: OnceLock<ByDistance<DefensePlan>>,
 }
 
 impl Playbook {
-    pub fn new(battle: &Arc<Battle>) -> Self {
+    /// Any `forecasts` so far are of this battle, or of one that differs only in tactics.
+    pub fn new(battle: &Arc<Battle>, forecasts: Arc<Forecasts>) -> Self {
         let thoroughness = Thoroughness::of(battle);
         let straying = |profile: &Profile| Straying::of_each_attack(profile, profile.sheet.tactics.orders).collect();
         let may_lose_attacks = |profile: &Profile| {
@@ -54,6 +56,7 @@ impl Playbook {
             conditions: Conditions::of(battle),
             may_lose_attacks: battle.profiles.iter().map(|profile| may_lose_attacks(profile)).collect(),
             bites: battle.profiles.iter().map(|_| OnceLock::new()).collect(),
+            forecasts,
             matchups: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
         }
     }
@@ -66,13 +69,18 @@ impl Playbook {
     /// What is known of a foe, and the profile that stands in for it there.
     fn matchup(&self, own: ProfileId, foe: ProfileId) -> (&Matchup, ProfileId) {
         let foe = self.stand_ins[foe];
-        (self.matchups[own.index() * self.battle.profiles.len() + foe.index()].get_or_init(Box::default), foe)
+        let profiles = &self.battle.profiles;
+        let new = || {
+            let forecast = self.forecasts.of(&profiles[own], &profiles[foe]);
+            Box::new(Matchup { forecast, attack_plan: OnceLock::new(), defense_plans: OnceLock::new() })
+        };
+        (self.matchups[own.index() * profiles.len() + foe.index()].get_or_init(new), foe)
     }
 
     /// For each of a profile's attacks, the actions that it needs to down a foe.
     pub(super) fn efforts(&self, own: ProfileId, foe: ProfileId) -> &TiSlice<AttackId, f64> {
         let (matchup, foe) = self.matchup(own, foe);
-        matchup.efforts.get_or_init(|| effort::of_each_attack(self, own, foe))
+        matchup.forecast.efforts.get_or_init(|| effort::of_each_attack(self, own, foe))
     }
 
     /// The share of a life that each of a profile's actions takes, over all its foes.
@@ -90,7 +98,7 @@ impl Playbook {
         let (matchup, foe) = self.matchup(own, foe);
         let attacker = &self.battle.profiles[own];
         let target = &self.battle.profiles[foe];
-        let all = matchup.worth.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
+        let all = matchup.forecast.worth_by_die.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
         let prospect = Prospect { battle: &self.battle, attacker, attack: &attacker.attacks[attack], target };
         all[attack].get_or_init(|| self.thoroughness.worth_by_die(prospect).into())
     }

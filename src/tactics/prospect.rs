@@ -25,6 +25,24 @@ pub struct ForeseenHit {
     pub paid: Option<Defense>,
 }
 
+/// The defenses that an attacker counts on meeting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Guard {
+    None,
+    Free,
+    FreeOrPaid,
+}
+
+impl Guard {
+    pub fn of(target: &Profile) -> Self {
+        match target.sheet.tactics.defend {
+            Defend::None => Self::None,
+            Defend::Free | Defend::Auto | Defend::Simultaneous => Self::Free,
+            Defend::Always => Self::FreeOrPaid,
+        }
+    }
+}
+
 impl<'a> Prospect<'a> {
     /// In the first round, with the attacker fresh and as far off as it can be.
     pub fn scene(&self, distance: Feet, target: &'a Combatant) -> Scene<'a> {
@@ -65,10 +83,10 @@ impl<'a> Prospect<'a> {
 
     /// The defense that an attacker counts on meeting.
     pub fn expected_defense(&self, hit: &ForeseenHit) -> Option<Defense> {
-        match self.target.sheet.tactics.defend {
-            Defend::None => None,
-            Defend::Always => hit.free.or(hit.paid),
-            Defend::Free | Defend::Auto | Defend::Simultaneous => hit.free,
+        match Guard::of(self.target) {
+            Guard::None => None,
+            Guard::Free => hit.free,
+            Guard::FreeOrPaid => hit.free.or(hit.paid),
         }
     }
 

@@ -110,16 +110,16 @@ impl Conditions {
         dice: &mut dyn Roller,
         choice: impl Fn(&Conditional) -> Option<T>,
     ) -> Option<T> {
-        let mut outlook = Outlook { conditions: self, fight, fighter, moment, dice };
+        let mut viewpoint = Viewpoint { conditions: self, fight, fighter, moment, dice };
         let mut entries = fight.battle.profile(fighter).sheet.tactics.when.iter().zip(&*self.by_fighter[fighter]);
         entries.find_map(|(entry, condition)| {
-            choice(entry).filter(|_| condition.as_ref().is_none_or(|condition| condition.holds(&mut outlook)))
+            choice(entry).filter(|_| condition.as_ref().is_none_or(|condition| condition.holds(&mut viewpoint)))
         })
     }
 }
 
 /// The fight as one fighter sees it.
-struct Outlook<'o> {
+struct Viewpoint<'o> {
     conditions: &'o Conditions,
     fight: &'o Fight<'o>,
     fighter: FighterId,
@@ -127,7 +127,7 @@ struct Outlook<'o> {
     dice: &'o mut dyn Roller,
 }
 
-impl Outlook<'_> {
+impl Viewpoint<'_> {
     /// Its target or its attacker, whichever the moment has.
     fn foe(&self) -> FighterId {
         match self.moment {
@@ -142,7 +142,7 @@ impl Outlook<'_> {
     }
 }
 
-impl Situation for Outlook<'_> {
+impl Situation for Viewpoint<'_> {
     fn term(&self, term: Term) -> i64 {
         let Self { fight, fighter, .. } = *self;
         let side = fight.battle.side(fighter);

@@ -49,6 +49,26 @@ fn a_changed_setting_is_named() {
 }
 
 #[test]
+fn a_baseline_from_an_earlier_auto_says_so_where_a_pilot_changes_the_plan() {
+    let scratch = Scratch::new();
+    let knife = |name: &str, more: &str| {
+        format!(
+            "[[side]]\nname = '{name}'\n[[side.fighter]]\nname = '{name}'\nhp = 24\nattacks = 4\n\
+             weapon = {{ name = 'Knife', damage = '2D6' }}\n{more}\n"
+        )
+    };
+    let duel = |tactics: &str| format!("distance = 5\n{}{}", knife("Ann", tactics), knife("Bo", "parry = 9"));
+    scratch.write("balance.toml", SUITE);
+    scratch.write("duel.toml", &duel("tactics.defend = 'none'"));
+    scratch.expect("check --accept", 0, "Wrote");
+    scratch.write("duel.toml", &duel(""));
+    assert!(!scratch.expect("check", 1, "the scenario").contains("auto tactics"));
+    let earlier = scratch.read("reports/baseline.json").replace("\"auto\": 1,", "");
+    scratch.write("reports/baseline.json", &earlier);
+    scratch.expect("check", 1, "what auto tactics choose");
+}
+
+#[test]
 fn an_inconclusive_figure_fails_only_when_strict() {
     let scratch = accepted();
     scratch.write("balance.toml", &SUITE.replace("4%", "0.1%"));

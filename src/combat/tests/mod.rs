@@ -33,7 +33,7 @@ pub const NO_DEFENSE: &str = "tactics={defend='none'}";
 
 pub fn playbook(rules: &str, text: &str) -> Playbook {
     let rules = stack(rules).rules;
-    Playbook::new(&Battle::new(&document(text).under(&rules).unwrap().fights[0], 0, &rules).into())
+    Playbook::new(&Battle::new(&document(text).under(&rules).unwrap().fights[0], 0, &rules).into(), Default::default())
 }
 
 pub fn battle(rules: &str, top: &str, ann: &str, bo: &str) -> Playbook {

@@ -27,10 +27,8 @@ fn chance(group: &Group, side: SideId, metric: Metric) -> f64 {
 }
 
 pub(super) fn rating_of(group: &Group) -> &'static str {
-    rating(
-        chance(group, SideId::First, Metric::AnyDead),
-        1.0 - chance(group, SideId::First, Metric::Win) - group.value(0, group.of_fight(Metric::Draw)),
-    )
+    let beaten = 1.0 - group.party(Metric::Win) - group.value(0, group.of_fight(Metric::Draw));
+    rating(group.party(Metric::AnyDead), beaten)
 }
 
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {

@@ -14,6 +14,8 @@ use crate::study::{Group, Histogram, Killer, Outlook, Sample, Style};
 use crate::words::{counted, listed};
 
 const MOST_KILLERS: usize = 5;
+/// A fight that kills less often is not called deadly.
+const SELDOM: f64 = 0.1;
 
 fn label(style: Style) -> &'static str {
     match style {
@@ -68,18 +70,18 @@ fn range_chart(group: &Group, outlook: &Outlook) -> Chart {
     Chart::new("play", &group.document.name, format!("The range of play: {party}"), Plot::Rows(plot))
 }
 
-/// What a side does, worded to follow its name.
+/// What a side of any size does.
 fn conduct_in_words(conduct: Conduct) -> String {
     let Conduct { target, defend, powers, flee_below, retreat_at, runs } = conduct;
     if runs {
-        return "everyone runs at once, which counts as a defeat".to_owned();
+        return "it runs at once, which counts as a defeat".to_owned();
     }
     let target = match target {
-        Targeting::Spread => "spread their attacks",
-        Targeting::Focus => "all attack the first listed foe",
-        Targeting::Weakest => "all attack the weakest foe",
+        Targeting::Spread => "spread its attacks",
+        Targeting::Focus => "focus on the first listed foe",
+        Targeting::Weakest => "focus on the weakest foe",
         Targeting::Nearest => "attack the nearest foe",
-        Targeting::Stay => "keep to one target each",
+        Targeting::Stay => "keep to a target until it falls",
     };
     let defend = match defend {
         Defend::Auto => None,
@@ -92,17 +94,17 @@ fn conduct_in_words(conduct: Conduct) -> String {
     deeds.extend((powers == PowerUse::Never).then(|| "use no powers".to_owned()));
     deeds.extend(match flee_below {
         0 => None,
-        100 => Some("leave as soon as they are hit".to_owned()),
-        percent => Some(format!("leave when under {percent}% of their armor and body")),
+        100 => Some("pull out anyone who is hit".to_owned()),
+        percent => Some(format!("pull out anyone with under {percent}% of armor and body left")),
     });
     deeds.extend(retreat_at.map(|percent| match percent {
-        1 => "all retreat once anyone is down".to_owned(),
-        percent => format!("all retreat once {percent}% are down"),
+        1 => "retreat once anyone is down".to_owned(),
+        percent => format!("retreat once {percent}% are down"),
     }));
     if flee_below == 0 && retreat_at.is_none() {
         deeds.push("stay to the end".to_owned());
     }
-    format!("its fighters {}", listed(&deeds, "and"))
+    format!("its plan is to {}", listed(&deeds, "and"))
 }
 
 fn add_conduct(page: &mut Page, group: &Group, camp: Camp, conduct: Conduct, manner: &str, instead_of: &str) {
@@ -154,7 +156,7 @@ pub(super) fn add_killers(page: &mut Page, group: &Group, sample: &Sample) {
     if deaths == 0 {
         return;
     }
-    page.subheading("Why it is deadly");
+    page.subheading(if group.party(Metric::AnyDead) < SELDOM { "When someone dies" } else { "Why it is deadly" });
     let share = |count: u64| percent(count as f64 / deaths as f64);
     let ways = [
         (Death::InFight, "outright"),

@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::engine::{Cell, Driver, Engine, Figure, Metric, Scorecard, Watch};
-use crate::ids::{Camp, SideId};
+use super::record::{Aim, Record};
+use crate::engine::{Cell, Watch};
 use crate::input::Result;
 
-const SEED: u64 = 0x0070_696c_6f74;
 /// The trials of a race's first heat, if they are short enough. Each later heat has four times as many.
 const MOST_FIRST_TRIALS: u64 = 200;
 /// With fewer, a race would tell nothing.
@@ -23,9 +21,6 @@ const LOST_ERRORS: f64 = 2.0;
 const SURE_ERRORS: f64 = 3.0;
 /// Candidates that agree in this many trials are taken for the same.
 const SAME_AFTER: u64 = 100;
-/// A larger scenario gets no pilot, since each candidate needs plans of its own.
-pub(super) const MOST_FIGHTERS: usize = 120;
-const MOST_PROFILES: usize = 24;
 
 /// How finely a pilot tells candidates apart.
 #[derive(Clone, Copy)]
@@ -36,90 +31,6 @@ pub(super) struct Standard {
     pub survivors: [usize; 3],
     /// The least gain that is worth a change.
     pub least_gain: f64,
-}
-
-/// What a camp makes the most of.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Aim {
-    /// Its chance of winning.
-    Victory(Camp),
-    /// That, less its chance of losing anyone.
-    Safety(Camp),
-    /// That, plus its chance of killing someone.
-    Blood(Camp),
-}
-
-/// How one trial went for one camp.
-#[derive(Clone, Copy, PartialEq)]
-struct Fortune {
-    has_won: bool,
-    has_lost_someone: bool,
-}
-
-/// The trials of one candidate so far.
-struct Record {
-    cell: Cell,
-    /// By camp, then by trial.
-    fortunes: Vec<Vec<Fortune>>,
-    /// For each trial, its strike rolls and a roll for each fighter in each round.
-    work: Vec<u32>,
-}
-
-impl Record {
-    fn new(cell: Cell) -> Self {
-        Self { fortunes: vec![Vec::new(); cell.battles.len() + 1], work: Vec::new(), cell }
-    }
-
-    fn play_up_to(&mut self, trials: u64, watch: &Watch) -> Result<()> {
-        let Self { cell, fortunes, work } = self;
-        if work.len() as u64 >= trials {
-            return Ok(());
-        }
-        let find = |fight: Option<usize>, side: Option<SideId>, metric: Metric| {
-            let is_it = |figure: &&Figure| figure.metric == metric && figure.fight == fight && figure.side == side;
-            cell.figures().iter().find(is_it).expect("every fight and side has this metric")
-        };
-        let of_camp = |camp: Camp| {
-            // A day's foes have figures only in their own fight.
-            let fight = (cell.battles.len() > 1 && camp != Camp::PARTY).then(|| camp.fight());
-            [Metric::Win, Metric::AnyDead].map(|metric| find(fight, Some(camp.side()), metric))
-        };
-        let figures: Vec<[&Figure; 2]> = (0..fortunes.len()).map(Camp::new).map(of_camp).collect();
-        let [rolls, rounds] = [Metric::StrikeRolls, Metric::Rounds].map(|metric| find(None, None, metric));
-        let fighters = cell.battles[0].members.len() as f64;
-
-        let (mut driver, mut scorecard) = (Driver::new(cell, Engine::Auto, Level::new()), Scorecard::new(cell));
-        for first in (work.len() as u64..trials).step_by(cell.block()) {
-            watch.check()?;
-            let block = first..trials.min(first + cell.block() as u64);
-            let rows = 0..(block.end - block.start) as usize;
-            driver.play(SEED, block, &mut scorecard, watch)?;
-            let value = |figure: &Figure, row: usize| scorecard.value(figure, row).unwrap_or(0.0);
-            work.extend(rows.clone().map(|row| (value(rolls, row) + fighters * value(rounds, row)) as u32));
-            for (fortunes, [win, any_dead]) in fortunes.iter_mut().zip(&figures) {
-                let fortune =
-                    |row| Fortune { has_won: value(win, row) > 0.0, has_lost_someone: value(any_dead, row) > 0.0 };
-                fortunes.extend(rows.clone().map(fortune));
-            }
-        }
-        Ok(())
-    }
-
-    fn scores(&self, aim: Aim, trials: u64) -> impl Iterator<Item = i32> {
-        let (own, mourners, per_loss) = match aim {
-            Aim::Victory(camp) => (camp, camp, 0),
-            Aim::Safety(camp) => (camp, camp, -1),
-            Aim::Blood(camp) => (camp, camp.first_foe(), 1),
-        };
-        let both = self.fortunes[own.index()].iter().zip(&self.fortunes[mourners.index()]).take(trials as usize);
-        both.map(move |(own, mourners)| i32::from(own.has_won) + per_loss * i32::from(mourners.has_lost_someone))
-    }
-
-    fn agrees_with(&self, other: &Self, trials: u64) -> bool {
-        let first = ..trials as usize;
-        self.work[first] == other.work[first]
-            && self.fortunes.iter().zip(&other.fortunes).all(|(own, other)| own[first] == other[first])
-    }
 }
 
 /// One candidate's mean score less another's, on the same trials.
@@ -150,25 +61,24 @@ pub(super) struct Arena<'a, Game> {
 }
 
 impl<'a, Game: Clone + Eq + Hash + Send + Sync> Arena<'a, Game> {
-    /// `None` if the `usual` game is too long for the budget.
+    /// Starts from the usual game and its cell. Gives `None` if that is too long for the budget.
     pub fn new(
         build: &'a (dyn Fn(&Game) -> Cell + Sync),
-        usual: &Game,
+        (usual, cell): (Game, Cell),
         standard: Standard,
         watch: &'a Watch,
     ) -> Result<Option<Self>> {
-        let mut record = Record::new(build(usual));
+        let mut record = Record::new(cell);
         let mut first_trials = 0;
         // One trial can take seconds.
         for trials in [1, 2 * FEWEST_FIRST_TRIALS] {
             record.play_up_to(trials, watch)?;
-            let work: u64 = record.work.iter().copied().map(u64::from).sum();
-            first_trials = (standard.budget * trials / work.max(1)).min(MOST_FIRST_TRIALS);
+            first_trials = (standard.budget * trials / record.work().max(1)).min(MOST_FIRST_TRIALS);
             if first_trials < if trials == 1 { 2 } else { FEWEST_FIRST_TRIALS } {
                 return Ok(None);
             }
         }
-        Ok(Some(Self { build, watch, standard, first_trials, records: HashMap::from([(usual.clone(), record)]) }))
+        Ok(Some(Self { build, watch, standard, first_trials, records: HashMap::from([(usual, record)]) }))
     }
 
     fn play<'g>(&mut self, games: impl Iterator<Item = &'g Game>, trials: u64) -> Result<()>
@@ -242,13 +152,4 @@ impl<'a, Game: Clone + Eq + Hash + Send + Sync> Arena<'a, Game> {
         let score = |game: &Game| self.records[game].scores(aim, self.first_trials).sum::<i32>();
         Ok(lists.into_iter().filter_map(|games| games.into_iter().min_by_key(score)).collect())
     }
-}
-
-/// Whether a cell is small enough for a pilot to build dozens like it.
-pub(super) fn is_manageable(cell: &Cell) -> bool {
-    let fighters: usize = cell.battles.iter().map(|battle| battle.members.len()).sum();
-    let is_simple = |playbook: &crate::tactics::Playbook| {
-        playbook.battle.profiles.len() <= MOST_PROFILES && playbook.is_quick_to_plan()
-    };
-    fighters <= MOST_FIGHTERS && cell.playbooks.iter().all(is_simple)
 }

@@ -1,14 +1,11 @@
 //! `play`: the targets, defenses, powers and moment to leave that serve a sensible or a ruthless side best.
 
-use std::sync::Arc;
-
-use super::Settled;
-use super::arena::{Aim, Arena, Standard, is_manageable};
+use super::arena::{Arena, Standard};
+use super::record::Aim;
+use super::{Settled, Workshop};
 use crate::combat::{Defend, Fighter, PowerUse, Scenario, Targeting};
-use crate::engine::Watch;
 use crate::ids::Camp;
 use crate::input::Result;
-use crate::rules::Rules;
 use crate::scenario::{Conduct, Document, Play};
 
 const STANDARD: Standard = Standard { budget: 20_000, survivors: [8, 3, 1], least_gain: 0.005 };
@@ -48,7 +45,7 @@ impl Chooser {
     }
 
     fn aim(&self) -> Aim {
-        if self.play == Play::Ruthless { Aim::Blood(self.camp) } else { Aim::Safety(self.camp) }
+        if self.play == Play::Ruthless { Aim::Slaughter(self.camp) } else { Aim::Safety(self.camp) }
     }
 
     /// For a battle too large to try things in.
@@ -105,16 +102,16 @@ pub(super) fn choose(
     document: &Document,
     (camp, play): (Camp, Play),
     settled: &Settled,
-    rules: &Arc<Rules>,
-    watch: &Watch,
+    workshop: &Workshop<'_>,
 ) -> Result<Conduct> {
     let chooser = Chooser::new(document, camp, play);
-    let build = |conduct: &Conduct| {
+    let scenario = |conduct: Conduct| {
         let mut tried = settled.clone();
-        tried.conducts.push((camp, *conduct));
-        tried.cell(document, rules)
+        tried.conducts.push((camp, conduct));
+        tried.scenario(document, workshop.rules)
     };
-    let is_small = is_manageable(&build(&Conduct::FAIR));
-    let arena = if is_small { Arena::new(&build, &Conduct::FAIR, STANDARD, watch)? } else { None };
+    let Some(usual) = workshop.manageable(&scenario(Conduct::FAIR)) else { return Ok(chooser.rule_of_thumb()) };
+    let build = |conduct: &Conduct| workshop.cell(&scenario(*conduct));
+    let arena = Arena::new(&build, (Conduct::FAIR, usual), STANDARD, workshop.watch)?;
     arena.map_or(Ok(chooser.rule_of_thumb()), |mut arena| chooser.best(&mut arena))
 }

@@ -1,14 +1,13 @@
 //! `auto` for one against one: each takes the habit that wins most often once the foe has answered it.
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
-use super::arena::{Aim, Arena, Standard, is_manageable};
-use super::{Adoption, with_habits};
+use super::arena::{Arena, Standard};
+use super::record::Aim;
+use super::{Adoption, Workshop, with_habits};
 use crate::combat::{Scenario, Side};
-use crate::engine::{Cell, Watch};
 use crate::ids::{BySide, Camp, SideId};
 use crate::input::Result;
-use crate::rules::Rules;
 use crate::tactics::{Habit, Playbook};
 
 const STANDARD: Standard = Standard { budget: 16_000, survivors: [8, 3, 1], least_gain: 0.005 };
@@ -37,17 +36,16 @@ fn candidates(playbook: &Playbook, side: SideId) -> Vec<Habit> {
     attacks.chain(playbook.open_options(own)).flat_map(with_each_defense).collect()
 }
 
-pub(super) fn choose(scenario: &Scenario, rules: &Arc<Rules>, watch: &Watch) -> Result<Vec<Adoption>> {
-    let usual = Cell::new(scenario, rules);
-    if !is_manageable(&usual) {
-        return Ok(Vec::new());
-    }
+pub(super) fn choose(scenario: &Scenario, workshop: &Workshop<'_>) -> Result<Vec<Adoption>> {
+    let Some(usual) = workshop.manageable(scenario) else { return Ok(Vec::new()) };
     let candidates = BySide::from_fn(|side| candidates(&usual.playbooks[0], side));
     if candidates.iter().all(|habits| habits.len() == 1) {
         return Ok(Vec::new());
     }
-    let build = |game: &Game| with_habits(scenario, &adoptions(game), rules);
-    let Some(arena) = Arena::new(&build, &Game::default(), STANDARD, watch)? else { return Ok(Vec::new()) };
+    let build = |game: &Game| workshop.cell(&with_habits(Cow::Borrowed(scenario), &adoptions(game)));
+    let Some(arena) = Arena::new(&build, (Game::default(), usual), STANDARD, workshop.watch)? else {
+        return Ok(Vec::new());
+    };
     let mut pilot = Pilot { arena, candidates };
     let first = pilot.safest(SideId::First)?;
     let [one, other] = &scenario.fights[0].sides.0;

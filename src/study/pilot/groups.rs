@@ -1,14 +1,13 @@
 //! `auto` for groups and days: each camp takes up the habits that clearly serve it, one at a time.
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
-use super::arena::{Aim, Arena, MOST_FIGHTERS, Standard, is_manageable};
-use super::{Adoption, with_habits};
+use super::arena::{Arena, Standard};
+use super::record::Aim;
+use super::{Adoption, Workshop, with_habits};
 use crate::combat::{Defend, PowerUse, Scenario, Targeting};
-use crate::engine::{Cell, Watch};
 use crate::ids::{Camp, FighterId};
 use crate::input::Result;
-use crate::rules::Rules;
 use crate::tactics::{Habit, Playbook};
 
 const STANDARD: Standard = Standard { budget: 4_000, survivors: [4, 2, 1], least_gain: 0.03 };
@@ -63,20 +62,19 @@ fn against_fair_play(scenario: &Scenario, camp: Camp) -> Scenario {
     fair
 }
 
-pub(super) fn choose(scenario: &Scenario, camp: Camp, rules: &Arc<Rules>, watch: &Watch) -> Result<Vec<Adoption>> {
+pub(super) fn choose(scenario: &Scenario, camp: Camp, workshop: &Workshop<'_>) -> Result<Vec<Adoption>> {
     let mut best = Game::new();
-    let fighters: usize = scenario.camps().map(|camp| scenario.side(camp).names().count()).sum();
-    if scenario.fights.len() > MOST_FIGHTS || fighters > MOST_FIGHTERS {
+    if scenario.fights.len() > MOST_FIGHTS {
         return Ok(best);
     }
     let scenario = against_fair_play(scenario, camp);
-    let usual = Cell::new(&scenario, rules);
-    let candidates = if is_manageable(&usual) { candidates(&usual.playbooks[camp.fight()], camp) } else { Vec::new() };
+    let Some(usual) = workshop.manageable(&scenario) else { return Ok(best) };
+    let candidates = candidates(&usual.playbooks[camp.fight()], camp);
     if candidates.is_empty() {
         return Ok(best);
     }
-    let build = |game: &Game| with_habits(&scenario, game, rules);
-    let Some(mut arena) = Arena::new(&build, &best, STANDARD, watch)? else { return Ok(best) };
+    let build = |game: &Game| workshop.cell(&with_habits(Cow::Borrowed(&scenario), game));
+    let Some(mut arena) = Arena::new(&build, (Game::new(), usual), STANDARD, workshop.watch)? else { return Ok(best) };
     while best.len() < MOST_HABITS {
         let untaken = candidates.iter().filter(|candidate| !best.contains(candidate));
         let games = untaken.map(|&candidate| [&best[..], &[candidate]].concat()).collect();

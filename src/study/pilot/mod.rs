@@ -7,8 +7,10 @@ mod arena;
 mod conduct;
 mod duel;
 mod groups;
+mod record;
 #[cfg(test)]
 mod tests;
+mod workshop;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use crate::input::Result;
 use crate::rules::Rules;
 use crate::scenario::{Conduct, Document, Play};
 use crate::tactics::Habit;
+use workshop::Workshop;
 
 /// Goes up whenever a release changes what `auto` chooses, so that the gate can say why a figure moved.
 pub const AUTO_VERSION: u32 = 1;
@@ -51,30 +54,31 @@ impl Settled {
         let mut camps: Vec<Camp> = document.scenario.camps().collect();
         camps.sort_by_key(|&camp| (chooser(camp).is_some(), camp == Camp::PARTY));
 
+        let workshop = Workshop::new(&document.scenario, rules, watch);
         let mut settled = Self::default();
         for camp in camps {
             if let Some(chooser) = chooser(camp) {
-                let conduct = conduct::choose(document, chooser, &settled, rules, watch)?;
+                let conduct = conduct::choose(document, chooser, &settled, &workshop)?;
                 settled.conducts.push((camp, conduct));
             }
             if !is_duel {
-                settled.habits.extend(groups::choose(
-                    &conducted(document, &settled.conducts, rules),
-                    camp,
-                    rules,
-                    watch,
-                )?);
+                let habits = groups::choose(&conducted(document, &settled.conducts, rules), camp, &workshop)?;
+                settled.habits.extend(habits);
             }
         }
         if is_duel {
-            settled.habits = duel::choose(&conducted(document, &settled.conducts, rules), rules, watch)?;
+            settled.habits = duel::choose(&conducted(document, &settled.conducts, rules), &workshop)?;
         }
         Ok(settled)
     }
 
     /// The document may differ from the one that was piloted in figures, but not in who and what it lists.
     pub fn cell(&self, document: &Document, rules: &Arc<Rules>) -> Cell {
-        with_habits(&conducted(document, &self.conducts, rules), &self.habits, rules)
+        Cell::new(&self.scenario(document, rules), rules)
+    }
+
+    fn scenario<'d>(&self, document: &'d Document, rules: &Rules) -> Cow<'d, Scenario> {
+        with_habits(conducted(document, &self.conducts, rules), &self.habits)
     }
 
     pub fn has_habits(&self) -> bool {
@@ -90,8 +94,7 @@ fn conducted<'d>(document: &'d Document, conducts: &[(Camp, Conduct)], rules: &R
     Cow::Owned(document.with_conducts(conducts).under(rules).expect(CHECKED).into_owned())
 }
 
-fn with_habits(scenario: &Scenario, habits: &[Adoption], rules: &Arc<Rules>) -> Cell {
-    let mut scenario = Cow::Borrowed(scenario);
+fn with_habits<'s>(mut scenario: Cow<'s, Scenario>, habits: &[Adoption]) -> Cow<'s, Scenario> {
     for &Adoption { camp, entry, habit } in habits {
         for side in scenario.to_mut().sides_mut(camp) {
             let entries = side.fighters.iter_mut().enumerate();
@@ -100,5 +103,5 @@ fn with_habits(scenario: &Scenario, habits: &[Adoption], rules: &Arc<Rules>) -> 
             }
         }
     }
-    Cell::new(&scenario, rules)
+    scenario
 }

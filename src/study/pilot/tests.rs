@@ -1,6 +1,7 @@
 use super::*;
 use crate::combat::{Defend, Targeting};
 use crate::engine::{Metric, Simulation};
+use crate::ids::ProfileId;
 use crate::study::{Design, Group, Study};
 use crate::testing::*;
 
@@ -20,16 +21,39 @@ fn score(group: &Group) -> f64 {
     group.party(Metric::Win) - group.party(Metric::AnyDead)
 }
 
+fn parried_knife_fight(tactics: &str) -> String {
+    let knife = "hp=24;sdc=30;attacks=4;weapon={name='Knife',damage='2D6'}";
+    duel_text("distance=5", &format!("{knife};{tactics}"), &format!("{knife};parry=9;tactics={{defend='free'}}"))
+}
+
 #[test]
 fn a_duelist_whose_blows_are_parried_strikes_back() {
-    let knife = "hp=24;sdc=30;attacks=4;weapon={name='Knife',damage='2D6'}";
-    let duel = |tactics: &str| {
-        duel_text("distance=5", &format!("{knife};{tactics}"), &format!("{knife};parry=9;tactics={{defend='free'}}"))
-    };
-    let wins = |tactics: &str| run(&duel(tactics)).groups[0].party(Metric::Win);
+    let wins = |tactics: &str| run(&parried_knife_fight(tactics)).groups[0].party(Metric::Win);
     for defend in Defend::ALL {
         assert!(wins("") > wins(&format!("tactics={{defend='{defend}'}}")) - 0.03, "{defend}");
     }
+}
+
+#[test]
+fn shared_forecasts_give_the_plans_that_fresh_ones_do() {
+    let (rules, watch) = (stack("ultimate").rules, Watch::default());
+    let fighter = |defend| format!("{GUN};auto_dodge=6;dodge=9;tactics={{defend='{defend}'}}");
+    let scenario = |defend| document(&duel_text("", GUN, &fighter(defend))).scenario;
+    let workshop = Workshop::new(&scenario(Defend::Auto), &rules, &watch);
+    let plan = |cell: Cell| format!("{:?}", cell.playbooks[0].attack_plan(ProfileId::new(0), ProfileId::new(1)));
+    let shared = Defend::ALL.iter().map(|&defend| plan(workshop.cell(&scenario(defend)))).collect::<Vec<_>>();
+    let fresh = Defend::ALL.iter().map(|&defend| plan(Cell::new(&scenario(defend), &rules))).collect::<Vec<_>>();
+    assert_eq!(shared, fresh);
+    assert!(fresh.iter().any(|plan| *plan != fresh[0]));
+}
+
+#[test]
+fn a_rule_that_never_comes_into_play_changes_no_habit() {
+    let idle = "ultimate+«[formulas]\ndamage = 'if round > 9000 then 2 * value else value'»";
+    let (duel, watch) = (document(&parried_knife_fight("")), Watch::default());
+    let [without, with] = ["ultimate", idle].map(|rules| Settled::of(&duel, &stack(rules).rules, &watch).unwrap());
+    assert!(without.has_habits());
+    assert_eq!(without, with);
 }
 
 #[test]

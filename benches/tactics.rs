@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 const DUELS: usize = 200;
 const STACKS: [&str; 5] =
     ["ultimate", "ultimate+ratio-10", "classic", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"];
+/// These play fast, so the pilots' share is larger than for casters.
+const TWENTY: &str = "brute cyborg drifter gunhand hound hunter knight machine-gunner mage mechanic medic militiaman \
+                      raider raider-boss rocketeer scout sentry-turret siege-pilot sniper stim-fighter";
 
 fn megaduel(arguments: &[&str]) -> Value {
     let mut command = Command::new(env!("CARGO_BIN_EXE_megaduel"));
@@ -116,23 +119,24 @@ fn random_duels() {
     );
 }
 
-/// The best of three runs.
+/// The best of two runs.
 fn seconds(arguments: &[&str]) -> f64 {
-    let once = |_| {
+    let once = || {
         let start = Instant::now();
         megaduel(arguments);
         start.elapsed().as_secs_f64()
     };
-    (0..3).map(once).fold(f64::INFINITY, f64::min)
+    once().min(once())
 }
 
 fn costs() {
-    let fighters = library("fighters");
-    let matrix: Vec<&str> = ["matrix"].into_iter().chain(fighters.iter().take(20).map(String::as_str)).collect();
-    for (name, command) in [("`compare`", &["compare"][..]), ("a matrix of 20 fighters", &matrix)] {
+    let matrix: Vec<&str> = ["matrix"].into_iter().chain(TWENTY.split(' ')).collect();
+    for (name, command, trials) in [("`compare`", &["compare"][..], "1M"), ("a matrix of 20 fighters", &matrix, "100k")]
+    {
         // With one trial, nearly all the time goes to the pilots.
-        let (pilots, whole) = (seconds(&[command, &["--trials", "1"]].concat()), seconds(command));
-        println!("| What choosing tactics adds to {name} | {:.0}% |", 100.0 * pilots / (whole - pilots));
+        let [pilots, whole] = ["1", trials].map(|trials| seconds(&[command, &["--trials", trials]].concat()));
+        let share = 100.0 * pilots / (whole - pilots);
+        println!("| What choosing tactics adds to {name}, at {trials} trials | {share:.0}%, or {pilots:.1} s |");
     }
     let [whole, brief] = [&["run", "road-ambush"][..], &["run", "road-ambush", "--brief"]].map(seconds);
     println!("| `run road-ambush` against the same with `--brief` | {:.1} times as long |", whole / brief);

@@ -13,6 +13,8 @@ use crate::input::Result;
 const MOST_FIRST_TRIALS: u64 = 200;
 /// With fewer, a race would tell nothing.
 const FEWEST_FIRST_TRIALS: u64 = 12;
+/// A game whose trials take more work than this gets no race.
+const LONGEST_TRIAL: u64 = 1_600;
 /// A candidate must gain this many standard errors, so that noise seldom flips a choice.
 const CLEAR_ERRORS: f64 = 1.5;
 /// One that is this many standard errors short of a clear gain drops out.
@@ -61,7 +63,7 @@ pub(super) struct Arena<'a, Game> {
 }
 
 impl<'a, Game: Clone + Eq + Hash + Send + Sync> Arena<'a, Game> {
-    /// Starts from the usual game and its cell. Gives `None` if that is too long for the budget.
+    /// Starts from the usual game and its cell. Gives `None` if its trials are too long.
     pub fn new(
         build: &'a (dyn Fn(&Game) -> Cell + Sync),
         (usual, cell): (Game, Cell),
@@ -69,15 +71,15 @@ impl<'a, Game: Clone + Eq + Hash + Send + Sync> Arena<'a, Game> {
         watch: &'a Watch,
     ) -> Result<Option<Self>> {
         let mut record = Record::new(cell);
-        let mut first_trials = 0;
-        // One trial can take seconds.
-        for trials in [1, 2 * FEWEST_FIRST_TRIALS] {
+        // One trial can take seconds, so the first is played alone. It may be unusually long.
+        for (trials, leeway) in [(1, 6), (2 * FEWEST_FIRST_TRIALS, 1)] {
             record.play_up_to(trials, watch)?;
-            first_trials = (standard.budget * trials / record.work().max(1)).min(MOST_FIRST_TRIALS);
-            if first_trials < if trials == 1 { 2 } else { FEWEST_FIRST_TRIALS } {
+            if record.work() > leeway * LONGEST_TRIAL * trials {
                 return Ok(None);
             }
         }
+        let affordable = standard.budget * 2 * FEWEST_FIRST_TRIALS / record.work().max(1);
+        let first_trials = affordable.clamp(FEWEST_FIRST_TRIALS, MOST_FIRST_TRIALS);
         Ok(Some(Self { build, watch, standard, first_trials, records: HashMap::from([(usual, record)]) }))
     }
 

@@ -32,7 +32,8 @@ impl Habit {
         if let Some(Orders { weapon, shot, actions }) = self.orders {
             replace(&mut tactics.orders.weapon, None, Some(weapon));
             replace(&mut tactics.orders.shot, None, Some(shot));
-            replace(&mut tactics.orders.actions, None, Some(actions));
+            // A sheet's actions are only the most to spend.
+            tactics.orders.actions = actions.into_iter().chain(tactics.orders.actions).min();
         }
         replace(&mut tactics.defend, Defend::Auto, defend);
         replace(&mut tactics.roll_with_impact, When::Auto, self.roll_with_impact);

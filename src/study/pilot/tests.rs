@@ -35,6 +35,17 @@ fn a_duelist_whose_blows_are_parried_strikes_back() {
 }
 
 #[test]
+fn a_limit_on_actions_that_no_shot_reaches_changes_nothing() {
+    let rifle = |dice| format!("hp=21;weapon={{damage='{dice} M.D.',range=2000}}");
+    let wins = |tactics: &str| {
+        let outgunned = format!("{};ranged_strike=4;armor={{mdc=85,head=35}};{tactics}", rifle("3D6"));
+        let foe = format!("{};ranged_strike=6;armor={{mdc=107,head=35}}", rifle("4D6"));
+        run(&duel_text("distance=20", &outgunned, &foe)).groups[0].party(Metric::Win)
+    };
+    assert_eq!(wins("tactics={actions=20}"), wins(""));
+}
+
+#[test]
 fn shared_forecasts_give_the_plans_that_fresh_ones_do() {
     let (rules, watch) = (stack("ultimate").rules, Watch::default());
     let fighter = |defend| format!("{GUN};auto_dodge=6;dodge=9;tactics={{defend='{defend}'}}");

@@ -1,5 +1,6 @@
 //! Each reader, behind one function that must never panic. The targets in `fuzz/` call these.
 
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use serde_json::json;
@@ -10,7 +11,7 @@ use crate::input::{Field, Files, Source, decode, to_toml};
 use crate::notation::{Arrival, Damage, Notation, PoolDice, Pounds, Range, Span, Supply, Trials};
 use crate::rules::{Hook, Layer, Stack};
 use crate::scenario::Document;
-use crate::scenario::import::{self, Import};
+use crate::scenario::import::{Import, card, implausible};
 use crate::study::gate::Baseline;
 
 fn text(bytes: &[u8]) -> Option<String> {
@@ -101,18 +102,54 @@ pub fn formula(bytes: &[u8]) {
     }
 }
 
-fn check(import: crate::input::Result<Import>) {
-    told(import.and_then(|import| import.checked(&Files::Nowhere)));
+/// An accepted sheet must give a party file that is valid TOML, whatever its comments quote.
+fn import(bytes: &[u8], name: &str) {
+    let Some(import) = told(Import::read(bytes, Path::new(name))) else { return };
+    let Some((written, resolved)) = told(import.checked(&Files::Nowhere)) else { return };
+    assert!(import.party_file(&written).parse::<toml::Table>().is_ok());
+    resolved.fighter.items().iter().for_each(|fighter| drop((card(fighter), implausible(fighter))));
 }
 
-/// CSV, TSV and xlsx.
+/// CSV and TSV.
 pub fn roster(bytes: &[u8]) {
-    check(import::roster(bytes, Path::new("fuzz.csv")));
+    import(bytes, "fuzz.csv");
+}
+
+/// xlsx, xls and ods. Changed bytes seldom pass an archive's checksums, so XML is packed as a sheet of each kind.
+pub fn workbook(bytes: &[u8]) {
+    const XLSX: &[u8] = include_bytes!("../tests/data/roster.xlsx");
+    const ODS: &[u8] = include_bytes!("../tests/data/as-saved.ods");
+    if !bytes.starts_with(b"<") {
+        return import(bytes, "fuzz.xls");
+    }
+    for (sample, part) in [(XLSX, "xl/worksheets/sheet1.xml"), (ODS, "content.xml")] {
+        import(&repacked(sample, part, bytes).expect("the sample is an archive"), "fuzz.xlsx");
+    }
+}
+
+fn repacked(sample: &[u8], part: &str, content: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(sample))?;
+    let mut packed = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let replaced = archive.index_for_name(part);
+    for index in (0..archive.len()).filter(|&index| Some(index) != replaced) {
+        packed.raw_copy_file(archive.by_index(index)?)?;
+    }
+    packed.start_file(
+        part,
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+    )?;
+    packed.write_all(content)?;
+    Ok(packed.finish()?.into_inner())
 }
 
 /// Pasted text.
 pub fn stat_block(bytes: &[u8]) {
-    text(bytes).into_iter().for_each(|text| check(import::stat_block(&text, "fuzz")));
+    import(bytes, "fuzz");
+}
+
+/// A character tool's export.
+pub fn json(bytes: &[u8]) {
+    import(bytes, "fuzz.json");
 }
 
 /// An accepted baseline must give finite intervals.
@@ -128,7 +165,7 @@ pub fn baseline(bytes: &[u8]) {
 fn every_reader_takes_or_refuses_every_built_in_file() {
     for shelf in [Shelf::Rules, Shelf::HouseRules, Shelf::Duels, Shelf::Encounters, Shelf::Starters] {
         for (_, text) in shelf.names().into_iter().filter_map(|name| shelf.find(name)) {
-            [notation, scenario, layer, formula, roster, stat_block, baseline]
+            [notation, scenario, layer, formula, roster, workbook, stat_block, json, baseline]
                 .iter()
                 .for_each(|reader| reader(text.as_bytes()));
         }

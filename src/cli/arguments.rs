@@ -445,8 +445,11 @@ pub struct Validate {
 
 #[derive(Args)]
 pub struct Import {
-    /// A CSV, TSV or xlsx roster, or a stat block as text [default: standard input]
+    /// A roster (CSV, TSV, xlsx, xls, ods), stat blocks as text, or a tool's JSON [default: standard input]
     pub file: Option<PathBuf>,
+    /// Fail rather than assume anything
+    #[arg(long)]
+    pub strict: bool,
     /// The fighter file to write [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     pub out: Option<PathBuf>,

@@ -13,7 +13,7 @@ use crate::builtin::Shelf;
 use crate::input::{Error, Field, Files, Node, Place, Problems, Result, read_limited, to_toml};
 use crate::report::data;
 use crate::rules::LayerFile;
-use crate::scenario::import::{Import, is_roster};
+use crate::scenario::import::{Import, card, implausible, is_sheet};
 use crate::scenario::{FighterFile, Kind, Loader, ScenarioFile, SideFile, check_fighters, rangeless_guns};
 use crate::study::gate::{Suite, SuiteFile};
 use crate::study::{Design, Effort, Request};
@@ -120,7 +120,7 @@ fn describe(path: &Path, stacks: &[String]) -> Result<String> {
     let (written, files) = (path.display().to_string(), &Files::Anywhere);
     let kind = match () {
         () if !path.is_file() => Kind::Scenario,
-        () if is_roster(path) => Kind::Fighters,
+        () if is_sheet(path) => Kind::Fighters,
         () => Kind::of(&Node::from_toml(&files.source(path)?)?),
     };
     Ok(match kind {
@@ -155,21 +155,19 @@ pub fn import(flags: &arguments::Import) -> Result<()> {
             Import::read(&read_limited(std::io::stdin(), "standard input")?, Path::new("standard input"))?
         }
     };
-    let (party, resolved) = import.checked(&Files::Anywhere)?;
-    write(flags.out.as_deref(), &to_toml(&party.write()))?;
-    for (title, lines) in [
-        ("Understood", &crate::scenario::import::understood(&party)),
-        ("Assumed", &import.assumed),
-        ("Ignored", &import.left),
-    ] {
-        if !lines.is_empty() {
-            tell(&format!(
-                "{title}:{}",
-                lines.iter().map(|line| format!("\n  {}", printable(line))).collect::<String>()
-            ));
-        }
+    if flags.strict {
+        import.refuse_assumptions()?;
     }
-    warn(&rangeless_guns(resolved.fighter.items()));
+    let (party, resolved) = import.checked(&Files::Anywhere)?;
+    write(flags.out.as_deref(), &import.party_file(&party))?;
+    let fighters = resolved.fighter.items();
+    let account = [("Assumed".to_owned(), import.assumed()), ("Ignored".to_owned(), import.left)];
+    for (title, lines) in fighters.iter().map(card).chain(account).filter(|(_, lines)| !lines.is_empty()) {
+        let lines: String = lines.iter().map(|line| format!("\n  {}", printable(line))).collect();
+        tell(&format!("{}:{lines}", printable(&title)));
+    }
+    warn(&rangeless_guns(fighters));
+    warn(&fighters.iter().flat_map(implausible).collect::<Vec<String>>());
     Ok(())
 }
 

@@ -13,12 +13,12 @@ mod text;
 
 #[cfg(feature = "native")]
 pub use disk::read_limited;
-pub use error::{Error, Problems, Result};
+pub use error::{Error, Problem, Problems, Result};
 pub use field::{Field, Mention, Name, Named, Slot, Text};
 pub use files::{Files, path_from};
 pub use node::{Entry, Node, Value};
 pub use place::{Place, Source};
-pub use print::{inline_toml, to_toml};
+pub use print::{inline_toml, to_toml, toml_document};
 pub use record::{Key, Record, entries, find_key, key_name, known_entries, schema_of};
 pub(crate) use record::{choice, record};
 pub use text::decode;

@@ -7,8 +7,11 @@ use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 const WIDEST_INLINE: usize = 110;
 
 pub fn to_toml(document: &Json) -> String {
-    let table = document.as_object().map(section).unwrap_or_default();
-    DocumentMut::from(table).to_string()
+    toml_document(document).to_string()
+}
+
+pub fn toml_document(document: &Json) -> DocumentMut {
+    document.as_object().map(section).unwrap_or_default().into()
 }
 
 /// A line for each key, so that it can be pasted into any table.

@@ -224,7 +224,7 @@ pub struct Regeneration {
 
 impl Notation for Regeneration {
     fn parse(text: &str) -> Result<Self, String> {
-        let text = plain(text);
+        let text = plain(text).replace("melee round", "round");
         let bare =
             ["hit points", "hit point", "h.p", "hp"].iter().fold(text.clone(), |text, name| text.replace(name, ""));
         match dice_and_unit(&bare, &["round", "melee"])? {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::import::{self, is_roster};
+use super::import::{Import, is_sheet};
 use super::inherit::same_name;
 use super::powers::PowerFile;
 use super::{ArmorFile, FighterFile, ScenarioFile, SideFile, WeaponFile};
@@ -146,9 +146,10 @@ impl<'f> Loader<'f> {
         if let Some(path) = path_from(place, written).filter(|path| files.is_file(path)) {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let identity = files.identity(&path);
-            let read = move || match is_roster(&path) {
-                true => import::roster(&files.bytes(&path)?, &path)
-                    .map(|import| (import.party.clone(), import.notes(&path))),
+            let read = move || match is_sheet(&path) {
+                true => {
+                    Import::read(&files.bytes(&path)?, &path).map(|import| (import.party.clone(), import.notes(&path)))
+                }
                 false => Ok((Node::from_toml(&files.source(&path)?)?, Vec::new())),
             };
             return Some(Found { identity, stem, shelf: None, read: Box::new(read) });

@@ -10,7 +10,8 @@ use crate::notation::{Count, Flag, Trials};
 use crate::report::pages::replay::Accounts;
 use crate::report::{Depth, html, pages};
 use crate::scenario::Document;
-use crate::scenario::import::{Import, understood};
+use crate::scenario::import::{Import, card, implausible};
+use crate::scenario::rangeless_guns;
 use crate::study::{Axis, Design, Effort, Group, Replay, Request, Search, Study};
 use crate::words::{choose_from, command_line, grouped, quoted, slug};
 
@@ -191,8 +192,15 @@ fn files_of(study: &Study) -> Json {
 pub fn import(name: &str, body: &[u8], files: &Files) -> Result<Json> {
     // Only the name's ending matters, and it must not move where a roster's `from` starts.
     let import = Import::read(body, Path::new(Path::new(name).file_name().unwrap_or_default()))?;
-    let (written, resolved) = import.checked(files)?;
-    Ok(
-        json!({ "fighters": resolved.write()["fighter"], "understood": understood(&written), "assumed": import.assumed, "ignored": import.left }),
-    )
+    let (_, resolved) = import.checked(files)?;
+    let fighters = resolved.fighter.items();
+    let understood = fighters.iter().map(card).map(|(name, lines)| format!("{name}: {}", lines.join("; ")));
+    let warnings = rangeless_guns(fighters).into_iter().chain(fighters.iter().flat_map(implausible));
+    Ok(json!({
+        "fighters": resolved.write()["fighter"],
+        "understood": understood.collect::<Json>(),
+        "assumed": import.assumed(),
+        "ignored": import.left,
+        "warnings": warnings.collect::<Json>(),
+    }))
 }

@@ -6,6 +6,7 @@ mod common;
 mod conformance;
 mod gate;
 mod house_rules;
+mod import;
 mod interruptions;
 mod layout;
 mod output;

@@ -1,18 +1,23 @@
 //! What a roster's column headings mean.
 
+use super::labels::{Label, Section};
 use crate::input::{Key, Record, find_key};
 use crate::scenario::fighter_file::{ArmorFile, CastFieldFile, FighterFile, GunneryFile, WeaponFile};
 use crate::scenario::tactics_file::TacticsFile;
 use crate::words::folded;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
-    /// A key of the fighter, perhaps inside one of its tables.
-    Fighter(Vec<&'static str>),
+    /// A key of the fighter, with a dot if it is inside one of its tables.
+    Fighter(String),
     /// A key of the weapon with this number.
     Weapon(u32, &'static str),
     /// A figure, with or without its unit, or the name of a suit.
     Armor,
+    /// A list as a stat block has it: of bonuses, saves or powers.
+    Phrases(Section),
+    /// The unit of the figure in the column with this index.
+    UnitOf(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -20,9 +25,12 @@ pub struct Column {
     pub meaning: Meaning,
     /// From a heading such as "Range (m)", for the cells that give no unit of their own.
     pub unit: Option<&'static str>,
+    /// Whether the heading is a party file's own word, and not one from the table of labels.
+    pub is_key: bool,
 }
 
-fn unit(written: &str) -> Option<&'static str> {
+/// `written` is folded.
+pub fn unit(written: &str) -> Option<&'static str> {
     Some(match written {
         "md" | "mdc" | "megadamage" => "M.D.",
         "sd" | "sdc" => "S.D.C.",
@@ -37,7 +45,7 @@ fn unit(written: &str) -> Option<&'static str> {
     })
 }
 
-/// Keys that no column sets. Rosters have headings such as "Powers" and "Rounds" over cells that mean something else.
+/// Keys that only the table of labels may give a column: headings such as "Rounds" and "Cover" mean other things on sheets.
 const NO_COLUMN: [&str; 21] = [
     "format",
     "description",
@@ -74,8 +82,21 @@ fn weapon_key(written: &str) -> Option<&'static str> {
 impl Column {
     pub fn of(heading: &str) -> Option<Self> {
         let whole = folded(heading.get(..heading.floor_char_boundary(80))?);
-        if let Some(meaning) = Meaning::of(&whole) {
-            return Some(Self { meaning, unit: None });
+        let by_table = || Self::with_unit(&whole, Meaning::by_table).map(|column| Self { is_key: false, ..column });
+        Self::with_unit(&whole, Meaning::of).or_else(by_table)
+    }
+
+    pub fn by_table(meaning: Meaning) -> Self {
+        Self { meaning, unit: None, is_key: false }
+    }
+
+    pub fn is_one_of(&self, keys: &[&str]) -> bool {
+        matches!(&self.meaning, Meaning::Fighter(key) if keys.contains(&key.as_str()))
+    }
+
+    fn with_unit(whole: &str, meaning_of: fn(&str) -> Option<Meaning>) -> Option<Self> {
+        if let Some(meaning) = meaning_of(whole) {
+            return Some(Self { meaning, unit: None, is_key: true });
         }
         // "Range (m)", "Range in m", "Damage M.D." and "Mega-Damage".
         let cuts = (1..whole.len()).filter(|&cut| whole.is_char_boundary(cut)).map(|cut| whole.split_at(cut));
@@ -83,26 +104,44 @@ impl Column {
             [(head, tail.trim_start_matches("in")), (tail, if head == "mega" { "md" } else { head })]
         });
         readings.find_map(|(name, written)| {
-            let (unit, meaning) = (unit(written)?, Meaning::of(name)?);
+            let (unit, meaning) = (unit(written)?, meaning_of(name)?);
             let fits = match (&meaning, unit) {
                 (Meaning::Weapon(_, "damage" | "pulse" | "burst"), "M.D." | "S.D.C.")
                 | (Meaning::Weapon(_, "weight"), "lb" | "kg") => true,
                 (Meaning::Weapon(_, "range" | "blast"), unit) => matches!(unit, "ft" | "m" | "km" | "yd" | "miles"),
                 _ => false,
             };
-            fits.then_some(Self { meaning, unit: Some(unit) })
+            fits.then_some(Self { meaning, unit: Some(unit), is_key: true })
         })
     }
 }
 
 impl Meaning {
+    /// `heading` is folded. A weapon's may have its number, as in "weapon2rateoffire".
+    fn by_table(heading: &str) -> Option<Self> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let number = heading.replace(|c: char| !is_digit(c), "").parse().unwrap_or(1);
+        let of_weapon = heading.strip_prefix("weapon").unwrap_or(heading).trim_matches(is_digit);
+        match (Label::of(heading), Label::of(of_weapon)) {
+            (Some(Label::Fighter(key)), _) => Some(Self::Fighter(key.to_owned())),
+            (Some(Label::Section(Section::Weapons)), _) => Some(Self::Weapon(1, "name")),
+            (Some(Label::Section(Section::Armor)), _) => Some(Self::Armor),
+            (Some(Label::Section(list @ (Section::Bonuses | Section::Saves | Section::Powers))), _) => {
+                Some(Self::Phrases(list))
+            }
+            (_, Some(Label::Weapon(key))) => Some(Self::Weapon(number, key)),
+            _ => None,
+        }
+    }
+
     /// `heading` is folded.
     fn of(heading: &str) -> Option<Self> {
-        let fighter = |path: &[&'static str]| Some(Self::Fighter(path.to_vec()));
+        let fighter = |path: &[&'static str]| Some(Self::Fighter(path.join(".")));
         match heading {
             "armor" | "bodyarmor" => return Some(Self::Armor),
             "fighter" | "fightername" | "pc" | "npc" => return fighter(&["name"]),
-            "mdcarmor" | "bodyarmormdc" | "mainbody" | "mainbodymdc" => return fighter(&["armor", "mdc"]),
+            "mainbody" | "mainbodymdc" => return fighter(&["main_body"]),
+            "mdcarmor" | "bodyarmormdc" => return fighter(&["armor", "mdc"]),
             "sdcarmor" => return fighter(&["armor", "sdc"]),
             "ar" => return fighter(&["armor", "ar"]),
             "head" | "helmet" | "headmdc" | "helmetmdc" => return fighter(&["armor", "head"]),

@@ -1,55 +1,104 @@
-//! The cells of a CSV, TSV or xlsx file.
+//! A table of cells, from a text or a workbook.
 
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
 
-use calamine::{DataRef, Reader, Xlsx};
-
-use crate::input::{Error, Result, decode};
+use super::labels::Label;
+use crate::input::{Error, Result};
 use crate::limits;
 
+pub const MOST_COLUMNS: usize = 1_000;
+const MOST_ROWS: usize = limits::WORKBOOK_CELLS / 10;
+/// A table with more rows than this has no fighters in its columns.
+const MOST_TURNED_ROWS: usize = 300;
+
+/// Cells that a workbook shows as one. Rows and columns count from 0.
+#[derive(Clone, Debug)]
+pub struct Merge {
+    pub rows: RangeInclusive<usize>,
+    pub columns: RangeInclusive<usize>,
+}
+
 /// One way to read a file as a table.
+#[derive(Clone, Default)]
 pub struct Grid {
     /// The sheet's name, in a workbook.
     pub sheet: Option<String>,
-    /// Each row that is not empty, with its number.
-    pub rows: Vec<(u64, Vec<String>)>,
+    /// Each row that is not empty, by its index.
+    pub rows: BTreeMap<usize, Vec<String>>,
+    pub merges: Vec<Merge>,
+    pub is_hidden: bool,
+    /// The rows that were left out because they are hidden.
+    pub hidden_rows: Vec<usize>,
+    /// Whether its rows are the file's columns.
+    pub is_turned: bool,
 }
 
-const COLUMNS: usize = 1_000;
-const UNPACKED_BYTES: u64 = 8 * limits::FILE_BYTES;
+impl Grid {
+    pub fn turned(&self) -> Option<Self> {
+        self.rows.last_key_value().filter(|&(&last, _)| last < MOST_TURNED_ROWS)?;
+        let mut rows: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+        for (&row, cells) in &self.rows {
+            for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+                let turned = rows.entry(column).or_default();
+                turned.resize(row, String::new());
+                turned.push(cell.clone());
+            }
+        }
+        let merges = self.merges.iter().map(|merge| Merge { rows: merge.columns.clone(), columns: merge.rows.clone() });
+        let (sheet, hidden_rows) = (self.sheet.clone(), self.hidden_rows.clone());
+        Some(Self { sheet, rows, merges: merges.collect(), is_hidden: self.is_hidden, hidden_rows, is_turned: true })
+    }
 
-pub fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
-}
-
-/// A workbook's sheets, or a text split by each likely separator.
-pub fn grids(bytes: &[u8], name: &str) -> Result<Vec<Grid>> {
-    if is_workbook(bytes) {
-        let refuse = |cause: String| {
-            Error::usage(
-                format!("cannot read {name} as an xlsx workbook: {cause}"),
-                "save the roster's sheet as xlsx or CSV",
-            )
+    /// Whether it is one character's form, with labels and figures side by side all over it.
+    pub fn is_form(&self) -> bool {
+        let is_figure = |pair: &&[String]| {
+            pair[1].trim_start_matches('+').starts_with(char::is_numeric)
+                && matches!(Label::of(&pair[0]), Some(Label::Fighter(_)))
         };
-        return sheets(bytes).map_err(refuse);
+        self.rows.values().take(MOST_TURNED_ROWS).any(|cells| cells.windows(2).filter(is_figure).count() > 1)
     }
-    let text = decode(bytes, name)?;
-    if text.lines().count() > limits::WORKBOOK_CELLS / 10 {
-        return Err(Error::usage(
-            format!("{name} is over the limit of {} rows", limits::WORKBOOK_CELLS / 10),
-            "keep only the fighters",
-        ));
+
+    /// As a table in a stat block, with each row on the line of its number.
+    pub fn as_text(&self) -> String {
+        let width = self.rows.values().map(Vec::len).max().unwrap_or(0);
+        let line = |cells: &Vec<String>| {
+            let cells =
+                (0..width).map(|column| cells.get(column).map_or(String::new(), |cell| cell.replace(['|', '\n'], ";")));
+            format!("|{}|", cells.collect::<Vec<String>>().join("|"))
+        };
+        let last = self.rows.keys().next_back().map_or(0, |&last| last.min(MOST_ROWS));
+        (0..=last).map(|row| self.rows.get(&row).map(line).unwrap_or_default() + "\n").collect()
     }
-    Ok(b",;\t|"
-        .iter()
-        .filter(|separator| text.as_bytes().contains(separator))
-        .map(|&separator| separated(&text, separator))
-        .collect())
+
+    /// Gives the value of a cell that spans several rows to each of them.
+    pub fn fill_merges(&mut self) {
+        let mut room = limits::WORKBOOK_CELLS;
+        for Merge { rows, columns } in self.merges.iter().filter(|merge| !merge.rows.is_empty()) {
+            let column = *columns.start();
+            let first = self.rows.get(rows.start()).and_then(|cells| cells.get(column));
+            let Some(value) = first.filter(|value| value.len() <= limits::NAME_CHARS).cloned() else { continue };
+            for (_, cells) in self.rows.range_mut(rows.clone()).skip(1) {
+                let Some(left) = room.checked_sub(1 + column.saturating_sub(cells.len())) else { return };
+                room = left;
+                cells.resize(cells.len().max(column + 1), String::new());
+                cells[column].clone_from(&value);
+            }
+        }
+    }
+}
+
+/// The text split by each likely separator.
+pub fn separated(text: &str, name: &str) -> Result<Vec<Grid>> {
+    if text.lines().count() > MOST_ROWS {
+        return Err(Error::usage(format!("{name} is over the limit of {MOST_ROWS} rows"), "keep only the fighters"));
+    }
+    let separators = b",;\t|".iter().filter(|separator| text.as_bytes().contains(separator));
+    Ok(separators.map(|&separator| split(text, separator)).collect())
 }
 
 /// A cell without the marks that spreadsheets use to keep text from being read as a formula.
-fn cleaned(cell: &str) -> String {
+pub fn cleaned(cell: &str) -> String {
     let cell = cell.trim();
     let cell = cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
     cell.strip_prefix('\'')
@@ -58,67 +107,33 @@ fn cleaned(cell: &str) -> String {
         .to_owned()
 }
 
-fn separated(text: &str, separator: u8) -> Grid {
-    // After "a, " a quote would no longer open a cell.
-    let mark = char::from(separator);
-    let text = text.replace(&format!("{mark} \""), &format!("{mark}\""));
+/// After "a, " a quote would no longer open a cell. Inside a quoted cell the space is part of the text.
+fn without_space_before_quotes(text: &str, separator: char) -> String {
+    let (spaced, mut is_quoted) = (format!("{separator} \""), false);
+    let mut tight = String::with_capacity(text.len());
+    for piece in text.split_inclusive('"') {
+        match piece.strip_suffix(&spaced).filter(|_| !is_quoted) {
+            Some(before) => tight.extend([before, &separator.to_string(), "\""]),
+            None => tight.push_str(piece),
+        }
+        // An inch mark inside a cell opens nothing.
+        let before = tight.strip_suffix('"').unwrap_or_default();
+        is_quoted = !is_quoted && (before.is_empty() || before.ends_with([separator, '\n', '"']));
+    }
+    tight
+}
+
+fn split(text: &str, separator: u8) -> Grid {
+    let text = without_space_before_quotes(text, char::from(separator));
     let reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let rows = reader.into_records().map_while(|record| record.ok()).map(|record| {
         // The position is from before any blank lines that the reader skipped.
-        let (line, start) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
+        let (line, start) = record.position().map_or((1, 0), |position| (position.line(), position.byte() as usize));
         let blank = text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
-        (line + blank as u64, record.iter().take(COLUMNS).map(cleaned).collect::<Vec<String>>())
+        (line as usize - 1 + blank, record.iter().take(MOST_COLUMNS).map(cleaned).collect::<Vec<String>>())
     });
-    Grid { sheet: None, rows: rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect() }
-}
-
-fn sheets(bytes: &[u8]) -> std::result::Result<Vec<Grid>, String> {
-    // A small archive can unpack to gigabytes, so it is measured before anything is kept.
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
-    let mut room = UNPACKED_BYTES;
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(|cause| cause.to_string())?;
-        room -= io::copy(&mut entry.take(room), &mut io::sink()).map_err(|cause| cause.to_string())?;
-        if room == 0 {
-            return Err(format!("it unpacks to over the limit of {} MiB", UNPACKED_BYTES >> 20));
-        }
-    }
-    let mut workbook: Xlsx<Cursor<&[u8]>> = Xlsx::new(Cursor::new(bytes)).map_err(|cause| cause.to_string())?;
-    let (mut cells_seen, mut bytes_kept) = (0, 0);
-    let mut grids: Vec<Grid> = Vec::new();
-    for sheet in workbook.sheet_names() {
-        // A sheet that is a chart has no cells.
-        let Ok(mut cells) = workbook.worksheet_cells_reader(&sheet) else { continue };
-        let mut rows: BTreeMap<u64, Vec<String>> = BTreeMap::new();
-        while let Some(cell) = cells.next_cell().map_err(|cause| cause.to_string())? {
-            let ((row, column), text) = (cell.get_position(), cell_text(cell.get_value()));
-            (cells_seen, bytes_kept) = (cells_seen + 1, bytes_kept + text.len() as u64);
-            if !text.is_empty() && (column as usize) < COLUMNS {
-                let row = rows.entry(u64::from(row) + 1).or_default();
-                cells_seen += (column as usize).saturating_sub(row.len());
-                row.resize(row.len().max(column as usize + 1), String::new());
-                row[column as usize] = text;
-            }
-            if cells_seen > limits::WORKBOOK_CELLS || bytes_kept > UNPACKED_BYTES {
-                return Err(format!("it is over the limit of {} cells", limits::WORKBOOK_CELLS));
-            }
-        }
-        grids.push(Grid { sheet: Some(sheet), rows: rows.into_iter().collect() });
-    }
-    Ok(grids)
-}
-
-fn cell_text(cell: &DataRef<'_>) -> String {
-    match cell {
-        DataRef::Empty => String::new(),
-        DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => number.to_string(),
-        DataRef::Bool(flag) => flag.to_string(),
-        DataRef::String(text) => cleaned(text),
-        DataRef::SharedString(text) => cleaned(text),
-        DataRef::Error(error) => error.to_string(),
-        // Spreadsheets turn "1/2" and "1-4" into dates; no reader accepts this text.
-        _ => "(a date; format the cell as text)".to_owned(),
-    }
+    // Markdown rules a line under its headings.
+    let is_filled = |cell: &String| !cell.trim_matches([':', '-']).is_empty();
+    Grid { rows: rows.filter(|(_, cells)| cells.iter().any(is_filled)).collect(), ..Grid::default() }
 }

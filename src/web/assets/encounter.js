@@ -78,14 +78,14 @@ function importForm(side) {
       account.replaceChildren(element("pre", { class: "fault" }, error.message));
     }
   };
-  for (const kind of ["understood", "assumed", "ignored"]) {
+  for (const kind of ["understood", "warnings", "assumed", "ignored"]) {
     account.append(...(imports.get(side)?.[kind] ?? []).map((/** @type {string} */ line) => element("p", { class: "hint" }, `${labelOf(kind)}: ${line}`)));
   }
-  const upload = element("input", { type: "file", id: `upload-${side}`, accept: ".csv,.tsv,.xlsx,.txt", change: () => upload.files[0] && take(upload.files[0].name, upload.files[0]) });
+  const upload = element("input", { type: "file", id: `upload-${side}`, accept: ".csv,.tsv,.xlsx,.xls,.ods,.json,.txt,.md", change: () => upload.files[0] && take(upload.files[0].name, upload.files[0]) });
   return [
     text,
     element("div", { class: "actions" }, button("Add this character", () => take("the stat block", new Blob([text.value])), { id: `read-${side}` })),
-    element("div", { class: "field" }, element("label", { for: upload.id }, "Or a roster: CSV, TSV or xlsx, one fighter a row"), upload),
+    element("div", { class: "field" }, element("label", { for: upload.id }, "Or a file: a spreadsheet with one fighter a row, or a character tool's JSON"), upload),
     account,
   ];
 }

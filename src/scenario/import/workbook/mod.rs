@@ -1,0 +1,185 @@
+//! The cells of a workbook as its author sees them.
+//!
+//! calamine gives the values. What it does not tell, such as hidden rows, each format's own file reads.
+
+mod ods;
+mod xls;
+mod xlsx;
+
+use std::collections::HashSet;
+use std::io::{self, Cursor, Read};
+
+use calamine::{Data, Dimensions, Range, Sheet, SheetVisible};
+use zip::ZipArchive;
+
+use super::grid::{Grid, MOST_COLUMNS, Merge, cleaned};
+use crate::input::{self, Error};
+use crate::limits;
+
+const UNPACKED_BYTES: u64 = 8 * limits::FILE_BYTES;
+const ZIP_START: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE_START: &[u8] = b"\xd0\xcf\x11\xe0";
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Archive<'b> = ZipArchive<Cursor<&'b [u8]>>;
+/// A row and a column, from 0.
+type Position = (usize, usize);
+
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP_START) || bytes.starts_with(COMPOUND_FILE_START)
+}
+
+pub fn grids(bytes: &[u8], name: &str) -> input::Result<Vec<Grid>> {
+    let read = || -> Result<Vec<Grid>> {
+        if bytes.starts_with(COMPOUND_FILE_START) {
+            return xls::grids(bytes);
+        }
+        let mut archive = measured(bytes)?;
+        match archive.index_for_name(ods::CONTENT) {
+            Some(_) => ods::grids(bytes, &mut archive),
+            None => xlsx::grids(bytes, &mut archive),
+        }
+    };
+    read().map_err(|cause| {
+        let message = format!("cannot read {name} as an xlsx, xls or ods workbook: {cause}");
+        Error::usage(message, "save the roster's sheet as xlsx or CSV")
+    })
+}
+
+/// A small archive can unpack to gigabytes, so it is measured before anything is kept.
+fn measured(bytes: &[u8]) -> Result<Archive<'_>> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    let mut room = UNPACKED_BYTES;
+    for index in 0..archive.len() {
+        room -= io::copy(&mut archive.by_index(index)?.take(room), &mut io::sink())?;
+        if room == 0 {
+            return Err(format!("it unpacks to over the limit of {} MiB", UNPACKED_BYTES >> 20).into());
+        }
+    }
+    Ok(archive)
+}
+
+/// Calls `visit` with each element of an XML part, in order, when it starts.
+fn each_element(
+    archive: &mut Archive<'_>,
+    part: &str,
+    mut visit: impl FnMut(&Element<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut reader = quick_xml::Reader::from_reader(io::BufReader::new(archive.by_name(part)?));
+    let mut buffer: Vec<u8> = Vec::new();
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer)? {
+            quick_xml::events::Event::Start(start) | quick_xml::events::Event::Empty(start) => visit(&Element(start))?,
+            quick_xml::events::Event::Eof => return Ok(()),
+            _ => {}
+        }
+    }
+}
+
+/// Its names are taken without their prefixes.
+struct Element<'x>(quick_xml::events::BytesStart<'x>);
+
+impl Element<'_> {
+    fn is(&self, name: &str) -> bool {
+        self.0.local_name().as_ref() == name
+    }
+
+    fn get(&self, name: &str) -> Option<String> {
+        let mut attributes = self.0.attributes();
+        let found = attributes
+            .with_checks(false)
+            .map_while(|found| found.ok())
+            .find(|found| found.key.local_name().as_ref() == name);
+        found.map(|found| found.value.into_owned())
+    }
+
+    fn number(&self, name: &str) -> Option<usize> {
+        self.get(name)?.parse::<u32>().ok().map(|number| number as usize)
+    }
+}
+
+/// How much more a workbook may hold.
+struct Room {
+    cells: usize,
+    bytes: usize,
+}
+
+impl Room {
+    fn new() -> Self {
+        Self { cells: limits::WORKBOOK_CELLS, bytes: UNPACKED_BYTES as usize }
+    }
+
+    fn spend(&mut self, cells: usize, bytes: usize) -> Result<()> {
+        let left = self.cells.checked_sub(cells).zip(self.bytes.checked_sub(bytes));
+        (self.cells, self.bytes) =
+            left.ok_or_else(|| format!("it is over the limit of {} cells", limits::WORKBOOK_CELLS))?;
+        Ok(())
+    }
+}
+
+/// What a sheet shows besides its values.
+#[derive(Default)]
+struct Layout {
+    hidden_rows: HashSet<usize>,
+    percents: HashSet<Position>,
+    merges: Vec<Merge>,
+}
+
+impl Layout {
+    fn merge(&mut self, merged: &[Dimensions]) {
+        self.merges.extend(merged.iter().map(|Dimensions { start, end }| Merge {
+            rows: start.0 as usize..=end.0 as usize,
+            columns: start.1 as usize..=end.1 as usize,
+        }));
+    }
+
+    fn grid(self, sheet: &Sheet, cells: impl IntoIterator<Item = (Position, Data)>, room: &mut Room) -> Result<Grid> {
+        let is_hidden = sheet.visible != SheetVisible::Visible;
+        let mut grid = Grid { sheet: Some(sheet.name.clone()), merges: self.merges, is_hidden, ..Grid::default() };
+        for ((row, column), value) in cells {
+            let text = shown(&value, self.percents.contains(&(row, column)));
+            if text.is_empty() || column >= MOST_COLUMNS {
+                continue;
+            }
+            if self.hidden_rows.contains(&row) {
+                grid.hidden_rows.push(row);
+                continue;
+            }
+            let cells = grid.rows.entry(row).or_default();
+            room.spend(1 + column.saturating_sub(cells.len()), text.len())?;
+            cells.resize(cells.len().max(column + 1), String::new());
+            cells[column] = text;
+        }
+        grid.hidden_rows.dedup();
+        Ok(grid)
+    }
+}
+
+fn filled_cells(range: &Range<Data>) -> impl Iterator<Item = (Position, Data)> {
+    let (top, left) = range.start().unwrap_or_default();
+    range.used_cells().map(move |(row, column, value)| ((top as usize + row, left as usize + column), value.clone()))
+}
+
+/// A quoted or escaped % is only printed, and does not multiply by 100.
+fn is_percent_format(code: &str) -> bool {
+    code.replace("\\%", "").split('"').step_by(2).any(|unquoted| unquoted.contains('%'))
+}
+
+fn shown(value: &Data, is_percent: bool) -> String {
+    // Formulas leave errors in the last binary digits.
+    let number = |number: f64| {
+        let (number, sign) = if is_percent { (100.0 * number, "%") } else { (number, "") };
+        format!("{}{sign}", (number * 1e9).round() / 1e9)
+    };
+    match value {
+        Data::Empty => String::new(),
+        Data::Int(whole) => number(*whole as f64),
+        Data::Float(real) => number(*real),
+        Data::Bool(flag) => flag.to_string(),
+        Data::String(text) => cleaned(text),
+        Data::Error(error) => error.to_string(),
+        // Spreadsheets turn "1/2" and "1-4" into dates; no reader accepts this text.
+        _ => "(a date; format the cell as text)".to_owned(),
+    }
+}

@@ -1,0 +1,87 @@
+//! The OpenDocument format.
+
+use std::io::Cursor;
+
+use calamine::{Ods, Reader};
+
+use super::{Archive, Element, Grid, Layout, Merge, Result, Room, each_element, filled_cells};
+
+pub const CONTENT: &str = "content.xml";
+
+pub fn grids(bytes: &[u8], archive: &mut Archive<'_>) -> Result<Vec<Grid>> {
+    // calamine spells out repeated cells, so they are counted first.
+    let mut survey = Survey { sheets: Vec::new(), at: Cursors::default(), room: Room::new() };
+    each_element(archive, CONTENT, |element| survey.visit(element))?;
+    let mut workbook: Ods<Cursor<&[u8]>> = Ods::new(Cursor::new(bytes))?;
+    let mut room = Room::new();
+    let sheets = workbook.sheets_metadata().to_vec();
+    let grid = |(sheet, layout): (&calamine::Sheet, Layout)| {
+        layout.grid(sheet, filled_cells(&workbook.worksheet_range(&sheet.name)?), &mut room)
+    };
+    sheets.iter().zip(survey.sheets).map(grid).collect()
+}
+
+/// Where the survey is in a sheet. A row or a cell can stand for many.
+#[derive(Default)]
+struct Cursors {
+    row: usize,
+    next_row: usize,
+    next_column: usize,
+    is_hidden: bool,
+    /// The width and the area of the rectangle from A1 that holds the cells so far.
+    width: usize,
+    area: usize,
+}
+
+struct Survey {
+    sheets: Vec<Layout>,
+    at: Cursors,
+    room: Room,
+}
+
+impl Survey {
+    fn visit(&mut self, element: &Element<'_>) -> Result<()> {
+        if element.is("table") {
+            self.sheets.push(Layout::default());
+            self.at = Cursors::default();
+        } else if element.is("table-row") {
+            self.at.row = self.at.next_row;
+            self.at.next_row = self.at.row.saturating_add(element.number("number-rows-repeated").unwrap_or(1));
+            self.at.next_column = 0;
+            self.at.is_hidden = element.get("visibility").is_some_and(|visibility| visibility != "visible");
+        } else if element.is("table-cell") || element.is("covered-table-cell") {
+            self.visit_cell(element)?;
+        }
+        Ok(())
+    }
+
+    fn visit_cell(&mut self, cell: &Element<'_>) -> Result<()> {
+        let at = &mut self.at;
+        let column = at.next_column;
+        at.next_column = column.saturating_add(cell.number("number-columns-repeated").unwrap_or(1));
+        let holds = ["value-type", "value", "string-value", "date-value", "time-value", "boolean-value", "formula"];
+        let Some(layout) = self.sheets.last_mut().filter(|_| holds.iter().any(|name| cell.get(name).is_some())) else {
+            return Ok(());
+        };
+        at.width = at.width.max(at.next_column);
+        let area = at.width.saturating_mul(at.next_row);
+        let repeated = (at.next_row - at.row).saturating_mul(at.next_column - column);
+        self.room.spend(area.saturating_sub(at.area).max(repeated), 0)?;
+        at.area = area;
+
+        let is_percent = cell.get("value-type").is_some_and(|kind| kind == "percentage");
+        for row in at.row..at.next_row.min(at.row + repeated) {
+            layout.hidden_rows.extend(at.is_hidden.then_some(row));
+            layout.percents.extend((column..at.next_column).filter(|_| is_percent).map(|column| (row, column)));
+        }
+        let [down, across] =
+            ["number-rows-spanned", "number-columns-spanned"].map(|span| cell.number(span).unwrap_or(1).max(1));
+        if down > 1 || across > 1 {
+            layout.merges.push(Merge {
+                rows: at.row..=at.row.saturating_add(down - 1),
+                columns: column..=column.saturating_add(across - 1),
+            });
+        }
+        Ok(())
+    }
+}

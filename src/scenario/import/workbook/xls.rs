@@ -1,0 +1,105 @@
+//! Excel's old binary format, whose records [MS-XLS] describes.
+
+use std::collections::HashSet;
+use std::io::{Cursor, Read};
+
+use calamine::{Reader, Xls};
+
+use super::{Grid, Layout, Result, Room, UNPACKED_BYTES, filled_cells, is_percent_format};
+
+const FORMULA: usize = 0x0006;
+const END_OF_SHEET: usize = 0x000A;
+const SHEET: usize = 0x0085;
+const SEVERAL_NUMBERS: usize = 0x00BD;
+const RICH_TEXT: usize = 0x00D6;
+const CELL_STYLE: usize = 0x00E0;
+const SHARED_TEXT: usize = 0x00FD;
+const NUMBER: usize = 0x0203;
+const TEXT: usize = 0x0204;
+const FLAG: usize = 0x0205;
+const ROW: usize = 0x0208;
+const SHORT_NUMBER: usize = 0x027E;
+const NUMBER_FORMAT: usize = 0x041E;
+
+const ROW_IS_HIDDEN: usize = 0x20;
+const BUILT_IN_PERCENTS: [usize; 2] = [9, 10];
+
+pub fn grids(bytes: &[u8]) -> Result<Vec<Grid>> {
+    let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
+    let name = if file.is_stream("Workbook") { "Workbook" } else { "Book" };
+    let mut stream: Vec<u8> = Vec::new();
+    file.open_stream(name)?.take(UNPACKED_BYTES).read_to_end(&mut stream)?;
+    // calamine fills in the rectangle around a sheet's cells, so that is measured first.
+    let layouts = layouts(&stream)?;
+    let mut workbook: Xls<Cursor<&[u8]>> = Xls::new(Cursor::new(bytes))?;
+    let mut room = Room::new();
+    let sheets = workbook.sheets_metadata().to_vec();
+    let grid = |(sheet, mut layout): (&calamine::Sheet, Layout)| {
+        layout.merge(&workbook.merge_cells_by_sheet_name(&sheet.name)?);
+        layout.grid(sheet, filled_cells(&workbook.worksheet_range(&sheet.name)?), &mut room)
+    };
+    sheets.iter().zip(layouts).map(grid).collect()
+}
+
+/// The 16-bit number at a byte, or 0 past the end.
+fn word(bytes: &[u8], at: usize) -> usize {
+    bytes.get(at..at + 2).map_or(0, |word| usize::from(u16::from_le_bytes([word[0], word[1]])))
+}
+
+/// Each record's kind and content, up to the end of the sheet or of the workbook's own part.
+fn records(mut stream: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let next = move || {
+        let (record, rest) = stream.split_at_checked(4 + word(stream, 2))?;
+        stream = rest;
+        Some((word(record, 0), &record[4..]))
+    };
+    std::iter::from_fn(next).take_while(|&(kind, _)| kind != END_OF_SHEET)
+}
+
+fn layouts(stream: &[u8]) -> Result<Vec<Layout>> {
+    let mut percent_formats: HashSet<usize> = BUILT_IN_PERCENTS.into();
+    let mut style_formats: Vec<usize> = Vec::new();
+    let mut starts: Vec<usize> = Vec::new();
+    for (kind, record) in records(stream) {
+        match kind {
+            // The marks that matter are ASCII, in either of the record's encodings.
+            NUMBER_FORMAT
+                if is_percent_format(
+                    &String::from_utf8_lossy(record.get(5..).unwrap_or_default()).replace('\0', ""),
+                ) =>
+            {
+                percent_formats.insert(word(record, 0));
+            }
+            CELL_STYLE => style_formats.push(word(record, 2)),
+            SHEET => starts.push(word(record, 0) | word(record, 2) << 16),
+            _ => {}
+        }
+    }
+    let is_percent = |style: usize| style_formats.get(style).is_some_and(|format| percent_formats.contains(format));
+    let mut room = Room::new();
+    starts.iter().map(|&start| layout(stream.get(start..).unwrap_or_default(), &is_percent, &mut room)).collect()
+}
+
+fn layout(sheet: &[u8], is_percent: &dyn Fn(usize) -> bool, room: &mut Room) -> Result<Layout> {
+    let mut layout = Layout::default();
+    let (mut height, mut width) = (0, 0);
+    for (kind, record) in records(sheet) {
+        room.spend(0, 4 + record.len())?;
+        let (row, column) = (word(record, 0), word(record, 2));
+        let cells = match kind {
+            ROW if word(record, 12) & ROW_IS_HIDDEN != 0 => {
+                layout.hidden_rows.insert(row);
+                continue;
+            }
+            FORMULA | RICH_TEXT | SHARED_TEXT | NUMBER | TEXT | FLAG | SHORT_NUMBER => 1,
+            SEVERAL_NUMBERS => record.len().saturating_sub(6) / 6,
+            _ => continue,
+        };
+        let percents = (0..cells).filter(|cell| is_percent(word(record, 4 + 6 * cell)));
+        layout.percents.extend(percents.map(|cell| (row, column + cell)));
+        height = height.max(row + 1);
+        width = width.max(column + cells);
+    }
+    room.spend(height.saturating_mul(width), 0)?;
+    Ok(layout)
+}

@@ -10,6 +10,10 @@ use rayon::prelude::*;
 use super::{Cell, Driver, Engine, Scorecard, Sums, Usage};
 use crate::input::{Error, Result};
 
+/// A thread that waits for one cell's pilots takes up another cell's, so their frames pile up.
+#[cfg(feature = "native")]
+const STACK_BYTES: usize = 8 << 20;
+
 /// Cells that play the same trials. The first is the reference, with which the others are paired.
 pub struct Job<'c> {
     pub cells: &'c [Cell],
@@ -81,7 +85,7 @@ impl<'w> Simulation<'w> {
     /// simulations that run at once.
     #[cfg(feature = "native")]
     pub fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build();
         Ok(pool
             .map_err(|cause| Error::Failed(format!("cannot start {} threads: {cause}", self.threads)))?
             .install(work))

@@ -270,6 +270,8 @@ impl Reader {
             fighter::read_powers(&mut self.fighter, name);
         } else if let Some(label) = pair_label(item).filter(is_stat) {
             self.read_entry(section, "", label, &Json::Object(item.clone()));
+        } else if let Some(skill) = first_aid_in(item) {
+            self.read_stat(section, "first_aid", name, skill);
         } else if is_armor && !is_stowed(item) {
             self.read_object(Section::Armor, "", item);
         } else {
@@ -307,6 +309,12 @@ impl Reader {
             value.as_object().into_iter().for_each(|inner| self.read_weapon_keys(draft, key, inner));
         }
     }
+}
+
+/// A virtual tabletop keeps an item's figures in an object of their own.
+fn first_aid_in(item: &Object) -> Option<&Json> {
+    let is_first_aid = Label::of(name_of(item)?) == Some(Label::Fighter("first_aid"));
+    item.values().find(|inner| is_first_aid && inner.is_object() && figure("first_aid", inner).is_some())
 }
 
 fn is_conditional(key: &str) -> bool {

@@ -131,7 +131,8 @@ fn seconds(arguments: &[&str]) -> f64 {
 
 fn costs() {
     let matrix: Vec<&str> = ["matrix"].into_iter().chain(TWENTY.split(' ')).collect();
-    for (name, command, trials) in [("`compare`", &["compare"][..], "1M"), ("a matrix of 20 fighters", &matrix, "100k")]
+    for (name, command, trials) in
+        [("`compare`", &["compare", "--population", "0"][..], "1M"), ("a matrix of 20 fighters", &matrix, "100k")]
     {
         // With one trial, nearly all the time goes to the pilots.
         let [pilots, whole] = ["1", trials].map(|trials| seconds(&[command, &["--trials", trials]].concat()));

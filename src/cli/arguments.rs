@@ -39,6 +39,8 @@ pub enum Command {
     Matrix(Matrix),
     /// Find the value that just meets a goal
     Solve(Solve),
+    /// Find values of up to four keys that meet several goals, near to the present rules
+    Tune(Tune),
     /// Tell one fight, roll by roll
     Replay(Replay),
     /// Give exact odds for dice, a check, a skill roll or one attack
@@ -84,6 +86,16 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum StudyFormat {
+    Table,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    Summary,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum CheckFormat {
     Table,
     Json,
@@ -126,9 +138,9 @@ pub struct Machine {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
-    /// What to print
+    /// What to print; a summary is short enough for a forum or a chat
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]
-    pub format: Format,
+    pub format: StudyFormat,
     /// Write the report, its charts and its data to this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -193,7 +205,30 @@ pub struct Compare {
     #[arg(long)]
     pub robust: bool,
     #[command(flatten)]
+    pub variants: Variants,
+    #[command(flatten)]
     pub study: Study,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Population")]
+pub struct Variants {
+    /// Also play N variants of each scenario, to see whether a finding holds for fighters like these
+    /// [default: 50 with no scenarios or rules named, else 0]
+    #[arg(long, value_name = "N", value_parser = notation::<Count<0, 5_000>>)]
+    pub population: Option<Count<0, 5_000>>,
+    /// Trials for each variant [default: 10k, or --trials if fewer]
+    #[arg(long, value_name = "N", value_parser = notation::<Trials>)]
+    pub variant_trials: Option<Trials>,
+    /// How far a variant's Hit Points, S.D.C., M.D.C. and armor may lie from the file's [default: 25%]
+    #[arg(long, value_name = "PERCENT", value_parser = notation::<Percent<0, 90>>)]
+    pub pool_spread: Option<Percent<0, 90>>,
+    /// How far its bonuses may [default: 2]
+    #[arg(long, value_name = "N", value_parser = notation::<Count<0, 20>>)]
+    pub bonus_spread: Option<Count<0, 20>>,
+    /// How much its distance may grow; it shrinks by the same factor [default: 100%, half to double]
+    #[arg(long, value_name = "PERCENT", value_parser = notation::<Percent<0, 900>>)]
+    pub distance_spread: Option<Percent<0, 900>>,
 }
 
 #[derive(Args)]
@@ -201,7 +236,7 @@ pub struct Sweep {
     /// Files, folders or built-in names [default: the built-in duels]
     #[arg(value_name = "SCENARIO")]
     pub scenarios: Vec<String>,
-    /// mdc_ratio=5,10,20 or distance=50..2000:50 or Raiders.Raider.count=1..12; once or twice
+    /// mdc_ratio=5,10,20 or distance=50..2000:50 or "*.*.armor.mdc=value/2,value*2"; once or twice
     #[arg(long, required = true, value_name = "KEY=VALUES")]
     pub vary: Vec<String>,
     /// A stack; give several for a curve each
@@ -258,6 +293,25 @@ pub struct Solve {
     #[arg(long, required = true)]
     pub goal: Vec<String>,
     /// The stack to play under
+    #[arg(long, value_name = "STACK")]
+    pub rules: Option<String>,
+    #[command(flatten)]
+    pub study: Study,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    /// Files, folders or built-in names
+    #[arg(required = true, value_name = "SCENARIO")]
+    pub scenarios: Vec<String>,
+    /// What may change, such as mdc_ratio=2..100; up to four times
+    #[arg(long, required = true, value_name = "KEY=VALUES")]
+    pub vary: Vec<String>,
+    /// What to meet, in quotes, such as "bar-pistols:Drifter.any_dead<=30%". With no scenario before a colon, it
+    /// holds for each that has the figure. Repeat it to meet several
+    #[arg(long, required = true)]
+    pub goal: Vec<String>,
+    /// The stack to start from
     #[arg(long, value_name = "STACK")]
     pub rules: Option<String>,
     #[command(flatten)]
@@ -374,9 +428,12 @@ pub struct Check {
     /// The suite file
     #[arg(default_value = "balance.toml")]
     pub suite: PathBuf,
-    /// Store today's figures as the baseline
+    /// Store today's figures as the baseline, and say what moved
     #[arg(long, conflicts_with_all = ["strict", "calibrate", "out"])]
     pub accept: bool,
+    /// Judge against this file, such as the base branch's, and not the suite's own baseline
+    #[arg(long, value_name = "FILE", conflicts_with = "accept")]
+    pub baseline: Option<PathBuf>,
     /// Fail on an inconclusive figure or goal too
     #[arg(long)]
     pub strict: bool,

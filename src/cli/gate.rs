@@ -8,11 +8,11 @@ use super::console::{self, print, tell, warn, with_progress, writing};
 use super::output::{Folder, replace_file};
 use crate::engine::Simulation;
 use crate::input::{Error, Files, Result};
-use crate::report::pages::gate as pages;
+use crate::report::pages::gate::{self as pages, Against};
 use crate::report::{Depth, data, html, junit, markdown, terminal};
 use crate::study::Effort;
-use crate::study::gate::{self, Baseline, Suite};
-use crate::words::{counted, printable};
+use crate::study::gate::{self, Baseline, Checked, Suite};
+use crate::words::{command_line, counted, printable};
 
 const MOST_BASELINE_BYTES: u64 = 256 << 20;
 const FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "junit.xml"];
@@ -33,9 +33,17 @@ pub fn check(flags: &arguments::Check) -> Result<Exit> {
     warn(&suite.request.warnings());
     let no_baseline = || Error::usage(format!("{} names no baseline", suite.name), "add baseline = \"baseline.json\"");
     if flags.accept {
-        return accept(&suite, suite.baseline.as_deref().ok_or_else(no_baseline)?, &simulation).map(|()| Exit::Done);
+        let checked = accept(&suite, suite.baseline.as_deref().ok_or_else(no_baseline)?, &simulation)?;
+        return print(render(&checked, Against::TheOldBaseline, flags.format)).map(|()| Exit::Done);
     }
-    let baseline = suite.baseline.as_deref().map(|path| read_baseline(path, &suite)).transpose()?;
+    let baseline = match (&flags.baseline, &suite.baseline) {
+        (Some(other), _) => Some(read_baseline(other, "name a file that `megaduel check --accept` wrote")?),
+        (None, Some(own)) => {
+            let accept = command_line(&["check", &suite.name, "--accept"]);
+            Some(read_baseline(own, &format!("make it with `{accept}`, and commit it"))?)
+        }
+        (None, None) => None,
+    };
     if let Some(seeds) = flags.calibrate {
         let calibration = with_progress(|| {
             gate::calibrate(&suite, baseline.as_ref().ok_or_else(no_baseline)?, seeds.0 as u64, &simulation)
@@ -51,40 +59,41 @@ pub fn check(flags: &arguments::Check) -> Result<Exit> {
 
     let folder = flags.out.as_deref().map(|path| Folder::open(path, &FILES)).transpose()?;
     let checked = with_progress(|| gate::check(&suite, baseline.as_ref(), flags.strict, &simulation))?;
-    let render = |format: CheckFormat| -> Vec<u8> {
-        match format {
-            CheckFormat::Table => terminal::render(&pages::page(&checked, Depth::Brief)).into(),
-            CheckFormat::Markdown => markdown::render(&pages::page(&checked, Depth::Brief), false).into(),
-            CheckFormat::Html => html::render(&pages::page(&checked, Depth::Full)).into(),
-            CheckFormat::Json => data::json(&pages::json(&checked)).into(),
-            CheckFormat::Csv => data::records_csv(&pages::figure_records(&checked)),
-            CheckFormat::Junit => junit::render(&checked).into(),
-        }
-    };
+    let other = flags.baseline.as_ref().map(|path| path.display().to_string());
+    let against = other.as_deref().map_or(Against::TheSuitesBaseline, Against::File);
     if let Some(folder) = folder {
         writing(|watch| {
             let mut staging = folder.stage(watch)?;
-            staging.add_page(&pages::page(&checked, Depth::Full), &simulation)?;
+            staging.add_page(&pages::page(&checked, against, Depth::Full), &simulation)?;
             FILES[2..]
                 .iter()
                 .zip([CheckFormat::Json, CheckFormat::Csv, CheckFormat::Junit])
-                .try_for_each(|(name, format)| staging.add(name, render(format)))?;
+                .try_for_each(|(name, format)| staging.add(name, render(&checked, against, format)))?;
             staging.commit()
         })?;
     }
-    print(render(flags.format))?;
+    print(render(&checked, against, flags.format))?;
     Ok(if checked.passes() { Exit::Done } else { Exit::CheckFailed })
 }
 
-fn read_baseline(path: &Path, suite: &Suite) -> Result<Baseline> {
-    let remedy =
-        format!("make it with `{}`, and commit it", crate::words::command_line(&["check", &suite.name, "--accept"]));
+fn render(checked: &Checked, against: Against<'_>, format: CheckFormat) -> Vec<u8> {
+    match format {
+        CheckFormat::Table => terminal::render(&pages::page(checked, against, Depth::Brief)).into(),
+        CheckFormat::Markdown => markdown::render(&pages::page(checked, against, Depth::Brief), false).into(),
+        CheckFormat::Html => html::render(&pages::page(checked, against, Depth::Full)).into(),
+        CheckFormat::Json => data::json(&pages::json(checked)).into(),
+        CheckFormat::Csv => data::records_csv(&pages::figure_records(checked)),
+        CheckFormat::Junit => junit::render(checked).into(),
+    }
+}
+
+fn read_baseline(path: &Path, remedy: &str) -> Result<Baseline> {
     let text = baseline_text(path)?
         .ok_or_else(|| Error::usage(format!("the baseline {} is missing", path.display()), remedy))?;
     Baseline::parse(&text, &path.display().to_string())
 }
 
-fn accept(suite: &Suite, path: &Path, simulation: &Simulation<'_>) -> Result<()> {
+fn accept(suite: &Suite, path: &Path, simulation: &Simulation<'_>) -> Result<Checked> {
     let (name, old) = (path.display().to_string(), baseline_text(path)?);
     if let Some(old) = &old {
         if !old.contains(Baseline::MARK) && !old.trim().is_empty() {
@@ -95,16 +104,18 @@ fn accept(suite: &Suite, path: &Path, simulation: &Simulation<'_>) -> Result<()>
         }
         Baseline::check_format(old, &name)?;
     }
-    let baseline = with_progress(|| gate::accept(suite, simulation))?;
+    // A damaged baseline, as after a merge conflict, is replaced with nothing to compare.
+    let earlier = old.as_ref().and_then(|old| Baseline::parse(old, &name).ok());
+    let (baseline, checked) = with_progress(|| gate::accept(suite, earlier.as_ref(), simulation))?;
     let text = baseline.to_text();
     if old.as_ref() == Some(&text) {
         tell(&printable(&format!("Nothing changed, so {name} stays as it is.")));
-        return Ok(());
+        return Ok(checked);
     }
     writing(|_| replace_file(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), text.as_bytes()))?;
     let figures: usize = baseline.cells.iter().map(|cell| cell.figures.len()).sum();
     tell(&printable(&format!("Wrote {} to {name}.", counted(figures, "figure"))));
-    Ok(())
+    Ok(checked)
 }
 
 /// The text of a baseline file, if there is one.

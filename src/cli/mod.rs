@@ -58,6 +58,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Ablate(ablate) => studies::ablate(&ablate),
         Command::Matrix(matrix) => studies::matrix(&matrix),
         Command::Solve(solve) => studies::solve(&solve),
+        Command::Tune(tune) => studies::tune(&tune),
         Command::Merge(merge) => studies::merge(&merge),
         Command::Replay(replay) => inspect::replay(&replay),
         Command::Odds(odds) => inspect::odds(&odds),

@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
-use super::arguments::{self, Format, Output};
+use super::arguments::{self, Output, StudyFormat as Format};
 use super::console::{self, print, tell, warn, with_progress, writing};
 use super::output::Folder;
 use crate::engine::{self, Route, Simulation};
 use crate::input::{Error, Files, Place, Problems, Result};
 use crate::report::{Depth, Page, data, frames, markdown, pages, terminal};
 use crate::scenario::Document;
-use crate::study::{Axis, Design, Effort, Request, Shard, Study, match_ups, write_raw};
-use crate::words::{grouped, printable};
+use crate::study::{Axis, Design, Effort, Findings, Population, Request, Shard, Study, Tuning, match_ups, write_raw};
+use crate::words::{grouped, printable, slug};
 
 const REPORT_FILES: [&str; 5] = ["report.html", "report.md", "results.json", "results.csv", "results.parquet"];
 const RAW_FILE: &str = "trials.parquet";
 const PRECISION_CAP: u64 = 50_000_000;
+/// For `compare` with no scenarios or rules named.
+const HEADLINE_VARIANTS: i32 = 50;
 
 /// The named scenarios, or the built-in duels.
 pub fn scenarios(written: &[String]) -> Result<Vec<Document>> {
@@ -47,7 +49,27 @@ pub fn compare(compare: &arguments::Compare) -> Result<()> {
         [only] => vec!["", only],
         several => several.iter().map(String::as_str).collect(),
     };
-    play(request(Design::Compare { is_robust: compare.robust }, scenarios, &stacks)?, &compare.study)
+    let request = request(Design::Compare { is_robust: compare.robust }, scenarios, &stacks)?;
+    play(Request { population: population(compare)?, ..request }, &compare.study)
+}
+
+fn population(compare: &arguments::Compare) -> Result<Option<Population>> {
+    let arguments::Variants { population, variant_trials, pool_spread, bonus_spread, distance_spread } =
+        compare.variants;
+    let is_headline = compare.scenarios.is_empty() && compare.rules.is_empty();
+    let variants = population.map_or(if is_headline { HEADLINE_VARIANTS } else { 0 }, |count| count.0);
+    let usual = Population::of(variants as u32);
+    let asked = Population {
+        trials: variant_trials.map(|trials| trials.0),
+        pools: pool_spread.map_or(usual.pools, |spread| spread.0),
+        bonuses: bonus_spread.map_or(usual.bonuses, |spread| spread.0),
+        distance: distance_spread.map_or(usual.distance, |spread| spread.0),
+        ..usual
+    };
+    if variants == 0 && asked != usual {
+        return Err(Error::usage("there are no variants to shape", "add --population, with how many to draw"));
+    }
+    Ok(Some(asked).filter(|_| variants > 0))
 }
 
 pub fn sweep(sweep: &arguments::Sweep) -> Result<()> {
@@ -79,6 +101,12 @@ pub fn matrix(matrix: &arguments::Matrix) -> Result<()> {
 pub fn solve(solve: &arguments::Solve) -> Result<()> {
     let design = Design::Solve { axis: Axis::parse(&solve.vary)?, goals: solve.goal.clone() };
     play(request(design, scenarios(std::slice::from_ref(&solve.scenario))?, solve.rules.as_slice())?, &solve.study)
+}
+
+pub fn tune(tune: &arguments::Tune) -> Result<()> {
+    let axes = tune.vary.iter().map(|text| Axis::parse(text)).collect::<Result<_>>()?;
+    let design = Design::Tune { axes, goals: tune.goal.clone() };
+    play(request(design, scenarios(&tune.scenarios)?, tune.rules.as_slice())?, &tune.study)
 }
 
 pub fn merge(merge: &arguments::Merge) -> Result<()> {
@@ -121,6 +149,18 @@ fn command() -> Vec<String> {
     kept
 }
 
+/// The CSV and Parquet files of the table in a field of the JSON.
+fn table_files(field: &str) -> [String; 2] {
+    ["csv", "parquet"].map(|ending| format!("{}.{ending}", slug(field)))
+}
+
+/// Other than charts.
+fn report_files(study: &Study) -> Vec<String> {
+    let layer = matches!(study.request.design, Design::Tune { .. }).then_some(Tuning::FILE);
+    let fixed = REPORT_FILES.into_iter().chain(layer).map(str::to_owned);
+    fixed.chain(study.table_names().into_iter().flat_map(table_files)).collect()
+}
+
 fn play(request: Request, flags: &arguments::Study) -> Result<()> {
     let effort = match (flags.trials, flags.precision) {
         (Some(trials), _) => Effort::Trials(trials.0),
@@ -133,13 +173,10 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
         (None, None) => Effort::Default,
     };
     let study = plan(Request { effort, seed: flags.seed, command: command(), ..request })?;
-    let names: &[&str] = if flags.shard.is_some() { &[Shard::FILE] } else { &REPORT_FILES };
-    let folder = flags
-        .output
-        .out
-        .as_deref()
-        .map(|path| Folder::open(path, &[names, if flags.raw { &[RAW_FILE] } else { &[] }].concat()))
-        .transpose()?;
+    let mut names = if flags.shard.is_some() { vec![Shard::FILE.to_owned()] } else { report_files(&study) };
+    names.extend(flags.raw.then(|| RAW_FILE.to_owned()));
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let folder = flags.output.out.as_deref().map(|path| Folder::open(path, &names)).transpose()?;
     let (simulation, told) = (console::simulation(flags.seed, Some(&flags.machine)), study.warnings.len());
     warn(&study.warnings);
 
@@ -229,6 +266,13 @@ fn present(
             staging.add("results.json", data::json(&study.json()))?;
             staging.add("results.csv", frames::csv(&rows)?)?;
             staging.add("results.parquet", frames::parquet(&rows)?)?;
+            for (field, records) in study.tables().iter().filter(|(_, records)| !records.is_empty()) {
+                let mut files = table_files(field).into_iter().zip(frames::csv_and_parquet(records)?);
+                files.try_for_each(|(name, bytes)| staging.add(&name, bytes))?;
+            }
+            if let Findings::Tuning(tuning) = &study.findings {
+                staging.add(Tuning::FILE, tuning.layer(&study.groups))?;
+            }
             if is_raw {
                 with_progress(|| staging.add_with(RAW_FILE, |file| write_raw(&study, simulation, None, file)))?;
             }
@@ -238,6 +282,10 @@ fn present(
     match output.format {
         Format::Table => print(terminal::render(&page(&mut study, Depth::Brief, simulation)?))?,
         Format::Markdown => print(markdown::render(&page(&mut study, Depth::Full, simulation)?, false))?,
+        Format::Summary => {
+            let page = page(&mut study, Depth::Brief, simulation)?;
+            print(pages::summary(&study, &page))?
+        }
         Format::Json => console::stream(|out| data::write_json(out, &study.json()))?,
         Format::Csv => print(frames::csv(&study.rows())?)?,
     }

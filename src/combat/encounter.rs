@@ -7,12 +7,12 @@ use crate::notation::{Arrival, Damage, Feet, Minutes};
 use crate::rules::CareLevel;
 
 /// One fight, or a day of them in which the first side meets new foes each time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     pub fights: Vec<Encounter>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Encounter {
     pub name: String,
     /// The rest that the first side takes before this fight.
@@ -25,7 +25,7 @@ pub struct Encounter {
     pub sides: BySide<Side>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Side {
     pub name: String,
     /// Each listed fighter, with a name for each of its copies.
@@ -46,7 +46,7 @@ pub struct Side {
 }
 
 /// One field that an adjustment changed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub rule: RuleId,
     /// A listed fighter, or one's weapon.
@@ -117,7 +117,7 @@ impl Change {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Care {
     /// `None` if the scenario does not say.
     pub first_aid: Option<Arrival>,
@@ -153,7 +153,7 @@ choice! {
     HazardKind { Fall = "fall", Explosion = "explosion", Other = "other", }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hazard {
     pub name: String,
     pub round: u32,

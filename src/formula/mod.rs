@@ -5,6 +5,7 @@
 
 mod check;
 mod evaluate;
+mod of_value;
 mod parse;
 mod syntax;
 mod tags;
@@ -15,6 +16,7 @@ mod written;
 
 pub use check::Compiler;
 pub use evaluate::{Formula, Situation};
+pub use of_value::OfValue;
 pub use parse::is_name;
 pub use tags::{Tag, TagSet, Tags};
 pub use vocabulary::{BUILT_IN_TAGS, DefenseTag, LayerTag, Scope, Stat, Subject, Term, Type, is_reserved};

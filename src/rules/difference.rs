@@ -30,7 +30,40 @@ impl fmt::Display for Difference {
     }
 }
 
+/// The differences between two stacks that one layer accounts for.
+#[derive(Clone, Debug)]
+pub struct ByLayer {
+    /// The layer's name, after "no" if it is taken away.
+    pub name: String,
+    /// Indices into the differences.
+    pub rules: Vec<usize>,
+}
+
 impl Stack {
+    /// `differences`, gathered under the layers that make them.
+    pub fn differences_by_layer(&self, other: &Self) -> Vec<ByLayer> {
+        let mut layers: Vec<ByLayer> = Vec::new();
+        for (index, difference) in self.differences(other).iter().enumerate() {
+            let name = self.cause(other, difference);
+            match layers.iter_mut().find(|layer| layer.name == name) {
+                Some(layer) => layer.rules.push(index),
+                None => layers.push(ByLayer { name, rules: vec![index] }),
+            }
+        }
+        layers
+    }
+
+    fn cause(&self, other: &Self, difference: &Difference) -> String {
+        let key = difference.to_string();
+        let lacks = |stack: &Self, layer: &str| stack.sources.values().all(|own| own != layer);
+        match (difference, self.sources.get(&key), other.sources.get(&key)) {
+            (Difference::Layer(name), ..) if other.formula_layer(name).is_none() => format!("no {name}"),
+            (Difference::Layer(_) | Difference::Order, ..) => key,
+            (_, Some(old), Some(new)) if !lacks(self, new) && lacks(other, old) => format!("no {old}"),
+            (_, _, new) => new.cloned().unwrap_or(key),
+        }
+    }
+
     pub fn differences(&self, other: &Self) -> Vec<Difference> {
         let [own, others] = [self, other].map(|stack| stack.settings.write());
         let settings = Settings::KEYS.iter().map(|key| key.name).filter(|&key| own[key] != others[key]);

@@ -18,7 +18,7 @@ mod tests;
 
 pub use armor_states::{ArmorState, ArmorStates};
 pub use care::CareLevel;
-pub use difference::Difference;
+pub use difference::{ByLayer, Difference};
 pub use formulas::{
     Adjusted, Adjustment, EffectSet, FormulaLayer, Formulas, Hook, HouseRule, Sway, Trigger, TriggerEvent, Who,
 };

@@ -1,117 +1,93 @@
-//! Setting one field of a scenario by its key: `distance`, `Raiders.Raider.count`.
+//! Setting a scenario's fields by their keys.
 
-use super::powers::PowerFile;
-use super::scenario_file::NextFile;
-use super::{Document, FighterFile, ScenarioFile, SideFile, WeaponFile};
-use crate::input::{Error, Field, Key, Name, Node, Place, Problems, Record, Result, Slot, find_key};
+use super::keys::{Owner, Target};
+use super::{Document, FighterFile, ScenarioFile};
+use crate::formula::OfValue;
+use crate::input::{Error, Field, Node, Place, Problems, Record, Result};
 use crate::limits;
-use crate::rules::Settings;
 use crate::words::{choose_from, quoted};
 
-/// What follows `name.` at the start of a path, in any letter case. Names may hold dots themselves.
-pub fn strip_name<'p>(path: &'p str, name: &str) -> Option<&'p str> {
-    let name = name.to_lowercase();
-    path.match_indices('.').find(|(at, _)| path[..*at].trim().to_lowercase() == name).map(|(at, _)| &path[at + 1..])
+/// A record that holds only the value, at `path`.
+fn patch<T: Record>(path: &str, value: &str, key: &str, place: &Place) -> Result<T> {
+    let keys: Vec<&str> = path.split('.').take(limits::NESTING).collect();
+    let mut problems = Problems::default();
+    let patch = T::read(&Node::text(place, value).under(&keys), key, &mut problems);
+    problems.finish(patch)
 }
 
-/// The item that a path starts with, and the rest of the path. The longest name wins.
-fn pick<'i, 'p, T: 'i>(
-    items: impl Iterator<Item = &'i mut T>,
-    name: impl Fn(&T) -> &Slot<Name>,
-    path: &'p str,
-) -> Option<(&'i mut T, &'p str)> {
-    let named = items.filter_map(|item| strip_name(path, &name(item).get()?.0).map(|rest| (item, rest)));
-    named.min_by_key(|(_, rest)| rest.len())
-}
-
-fn names<'n>(slots: impl Iterator<Item = &'n Slot<Name>>) -> Vec<String> {
-    slots.filter_map(|name| name.map(Name::to_string)).collect()
-}
-
-/// Keys that give a scenario its shape or its names, which a study must keep.
-const FIXED: [&str; 11] =
-    ["format", "name", "description", "from", "rules", "side", "fighter", "weapon", "power", "hazard", "next"];
-
-struct Setter<'s> {
-    key: &'s str,
-    value: &'s str,
-    place: &'s Place,
-}
-
-impl Setter<'_> {
-    /// A record that holds only the value, at `path`. `others` are what else the path could have named.
-    fn patch<T: Record>(&self, path: &str, others: Vec<String>) -> Result<T> {
-        let keys: Vec<&str> = path.split('.').take(limits::NESTING).collect();
-        let is_free = |key: &&Key| !FIXED.contains(&key.name);
-        if find_key(T::KEYS, keys[0]).filter(is_free).is_none() {
-            let choices: Vec<String> =
-                others.into_iter().chain(T::KEYS.iter().filter(is_free).map(|key| key.name.to_owned())).collect();
-            return Err(Error::at(
-                self.place,
-                format!("{} names nothing that can vary at {}", quoted(self.key), quoted(keys[0])),
-                choose_from(keys[0], &choices),
-            ));
+impl ScenarioFile {
+    /// `key` is what messages call the field.
+    pub(super) fn set(&mut self, Target { owner, path }: &Target, value: &str, key: &str, place: &Place) -> Result<()> {
+        match *owner {
+            Owner::Scenario => self.overlay(&Self { place: self.place.clone(), ..patch(path, value, key, place)? }),
+            Owner::Next(index) => self.next.items_mut()[index].overlay(&patch(path, value, key, place)?),
+            Owner::Side(camp) => self.side_of_mut(camp).overlay(&patch(path, value, key, place)?),
+            Owner::Weapon(listed, index) => {
+                self.fighter_of_mut(listed).weapon.items_mut()[index].overlay(&patch(path, value, key, place)?)
+            }
+            Owner::Power(listed, index) => {
+                self.fighter_of_mut(listed).power.items_mut()[index].overlay(&patch(path, value, key, place)?)
+            }
+            Owner::Fighter(listed) => {
+                let patch: FighterFile = patch(path, value, key, place)?;
+                if patch.armor.get().is_some_and(|armor| armor.from.is_given()) {
+                    let remedy = format!("vary one figure, such as {key}.mdc");
+                    return Err(Error::at(place, format!("{} is a table", quoted(key)), remedy));
+                }
+                self.fighter_of_mut(listed).change(&patch);
+            }
         }
-        let mut problems = Problems::default();
-        let patch = T::read(&Node::text(self.place, self.value).under(&keys), self.key, &mut problems);
-        problems.finish(patch)
-    }
-
-    fn in_scenario(&self, file: &mut ScenarioFile) -> Result<()> {
-        let side_names = file.camps().map(|(_, side)| &side.name);
-        let mut others = names(side_names.chain(file.next.items().iter().map(|next| &next.name)));
-        if let Some((side, path)) = pick(file.camps_mut().map(|(_, side)| side), |side| &side.name, self.key) {
-            return self.in_side(side, path);
-        }
-        if let Some((next, path)) = pick(file.next.items_mut().iter_mut(), |next| &next.name, self.key) {
-            return self.patch::<NextFile>(path, Vec::new()).map(|patch| next.overlay(&patch));
-        }
-        if !self.key.contains('.') {
-            others = Settings::KEYS.iter().map(|key| key.name.to_owned()).collect();
-        }
-        let place = file.place.clone();
-        file.overlay(&ScenarioFile { place, ..self.patch(self.key, others)? });
-        Ok(())
-    }
-
-    fn in_side(&self, side: &mut SideFile, path: &str) -> Result<()> {
-        let others = names(side.fighter.items().iter().map(|fighter| &fighter.name));
-        let Some((fighter, path)) = pick(side.fighter.items_mut().iter_mut(), |fighter| &fighter.name, path) else {
-            return self.patch::<SideFile>(path, others).map(|patch| side.overlay(&patch));
-        };
-        let powers = fighter.power.items().iter().map(|power| &power.name);
-        let others = names(fighter.weapon.items().iter().map(|weapon| &weapon.name).chain(powers));
-        let within_weapons = strip_name(path, "weapon");
-        if let Some((weapon, path)) =
-            pick(fighter.weapon.items_mut().iter_mut(), |weapon| &weapon.name, within_weapons.unwrap_or(path))
-        {
-            return self.patch::<WeaponFile>(path, Vec::new()).map(|patch| weapon.overlay(&patch));
-        }
-        if let (Some(path), [only]) = (within_weapons, fighter.weapon.items_mut()) {
-            return self.patch::<WeaponFile>(path, others).map(|patch| only.overlay(&patch));
-        }
-        let within_powers = strip_name(path, "power").unwrap_or(path);
-        if let Some((power, path)) = pick(fighter.power.items_mut().iter_mut(), |power| &power.name, within_powers) {
-            return self.patch::<PowerFile>(path, Vec::new()).map(|patch| power.overlay(&patch));
-        }
-        let patch: FighterFile = self.patch(path, others)?;
-        if patch.armor.get().is_some_and(|armor| armor.from.is_given()) {
-            return Err(Error::at(
-                self.place,
-                format!("{} is a table", quoted(self.key)),
-                format!("vary one figure, such as {}.mdc", self.key),
-            ));
-        }
-        fighter.change(&patch);
         Ok(())
     }
 }
 
 impl Document {
+    /// Fails if a key names nothing here.
+    pub fn check_key(&self, key: &str, place: &Place) -> Result<()> {
+        self.file.targets(key, place).map(drop)
+    }
+
+    /// The number at the first field that a key names and that has one.
+    pub fn number_at(&self, key: &str) -> Option<i32> {
+        self.file.targets(key, &self.file.place).ok()?.iter().find_map(|target| self.number(target)?)
+    }
+
+    /// Each field that a key names, with its new value. A formula passes over those who lack the field.
+    fn changes(&self, key: &str, value: &str, place: &Place) -> Result<Vec<(Target, String)>> {
+        let targets = self.file.targets(key, place)?;
+        let Some(formula) = OfValue::parse(value, place)? else {
+            return Ok(targets.into_iter().map(|target| (target, value.to_owned())).collect());
+        };
+        let change = |target: &Target| {
+            let number = formula.of(self.number(target)??);
+            Some((target.clone(), self.written_number(target, number)))
+        };
+        let changes: Vec<(Target, String)> = targets.iter().filter_map(change).collect();
+        if changes.is_empty() && !(key.contains('*') && self.number(&targets[0]).is_some()) {
+            let numbers = self.numbers(targets[0].owner).into_iter().filter(|(_, number)| number.is_some());
+            let paths: Vec<String> = numbers.map(|(path, _)| path).collect();
+            let message = format!("in {}, {} is no whole number for value to stand for", self.name, quoted(key));
+            let others = (!paths.is_empty()).then(|| format!(", or else {}", choose_from(&targets[0].path, &paths)));
+            return Err(Error::at(place, message, format!("list the values themselves{}", others.unwrap_or_default())));
+        }
+        Ok(changes)
+    }
+
+    /// What a value that is valid for a key changes, field by field, with each `*` and formula spelled out.
+    pub fn edits(&self, key: &str, value: &str) -> Vec<(String, String)> {
+        let mut changes = self.changes(key, value, &self.file.place).unwrap_or_default();
+        changes.retain(|(target, value)| self.number(target).flatten().is_none_or(|old| old.to_string() != *value));
+        changes.into_iter().map(|(target, value)| (self.file.key_of(&target), value)).collect()
+    }
+
     /// This scenario with some fields set.
     pub fn varied(&self, values: &[(&str, &str)], place: &Place) -> Result<Self> {
         let mut file = self.file.clone();
-        values.iter().try_for_each(|&(key, value)| Setter { key, value, place }.in_scenario(&mut file))?;
+        for &(key, value) in values {
+            for (target, value) in self.changes(key, value, place)? {
+                file.set(&target, &value, key, place)?;
+            }
+        }
         self.with_file(file).map_err(|faults| {
             let values: Vec<String> = values.iter().map(|(key, value)| format!("{key}={value}")).collect();
             let mut problems = Problems::default();

@@ -83,17 +83,19 @@ impl Estimate<'_> {
         })
     }
 
-    /// This less the reference, from their paired trials.
-    pub fn difference(&self, reference: &Self, z: f64) -> Option<Interval> {
+    /// This mean less the reference's. `None` if either has no trials.
+    pub fn less(&self, reference: &Self) -> Option<f64> {
         let (own, other) = (self.sums, reference.sums);
-        if own.count == 0 || other.count == 0 {
-            return None;
-        }
         // Cross-multiplied in integers, so that equal means give exactly 0 whatever their scales.
         let weights =
             [u128::from(other.count) * u128::from(reference.scale), u128::from(own.count) * u128::from(self.scale)];
-        let value = ((u128::from(own.x) * weights[0]) as i128 - (u128::from(other.x) * weights[1]) as i128) as f64
-            / (weights[0] as f64 * weights[1] as f64);
+        let apart = (u128::from(own.x) * weights[0]) as i128 - (u128::from(other.x) * weights[1]) as i128;
+        (own.count > 0 && other.count > 0).then(|| apart as f64 / (weights[0] as f64 * weights[1] as f64))
+    }
+
+    /// This less the reference, from their paired trials.
+    pub fn difference(&self, reference: &Self, z: f64) -> Option<Interval> {
+        let (own, other, value) = (self.sums, reference.sums, self.less(reference)?);
         if self.is_probability && own.pairs == own.count && own.pairs == other.count {
             let (gained, lost) = ((u128::from(own.x) - own.xy) as f64, (u128::from(other.x) - own.xy) as f64);
             let bound = |sign: f64| {

@@ -1,10 +1,11 @@
-//! The polars side: summing the tallies of threads and shards, and the table as a data frame.
+//! The polars side: summing the tallies of threads and shards, quantiles over a population, and the table as a frame.
 
 use polars::prelude::*;
 use serde_json::Value as Json;
 
+use super::band::LEVELS;
 use super::totals::{Key, tally_rows};
-use super::{Row, Total};
+use super::{Band, Draw, Row, Total};
 use crate::engine::{Partial, Sums};
 use crate::input::{Error, Result};
 
@@ -83,6 +84,36 @@ pub(super) fn joined_sums(partials: &[Partial]) -> Result<Vec<(Key, Total)>> {
         (Key { job, cell, figure }, Total { own: sums(&own), reference: sums(&reference) })
     };
     Ok((0..joined.height()).map(total).collect())
+}
+
+/// Each effect that has draws, with its band.
+// As above, the lazy API is not worth its build.
+#[allow(deprecated)]
+pub fn bands(draws: &[Draw]) -> Result<Vec<(usize, Band)>> {
+    if draws.is_empty() {
+        return Ok(Vec::new());
+    }
+    let whole = |name: &str, get: fn(&Draw) -> u64| Column::new(name.into(), Vec::from_iter(draws.iter().map(get)));
+    let frame = DataFrame::new_infer_height(vec![
+        whole("effect", |draw| draw.effect as u64),
+        whole("variants", |_| 1),
+        whole("same_sign", |draw| draw.has_same_sign.into()),
+        Column::new("value".into(), Vec::from_iter(draws.iter().map(|draw| draw.value))),
+    ])?;
+    let by_effect = frame.group_by_stable(["effect"])?;
+    let counts = by_effect.clone().select(["variants", "same_sign"]).sum()?;
+    let values = by_effect.select(["value"]);
+    let quantile = |&level: &f64| -> PolarsResult<Vec<f64>> {
+        Ok(values.quantile(level, QuantileMethod::Linear)?.columns()[1].f64()?.into_no_null_iter().collect())
+    };
+    let quantiles: Vec<Vec<f64>> = LEVELS.iter().map(quantile).collect::<PolarsResult<_>>()?;
+    let count = |column: &Column| -> PolarsResult<Vec<u64>> { Ok(column.u64()?.into_no_null_iter().collect()) };
+    let counts: Vec<Vec<u64>> = counts.columns().iter().map(count).collect::<PolarsResult<_>>()?;
+    let band = |row: usize| {
+        let [effect, variants, same_sign] = [0, 1, 2].map(|column| counts[column][row]);
+        (effect as usize, Band::new(variants, [0, 1, 2].map(|level| quantiles[level][row]), same_sign))
+    };
+    Ok((0..counts[0].len()).map(band).collect())
 }
 
 /// The tidy table, with a column for each varied key. `text` is applied to all that users wrote.

@@ -96,3 +96,30 @@ proptest! {
         prop_assert_eq!(twin::joined_sums(&partials).unwrap(), rows);
     }
 }
+
+#[test]
+fn a_band_has_the_deciles_and_the_share_of_one_sign() {
+    let draws = Vec::from_iter((-1..=9).map(|value| Draw { effect: 3, value: value.into(), has_same_sign: value > 0 }));
+    let band = Band { variants: 11, p10: 0.0, median: 4.0, p90: 8.0, same_sign: 9.0 / 11.0 };
+    assert_eq!(bands(&draws).unwrap(), [(3, band)]);
+}
+
+#[test]
+fn a_number_that_never_changes_correlates_with_nothing() {
+    assert_eq!(correlation(&[(1.0, 0.1), (2.0, 0.1), (3.0, 0.1)]), 0.0);
+    assert_eq!(correlation(&[(1.0, 6.0), (2.0, 4.0), (3.0, 2.0)]), -1.0);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn the_twin_gives_the_bands_that_polars_gives(
+        mut draws in prop::collection::vec((0..4_usize, -1.0..1.0_f64, any::<bool>()), 0..200),
+    ) {
+        draws.sort_by_key(|draw| draw.0);
+        let draw = |(effect, value, has_same_sign)| Draw { effect, value, has_same_sign };
+        let draws = Vec::from_iter(draws.into_iter().map(draw));
+        prop_assert_eq!(frame::bands(&draws).unwrap(), twin::bands(&draws).unwrap());
+    }
+}

@@ -11,7 +11,7 @@ use super::plan::check_size;
 use super::{Group, Request, Role, Study};
 use crate::engine::BATCHES;
 use crate::input::{Error, Result};
-use crate::rules::Difference;
+use crate::rules::{ByLayer, Difference};
 use crate::stats::{Interval, Z_95, student};
 
 /// Up to this many settings, every subset is played.
@@ -21,22 +21,29 @@ const SAMPLED_ORDERS: usize = 12;
 /// A subset has a bit for each.
 const MOST_SETTINGS: usize = 60;
 
-/// One setting's part in one figure's difference.
+/// One setting's or layer's part in one figure's difference.
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
     pub share: Interval,
-    /// Its effect as the only change to the reference.
-    pub alone: f64,
+    /// Its effect as the only change to the reference; for a layer, `None` if sampled orders never had that.
+    pub alone: Option<f64>,
     /// What the other stack would lose without it.
-    pub left_out: f64,
+    pub left_out: Option<f64>,
+}
+
+/// Of one figure. A layer's share is the sum of its settings'.
+pub struct Shares {
+    pub by_setting: Vec<Share>,
+    pub by_layer: Vec<Share>,
 }
 
 pub struct Ablation {
     /// What differs: settings, params and formula layers.
     pub settings: Vec<Difference>,
+    pub layers: Vec<ByLayer>,
     pub is_sampled: bool,
-    /// By figure, then by setting; `None` where some subset has no trial with the figure.
-    pub shares: Vec<Option<Vec<Share>>>,
+    /// By figure; `None` where some subset has no trial with the figure.
+    pub shares: Vec<Option<Shares>>,
     /// The settings that changed no figure in any subset.
     pub idle: Vec<Difference>,
 }
@@ -145,6 +152,7 @@ pub(super) fn shares(study: &Study) -> Vec<Ablation> {
 
 fn ablation(study: &Study, main: &Group) -> Ablation {
     let settings = main.stacks[0].differences(&main.stacks[1]);
+    let layers = main.stacks[0].differences_by_layer(&main.stacks[1]);
     let weights = weights(settings.len(), study.request.seed);
     let subsets: HashMap<u64, &Group> = study
         .groups
@@ -157,7 +165,7 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
         .collect();
     let all = (1u64 << settings.len()) - 1;
 
-    let figure_shares = |figure: usize| -> Option<Vec<Share>> {
+    let figure_shares = |figure: usize| -> Option<Shares> {
         let values: HashMap<u64, f64> = subsets
             .iter()
             .map(|(&subset, group)| Some((subset, group.reading(0, figure).mean()?)))
@@ -172,15 +180,13 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
             (subset, reading.sums.batches.iter().map(pull).collect::<Vec<f64>>())
         };
         let pulls: HashMap<u64, Vec<f64>> = subsets.iter().map(pulls).collect();
-        let share = |setting: usize| {
-            let effect = |value: &dyn Fn(u64) -> f64, subset: u64| value(subset | 1 << setting) - value(subset);
+        let share = |own: &[usize]| {
             let by_order = |value: &dyn Fn(u64) -> f64| -> Vec<f64> {
-                weights
-                    .iter()
-                    .map(|weights| {
-                        weights[setting].iter().map(|(&subset, weight)| weight * effect(value, subset)).sum()
-                    })
-                    .collect()
+                let of = |weights: &Weights, setting: usize| -> f64 {
+                    let effect = |subset: u64| value(subset | 1 << setting) - value(subset);
+                    weights[setting].iter().map(|(&subset, weight)| weight * effect(subset)).sum()
+                };
+                weights.iter().map(|weights| own.iter().map(|&setting| of(weights, setting)).sum()).collect()
             };
             let mean = |estimates: &[f64]| estimates.iter().sum::<f64>() / estimates.len() as f64;
             let value = |subset: u64| values[&subset];
@@ -190,9 +196,14 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
             let margins = [&batches, &orders]
                 .map(|estimates| student(Z_95, estimates.len() as f64 - 1.0).powi(2) * variance_of_mean(estimates));
             let share = Interval::around(mean(&orders) + 0.0, (margins[0] + margins[1]).sqrt());
-            Share { share, alone: effect(&value, 0), left_out: effect(&value, all & !(1 << setting)) }
+            let bits: u64 = own.iter().map(|setting| 1 << setting).sum();
+            let effect = |subset: u64| Some(values.get(&(subset | bits))? - values.get(&subset)?);
+            Share { share, alone: effect(0), left_out: effect(all & !bits) }
         };
-        Some((0..settings.len()).map(share).collect())
+        Some(Shares {
+            by_setting: (0..settings.len()).map(|setting| share(&[setting])).collect(),
+            by_layer: layers.iter().map(|layer| share(&layer.rules)).collect(),
+        })
     };
 
     let values = |subset: u64| {
@@ -213,5 +224,6 @@ fn ablation(study: &Study, main: &Group) -> Ablation {
             .collect(),
         is_sampled: settings.len() > MOST_EXACT,
         settings,
+        layers,
     }
 }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::input::{Error, Record, Result, find_key};
+use crate::formula::OfValue;
+use crate::input::{Error, Field, Place, Record, Result, find_key};
 use crate::limits;
 use crate::notation::{Bonus, Count, Feet, Minutes, Notation, Number};
 use crate::rules::{Layer, Settings, Stack};
@@ -22,9 +23,11 @@ const FORMS: &str = "write KEY=5,10,20 or KEY=1..12 or KEY=50..2000:50";
 impl Axis {
     pub fn parse(text: &str) -> Result<Self> {
         let refuse = |fault: String| Error::usage(format!("--vary {} {fault}", quoted(text)), FORMS);
-        let (key, written) = text.rsplit_once('=').ok_or_else(|| refuse("has no =".to_owned()))?;
+        // A name may hold an =, and so may a formula.
+        let sign = OfValue::start_in(text).and_then(|formula| text[..formula].rfind('=')).or(text.rfind('='));
+        let (key, written) = text.split_at(sign.ok_or_else(|| refuse("has no =".to_owned()))?);
         let mut values: Vec<String> = Vec::new();
-        for item in items(written).map_err(refuse)? {
+        for item in items(&written[1..]).map_err(refuse)? {
             match item.split_once("..").filter(|(first, _)| !first.is_empty()) {
                 Some((first, rest)) => {
                     values.extend(range(first, rest.trim_start_matches(['.', '='])).map_err(refuse)?)
@@ -40,6 +43,7 @@ impl Axis {
         if let Some(repeated) = values.iter().find(|value| !seen.insert(value)) {
             return Err(refuse(format!("gives {repeated} twice")));
         }
+        values.iter().try_for_each(|value| OfValue::parse(value, &Place::named("--vary")).map(drop))?;
         let key = find_key(Settings::KEYS, key.trim()).map_or(key.trim(), |known| known.name);
         Ok(Self { key: key.to_owned(), values })
     }
@@ -55,9 +59,33 @@ impl Axis {
             || (!could_be_field && seems_param())
     }
 
-    fn is_setting(&self) -> bool {
+    pub fn is_setting(&self) -> bool {
         find_key(Settings::KEYS, self.key.split('.').next().unwrap_or_default())
             .is_some_and(|key| key.name == self.key || self.key.starts_with(&format!("{}.", key.name)))
+    }
+
+    pub fn only(&self, index: usize) -> Self {
+        Self { key: self.key.clone(), values: vec![self.values[index].clone()] }
+    }
+
+    /// What a stack has for its key, if that is a setting or a param.
+    pub fn value_in(&self, stack: &Stack) -> Json {
+        let setting = || self.key.split('.').fold(&stack.settings.write(), |table, key| &table[key]).clone();
+        stack.param(&self.key).map_or_else(setting, Json::from)
+    }
+
+    /// A value for a setting or a param, with any formula worked out.
+    pub fn ruling(&self, index: usize, stack: &Stack, place: &Place) -> Result<String> {
+        let Some(formula) = OfValue::parse(&self.values[index], place)? else { return Ok(self.values[index].clone()) };
+        let Some(old) = self.value_in(stack).as_i64() else {
+            // An unknown key has a better message of its own.
+            if !self.is_setting() {
+                stack.with_ruling(&self.key, "0", place)?;
+            }
+            let message = format!("{} is no whole number for value to stand for", quoted(&self.key));
+            return Err(Error::at(place, message, "list the values themselves"));
+        };
+        Ok(formula.of(old as i32).to_string())
     }
 
     /// A value as results give it: a number or a boolean where it is one.
@@ -87,6 +115,9 @@ impl Axis {
 /// Splits at commas, but not those of "2,000 ft" where semicolons or spaced commas do the splitting.
 fn items(written: &str) -> std::result::Result<Vec<&str>, String> {
     let separator = [";", ", "].into_iter().find(|separator| written.contains(separator)).unwrap_or(",");
+    if OfValue::start_in(written).is_some() {
+        return Ok(outside_brackets(written));
+    }
     let items: Vec<&str> = written.split(separator).map(str::trim).collect();
     let groups_thousands = |item: &&str| {
         item.len() >= 3 && item.starts_with('0') && item.bytes().take(3).all(|byte| byte.is_ascii_digit())
@@ -102,6 +133,16 @@ fn items(written: &str) -> std::result::Result<Vec<&str>, String> {
         }
         None => Ok(items),
     }
+}
+
+/// Splits at commas and semicolons, but not at that in `max(1, value / 2)`.
+fn outside_brackets(written: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let is_separator = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && [',', ';'].contains(&c)
+    };
+    written.split(is_separator).map(str::trim).collect()
 }
 
 fn range(first: &str, rest: &str) -> std::result::Result<Vec<String>, String> {
@@ -151,11 +192,25 @@ mod tests {
         assert_eq!(values("distance=1,000..2,000 ft:500"), ["1000", "1500", "2000"]);
         assert_eq!(values("distance=500 ft, 2,000 ft"), ["500 ft", "2,000 ft"]);
         assert_eq!(values("Red.care.after=0..2 hours"), ["0 min", "1 hour", "2 hours"]);
+        assert_eq!(values("*.*.hp=max(1, value/2),value, 30"), ["max(1, value/2)", "value", "30"]);
+        assert_eq!(values("x=if value >= 9 then 9 else 1"), ["if value >= 9 then 9 else 1"]);
     }
 
     #[test]
     fn unclear_values_are_refused() {
-        for text in ["x", "x=", "x=1,,2", "x=5..1", "x=1..5:0", "x=1..1000000", "x=500,2,000", "x=1,1", "x=1.5..3"] {
+        for text in [
+            "x",
+            "x=",
+            "x=1,,2",
+            "x=5..1",
+            "x=1..5:0",
+            "x=1..1000000",
+            "x=500,2,000",
+            "x=1,1",
+            "x=1.5..3",
+            "x=value+",
+            "x=value+1d6",
+        ] {
             assert!(Axis::parse(text).is_err(), "{text}");
         }
     }

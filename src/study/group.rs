@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value as Json};
 
+use super::one_hit::one_hit_kills;
 use super::waves::{self, Due};
 use super::{Chosen, Outline, Settled, chosen};
 use crate::engine::{Cell, Figure, Layout, Metric, Partial, Usage, Watch};
-use crate::ids::{FighterId, SideId};
+use crate::ids::{BySide, FighterId, SideId};
 use crate::input::{Error, Place, Result};
 use crate::notation::Notation;
 use crate::rules::Stack;
@@ -64,6 +65,7 @@ struct Notes {
     cautions: OnceLock<Vec<String>>,
     /// For each fight.
     chosen: OnceLock<Vec<Vec<Chosen>>>,
+    one_hit: OnceLock<BySide<Option<f64>>>,
 }
 
 fn with_fields<'d>(document: &'d Document, fields: &[(String, String)]) -> Result<Cow<'d, Document>> {
@@ -118,6 +120,11 @@ impl Group {
         with_fields(&self.document, &self.varied).expect("these values were checked when the group was made")
     }
 
+    /// Each field that differs from the file's, with its value.
+    pub fn edits(&self) -> Vec<(String, String)> {
+        self.varied.iter().flat_map(|(key, value)| self.document.edits(key, value)).collect()
+    }
+
     /// Builds a cell anew. The group keeps none, since they can be large.
     pub fn cell(&self, cell: usize) -> Cell {
         self.cell_of(&self.as_played(), cell)
@@ -151,6 +158,15 @@ impl Group {
         Ok(Self { role: Role::Aside, ..changed })
     }
 
+    /// Another scenario that differs only in its figures, under the same stacks and with the tactics already chosen.
+    pub(super) fn but_as(&self, document: Document) -> Result<Self> {
+        let changed = Self::new(self.scenario, document, self.stacks.clone(), Role::Aside)?;
+        for (cell, notes) in changed.notes.iter().enumerate() {
+            notes.settled.get_or_init(|| self.settled(cell).clone());
+        }
+        Ok(changed)
+    }
+
     /// Whether a cell could play otherwise under an earlier `AUTO_VERSION`.
     pub fn rests_on_newer_auto(&self, cell: usize) -> bool {
         let scenario = &self.document.scenario;
@@ -171,6 +187,11 @@ impl Group {
     /// What tactics come to in each fight.
     pub fn chosen(&self, cell: usize) -> &[Vec<Chosen>] {
         self.settled_notes(cell).chosen.get_or_init(|| self.cell(cell).playbooks.iter().map(chosen).collect())
+    }
+
+    /// The chance that one hit kills a fresh member of a side in the first fight, if it can be counted.
+    pub fn one_hit_kills(&self, cell: usize, side: SideId) -> Option<f64> {
+        self.settled_notes(cell).one_hit.get_or_init(|| one_hit_kills(&self.cell(cell).playbooks[0]))[side]
     }
 
     /// Works out `cautions` and `chosen` from a cell that is already built.
@@ -210,6 +231,12 @@ impl Group {
 
     pub fn is_day(&self) -> bool {
         self.fights.len() > 1
+    }
+
+    /// The sides that have figures for the whole scenario: both, or a day's first.
+    pub fn sides(&self) -> impl Iterator<Item = (SideId, &str)> + Clone {
+        let count = if self.is_day() { 1 } else { 2 };
+        SideId::BOTH.into_iter().take(count).map(|side| (side, self.first_fight().side_names[side].as_str()))
     }
 
     /// A figure's scenario, side and fighter, as results name them.
@@ -308,6 +335,11 @@ impl Group {
         let difference = (cell > 0).then(|| self.reading(cell, figure).difference(&reference, Z_95))??;
         // Under the very same rules no trial could ever differ.
         Some(if self.stacks[cell].rules == self.stacks[0].rules { Interval::ZERO } else { difference })
+    }
+
+    /// `difference` without its interval, which is slow to work out.
+    pub(super) fn change(&self, cell: usize, figure: usize) -> Option<f64> {
+        self.reading(cell, figure).less(&self.reading(0, figure))
     }
 
     /// The widest interval among the whole scenario's probabilities and their differences.

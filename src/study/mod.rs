@@ -13,10 +13,13 @@ mod idle;
 mod losses;
 mod matrix;
 pub mod odds;
+mod one_hit;
 mod outline;
 mod outlook;
 mod pilot;
 mod plan;
+mod population;
+mod ranking;
 #[cfg(feature = "native")]
 mod raw;
 mod remedies;
@@ -28,9 +31,11 @@ mod sample;
 mod shard;
 mod solve;
 mod style;
+mod tables;
+mod tune;
 mod waves;
 
-pub use ablate::Ablation;
+pub use ablate::{Ablation, Share};
 pub use audit::{Audit, audit};
 pub use axis::Axis;
 pub use blows::{Blows, Killer};
@@ -44,6 +49,8 @@ pub use outline::Outline;
 pub use outlook::Outlook;
 pub use pilot::{AUTO_VERSION, Settled};
 pub use plan::{Findings, Study};
+pub use population::{Effect, Population};
+pub use ranking::Ranked;
 #[cfg(feature = "native")]
 pub use raw::write_raw;
 pub use replay::{Moment, Replay, Search, Standing};
@@ -52,3 +59,7 @@ pub use sample::{FighterSample, MOST_DETAILED, Sample};
 pub use shard::{Part, Shard};
 pub use solve::{Confirmed, Doubt, Room, Solution};
 pub use style::Style;
+pub use tune::{Aim, Tuning};
+
+/// A smaller change in a probability is not worth a sentence.
+pub const NOTABLE: f64 = 0.01;

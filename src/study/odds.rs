@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::attack_name;
 use crate::combat::{CheckResult, Consequence, Event, Status, Strike, attribute_check, skill_roll};
 use crate::dice::{D10, Dice, DiceCache, Distribution, Roll, Roller, Term};
-use crate::ids::FighterId;
+use crate::ids::{AttackId, FighterId};
 use crate::input::{Error, Result};
 use crate::notation::{Damage, Unit};
 use crate::rules::{Hook, Rules, Severity, TriggerEvent};
@@ -30,7 +30,7 @@ struct EveryRoll<'r> {
 
 impl<'r> EveryRoll<'r> {
     /// Calls `play` for every path; it may read `chance` when it has rolled. Fails if paths are too many.
-    fn explore(rules: &'r Rules, mut play: impl FnMut(&mut Self)) -> Result<()> {
+    fn explore(rules: &'r Rules, most_paths: u32, mut play: impl FnMut(&mut Self)) -> Result<()> {
         let effect = |roll: i32| {
             [Severity::Minor, Severity::Major].map(|severity| &rules.injury_table(severity).at(roll).changes[3])
         };
@@ -50,7 +50,7 @@ impl<'r> EveryRoll<'r> {
             handfuls: DiceCache::default(),
             is_swamped: false,
         };
-        for _ in 0..MOST_PATHS {
+        for _ in 0..most_paths {
             (dice.depth, dice.chance) = (0, 1.0);
             play(&mut dice);
             if dice.is_swamped {
@@ -214,7 +214,9 @@ pub struct CheckOdds {
 
 pub fn check(score: i32, rules: &Rules) -> Result<CheckOdds> {
     let mut ways = [0.0; 3];
-    EveryRoll::explore(rules, |dice| ways[attribute_check(rules, score, FighterId::default(), dice) as usize] += 1.0)?;
+    EveryRoll::explore(rules, MOST_PATHS, |dice| {
+        ways[attribute_check(rules, score, FighterId::default(), dice) as usize] += 1.0
+    })?;
     let chance = |result: CheckResult| ways[result as usize] / ways.iter().sum::<f64>();
     let [failure, complication, success] =
         [CheckResult::Failure, CheckResult::Complication, CheckResult::Success].map(chance);
@@ -229,7 +231,7 @@ pub struct SkillOdds {
 
 pub fn skill(skill: i32, rules: &Rules) -> Result<SkillOdds> {
     let mut ways = [0.0; 2];
-    EveryRoll::explore(rules, |dice| {
+    EveryRoll::explore(rules, MOST_PATHS, |dice| {
         ways[usize::from(skill_roll(skill, FighterId::default(), Roll::Circumstance, dice))] += 1.0
     })?;
     Ok(SkillOdds { skill, success: ways[1] / (ways[0] + ways[1]) })
@@ -263,72 +265,79 @@ pub struct AttackOdds {
 
 /// Every attack that one fighter can make on another from where they start.
 pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> Result<Vec<AttackOdds>> {
+    let distance = playbook.fight().distance(attacker, target);
+    let attacks = playbook.battle.profile(attacker).attacks.iter_enumerated();
+    let in_range = attacks.filter(|(_, attack)| attack.reaches(distance));
+    in_range.map(|(id, _)| strike_odds(playbook, attacker, target, id, MOST_PATHS)).collect()
+}
+
+pub(super) fn strike_odds(
+    playbook: &Playbook,
+    attacker: FighterId,
+    target: FighterId,
+    id: AttackId,
+    most_paths: u32,
+) -> Result<AttackOdds> {
     let battle = &*playbook.battle;
     let profile = battle.profile(attacker);
+    let attack = &profile.attacks[id];
     let mut fight = playbook.fight();
     let mut events: Vec<Event> = Vec::new();
-    let mut all: Vec<AttackOdds> = Vec::new();
-    let distance = fight.distance(attacker, target);
-    for (id, attack) in profile.attacks.iter_enumerated().filter(|(_, attack)| attack.reaches(distance)) {
-        let strike = Strike::new(attacker, target, id);
-        let (mut chances, mut damage) = ([0.0; 6], 0.0);
-        EveryRoll::explore(&battle.rules, |dice| {
-            fight.reset();
-            fight.round = 1;
-            for fighter in [attacker, target] {
-                fight.fighters[fighter].status = Status::Standing;
-            }
-            if let Some(cover) = &mut fight.fighters[target].cover {
-                cover.actions_away = 0;
-            }
-            fight.deal_actions();
-            events.clear();
-            fight.strike(strike, dice, &mut events);
-            // A simultaneous attack's own strike comes after this one.
-            let own =
-                events.split(|event| matches!(event, Event::Strikes { strike: other, .. } if *other != strike)).next();
-            let own = own.unwrap_or_default();
-            let points = own.iter().map(|event| match *event {
-                Event::Damage { points, .. } | Event::Pierces { points, .. } => points,
-                Event::Triggered {
-                    fighter,
-                    consequence: Consequence::Blow(points, _) | Consequence::Damage(points),
-                    ..
-                } if fighter == target => points,
-                _ => 0,
-            });
-            damage += dice.chance * points.sum::<i64>() as f64;
-            let stage = |event: &Event| match event {
-                Event::Strikes { hit: Some(_), .. } => 1,
-                Event::Damage { .. } => 2,
-                Event::Hurt { fighter, .. } if *fighter == target => 3,
-                Event::Falls { fighter, is_dead } if *fighter == target => 4 + usize::from(*is_dead),
-                _ => 0,
-            };
-            chances[own.iter().map(stage).max().unwrap_or(0)] += dice.chance;
-        })?;
-        let [miss, defended, armor, through, down, dead] = chances.map(tidy);
-        all.push(AttackOdds {
-            attacker: battle.names[attacker].clone(),
-            target: battle.names[target].clone(),
-            name: attack_name(profile, attack),
-            weapon: profile.sheet.weapons[attack.weapon].name.clone(),
-            shot: attack.shot.name(),
-            actions: attack.actions,
-            strike_rolls: attack.rolls,
-            miss,
-            defended,
-            armor,
-            through,
-            down,
-            dead,
-            damage_per_action: tidy(
-                damage * f64::from(attack.rolls)
-                    / f64::from(attack.actions)
-                    / battle.rules.points_in(attack.unit) as f64,
-            ),
-            unit: unit_name(attack.unit),
+    let strike = Strike::new(attacker, target, id);
+    let (mut chances, mut damage) = ([0.0; 6], 0.0);
+    EveryRoll::explore(&battle.rules, most_paths, |dice| {
+        fight.reset();
+        fight.round = 1;
+        for fighter in [attacker, target] {
+            fight.fighters[fighter].status = Status::Standing;
+        }
+        if let Some(cover) = &mut fight.fighters[target].cover {
+            cover.actions_away = 0;
+        }
+        fight.deal_actions();
+        events.clear();
+        fight.strike(strike, dice, &mut events);
+        // A simultaneous attack's own strike comes after this one.
+        let own =
+            events.split(|event| matches!(event, Event::Strikes { strike: other, .. } if *other != strike)).next();
+        let own = own.unwrap_or_default();
+        let points = own.iter().map(|event| match *event {
+            Event::Damage { points, .. } | Event::Pierces { points, .. } => points,
+            Event::Triggered {
+                fighter,
+                consequence: Consequence::Blow(points, _) | Consequence::Damage(points),
+                ..
+            } if fighter == target => points,
+            _ => 0,
         });
-    }
-    Ok(all)
+        damage += dice.chance * points.sum::<i64>() as f64;
+        let stage = |event: &Event| match event {
+            Event::Strikes { hit: Some(_), .. } => 1,
+            Event::Damage { .. } => 2,
+            Event::Hurt { fighter, .. } if *fighter == target => 3,
+            Event::Falls { fighter, is_dead } if *fighter == target => 4 + usize::from(*is_dead),
+            _ => 0,
+        };
+        chances[own.iter().map(stage).max().unwrap_or(0)] += dice.chance;
+    })?;
+    let [miss, defended, armor, through, down, dead] = chances.map(tidy);
+    Ok(AttackOdds {
+        attacker: battle.names[attacker].clone(),
+        target: battle.names[target].clone(),
+        name: attack_name(profile, attack),
+        weapon: profile.sheet.weapons[attack.weapon].name.clone(),
+        shot: attack.shot.name(),
+        actions: attack.actions,
+        strike_rolls: attack.rolls,
+        miss,
+        defended,
+        armor,
+        through,
+        down,
+        dead,
+        damage_per_action: tidy(
+            damage * f64::from(attack.rolls) / f64::from(attack.actions) / battle.rules.points_in(attack.unit) as f64,
+        ),
+        unit: unit_name(attack.unit),
+    })
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::population::{Effects, Variant};
 use super::{
-    Ablation, Axis, Design, Effort, Group, Outline, Outlook, Request, Role, Sample, Solution, Standings, ablate, idle,
-    robustness, solve,
+    Ablation, Axis, Design, Effort, Group, Outline, Outlook, Request, Role, Sample, Solution, Standings, Tuning,
+    ablate, idle, robustness, solve, tune,
 };
 use crate::engine::{Metric, Simulation, Watch};
 use crate::ids::SideId;
@@ -26,6 +27,8 @@ pub enum Findings {
     /// One for each stack.
     Standings(Vec<Standings>),
     Solution(Box<Solution>),
+    Tuning(Box<Tuning>),
+    Population(Effects),
 }
 
 pub struct Study {
@@ -41,6 +44,10 @@ pub struct Study {
 
 /// Refuses a study too large to be meant, before anything is built for it.
 pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
+    let variants = request.population.map_or(0, |population| population.variants as usize);
+    let variant_cells = variants * request.uses.iter().map(Vec::len).sum::<usize>();
+    let variant_fights = request.population.map_or(0, |population| population.trials() * variant_cells as u64);
+    let (own_cells, cells) = (cells, cells + variant_cells);
     let fighters =
         |fight: &crate::combat::Encounter| fight.sides.iter().map(|side| side.names().count()).sum::<usize>();
     let most = request
@@ -56,16 +63,21 @@ pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
             grouped(limits::CELLS),
             grouped(limits::FIGURES)
         );
-        return Err(Error::usage(message, "use fewer scenarios, stacks, fighters or values"));
+        let more = if variants > 0 { "variants" } else { "values" };
+        return Err(Error::usage(message, format!("use fewer scenarios, stacks, fighters or {more}")));
     }
     let trials = match request.effort {
         Effort::Trials(trials) => trials,
         Effort::Default | Effort::Precision { .. } => 0,
     };
-    if trials * cells as u64 > limits::FIGHTS {
+    if variant_fights > limits::FIGHTS.saturating_sub(trials * own_cells as u64) && variant_fights > 0 {
+        let message = format!("with its variants, this study is over the limit of {} fights", grouped(limits::FIGHTS));
+        return Err(Error::usage(message, "lower --trials, --population or --variant-trials"));
+    }
+    if trials * own_cells as u64 > limits::FIGHTS {
         let message = format!(
             "{} of {} trials are over the limit of {} fights",
-            counted(cells, "cell"),
+            counted(own_cells, "cell"),
             grouped(trials),
             grouped(limits::FIGHTS)
         );
@@ -85,7 +97,7 @@ pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], po
             let has_param = |stack: &Stack| stack.param(&axis.key).is_some();
             let is_param = stacks.iter().any(has_param);
             for stack in stacks.iter_mut().filter(|stack| !is_param || has_param(stack)) {
-                *stack = stack.with_ruling(&axis.key, &axis.values[index], &place)?;
+                *stack = stack.with_ruling(&axis.key, &axis.ruling(index, stack, &place)?, &place)?;
             }
         } else {
             fields.push((axis.key.clone(), axis.values[index].clone()));
@@ -112,6 +124,7 @@ fn groups(request: &Request, watch: &Watch) -> Result<Vec<Group>> {
         Design::Compare { is_robust: true } => robustness::with_readings(request, plain()?),
         Design::Ablate => ablate::with_subsets(request, plain()?),
         Design::Solve { axis, goals } => solve::first_groups(request, axis, goals),
+        Design::Tune { axes, goals } => tune::checked(request, axes, goals, plain()?),
         Design::Sweep { axes } => {
             if axes.len() > 2 || (axes.len() == 2 && axes[0].key.eq_ignore_ascii_case(&axes[1].key)) {
                 return Err(Error::usage("a sweep varies one key, or two different ones", "give --vary once or twice"));
@@ -144,17 +157,17 @@ impl Study {
             // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
             let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };
             let weight = |group: &Group| group.stacks.len() as u64 * group.fights.iter().map(of_fight).sum::<u64>();
-            let affordable = DEFAULT_FIGHTS / groups.iter().map(weight).sum::<u64>().max(1);
+            let points = match &request.design {
+                Design::Tune { axes, .. } => tune::most_points(axes.iter().map(|axis| axis.values.len())) as u64,
+                _ => 1,
+            };
+            let affordable = DEFAULT_FIGHTS / (points * groups.iter().map(weight).sum::<u64>()).max(1);
             let trials = [DEFAULT_TRIALS, 500_000, 200_000, 100_000, 50_000, 20_000]
                 .into_iter()
                 .find(|&trials| trials <= affordable)
                 .unwrap_or(10_000);
             let cells: usize = groups.iter().map(|group| group.stacks.len()).sum();
-            let trials = if cells <= 2 && !matches!(request.design, Design::Solve { .. }) {
-                trials.max(100_000)
-            } else {
-                trials
-            };
+            let trials = if cells <= 2 && !request.design.is_search() { trials.max(100_000) } else { trials };
             if trials < DEFAULT_TRIALS {
                 warnings.push(format!(
                     "this study is large, so each cell gets {} trials; --trials sets another number",
@@ -162,6 +175,14 @@ impl Study {
                 ));
             }
             request.effort = Effort::Trials(trials);
+        }
+        if let (Some(population), Effort::Trials(trials)) = (&mut request.population, request.effort) {
+            population.trials = population.trials.or(Some(trials.min(population.trials())));
+        }
+        let unplayed = (0..request.scenarios.len()).filter(|&index| groups.iter().all(|group| group.scenario != index));
+        let unplayed: Vec<&str> = unplayed.map(|index| request.scenarios[index].name.as_str()).collect();
+        if !unplayed.is_empty() {
+            warnings.push(format!("not played, for want of a goal: {}", listed_briefly(&unplayed, 3, "and")));
         }
         Ok(Self { request, groups, findings: Findings::None, samples: Vec::new(), outlooks: Vec::new(), warnings })
     }
@@ -197,12 +218,22 @@ impl Study {
 
     pub fn play(mut self, simulation: &Simulation<'_>) -> Result<Self> {
         let simulation = self.simulation(simulation);
-        if let Design::Solve { axis, goals } = self.request.design.clone() {
-            self.findings = Findings::Solution(Box::new(solve::search(&mut self, &axis, &goals, &simulation)?));
-        } else {
-            play_groups(&mut self.groups, self.request.effort, &simulation)?;
+        match self.request.design.clone() {
+            Design::Solve { axis, goals } => {
+                self.findings = Findings::Solution(Box::new(solve::search(&mut self, &axis, &goals, &simulation)?))
+            }
+            Design::Tune { axes, goals } => {
+                self.findings = Findings::Tuning(Box::new(tune::tune(&mut self, &axes, &goals, &simulation)?))
+            }
+            _ => play_groups(&mut self.groups, self.request.effort, &simulation)?,
         }
-        Ok(self.conclude())
+        let variants = self.play_variants(0..self.variants(), &simulation)?;
+        self.conclude(&variants)
+    }
+
+    /// Of each scenario.
+    pub(super) fn variants(&self) -> u32 {
+        self.request.population.map_or(0, |population| population.variants)
     }
 
     pub(super) fn simulation<'w>(&self, simulation: &Simulation<'w>) -> Simulation<'w> {
@@ -213,7 +244,10 @@ impl Study {
         }
     }
 
-    pub(super) fn conclude(mut self) -> Self {
+    pub(super) fn conclude(mut self, variants: &[Variant]) -> Result<Self> {
+        if let Some(population) = &self.request.population {
+            self.findings = Findings::Population(self.effects(population, variants)?);
+        }
         match &self.request.design {
             Design::Ablate => self.findings = Findings::Ablation(ablate::shares(&self)),
             Design::Matrix { fighters, .. } => {
@@ -246,7 +280,7 @@ impl Study {
             }
         }
         self.warnings.append(&mut warnings);
-        self
+        Ok(self)
     }
 
     /// The figure to lead with in a group: the one named, or the first side's chance of a death.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, BalanceBand};
+use super::{Axis, BalanceBand, Population};
 use crate::input::{Error, Files, Place, Problems, Result};
 use crate::rules::Stack;
 use crate::scenario::Document;
@@ -31,6 +31,17 @@ pub enum Design {
         axis: Axis,
         goals: Vec<String>,
     },
+    Tune {
+        axes: Vec<Axis>,
+        goals: Vec<String>,
+    },
+}
+
+impl Design {
+    /// Whether what it plays next depends on what it has found.
+    pub fn is_search(&self) -> bool {
+        matches!(self, Self::Solve { .. } | Self::Tune { .. })
+    }
 }
 
 /// How many trials each cell gets.
@@ -62,6 +73,8 @@ pub struct Request {
     pub focus: Option<String>,
     /// Whether a run leaves out the range of play and what would help.
     pub is_brief: bool,
+    /// Only for a comparison.
+    pub population: Option<Population>,
 }
 
 impl Request {
@@ -119,6 +132,7 @@ impl Request {
             command: Vec::new(),
             focus: None,
             is_brief: false,
+            population: None,
         }))
     }
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::goal::Judged;
 use super::solve::Confirmed;
-use super::{Chosen, Design, Findings, Group, Killer, Outlook, Solution, Study};
+use super::{Ablation, Chosen, Design, Findings, Group, Killer, Outlook, Solution, Study, Tuning};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::input::Field;
@@ -61,7 +61,7 @@ impl Group {
     }
 
     /// The fields that name a figure, followed by some more.
-    fn keyed(&self, cell: usize, figure: usize, more: Json) -> Json {
+    pub(super) fn keyed(&self, cell: usize, figure: usize, more: Json) -> Json {
         let Row { scenario, rules, side, fighter, metric, trials, .. } = self.row(cell, figure);
         joined(
             json!({ "scenario": scenario, "rules": rules, "side": side, "fighter": fighter, "metric": metric, "trials": trials }),
@@ -70,7 +70,7 @@ impl Group {
     }
 }
 
-fn joined(mut table: Json, more: Json) -> Json {
+pub(super) fn joined(mut table: Json, more: Json) -> Json {
     if let (Json::Object(table), Json::Object(more)) = (&mut table, more) {
         table.extend(more);
     }
@@ -120,39 +120,35 @@ impl Study {
     }
 
     fn findings_json(&self) -> Vec<(&'static str, Json)> {
-        match (&self.findings, &self.request.design) {
-            (Findings::Solution(solution), _) => vec![("solution", solution_json(solution))],
+        let own = match (&self.findings, &self.request.design) {
+            (Findings::Solution(solution), _) => Some(("solution", solution_json(solution))),
+            (Findings::Tuning(tuning), _) => Some(("tuning", self.tuning_json(tuning))),
             (Findings::Ablation(ablations), _) => {
-                let (mut shares, mut summary): (Vec<Json>, Vec<Json>) = (Vec::new(), Vec::new());
-                for (group, ablation) in self.main_groups().zip(ablations) {
-                    let [settings, idle]: [Vec<String>; 2] = [&ablation.settings, &ablation.idle]
-                        .map(|rules| rules.iter().map(Difference::to_string).collect());
-                    summary.push(json!({ "scenario": group.document.name, "settings": settings, "sampled": ablation.is_sampled, "idle": idle }));
-                    for (figure, found) in ablation.shares.iter().enumerate() {
-                        shares.extend(settings.iter().enumerate().map(|(index, setting)| {
-                            let share = found.as_ref().map(|shares| shares[index]);
-                            let [value, low, high] = [share.map(|s| s.share.value), share.map(|s| s.share.low), share.map(|s| s.share.high)];
-                            group.keyed(1, figure, json!({ "setting": setting, "value": value, "low": low, "high": high, "alone": share.map(|s| s.alone), "left_out": share.map(|s| s.left_out) }))
-                        }));
-                    }
-                }
-                vec![("ablation", summary.into()), ("shares", shares.into())]
+                Some(("ablation", self.main_groups().zip(ablations).map(ablation_json).collect()))
             }
-            (Findings::Standings(all), Design::Matrix { fighters, band }) => {
-                let (mut ranking, mut lopsided): (Vec<Json>, Vec<Json>) = (Vec::new(), Vec::new());
-                for (standings, stack) in all.iter().zip(&self.groups[0].stacks) {
-                    let place = |(rank, fighter): (usize, usize)| json!({ "rules": stack.name, "rank": rank + 1, "fighter": fighters[fighter], "win": standings.win_rate(fighter) });
-                    ranking.extend(standings.ranking().into_iter().enumerate().map(place));
-                    let pair = |(own, foe, score): (usize, usize, f64)| json!({ "rules": stack.name, "favorite": fighters[own], "foe": fighters[foe], "score": score });
-                    lopsided.extend(standings.lopsided(*band).into_iter().map(pair));
-                }
-                vec![("ranking", ranking.into()), ("band", json!(band)), ("lopsided", lopsided.into())]
-            }
-            (_, Design::Compare { is_robust: true }) => {
-                vec![("robustness", self.main_groups().flat_map(|group| self.robustness_json(group)).collect())]
-            }
-            _ => Vec::new(),
-        }
+            (_, Design::Matrix { band, .. }) => Some(("band", json!(band))),
+            _ => None,
+        };
+        own.into_iter().chain(self.tables().into_iter().map(|(name, rows)| (name, rows.into()))).collect()
+    }
+
+    fn tuning_json(&self, tuning: &Tuning) -> Json {
+        let texts = |goals: Vec<usize>| goals.iter().map(|&goal| tuning.goals[goal].as_str()).collect::<Json>();
+        let edits = |group: &Group| -> Vec<Json> {
+            let edit = |(key, value)| json!({ "scenario": group.document.name, "key": key, "value": value });
+            group.edits().into_iter().map(edit).collect()
+        };
+        json!({
+            "met": tuning.is_met(),
+            "values": tuning.values_at(&tuning.answer.point),
+            "is_confirmed": tuning.answer.is_sure(),
+            "goals": self.aim_rows(tuning, &tuning.answer),
+            "out_of_reach": texts(tuning.out_of_reach()),
+            "conflict": texts(tuning.conflict()),
+            "edits": self.groups.iter().flat_map(edits).collect::<Json>(),
+            "points": tuning.points(),
+            "points_tried": tuning.tried.len(),
+        })
     }
 
     /// Each field only if it has rows.
@@ -174,18 +170,12 @@ impl Study {
         let fields = [("play", play), ("play_tactics", conducts), ("help", help), ("killers", killers)];
         fields.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(name, rows)| (name, rows.into()))
     }
+}
 
-    fn robustness_json(&self, group: &Group) -> Vec<Json> {
-        let figures =
-            (1..group.stacks.len()).flat_map(|cell| (0..group.figures().len()).map(move |figure| (cell, figure)));
-        let row = |(cell, figure): (usize, usize)| {
-            let spread = self.spread(group, cell, figure)?;
-            let [least, most] = spread.extremes().map(|(_, difference)| difference.value);
-            let readings: Json = spread.readings.iter().map(|(name, difference)| (*name, difference.value)).collect();
-            Some(group.keyed(cell, figure, json!({ "diff": spread.own.value, "least": least, "most": most, "sign_holds": spread.sign_holds(), "readings": readings })))
-        };
-        figures.filter_map(row).collect()
-    }
+fn ablation_json((group, ablation): (&Group, &Ablation)) -> Json {
+    let [settings, idle]: [Vec<String>; 2] =
+        [&ablation.settings, &ablation.idle].map(|rules| rules.iter().map(Difference::to_string).collect());
+    json!({ "scenario": group.document.name, "settings": settings, "sampled": ablation.is_sampled, "idle": idle })
 }
 
 fn tactics(group: &Group) -> Vec<TacticsRow<'_>> {

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Design, Effort, Group, Request, Role, Study};
+use super::population::Variant;
+use super::{Design, Effort, Group, Population, Request, Role, Study};
 use crate::engine::{BATCHES, Metric, Partial, Simulation, Sums, Watch};
 use crate::ids::RuleId;
 use crate::input::{Error, Field, Files, Node, Result};
@@ -56,6 +57,8 @@ struct Inputs {
     scenarios: Vec<(String, Json)>,
     stacks: Vec<(String, Json)>,
     uses: Vec<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    population: Option<Population>,
 }
 
 /// What only reports show.
@@ -84,6 +87,9 @@ pub struct Shard {
     /// The group, the cell and the index of each house rule that changed something.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rules_at_work: Vec<(usize, usize, usize)>,
+    /// Its share of a population, each played whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    variants: Vec<Variant>,
 }
 
 impl Shard {
@@ -93,11 +99,10 @@ impl Shard {
 
     pub fn play(study: &mut Study, part: Part, simulation: &Simulation<'_>) -> Result<Self> {
         let request = study.request.clone();
-        let is_search = matches!(request.design, Design::Solve { .. });
-        let Some(Effort::Trials(total)) = Some(request.effort).filter(|_| !is_search) else {
+        let Some(Effort::Trials(total)) = Some(request.effort).filter(|_| !request.design.is_search()) else {
             return Err(Error::usage(
                 "only a study of a fixed size can be split",
-                "leave out --shard with solve or --precision",
+                "leave out --shard with solve, tune or --precision",
             ));
         };
         let edge = |index: u32| total * u64::from(index) / u64::from(part.of);
@@ -113,6 +118,9 @@ impl Shard {
             &mut study.groups.iter_mut().map(|group| (group, trials.clone())).collect::<Vec<_>>(),
             &simulation,
         )?;
+        // By its trials, so that shards that cover the trials cover the variants too.
+        let variant_at = |trial: u64| (u64::from(study.variants()) * trial / total) as u32;
+        let variants = study.play_variants(variant_at(trials.start)..variant_at(trials.end), &simulation)?;
         let inputs = Inputs {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             metrics: Metric::ALL.iter().map(Metric::to_string).collect(),
@@ -126,6 +134,7 @@ impl Shard {
                 .collect(),
             stacks: request.stacks.iter().map(|stack| (stack.name.clone(), stack.to_json())).collect(),
             uses: request.uses,
+            population: request.population,
         };
         let labels = Labels {
             command: request.command,
@@ -154,6 +163,7 @@ impl Shard {
             labels,
             tallies,
             rules_at_work,
+            variants,
         };
         shard.checksum = hash(shard.to_json());
         Ok(shard)
@@ -216,6 +226,7 @@ impl Shard {
             command: self.labels.command.clone(),
             focus: self.labels.focus.clone(),
             is_brief: self.labels.is_brief,
+            population: self.inputs.population,
         };
         let is_usable = |uses: &Vec<usize>| !uses.is_empty() && uses.iter().all(|&index| index < request.stacks.len());
         let is_whole = !uses.is_empty() && uses.len() == request.scenarios.len() && uses.iter().all(is_usable);
@@ -288,7 +299,7 @@ impl Shard {
             study.warnings.push("these shards are from a release that tried fewer readings of the rules".to_owned());
         }
         let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };
-        let mut partials: Vec<Partial> = Vec::new();
+        let (mut partials, mut variants): (Vec<Partial>, Vec<Variant>) = Default::default();
         for (name, shard) in shards {
             let damaged =
                 || Error::usage(format!("{name} is damaged: its tallies do not fit its request"), "make it again");
@@ -299,6 +310,10 @@ impl Shard {
                 let usage =
                     study.groups.get_mut(group).and_then(|group| group.usage.get_mut(cell)).ok_or_else(damaged)?;
                 usage.at_work.0.insert(RuleId::new(rule));
+            }
+            for variant in shard.variants {
+                let group = study.main_groups().nth(variant.scenario).ok_or_else(damaged)?;
+                variants.push(variant.in_todays_order(group, &places(group, &metrics)).ok_or_else(damaged)?);
             }
             for (job, (stored, group)) in shard.tallies.into_iter().zip(&study.groups).enumerate() {
                 let sums = in_todays_order(stored, group, &metrics, batches).ok_or_else(damaged)?;
@@ -314,8 +329,14 @@ impl Shard {
                 .warnings
                 .push(format!("these shards are from a release that did not measure {}", listed(&lacking, "or")));
         }
-        Ok(study.conclude())
+        study.conclude(&variants)
     }
+}
+
+/// For each stored figure, its index today. Releases add metrics, but never reorder them.
+fn places(group: &Group, stored_metrics: &[Metric]) -> Vec<usize> {
+    let figures = group.figures();
+    (0..figures.len()).filter(|&index| stored_metrics.contains(&figures[index].metric)).collect()
 }
 
 /// One group's stored tallies, by cell and by today's figures; `None` if they do not fit. A figure of a
@@ -327,9 +348,7 @@ fn in_todays_order(
     batches: usize,
 ) -> Option<Vec<Vec<Sums>>> {
     let figures = group.figures();
-    // For each stored figure, its index today. Releases add metrics, but never reorder them.
-    let places: Vec<usize> =
-        (0..figures.len()).filter(|&index| stored_metrics.contains(&figures[index].metric)).collect();
+    let places = places(group, stored_metrics);
     let of_cell = |stored: Vec<Sums>| {
         if stored.len() != places.len() || stored.iter().any(|sums| sums.batches.len() != batches) {
             return None;

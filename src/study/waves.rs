@@ -29,6 +29,11 @@ pub(super) fn weight(scenario: &Scenario) -> usize {
 }
 
 impl Group {
+    /// How many groups like this one are played together.
+    pub(super) fn most_in_a_wave(&self) -> usize {
+        (WAVE_WEIGHT / (self.cell_weight * self.stacks.len())).max(1)
+    }
+
     /// Plays more trials of some groups, and brings their totals up to date.
     pub fn play(mut waiting: &mut [Due<'_>], simulation: &Simulation<'_>) -> Result<()> {
         let fights = |(group, trials): &Due<'_>| {

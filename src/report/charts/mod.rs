@@ -5,11 +5,13 @@ mod axis;
 mod canvas;
 mod heat;
 mod lines;
+mod region;
 mod rows;
 
 pub use axis::Scale;
 pub use heat::Heat;
 pub use lines::{Line, Lines};
+pub use region::{Region, Spot};
 pub use rows::{Mark, Rows, Section};
 
 use super::Table;
@@ -19,7 +21,7 @@ pub const WIDE: f64 = 760.0;
 pub const NARROW: f64 = 360.0;
 
 /// The words with which charts' file names start.
-pub const KINDS: [&str; 17] = [
+pub const KINDS: [&str; 19] = [
     "ranking",
     "outcomes",
     "differences",
@@ -37,6 +39,8 @@ pub const KINDS: [&str; 17] = [
     "gains",
     "solve",
     "drift",
+    "population",
+    "region",
 ];
 
 #[derive(Clone, Debug)]
@@ -44,6 +48,7 @@ pub enum Plot {
     Rows(Rows),
     Lines(Lines),
     Heat(Heat),
+    Region(Region),
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +73,7 @@ impl Chart {
             Plot::Rows(rows) => rows.draw(&mut canvas),
             Plot::Lines(lines) => lines.draw(&mut canvas),
             Plot::Heat(heat) => heat.draw(&mut canvas),
+            Plot::Region(region) => region.draw(&mut canvas),
         }
         canvas.y += MARGIN;
         canvas
@@ -105,6 +111,7 @@ impl Chart {
             Plot::Rows(rows) => rows.table(),
             Plot::Lines(lines) => lines.table(),
             Plot::Heat(heat) => heat.table(),
+            Plot::Region(region) => region.table(),
         }
     }
 }

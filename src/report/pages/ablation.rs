@@ -1,108 +1,171 @@
 //! `ablate`: which rule did it.
 
-use super::comparison::NOTABLE;
-use super::method::setting;
-use super::{opening, phrase, sides};
+use super::method::layers_in_words;
+use super::{opening, phrase};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
-use crate::report::numbers::{change, change_with_margin, figure};
+use crate::report::numbers::{NONE, change, change_with_margin, figure};
 use crate::report::{Page, Table};
 use crate::rules::Difference;
 use crate::stats::Interval;
-use crate::study::{Ablation, Group, Study};
+use crate::study::{Ablation, Group, NOTABLE, Share, Study};
 use crate::words::listed;
+
+/// How the paragraph about the rules starts.
+pub(super) const OPENING: &str = "The stacks differ in";
+
+/// One figure's change, split among the layers that came into play.
+struct Split<'s> {
+    group: &'s Group,
+    ablation: &'s Ablation,
+    figure: usize,
+    /// Each layer's index, with its share.
+    layers: Vec<(usize, Share)>,
+    by_setting: &'s [Share],
+}
+
+impl<'s> Split<'s> {
+    fn of(group: &'s Group, ablation: &'s Ablation, figure: usize) -> Option<Self> {
+        let shares = ablation.shares[figure].as_ref()?;
+        let is_active = |(layer, _): &(usize, Share)| active(ablation, *layer).next().is_some();
+        let layers: Vec<(usize, Share)> = shares.by_layer.iter().copied().enumerate().filter(is_active).collect();
+        (!layers.is_empty()).then_some(Self { group, ablation, figure, layers, by_setting: &shares.by_setting })
+    }
+
+    fn metric(&self) -> Metric {
+        self.group.figures()[self.figure].metric
+    }
+
+    /// That of its largest share.
+    fn size(&self) -> f64 {
+        let shares = self.layers.iter().map(|(_, share)| share).chain(self.by_setting);
+        shares.map(|share| share.share.value.abs()).fold(0.0, f64::max)
+    }
+
+    fn name(&self, layer: usize) -> &'s str {
+        &self.ablation.layers[layer].name
+    }
+
+    fn add_rows(&self, table: &mut Table) {
+        let (scenario, path, metric) = (&self.group.document.name, self.group.path(self.figure), self.metric());
+        let mut add = |layer: &str, setting: &str, share: &Share| {
+            let [alone, left_out] =
+                [share.alone, share.left_out].map(|own| own.map_or(NONE.to_owned(), |own| change(metric, own)));
+            table.add(
+                &[scenario, &path, layer, setting],
+                [change_with_margin(metric, Some(share.share)), alone, left_out],
+            );
+        };
+        for (layer, share) in &self.layers {
+            let setting = |index: usize| match &self.ablation.settings[index] {
+                Difference::Layer(_) => "its formulas".to_owned(),
+                setting => setting.to_string(),
+            };
+            match active(self.ablation, *layer).collect::<Vec<usize>>()[..] {
+                [only] => add(self.name(*layer), &setting(only), share),
+                ref several => {
+                    add(self.name(*layer), "", share);
+                    several.iter().for_each(|&index| add("", &setting(index), &self.by_setting[index]));
+                }
+            }
+        }
+        let whole = change_with_margin(metric, self.group.difference(1, self.figure));
+        table.add(&[scenario, &path, "all together", ""], [whole, String::new(), String::new()]);
+    }
+
+    fn finding(&self) -> String {
+        let Self { group, figure: index, .. } = *self;
+        let [before, after] = [0, 1].map(|cell| figure(self.metric(), group.value(cell, index)));
+        let named: Vec<(String, Interval)> = self.bars().map(|(_, name, share)| (name, share)).collect();
+        let causes = causes(self.metric(), group.difference(1, index), &named);
+        format!("In {}, {} goes from {before} to {after}{causes}", group.document.name, phrase(group, index))
+    }
+
+    /// What to tell apart, each with its layer: the layers, or the settings if all are one layer's.
+    fn bars(&self) -> impl Iterator<Item = (usize, String, Interval)> {
+        let bars: Vec<(usize, String, Interval)> = match self.layers[..] {
+            [(only, _)] if active(self.ablation, only).count() > 1 => active(self.ablation, only)
+                .map(|at| {
+                    (only, format!("{}: {}", self.name(only), self.ablation.settings[at]), self.by_setting[at].share)
+                })
+                .collect(),
+            _ => self.layers.iter().map(|(layer, share)| (*layer, self.name(*layer).to_owned(), share.share)).collect(),
+        };
+        bars.into_iter()
+    }
+
+    fn section(&self) -> Section {
+        Section {
+            heading: format!("{}: {}", self.group.document.name, opening(&phrase(self.group, self.figure))),
+            rows: self.bars().map(|(layer, name, share)| (name, Mark::Estimate(layer, share))).collect(),
+        }
+    }
+}
+
+/// The indices of a layer's settings that came into play.
+fn active(ablation: &Ablation, layer: usize) -> impl Iterator<Item = usize> {
+    ablation.layers[layer].rules.iter().copied().filter(|&index| !ablation.idle.contains(&ablation.settings[index]))
+}
+
+/// The figures worth splitting in one scenario.
+fn splits<'s>(study: &Study, group: &'s Group, ablation: &'s Ablation) -> Vec<Split<'s>> {
+    let deaths = group.sides().map(|(side, _)| group.of_side(side, Metric::AnyDead));
+    let figures: Vec<usize> = match study.request.focus {
+        Some(_) => vec![study.focus(group)],
+        None => deaths.chain([group.of_side(SideId::First, Metric::Win)]).collect(),
+    };
+    let is_asked_for = study.request.scenarios.len() == 1 || study.request.focus.is_some();
+    let splits = figures.into_iter().filter_map(|figure| Split::of(group, ablation, figure));
+    splits.filter(|split| is_asked_for || split.size() >= NOTABLE).collect()
+}
+
+/// A sentence for each layer that did nothing somewhere.
+fn idle_layers(groups: &[&Group], ablations: &[Ablation]) -> Vec<String> {
+    let mut sentences: Vec<String> = Vec::new();
+    for layer in &ablations[0].layers {
+        let is_idle = |ablation: &Ablation| {
+            let own = ablation.layers.iter().position(|own| own.name == layer.name);
+            own.is_some_and(|own| active(ablation, own).next().is_none())
+        };
+        let idle_in = groups.iter().zip(ablations).filter(|(_, ablation)| is_idle(ablation));
+        let idle_in: Vec<&str> = idle_in.map(|(group, _)| group.document.name.as_str()).collect();
+        let place =
+            if idle_in.len() == groups.len() { String::new() } else { format!(" in {}", listed(&idle_in, "or")) };
+        // Another layer may still rest on its params or effects.
+        let has_formulas =
+            layer.rules.iter().any(|&index| matches!(ablations[0].settings[index], Difference::Layer(_)));
+        let verdict = if has_formulas { "changed nothing by itself" } else { "never came into play" };
+        sentences.extend((!idle_in.is_empty()).then(|| format!("{} {verdict}{place}.", layer.name)));
+    }
+    sentences
+}
 
 pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
     let groups: Vec<&Group> = study.main_groups().collect();
     let [from, to] = [0, 1].map(|cell| &groups[0].stacks[cell]);
     page.title = format!("What each rule does, from {} to {}", from.name, to.name);
-    let switch = |key: &Difference| {
-        let [before, after] = [from, to].map(|stack| stack.value_at(key));
-        match key {
-            Difference::Layer(_) if before.is_null() => format!("{key} (added)"),
-            Difference::Layer(_) if after.is_null() => format!("{key} (removed)"),
-            Difference::Layer(_) => format!("{key} (rewritten)"),
-            Difference::Setting(_) | Difference::Param(_) | Difference::Order => {
-                format!("{key} ({} → {})", setting(&before), setting(&after))
-            }
-        }
-    };
-    let switches: Vec<String> = ablations[0].settings.iter().map(switch).collect();
-    page.paragraph(format!("The stacks differ in {}.", listed(&switches, "and")));
+    page.paragraph(format!("{OPENING} {}.", layers_in_words(from, to)));
 
-    let mut table = Table::new(&["Scenario", "Figure", "Setting"], &["Share", "Alone", "Left out"]);
-    let (mut findings, mut sections): (Vec<String>, Vec<Section>) = (Vec::new(), Vec::new());
-    let mut metric = Metric::AnyDead;
+    let mut table = Table::new(&["Scenario", "Figure", "Layer", "Setting"], &["Share", "Alone", "Left out"]);
+    let (mut told, mut unmoved): (Vec<Split<'_>>, Vec<String>) = Default::default();
     for (group, ablation) in groups.iter().zip(ablations) {
-        let name = &group.document.name;
-        let names: Vec<String> = ablation.settings.iter().map(Difference::to_string).collect();
-        let standard = sides(group)
-            .map(|(side, _)| group.of_side(side, Metric::AnyDead))
-            .chain([group.of_side(SideId::First, Metric::Win)]);
-        let figures: Vec<usize> =
-            if study.request.focus.is_some() { vec![study.focus(group)] } else { standard.collect() };
-        let mut largest: Option<(f64, String, Section)> = None;
-        for (index, shares) in figures.into_iter().filter_map(|index| Some((index, ablation.shares[index].as_ref()?))) {
-            metric = group.figures()[index].metric;
-            let whole = group.difference(1, index);
-            let is_active = |&(at, _): &(usize, &str)| !ablation.idle.contains(&ablation.settings[at]);
-            let active: Vec<(usize, &str)> = names.iter().map(String::as_str).enumerate().filter(is_active).collect();
-            let Some(&(top, _)) =
-                active.iter().max_by(|a, b| shares[a.0].share.value.abs().total_cmp(&shares[b.0].share.value.abs()))
-            else {
-                continue;
-            };
-            let size = shares[top].share.value.abs();
-            if groups.len() > 1 && study.request.focus.is_none() && size < NOTABLE {
-                continue;
-            }
-            let (what, path) = (phrase(group, index), group.path(index));
-            for &(at, key) in &active {
-                table.add(
-                    &[name, &path, key],
-                    [
-                        change_with_margin(metric, Some(shares[at].share)),
-                        change(metric, shares[at].alone),
-                        change(metric, shares[at].left_out),
-                    ],
-                );
-            }
-            table
-                .add(&[name, &path, "all together"], [change_with_margin(metric, whole), String::new(), String::new()]);
-            let [before, after] = [0, 1].map(|cell| figure(metric, group.value(cell, index)));
-            let named: Vec<(&str, Interval)> = active.iter().map(|&(at, key)| (key, shares[at].share)).collect();
-            let finding = format!("In {name}, {what} goes from {before} to {after}{}", causes(metric, whole, &named));
-            let rows = active.iter().map(|&(at, key)| (key.to_owned(), Mark::Estimate(at, shares[at].share))).collect();
-            let section = Section { heading: format!("{name}: {}", opening(&what)), rows };
-            if groups.len() == 1 {
-                findings.push(finding);
-                sections.push(section);
-            } else if largest.as_ref().is_none_or(|(known, ..)| size > *known) {
-                largest = Some((size, finding, section));
-            }
+        let mut splits = splits(study, group, ablation);
+        splits.iter().for_each(|split| split.add_rows(&mut table));
+        if groups.len() > 1 {
+            splits.sort_by(|a, b| b.size().total_cmp(&a.size()));
+            splits.truncate(1);
+            let name = &group.document.name;
+            unmoved.extend(splits.is_empty().then(|| format!("In {name}, no rule moves a win or a death by 1 point.")));
         }
-        if let Some((_, finding, section)) = largest {
-            findings.push(finding);
-            sections.push(section);
-        } else if groups.len() > 1 {
-            findings.push(format!("In {name}, no rule moves a win or a death by 1 point."));
-        }
+        told.extend(splits);
     }
-    for key in &ablations[0].settings {
-        let idle_in: Vec<&str> = groups
-            .iter()
-            .zip(ablations)
-            .filter(|(_, ablation)| ablation.idle.contains(key))
-            .map(|(group, _)| group.document.name.as_str())
-            .collect();
-        let place =
-            if idle_in.len() == groups.len() { String::new() } else { format!(" in {}", listed(&idle_in, "or")) };
-        // Another layer may still rest on its params or effects.
-        let verdict =
-            if matches!(key, Difference::Layer(_)) { "changed nothing by itself" } else { "never came into play" };
-        findings.extend((!idle_in.is_empty()).then(|| format!("{key} {verdict}{place}.")));
+    if groups.len() > 1 {
+        told.sort_by(|a, b| b.size().total_cmp(&a.size()));
     }
+    let findings = told.iter().map(Split::finding).chain(unmoved).chain(idle_layers(&groups, ablations)).collect();
+    let sections: Vec<Section> = told.iter().map(Split::section).collect();
+    let metric = told.first().map_or(Metric::AnyDead, Split::metric);
     page.bullets(findings);
     if !sections.is_empty() {
         page.chart(|| {
@@ -110,18 +173,12 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
                 "Share of the change{}, with its 95% interval",
                 if metric.is_probability() { " in percentage points" } else { "" }
             );
-            let series = ablations
-                .iter()
-                .map(|ablation| &ablation.settings)
-                .max_by_key(|settings| settings.len())
-                .into_iter()
-                .flatten()
-                .map(Difference::to_string)
-                .collect();
+            let layers = ablations.iter().map(|ablation| &ablation.layers).max_by_key(|layers| layers.len());
+            let series = layers.into_iter().flatten().map(|layer| layer.name.clone()).collect();
             Chart::new(
                 "shares",
                 "",
-                format!("Each rule's share of the change from {} to {}", from.name, to.name),
+                format!("Each layer's share of the change from {} to {}", from.name, to.name),
                 Plot::Rows(Rows { sections, series, scale: Scale::of_change(metric), axis_title }),
             )
         });
@@ -132,13 +189,13 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
         false => "Every order is counted exactly.",
     };
     page.note(format!(
-        "A share is a rule's mean effect over the orders in which the rules could be switched on (its Shapley value); shares add up to the whole. {method} \
+        "A share is a setting's mean effect over the orders in which the settings could be switched (its Shapley value); they add up to a layer's, and to the whole. {method} \
          \"Alone\" is its effect as the only change, and \"left out\" what is lost without it. Where those differ, rules interact."
     ));
 }
 
-/// Ends a sentence about a change: the setting that did most to cause it, and the one that did most against it.
-fn causes(metric: Metric, whole: Option<Interval>, shares: &[(&str, Interval)]) -> String {
+/// Ends a sentence about a change: the rule that did most to cause it, and the one that did most against it.
+fn causes(metric: Metric, whole: Option<Interval>, shares: &[(String, Interval)]) -> String {
     let unit = if metric.is_probability() { " points" } else { "" };
     let strongest = |sign: f64| {
         let clear = shares.iter().filter(|(_, share)| share.excludes_zero() && sign * share.value > 0.0);
@@ -155,7 +212,7 @@ fn causes(metric: Metric, whole: Option<Interval>, shares: &[(&str, Interval)]) 
     };
     let cause = match strongest(whole.value.signum()) {
         Some((key, size)) => format!("; {key} does most, {size}."),
-        None => "; no one setting's share stands out from noise.".to_owned(),
+        None => "; no one share stands out from noise.".to_owned(),
     };
     let pushback = strongest(-whole.value.signum()).map(|(key, size)| format!(" {key} pushes back, {size}."));
     cause + &pushback.unwrap_or_default()

@@ -1,30 +1,30 @@
 //! `compare`: what changed, by how much, and what did not.
 
-use super::{details, possessive, ranking, robustness, sides};
+use std::collections::HashSet;
+
+use super::{details, population, possessive, ranking, robustness};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
-use crate::report::numbers::{change_with_margin, percent, points};
+use crate::report::numbers::{NONE, amount, change_with_margin, percent, points};
 use crate::report::{Depth, Page, Table};
 use crate::stats::Interval;
-use crate::study::{Group, Sample, Study};
+use crate::study::{Group, NOTABLE, Sample, Study};
 use crate::words::{counted, listed_briefly};
-
-/// A smaller change in a probability is not worth a sentence.
-pub const NOTABLE: f64 = 0.01;
 
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
     let groups: Vec<&Group> = study.main_groups().collect();
     let stacks = &groups[0].stacks;
-    if ranking::applies(study) {
+    if study.is_ranking() {
         let is_full = page.depth == Depth::Full;
-        ranking::add(page, &groups);
+        ranking::add(page, study, &groups);
         for (cell, stack) in stacks.iter().enumerate().skip(1).filter(|_| is_full) {
             page.folded(&stack.name, |page| {
-                page.bullets(findings(&groups, cell));
+                page.bullets(findings(study, &groups, cell));
                 page.table(changes_table(&groups, cell));
             });
         }
+        population::add(page, study, &groups);
         return robustness::add(page, study, &groups);
     }
     let others: Vec<&str> = stacks[1..].iter().map(|stack| stack.name.as_str()).collect();
@@ -41,7 +41,7 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
         if page.depth == Depth::Brief {
             page.table(changes_table(&groups, cell));
         }
-        page.bullets(findings(&groups, cell));
+        page.bullets(findings(study, &groups, cell));
     });
     page.chart(|| differences_chart(&groups, Metric::AnyDead));
     page.chart(|| differences_chart(&groups, Metric::Win));
@@ -49,7 +49,11 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
         page.heading("The figures");
         each_stack(page, &|page, cell| page.table(changes_table(&groups, cell)));
     }
-    page.note("Changes are in percentage points, ± their 95% interval.");
+    page.note(
+        "Changes are in percentage points, ± their 95% interval. \"One hit kills\" is the chance that a foe's opening \
+         attack, once it lands, kills a fresh member of the side outright; in a group, for the worst pair.",
+    );
+    population::add(page, study, &groups);
     robustness::add(page, study, &groups);
     if groups.len() * stacks.len() <= 32 {
         page.chart(|| details::outcomes_chart(&groups));
@@ -70,8 +74,9 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
 }
 
 fn changes_table(groups: &[&Group], cell: usize) -> Table {
-    let mut table = Table::new(&["Scenario", "Side"], &["Any death", "Change", "Wins", "Change"]);
-    for (group, (side, name)) in groups.iter().flat_map(|group| sides(group).map(move |side| (group, side))) {
+    let mut table =
+        Table::new(&["Scenario", "Side"], &["Any death", "Change", "Wins", "Change", "One hit kills", "Rounds"]);
+    for (group, (side, name)) in groups.iter().flat_map(|group| group.sides().map(move |side| (group, side))) {
         let pair = |metric: Metric| {
             let figure = group.of_side(side, metric);
             [
@@ -79,7 +84,11 @@ fn changes_table(groups: &[&Group], cell: usize) -> Table {
                 change_with_margin(metric, group.difference(cell, figure)),
             ]
         };
-        table.add(&[&group.document.name, name], [Metric::AnyDead, Metric::Win].into_iter().flat_map(pair));
+        let both = |shown: &dyn Fn(usize) -> String| format!("{} → {}", shown(0), shown(cell));
+        let one_hit = both(&|cell| group.one_hit_kills(cell, side).map_or(NONE.to_owned(), percent));
+        let rounds = both(&|cell| amount(group.value(cell, group.of_fight(Metric::Rounds))));
+        let more = [one_hit, if side == SideId::First { rounds } else { String::new() }];
+        table.add(&[&group.document.name, name], [Metric::AnyDead, Metric::Win].into_iter().flat_map(pair).chain(more));
     }
     table
 }
@@ -88,16 +97,61 @@ fn changes_table(groups: &[&Group], cell: usize) -> Table {
 struct Largest<'g> {
     group: &'g Group,
     side: &'g str,
+    cell: usize,
     figure: usize,
     difference: Interval,
+}
+
+impl Largest<'_> {
+    /// With its range over the population if there is one, and else with its interval if that is wanted.
+    fn told(&self, study: &Study, wants_interval: bool) -> String {
+        let Self { group, side, cell, figure, difference } = *self;
+        let metric = group.figures()[figure].metric;
+        let (before, after) = (percent(group.value(0, figure)), percent(group.value(cell, figure)));
+        let verb = if difference.value < 0.0 { "falls" } else { "rises" };
+        let range = match study.effect(group, cell, figure) {
+            Some(effect) => {
+                let fragile = if effect.is_fragile() { ", so it is fragile" } else { "" };
+                format!("; {} for fighters like these{fragile}", population::range(metric, &effect.band))
+            }
+            None if wants_interval => {
+                format!("; {} to {} for dice noise", points(difference.low), points(difference.high))
+            }
+            None => String::new(),
+        };
+        let change = format!("{} points{range}", points(difference.value));
+        format!("{} chance of {} {verb} from {before} to {after} ({change})", possessive(side), metric.phrase())
+    }
+}
+
+/// The largest changes in deaths and wins, one for a scenario under a stack before any has a second.
+pub(super) fn largest_findings(study: &Study, most: usize) -> Vec<String> {
+    let groups: Vec<&Group> = study.main_groups().collect();
+    let stacks = &groups[0].stacks;
+    let of_cell = |cell: usize| [Metric::AnyDead, Metric::Win].map(|metric| notable(&groups, cell, metric));
+    let mut all: Vec<Largest<'_>> = (1..stacks.len()).flat_map(of_cell).flatten().collect();
+    all.sort_by(|a, b| b.difference.value.abs().total_cmp(&a.difference.value.abs()));
+    let mut seen: HashSet<(usize, usize)> = HashSet::new();
+    let (firsts, seconds): (Vec<&Largest<'_>>, Vec<&Largest<'_>>) =
+        all.iter().partition(|own| seen.insert((own.group.scenario, own.cell)));
+    let sentence = |largest: &Largest<'_>| {
+        let under = if stacks.len() > 2 { format!(" under {}", stacks[largest.cell].name) } else { String::new() };
+        format!("In {}{under}, {}.", largest.group.document.name, largest.told(study, true))
+    };
+    let sentences: Vec<String> = firsts.into_iter().chain(seconds).take(most).map(sentence).collect();
+    if sentences.is_empty() {
+        vec!["No chance of a death or a win clearly changes by 1 point.".to_owned()]
+    } else {
+        sentences
+    }
 }
 
 /// The scenarios in which a metric changes notably, most first.
 fn notable<'g>(groups: &[&'g Group], cell: usize, metric: Metric) -> Vec<Largest<'g>> {
     let largest = |&group: &&'g Group| {
-        let changes = sides(group).filter_map(|(side, name)| {
+        let changes = group.sides().filter_map(|(side, name)| {
             let figure = group.of_side(side, metric);
-            Some(Largest { group, side: name, figure, difference: group.difference(cell, figure)? })
+            Some(Largest { group, side: name, cell, figure, difference: group.difference(cell, figure)? })
         });
         // Two sides' changes in winning mirror each other; the first side's is the one to tell.
         changes.min_by_key(|largest| std::cmp::Reverse((largest.difference.value.abs() * 1e9).round() as u64))
@@ -111,22 +165,13 @@ fn notable<'g>(groups: &[&'g Group], cell: usize, metric: Metric) -> Vec<Largest
     notable
 }
 
-fn findings(groups: &[&Group], cell: usize) -> Vec<String> {
+fn findings(study: &Study, groups: &[&Group], cell: usize) -> Vec<String> {
     let mut findings: Vec<String> = Vec::new();
     let mut moved: Vec<usize> = Vec::new();
     for (metric, subject) in [(Metric::AnyDead, "The chance of a death"), (Metric::Win, "Who wins")] {
         let notable = notable(groups, cell, metric);
         moved.extend(notable.iter().map(|largest| largest.group.scenario));
-        let told = |Largest { group, side, figure, difference }: &Largest<'_>| {
-            let (before, after) = (percent(group.value(0, *figure)), percent(group.value(cell, *figure)));
-            let verb = if difference.value < 0.0 { "falls" } else { "rises" };
-            format!(
-                "{} chance of {} {verb} from {before} to {after} ({} points)",
-                possessive(side),
-                metric.phrase(),
-                points(difference.value)
-            )
-        };
+        let told = |largest: &Largest<'_>| largest.told(study, false);
         findings.push(match &notable[..] {
             [] => format!("{subject} does not clearly change by as much as 1 point."),
             [only] if groups.len() == 1 => format!("{}.", told(only)),
@@ -171,7 +216,7 @@ fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {
             })
             .collect()
     };
-    let shown = |group| sides(group).take(if metric == Metric::Win { 1 } else { 2 });
+    let shown = |group| Group::sides(group).take(if metric == Metric::Win { 1 } else { 2 });
     let sections = |&group: &_| -> Vec<Section> {
         let side_names = &Group::first_fight(group).side_names;
         let heading = |side: SideId| format!("{}: {}", group.document.name, side_names[side]);

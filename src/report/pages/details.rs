@@ -1,6 +1,6 @@
 //! One scenario in depth, under one stack or several: outcomes, survival, length, injuries, recovery.
 
-use super::{opening, phrase, sides};
+use super::{opening, phrase};
 use crate::aftermath::Death;
 use crate::engine::Metric;
 use crate::ids::{FighterId, SideId};
@@ -42,7 +42,7 @@ pub fn outcomes_chart(groups: &[&Group]) -> Chart {
         }
     };
     let plot = Rows {
-        sections: groups.iter().flat_map(|group| sides(group).map(|side| section(group, side))).collect(),
+        sections: groups.iter().flat_map(|group| group.sides().map(|side| section(group, side))).collect(),
         series: OUTCOMES.map(str::to_owned).to_vec(),
         scale: Scale::Percent,
         axis_title: "Share of the side's fighters, over all trials".to_owned(),
@@ -169,7 +169,7 @@ fn timing_table(group: &Group, samples: &[Sample]) -> Table {
         &["Rounds", "Deaths", "In the fight", "By bleeding", "In a coma", "Abandoned", "Days to recover"],
     );
     for ((cell, sample), (side, name)) in
-        samples.iter().enumerate().flat_map(|sample| sides(group).map(move |side| (sample, side)))
+        samples.iter().enumerate().flat_map(|sample| group.sides().map(move |side| (sample, side)))
     {
         let own = &sample.sides[side];
         let deaths: u64 = own.causes.iter().sum();
@@ -232,7 +232,7 @@ fn recovery_chart(group: &Group, samples: &[Sample]) -> Chart {
         Section { heading: name.to_owned(), rows: group.stacks.iter().zip(samples).map(row).collect() }
     };
     let plot = Rows {
-        sections: sides(group).filter(|(side, _)| is_flesh(*side)).map(section).collect(),
+        sections: group.sides().filter(|(side, _)| is_flesh(*side)).map(section).collect(),
         series: ["Unhurt", "Up to a week", "Up to 4 weeks", "Longer"].map(str::to_owned).to_vec(),
         scale: Scale::Percent,
         axis_title: "Share of the survivors".to_owned(),

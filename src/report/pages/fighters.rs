@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::details::typical_and_bad;
-use super::sides;
 use crate::combat::{Barrier, Fighter};
 use crate::engine::Metric;
 use crate::ids::{FighterId, FighterRange};
@@ -36,7 +35,7 @@ const PARTING_Z: f64 = 3.0;
 pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
     let mut table = Table::new(&["Side", "Fighter"], &HEADINGS);
     let mut recoveries: Vec<String> = Vec::new();
-    for (side, side_name) in sides(group) {
+    for (side, side_name) in group.sides() {
         let members = group.first_fight().sides[side];
         let mut start = members.first().index();
         for (sheet, names) in &group.document.scenario.fights[0].sides[side].fighters {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
+use super::mirrors::{Mirrored, without_mirrors};
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change, change_with_margin, figure, percent, with_interval};
 use crate::report::{Block, Depth, Page, Table};
@@ -56,15 +57,21 @@ pub fn describe_goal(goal: &GoalCheck) -> String {
 }
 
 /// The cells with figures of a verdict, and those figures, most moved first.
-fn moved(checked: &Checked, verdict: Verdict) -> Vec<(&CellCheck, Vec<&FigureCheck>)> {
+fn moved(checked: &Checked, verdict: Verdict) -> Vec<(&CellCheck, Vec<Mirrored<'_>>)> {
     let of = |cell| {
-        let mut figures: Vec<&FigureCheck> = CellCheck::with_verdict(cell, verdict).collect();
-        figures.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        let figures = most_moved(CellCheck::with_verdict(cell, verdict));
         (!figures.is_empty()).then_some((cell, figures))
     };
-    let mut cells: Vec<(&CellCheck, Vec<&FigureCheck>)> = checked.cells.iter().filter_map(of).collect();
-    cells.sort_by(|a, b| size(b.1[0]).total_cmp(&size(a.1[0])));
+    let mut cells: Vec<(&CellCheck, Vec<Mirrored<'_>>)> = checked.cells.iter().filter_map(of).collect();
+    cells.sort_by(|a, b| size(b.1[0].figure).total_cmp(&size(a.1[0].figure)));
     cells
+}
+
+/// Of one cell.
+fn most_moved<'c>(figures: impl Iterator<Item = &'c FigureCheck>) -> Vec<Mirrored<'c>> {
+    let mut figures: Vec<&FigureCheck> = figures.collect();
+    figures.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    without_mirrors(&figures)
 }
 
 impl CellCheck {
@@ -85,8 +92,24 @@ fn needed(check: &FigureCheck, cell: &CellCheck) -> String {
     }
 }
 
-pub fn page(checked: &Checked, depth: Depth) -> Page {
-    let mut page = Page::new(format!("Balance check: {}", checked.suite), depth);
+/// What the figures were held against.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Against<'f> {
+    TheSuitesBaseline,
+    /// Another file, such as the base branch's.
+    File(&'f str),
+    /// The baseline that they have just replaced, if there was one.
+    TheOldBaseline,
+}
+
+pub fn page(checked: &Checked, against: Against<'_>, depth: Depth) -> Page {
+    let is_accepted = against == Against::TheOldBaseline;
+    let title = match against {
+        Against::TheSuitesBaseline => format!("Balance check: {}", checked.suite),
+        Against::File(file) => format!("Balance check: {} against {file}", checked.suite),
+        Against::TheOldBaseline => format!("New baseline: {}", checked.suite),
+    };
+    let mut page = Page::new(title, depth);
     let verdicts = [Verdict::Changed, Verdict::Inconclusive, Verdict::WithinTolerance, Verdict::Identical];
     let counts: Vec<String> = verdicts
         .iter()
@@ -103,11 +126,22 @@ pub fn page(checked: &Checked, depth: Depth) -> Page {
             )
         }),
         checked.goals().next().map(|_| format!("{met} of {} met.", counted(checked.goals().count(), "goal"))),
-        (!checked.mismatches.is_empty()).then(|| "The suite and the baseline do not match.".to_owned()),
-        (!checked.has_baseline).then(|| "The suite names no baseline, so drift is not judged.".to_owned()),
+        (!checked.mismatches.is_empty())
+            .then(|| format!("The suite and the {}baseline do not match.", if is_accepted { "old " } else { "" })),
+        (is_accepted && checked.goals().any(|(_, goal)| checked.fails_goal(goal)))
+            .then(|| "A new baseline does not mend a missed goal, so check will still fail.".to_owned()),
+        (!checked.has_baseline && is_accepted).then(|| "There was no earlier baseline to compare with.".to_owned()),
+        (!checked.has_baseline && !is_accepted)
+            .then(|| "The suite names no baseline, so drift is not judged.".to_owned()),
     ];
     page.blocks.push(Block::Verdict(
-        if checked.passes() { "Passed" } else { "Failed" }.to_owned(),
+        match (against, checked.passes()) {
+            (Against::TheOldBaseline, _) => "Accepted",
+            (_, true) => "Passed",
+            (Against::File(_), false) => "Differs",
+            (Against::TheSuitesBaseline, false) => "Failed",
+        }
+        .to_owned(),
         summary.into_iter().flatten().collect::<Vec<String>>().join(" "),
     ));
 
@@ -117,7 +151,7 @@ pub fn page(checked: &Checked, depth: Depth) -> Page {
         page.heading("What does not match");
         page.bullets(checked.mismatches.iter().take(2 * MOST_CELLS).cloned().collect());
     }
-    if !checked.unjudged.is_empty() {
+    if !checked.unjudged.is_empty() && !is_accepted {
         page.heading("Not judged");
         page.bullets(checked.unjudged.iter().take(2 * MOST_CELLS).cloned().collect());
         page.note("These fail nothing. A new baseline, made with --accept, covers all that this megaduel measures.");
@@ -147,7 +181,8 @@ pub fn page(checked: &Checked, depth: Depth) -> Page {
     if checked.has_baseline {
         page.chart(|| drift_chart(checked));
     }
-    if checked.count(Verdict::Changed) > 0 || !checked.mismatches.is_empty() {
+    let has_moved = checked.count(Verdict::Changed) > 0 || !checked.mismatches.is_empty();
+    if has_moved && against == Against::TheSuitesBaseline {
         page.paragraph("If this is what you meant, store it as the new baseline:");
         page.lines(vec![crate::words::command_line(&["check", &checked.suite, "--accept"])]);
     }
@@ -172,12 +207,12 @@ fn add_changes(page: &mut Page, checked: &Checked) {
     }
     for (cell, figures) in changed.iter().take(MOST_CELLS) {
         page.subheading(format!("{} under {}", cell.scenario, cell.rules));
-        let mut table = Table::new(&["Figure"], &["Old", "New", "Difference", "Tolerance"]);
-        for check in figures.iter().take(MOST_FIGURES) {
+        let mut table = Table::new(&["Figure", "Mirrored by"], &["Old", "New", "Difference", "Tolerance"]);
+        for Mirrored { figure: check, images } in figures.iter().take(MOST_FIGURES) {
             let movement = &check.movement;
             let tolerance = change(check.metric, movement.tolerance).replace('+', "");
             table.add(
-                &[&check.path],
+                &[&check.path, &listed_briefly(&Vec::from_iter(images.iter().map(|image| &image.path)), 1, "and")],
                 [
                     value(check, movement.old),
                     value(check, movement.new),
@@ -205,7 +240,7 @@ fn add_doubts(page: &mut Page, checked: &Checked) {
     let mut table = Table::new(&["Scenario", "Rules", "Figure", "Needs"], &["Old", "New", "Difference"]);
     for (cell, check) in doubtful
         .iter()
-        .flat_map(|(cell, figures)| figures.iter().take(3).map(move |check| (cell, check)))
+        .flat_map(|(cell, figures)| figures.iter().take(3).map(move |check| (cell, check.figure)))
         .take(MOST_CELLS)
     {
         let movement = &check.movement;
@@ -226,10 +261,11 @@ fn add_doubts(page: &mut Page, checked: &Checked) {
 }
 
 fn drift_chart(checked: &Checked) -> Chart {
-    let mut figures: Vec<(&CellCheck, &FigureCheck)> = checked
-        .figures()
-        .filter(|(_, check)| check.movement.tolerance > 0.0 && check.movement.difference().is_some())
-        .collect();
+    let is_drawn = |check: &&FigureCheck| check.movement.tolerance > 0.0 && check.movement.difference().is_some();
+    let mut figures: Vec<(&CellCheck, &FigureCheck)> = Vec::new();
+    for cell in &checked.cells {
+        figures.extend(most_moved(cell.figures.iter().filter(is_drawn)).iter().map(|own| (cell, own.figure)));
+    }
     figures.sort_by(|a, b| a.1.verdict.cmp(&b.1.verdict).then(size(b.1).total_cmp(&size(a.1))));
     let mut sections: Vec<Section> = Vec::new();
     for (cell, check) in figures.into_iter().take(24) {

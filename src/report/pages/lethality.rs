@@ -1,7 +1,7 @@
 //! `run`: how deadly a fight is for the first side, in words that need no statistics.
 
 use super::details::{self, OUTCOMES, outcomes};
-use super::{fighters, play, sides};
+use super::{fighters, play};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
@@ -190,7 +190,7 @@ fn risk_chart(group: &Group) -> Chart {
             .collect(),
     };
     let plot = Rows {
-        sections: sides(group).take(shown).map(section).collect(),
+        sections: group.sides().take(shown).map(section).collect(),
         series: OUTCOMES[1..].iter().map(|&outcome| outcome.to_owned()).collect(),
         scale: Scale::Percent,
         axis_title: "Chance of going down or dying".to_owned(),

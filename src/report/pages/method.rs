@@ -5,9 +5,9 @@ use serde_json::Value as Json;
 use crate::combat::Side;
 use crate::input::{Field, Record};
 use crate::report::{Depth, Page, Table};
-use crate::rules::{Difference, Settings, Stack};
+use crate::rules::{ByLayer, Difference, Settings, Stack};
 use crate::study::{Design, Group, MOST_DETAILED, Study};
-use crate::words::{command_line, counted, grouped, listed_briefly};
+use crate::words::{command_line, counted, grouped, listed, listed_briefly};
 
 /// The care that a side gets, in words.
 pub fn care(side: &Side) -> String {
@@ -70,6 +70,25 @@ pub fn setting(value: &Json) -> String {
         Json::Array(_) | Json::Object(_) => format!("table {}", &crate::scenario::hash(value.to_string())[..4]),
         other => other.to_string(),
     }
+}
+
+/// How one stack differs from another, layer by layer: "ratio-10 (mdc_ratio 100 → 10) and soak".
+pub(super) fn layers_in_words(from: &Stack, to: &Stack) -> String {
+    let differences = from.differences(to);
+    let switch = |&index: &usize| {
+        let [before, after] = [from, to].map(|stack| stack.value_at(&differences[index]));
+        match &differences[index] {
+            Difference::Layer(_) => (!before.is_null() && !after.is_null()).then(|| "rewritten".to_owned()),
+            key if after.is_object() => Some(format!("another table of {key}")),
+            key => Some(format!("{key} {} → {}", setting(&before), setting(&after))),
+        }
+    };
+    let of_layer = |layer: &ByLayer| match layer.rules.iter().filter_map(switch).collect::<Vec<String>>().join(", ") {
+        switches if switches.is_empty() => layer.name.clone(),
+        switches => format!("{} ({switches})", layer.name),
+    };
+    let layers: Vec<String> = from.differences_by_layer(to).iter().map(of_layer).collect();
+    if layers.is_empty() { "the same rules".to_owned() } else { listed(&layers, "and") }
 }
 
 fn settings_table(stacks: &[Stack], keep: impl Fn(&[String]) -> bool) -> Table {

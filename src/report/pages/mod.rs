@@ -8,25 +8,32 @@ pub mod gate;
 mod lethality;
 mod matrix;
 mod method;
+mod mirrors;
 pub mod odds;
 mod play;
+mod population;
 mod ranking;
 pub mod reference;
 pub mod replay;
 mod robustness;
 mod solution;
+mod summary;
 mod sweep;
+mod tuning;
+
+pub use summary::summary;
 
 use super::{Depth, Page};
-use crate::ids::SideId;
 use crate::study::{Design, Findings, Group, Sample, Study};
 
 /// Whether a study's page shows its samples, which must then be taken first.
 pub fn shows_samples(study: &Study, depth: Depth) -> bool {
     match study.request.design {
         Design::Run => depth > Depth::Brief || study.groups.len() <= 3,
-        Design::Compare { .. } => depth == Depth::Full && !ranking::applies(study),
-        Design::Sweep { .. } | Design::Ablate | Design::Matrix { .. } | Design::Solve { .. } => false,
+        Design::Compare { .. } => depth == Depth::Full && !study.is_ranking(),
+        Design::Sweep { .. } | Design::Ablate | Design::Matrix { .. } | Design::Solve { .. } | Design::Tune { .. } => {
+            false
+        }
     }
 }
 
@@ -36,6 +43,7 @@ pub fn study(study: &Study, depth: Depth) -> Page {
     match (&study.request.design, &study.findings) {
         (_, Findings::Ablation(ablations)) => ablation::add(&mut page, study, ablations),
         (_, Findings::Solution(solution)) => solution::add(&mut page, study, solution),
+        (_, Findings::Tuning(found)) => tuning::add(&mut page, study, found),
         (Design::Matrix { fighters, band }, Findings::Standings(standings)) => {
             matrix::add(&mut page, study, fighters, *band, standings)
         }
@@ -62,10 +70,4 @@ pub(super) fn possessive(name: &str) -> String {
 /// A phrase at the start of a sentence. Names keep their own case.
 fn opening(phrase: &str) -> String {
     phrase.strip_prefix("the ").map_or(phrase.to_owned(), |rest| format!("The {rest}"))
-}
-
-/// The sides that have figures for a whole scenario: both, or a day's first.
-fn sides(group: &Group) -> impl Iterator<Item = (SideId, &str)> + Clone {
-    let count = if group.is_day() { 1 } else { 2 };
-    SideId::BOTH.into_iter().take(count).map(|side| (side, group.first_fight().side_names[side].as_str()))
 }

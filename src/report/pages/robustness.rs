@@ -1,13 +1,13 @@
 //! Whether a comparison's findings survive other readings of the rules.
 
-use super::comparison::NOTABLE;
-use super::{opening, phrase, sides};
+use super::{opening, phrase};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::points;
 use crate::report::{Page, Table};
 use crate::stats::Interval;
+use crate::study::NOTABLE;
 use crate::study::{Design, Group, Study};
 use crate::words::{counted, listed};
 
@@ -21,7 +21,8 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
         let mut sections: Vec<Section> = Vec::new();
         let (mut found, mut held) = (0, 0);
         for group in groups {
-            let figures = sides(group)
+            let figures = group
+                .sides()
                 .map(|(side, _)| group.of_side(side, Metric::AnyDead))
                 .chain([group.of_side(SideId::First, Metric::Win)]);
             let mut section = Section { heading: group.document.name.clone(), rows: Vec::new() };

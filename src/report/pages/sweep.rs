@@ -1,6 +1,6 @@
 //! `sweep`: curves over one key, or a heat map over two.
 
-use super::{opening, phrase, sides};
+use super::{opening, phrase};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Heat, Line, Lines, Plot, Scale};
@@ -175,7 +175,7 @@ fn scenario_chart(groups: &[Group], axis: &Axis, pick: Pick<'_>, may_add_foes: b
         series.iter().enumerate().map(|(cell, name)| line(groups, cell, pick, name.clone(), cell)).collect();
     let (mut what, mut key) = (opening(&phrase(first, pick(first))), String::new());
     if let (true, [(_, own), (_, foes)]) =
-        (may_add_foes && metric == Metric::AnyDead, &sides(first).collect::<Vec<_>>()[..])
+        (may_add_foes && metric == Metric::AnyDead, &first.sides().collect::<Vec<_>>()[..])
     {
         let of_foes = |(cell, name): (usize, &String)| Line {
             is_dashed: true,
@@ -199,7 +199,7 @@ fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<
     let figures = |group: &Group| -> Vec<usize> {
         let standard = [group.of_side(SideId::First, Metric::Win)]
             .into_iter()
-            .chain(sides(group).map(|(side, _)| group.of_side(side, Metric::AnyDead)));
+            .chain(group.sides().map(|(side, _)| group.of_side(side, Metric::AnyDead)));
         focus.map_or_else(|| standard.chain([group.of_fight(Metric::Rounds)]).collect(), |focus| vec![focus(group)])
     };
     let mut table = Table::new(

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::combat::{Fighter, Weapon};
 use crate::dice::{Dice, Distribution};
+use crate::ids::WeaponId;
 use crate::limits::{ATTACKS, ATTRIBUTE, BONUS, FEET, PAYLOAD, POOL, ROUNDS, SHOTS_AN_ATTACK};
 use crate::notation::{Feet, Unit};
 
@@ -141,6 +142,11 @@ pub static OF_WEAPONS: [NumberField<Wielded>; 16] = [
 ];
 
 impl Wielded {
+    pub fn of(sheet: &Fighter, id: WeaponId) -> Self {
+        let weapon = sheet.weapons[id].clone();
+        Self { critical: sheet.critical.filter(|_| weapon.range.is_none()).unwrap_or(20), weapon }
+    }
+
     /// A clip must hold enough for every attack that the weapon has.
     pub fn least_payload(&self) -> i32 {
         let shots = [&self.weapon.pulse, &self.weapon.burst].into_iter().flatten().map(|(_, shots)| *shots);

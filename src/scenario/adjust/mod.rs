@@ -2,7 +2,7 @@
 //!
 //! Each is made to the fighter as written, and that fighter is then checked again.
 
-mod fields;
+pub(super) mod fields;
 mod figures;
 mod plan;
 mod reading;
@@ -156,10 +156,8 @@ impl Entry<'_> {
         set: &NewFields<Wielded, WeaponFile>,
         reading: &mut Reading,
     ) -> Result<()> {
-        let weapon = self.sheet.weapons[id].clone();
-        let owner = format!("{}'s {}", self.name, weapon.name);
-        let critical = self.sheet.critical.filter(|_| weapon.range.is_none()).unwrap_or(20);
-        let wielded = Wielded { weapon, critical };
+        let wielded = Wielded::of(&self.sheet, id);
+        let owner = format!("{}'s {}", self.name, wielded.weapon.name);
         let numbers: Vec<&NewNumber<Wielded>> = set.numbers.iter().collect();
         let least = |path: &str| (path == "payload").then(|| wielded.least_payload());
         let figures = new_figures(&OF_WEAPONS, &numbers, &wielded, reading, least);

@@ -17,6 +17,8 @@ use crate::study::goal::Judged;
 use crate::words::{command_line, listed_briefly, shortened};
 
 pub struct FigureCheck {
+    /// Among its cell's figures.
+    pub index: usize,
     pub path: String,
     pub stored: Stored,
     pub metric: Metric,
@@ -100,7 +102,7 @@ pub(super) fn play_up_to(
     let mut due: Vec<(&mut Group, Range<u64>)> = groups
         .iter_mut()
         .enumerate()
-        .filter(|(index, _)| due(*index))
+        .filter(|(index, group)| due(*index) && group.trials < trials)
         .map(|(_, group)| {
             let more = group.trials..trials;
             (group, more)
@@ -109,10 +111,12 @@ pub(super) fn play_up_to(
     if due.is_empty() { Ok(()) } else { Group::play(&mut due, simulation) }
 }
 
-pub fn accept(suite: &Suite, simulation: &Simulation<'_>) -> Result<Baseline> {
+/// Today's figures as a baseline, and how they stand against the `old` one and the goals.
+pub fn accept(suite: &Suite, old: Option<&Baseline>, simulation: &Simulation<'_>) -> Result<(Baseline, Checked)> {
     let mut groups = suite.groups()?;
     play_up_to(&mut groups, suite.trials, |_| true, simulation)?;
-    Ok(Baseline::of(&groups, simulation.seed, suite.trials))
+    let baseline = Baseline::of(&groups, simulation.seed, suite.trials);
+    Ok((baseline, check_groups(suite, groups, old, false, simulation)?))
 }
 
 /// A suite with its baseline, ready to judge groups.
@@ -157,7 +161,7 @@ impl<'j> Judge<'j> {
                 tolerance,
             };
             let verdict = if old.is_identical(&new) { Verdict::Identical } else { movement.verdict() };
-            Some(FigureCheck { path: new.path(), stored: new.clone(), metric, movement, verdict })
+            Some(FigureCheck { index, path: new.path(), stored: new.clone(), metric, movement, verdict })
         };
         (0..group.figures().len()).filter_map(figure).collect()
     }
@@ -285,7 +289,16 @@ pub fn check(
     is_strict: bool,
     simulation: &Simulation<'_>,
 ) -> Result<Checked> {
-    let mut groups = suite.groups()?;
+    check_groups(suite, suite.groups()?, baseline, is_strict, simulation)
+}
+
+fn check_groups(
+    suite: &Suite,
+    mut groups: Vec<Group>,
+    baseline: Option<&Baseline>,
+    is_strict: bool,
+    simulation: &Simulation<'_>,
+) -> Result<Checked> {
     let judge = Judge::new(suite, baseline, &groups);
     let mut judged: Vec<(Vec<FigureCheck>, Vec<GoalCheck>)> = Vec::new();
     for trials in suite.looks() {

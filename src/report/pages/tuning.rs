@@ -1,0 +1,130 @@
+//! `tune`: the values, how each goal fares with them, and the region that works.
+
+use std::collections::BTreeMap;
+
+use super::{opening, phrase};
+use crate::report::charts::{Chart, Plot, Region, Spot};
+use crate::report::numbers::{NONE, with_interval};
+use crate::report::{Block, Page, Table};
+use crate::study::{Study, Tuning};
+use crate::words::{counted, grouped, listed};
+
+pub(super) fn add(page: &mut Page, study: &Study, tuning: &Tuning) {
+    let Tuning { keys, answer, .. } = tuning;
+    page.title = format!("Tuning {}", listed(&Vec::from_iter(keys.iter().map(|key| &key.axis.key)), "and"));
+    page.blocks.push(headline(tuning));
+    page.bullets(obstacles(tuning));
+
+    let mut values = Table::new(&["Key"], &["Now", if tuning.is_met() { "Tuned" } else { "Nearest" }]);
+    for (key, &index) in keys.iter().zip(&answer.point) {
+        values.add(&[&key.axis.key], [key.present.clone().unwrap_or(NONE.to_owned()), key.axis.values[index].clone()]);
+    }
+    page.table(values);
+    page.table(goals_table(study, tuning));
+    page.note(format!(
+        "These figures come from fresh trials, which the search did not use. It tried {} of {} under {}.",
+        grouped(tuning.tried.len()),
+        counted(tuning.points(), "combination"),
+        study.groups[0].stacks[0].name
+    ));
+    add_edits(page, study, tuning);
+    for first in 0..keys.len() {
+        (first + 1..keys.len()).for_each(|second| page.chart(|| chart(tuning, first, Some(second))));
+    }
+    if keys.len() == 1 {
+        page.chart(|| chart(tuning, 0, None));
+    }
+}
+
+fn headline(tuning: &Tuning) -> Block {
+    let values = tuning.keys.iter().zip(&tuning.answer.point);
+    let values = Vec::from_iter(values.map(|(key, &index)| format!("{} = {}", key.axis.key, key.axis.values[index])));
+    let values = listed(&values, "and");
+    let (word, sentence) = match (tuning.is_met(), tuning.answer.is_sure()) {
+        (true, true) => ("Met", format!("With {values}, every goal is met.")),
+        (true, false) => ("Narrowly met", format!("With {values}, every goal is met, but within dice noise.")),
+        _ if tuning.missed(&tuning.tried[0]).is_empty() => {
+            ("Not confirmed", format!("The search met every goal with {values}, but fresh trials did not."))
+        }
+        _ => ("Not met", format!("No values tried meet every goal. The nearest are {values}.")),
+    };
+    Block::Verdict(word.to_owned(), sentence)
+}
+
+fn obstacles(tuning: &Tuning) -> Vec<String> {
+    let named = |goals: Vec<usize>| {
+        let texts: Vec<&String> = goals.iter().map(|&goal| &tuning.goals[goal]).collect();
+        (!texts.is_empty()).then(|| listed(&texts, "and"))
+    };
+    let out_of_reach = named(tuning.out_of_reach()).map(|goals| {
+        format!("Out of reach even alone: {goals}. Widen a range, vary something else, or ease the goal.")
+    });
+    let conflict = named(tuning.conflict()).map(|goals| {
+        format!("These goals conflict: {goals}. Each can be met, but no values tried meet them together.")
+    });
+    let is_open = tuning.answer.judged.iter().any(|judged| judged.is_met.is_none());
+    let noise = is_open.then(|| "More --trials may settle what is too close to call.".to_owned());
+    [out_of_reach, conflict, noise].into_iter().flatten().collect()
+}
+
+fn goals_table(study: &Study, tuning: &Tuning) -> Table {
+    let mut table = Table::new(&["Scenario", "Goal", "Figure", "Verdict"], &["Found (95% interval)"]);
+    for (aim, judged) in tuning.aims.iter().zip(&tuning.answer.judged) {
+        let Some(group) = study.groups.iter().find(|group| group.scenario == aim.scenario) else { continue };
+        let figure = aim.goal.figure(group).unwrap_or(0);
+        let verdict = judged.is_met.map_or("too close to call", |is_met| if is_met { "met" } else { "missed" });
+        table.add(
+            &[&group.document.name, &aim.goal.text, &opening(&phrase(group, figure)), verdict],
+            [with_interval(group.figures()[figure].metric, judged.estimate)],
+        );
+    }
+    table
+}
+
+fn add_edits(page: &mut Page, study: &Study, tuning: &Tuning) {
+    if tuning.keys.iter().any(|key| key.is_of_rules) {
+        page.paragraph(format!("Add this layer to your stack. With --out it is written as {}:", Tuning::FILE));
+        page.lines(tuning.layer(&study.groups).lines().map(str::to_owned).collect());
+    }
+    let mut edits = Table::of_words(&["Scenario", "Field", "Set it to"]);
+    for group in &study.groups {
+        for (field, value) in group.edits() {
+            edits.add(&[&group.document.name, &field, &value], []);
+        }
+    }
+    if !edits.rows.is_empty() {
+        page.paragraph("Make these edits to the scenarios:");
+        page.table(edits);
+    }
+}
+
+/// Over two keys, or one. Each spot shows the best of the values tried for the other keys.
+fn chart(tuning: &Tuning, across: usize, up: Option<usize>) -> Chart {
+    let spot = |point: &[usize]| [point[across], up.map_or(0, |up| point[up])];
+    let mut outcomes: BTreeMap<Spot, usize> = BTreeMap::new();
+    for tried in &tuning.tried {
+        outcomes.entry(spot(&tried.point)).or_insert(match tuning.missed(tried)[..] {
+            [] => 0,
+            [only] => 1 + only,
+            _ => 1 + tuning.goals.len(),
+        });
+    }
+    let misses = tuning.goals.iter().map(|goal| format!("Misses {goal}"));
+    let axes = [Some(across), up].map(|key| key.map(|key| &tuning.keys[key].axis));
+    let names = Vec::from_iter(axes.iter().flatten().map(|axis| axis.key.as_str()));
+    let region = Region {
+        labels: axes.map(|axis| axis.map_or(vec![String::new()], |axis| axis.values.clone())),
+        titles: axes.map(|axis| axis.map(|axis| axis.key.clone()).unwrap_or_default()),
+        series: ["Meets every goal".to_owned()]
+            .into_iter()
+            .chain(misses)
+            .chain(["Misses several".to_owned()])
+            .collect(),
+        tried: outcomes.into_iter().collect(),
+        answer: spot(&tuning.answer.point),
+        present: spot(&tuning.present),
+    };
+    let others = if tuning.keys.len() > 2 { ", with the other keys at their best" } else { "" };
+    let title = format!("What works, by {}{others}", listed(&names, "and"));
+    Chart::new("region", &names.join(" "), title, Plot::Region(region))
+}

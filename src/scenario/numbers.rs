@@ -1,0 +1,64 @@
+//! The whole numbers that a scenario's fields come to, defaults included.
+
+use super::Document;
+use super::adjust::fields::{OF_FIGHTERS, OF_WEAPONS, Wielded, mean, pool};
+use super::keys::{Listed, Owner, Target};
+use crate::combat::Fighter;
+use crate::dice::Dice;
+use crate::ids::WeaponId;
+use crate::input::Field;
+use crate::words::folded;
+
+/// A field's path from its owner, and its number if the owner has one.
+type Number = (String, Option<i32>);
+
+/// The plain numbers at the top of a table, as it is written.
+fn written(table: &impl Field) -> Vec<Number> {
+    let json = table.write();
+    let entries = json.as_object().into_iter().flatten();
+    entries.filter_map(|(key, value)| Some((key.clone(), Some(value.as_i64()? as i32)))).collect()
+}
+
+impl Document {
+    pub(super) fn sheet(&self, Listed { camp, entry }: Listed) -> &Fighter {
+        &self.scenario.side(camp).fighters[entry].0
+    }
+
+    pub(super) fn numbers(&self, owner: Owner) -> Vec<Number> {
+        let of_fight = |fight: usize| {
+            let fight = &self.scenario.fights[fight];
+            vec![("distance".into(), Some(fight.distance.0)), ("max_rounds".into(), Some(fight.max_rounds as i32))]
+        };
+        match owner {
+            Owner::Scenario => of_fight(0),
+            Owner::Next(index) => of_fight(index + 1),
+            Owner::Side(camp) => written(self.file.side_of(camp)),
+            Owner::Fighter(listed) => {
+                let (sheet, copies) = &self.scenario.side(listed.camp).fighters[listed.entry];
+                let fields = OF_FIGHTERS.iter().map(|field| (field.path.to_owned(), (field.figure)(sheet)));
+                fields.chain([("count".to_owned(), Some(copies.len() as i32))]).collect()
+            }
+            Owner::Weapon(listed, index) => {
+                let wielded = Wielded::of(self.sheet(listed), WeaponId::new(index));
+                OF_WEAPONS.iter().map(|field| (field.path.to_owned(), (field.figure)(&wielded))).collect()
+            }
+            Owner::Power(listed, index) => written(&self.file.fighter_of(listed).power.items()[index]),
+        }
+    }
+
+    /// `None` if the field is never a number; `Some(None)` if this owner has none there. A rolled pool is at its mean.
+    pub(super) fn number(&self, Target { owner, path }: &Target) -> Option<Option<i32>> {
+        self.numbers(*owner).into_iter().find(|(own, _)| folded(own) == folded(path)).map(|(_, number)| number)
+    }
+
+    /// A field's new number, as a file would have it. A rolled pool keeps its dice, and its mean moves.
+    pub(super) fn written_number(&self, target: &Target, number: i64) -> String {
+        let Owner::Fighter(listed) = target.owner else { return number.to_string() };
+        let rolled = pool(self.sheet(listed), &target.path).filter(|dice| dice.as_fixed().is_none());
+        let moved = |dice: &Dice| {
+            let shift = (number - i64::from(mean(dice))).max(dice.min().min(1) - dice.min());
+            Dice::new(dice.terms().to_vec(), i64::from(dice.constant()) + shift).ok()
+        };
+        rolled.and_then(moved).map_or(number.to_string(), |dice| dice.to_string())
+    }
+}

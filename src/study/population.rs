@@ -1,0 +1,253 @@
+//! A comparison again, on variants of each scenario: does a finding hold for fighters like these?
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::waves::Due;
+use super::{Findings, Group, Study};
+use crate::engine::Simulation;
+use crate::input::{Place, Result};
+use crate::scenario::{Dial, DialKind};
+use crate::stats::{Band, Draw, bands, correlation, z_for};
+
+/// Variants are built, played and dropped this many at a time, at most.
+const MOST_AT_ONCE: usize = 50;
+/// A finding is fragile if its sign holds in a smaller share of variants.
+const FIRM_SIGN: f64 = 0.9;
+/// The chance of naming a figure on which an effect does not depend.
+const FALSE_LEAD: f64 = 0.05;
+
+/// How many variants to draw, and how far from the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Population {
+    pub variants: u32,
+    /// For each cell of each variant; by default 10,000, or the study's if those are fewer.
+    pub trials: Option<u64>,
+    /// Pools lie within this percentage.
+    pub pools: i32,
+    /// Bonuses lie within this many points.
+    pub bonuses: i32,
+    /// A distance grows by up to this percentage, or shrinks by the same factor.
+    pub distance: i32,
+}
+
+/// What is kept of a played variant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    pub scenario: usize,
+    pub index: u32,
+    /// For each cell after the reference, by figure.
+    pub differences: Vec<Vec<Option<f64>>>,
+}
+
+/// What one stack does to one figure, over a population.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub band: Band,
+    /// The key of the dial that it follows most closely, if any stands out from chance.
+    pub depends_on: Option<String>,
+}
+
+/// By scenario, then by cell after the reference, then by figure.
+pub type Effects = Vec<Vec<Vec<Option<Effect>>>>;
+
+impl Effect {
+    pub fn is_fragile(&self) -> bool {
+        let Band { p10, median, p90, same_sign, .. } = self.band;
+        p90 - p10 > median.abs() / 2.0 || same_sign < FIRM_SIGN
+    }
+}
+
+impl Population {
+    pub const TRIALS: u64 = 10_000;
+
+    pub fn of(variants: u32) -> Self {
+        Self { variants, trials: None, pools: 25, bonuses: 2, distance: 100 }
+    }
+
+    pub fn trials(&self) -> u64 {
+        self.trials.unwrap_or(Self::TRIALS)
+    }
+
+    /// One variant's value for each dial. It depends on nothing but the seed and the variant's index.
+    fn draw(&self, dials: &[Dial], seed: u64, index: u32) -> Vec<i32> {
+        let stream =
+            SplitMix64::seed_from_u64(seed).next_u64() ^ SplitMix64::seed_from_u64(!u64::from(index)).next_u64();
+        let mut random = SplitMix64::seed_from_u64(stream);
+        let value = |dial: &Dial| {
+            let (word, value) = (random.next_u64(), f64::from(dial.value));
+            // From -1 to 1.
+            let lean = (word >> 11) as f64 / (1u64 << 52) as f64 - 1.0;
+            let stretch = 1.0 + lean.abs() * f64::from(self.distance) / 100.0;
+            let drawn = match dial.kind {
+                DialKind::Pool => value * (1.0 + lean * f64::from(self.pools) / 100.0),
+                DialKind::Bonus => value + (word % (2 * self.bonuses as u64 + 1)) as f64 - f64::from(self.bonuses),
+                DialKind::Distance if lean < 0.0 => value / stretch,
+                DialKind::Distance => value * stretch,
+            };
+            dial.within_limits(drawn.round() as i64)
+        };
+        dials.iter().map(value).collect()
+    }
+
+    /// Plays some of the variants of one scenario.
+    fn play(&self, group: &Group, indices: Range<u32>, simulation: &Simulation<'_>) -> Result<Vec<Variant>> {
+        let (dials, place) = (group.document.dials(), Place::named("--population"));
+        let build = |&index: &u32| {
+            simulation.watch.check()?;
+            group.but_as(group.document.dialled(&dials, &self.draw(&dials, simulation.seed, index), &place)?)
+        };
+        let mut variants: Vec<Variant> = Vec::new();
+        for batch in Vec::from_iter(indices).chunks(group.most_in_a_wave().min(MOST_AT_ONCE)) {
+            let mut groups: Vec<Group> =
+                simulation.on_threads(|| batch.par_iter().map(build).collect::<Result<_>>())??;
+            simulation.watch.planned.fetch_sub(self.fights(group, batch.len()), Relaxed);
+            let mut due: Vec<Due<'_>> = groups.iter_mut().map(|group| (group, 0..self.trials())).collect();
+            Group::play(&mut due, simulation)?;
+            variants.extend(batch.iter().zip(&groups).map(|(&index, played)| Variant::of(played, index)));
+        }
+        Ok(variants)
+    }
+
+    fn fights(&self, group: &Group, variants: usize) -> u64 {
+        self.trials() * (group.stacks.len() * variants) as u64
+    }
+}
+
+impl Variant {
+    fn of(group: &Group, index: u32) -> Self {
+        let of_cell = |cell: usize| (0..group.figures().len()).map(|figure| group.change(cell, figure)).collect();
+        Self { scenario: group.scenario, index, differences: (1..group.stacks.len()).map(of_cell).collect() }
+    }
+
+    /// `places` gives each stored figure's index today. `None` if it does not fit the group.
+    pub(super) fn in_todays_order(self, group: &Group, places: &[usize]) -> Option<Self> {
+        let of_cell = |stored: &Vec<Option<f64>>| {
+            let mut today: Vec<Option<f64>> = vec![None; group.figures().len()];
+            places.iter().zip(stored).for_each(|(&place, difference)| today[place] = *difference);
+            (stored.len() == places.len()).then_some(today)
+        };
+        let differences: Vec<Vec<Option<f64>>> = self.differences.iter().map(of_cell).collect::<Option<_>>()?;
+        (differences.len() + 1 == group.stacks.len()).then_some(Self { differences, ..self })
+    }
+}
+
+impl Study {
+    /// Plays some of each scenario's variants, once the files themselves have been played.
+    pub(super) fn play_variants(&self, indices: Range<u32>, simulation: &Simulation<'_>) -> Result<Vec<Variant>> {
+        let Some(population) = self.request.population else { return Ok(Vec::new()) };
+        // So that progress shows the whole, and not one batch after another.
+        let fights = self.main_groups().map(|group| population.fights(group, indices.len()));
+        simulation.watch.planned.fetch_add(fights.sum(), Relaxed);
+        let each = self.main_groups().map(|group| population.play(group, indices.clone(), simulation));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub(super) fn effects(&self, population: &Population, variants: &[Variant]) -> Result<Effects> {
+        let of_group = |group: &Group| {
+            let own: Vec<&Variant> = variants.iter().filter(|variant| variant.scenario == group.scenario).collect();
+            let dials = group.document.dials();
+            let drawn: Vec<Vec<i32>> =
+                own.iter().map(|variant| population.draw(&dials, self.request.seed, variant.index)).collect();
+            (1..group.stacks.len()).map(|cell| effects_of(group, cell, &own, &dials, &drawn)).collect()
+        };
+        self.main_groups().map(of_group).collect()
+    }
+
+    pub fn effect(&self, group: &Group, cell: usize, figure: usize) -> Option<&Effect> {
+        let Findings::Population(effects) = &self.findings else { return None };
+        effects[group.scenario][cell.checked_sub(1)?][figure].as_ref()
+    }
+}
+
+/// By figure. `drawn` has each variant's dials.
+fn effects_of(
+    group: &Group,
+    cell: usize,
+    variants: &[&Variant],
+    dials: &[Dial],
+    drawn: &[Vec<i32>],
+) -> Result<Vec<Option<Effect>>> {
+    let differences = |figure: usize| variants.iter().map(move |variant| variant.differences[cell - 1][figure]);
+    let mut draws: Vec<Draw> = Vec::new();
+    for figure in 0..group.figures().len() {
+        let sign = group.change(cell, figure).and_then(|own| own.partial_cmp(&0.0));
+        let draw = |value: f64| Draw { effect: figure, value, has_same_sign: value.partial_cmp(&0.0) == sign };
+        draws.extend(differences(figure).flatten().map(draw));
+    }
+    let mut effects: Vec<Option<Effect>> = vec![None; group.figures().len()];
+    for (figure, band) in bands(&draws)? {
+        let closeness = |dial: usize| {
+            let pairs = drawn.iter().zip(differences(figure));
+            correlation(&pairs.filter_map(|(drawn, value)| Some((drawn[dial].into(), value?))).collect::<Vec<_>>())
+                .abs()
+        };
+        let by_chance = z_for(FALSE_LEAD / dials.len() as f64) / (band.variants as f64).sqrt();
+        let closest = (0..dials.len()).map(|dial| (dial, closeness(dial))).max_by(|a, b| a.1.total_cmp(&b.1));
+        let depends_on =
+            closest.filter(|(_, closeness)| *closeness > by_chance).map(|(dial, _)| dials[dial].key.clone());
+        effects[figure] = Some(Effect { band, depends_on });
+    }
+    Ok(effects)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn draws_fill_their_ranges_and_stay_inside_them() {
+        let fighter = "hp=40;dodge=3;armor={mdc=80};weapon={damage='1D6',range=999}";
+        let dials = document(&duel_text("distance=100", fighter, fighter)).dials();
+        let drawn: Vec<Vec<i32>> = (0..3000).map(|index| Population::of(1).draw(&dials, 7, index)).collect();
+        for (key, ends) in [
+            ("distance", (50, 200)),
+            ("Red.Ann.hp", (30, 50)),
+            ("Blue.Bo.armor.mdc", (60, 100)),
+            ("Red.Ann.dodge", (1, 5)),
+        ] {
+            let dial = dials.iter().position(|dial| dial.key == key).unwrap();
+            let values = || drawn.iter().map(|values| values[dial]);
+            assert_eq!((values().min().unwrap(), values().max().unwrap()), ends, "{key}");
+        }
+        assert!(dials.iter().all(|dial| !dial.key.ends_with(".sdc")));
+    }
+
+    #[test]
+    fn a_damaged_pool_keeps_its_share_and_a_rolled_one_its_dice() {
+        let document = document(&duel_text("", "hp='2D6+13';armor={mdc=80,left=20}", "hp=9"));
+        let dials = document.dials();
+        let value = |dial: &Dial| match dial.key.as_str() {
+            "Red.Ann.hp" => 25,
+            "Red.Ann.armor.mdc" => 60,
+            _ => dial.value,
+        };
+        let dialled =
+            document.dialled(&dials, &Vec::from_iter(dials.iter().map(value)), &Place::named("test")).unwrap();
+        let sheet = &dialled.scenario.side(crate::ids::Camp::PARTY).fighters[0].0;
+        assert_eq!((sheet.body.hp.to_string(), sheet.armor.unwrap().left), ("2D6+18".to_owned(), 15));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn every_variant_of_a_valid_day_is_valid(text in prop_oneof![any_day(), any_wider_day()], index in 0..99_u32) {
+            let document = try_document(&text);
+            prop_assume!(document.is_ok());
+            let document = document.unwrap();
+            let dials = document.dials();
+            let wide = Population { pools: 90, bonuses: 20, distance: 900, ..Population::of(1) };
+            let dialled = document.dialled(&dials, &wide.draw(&dials, 1, index), &Place::named("test"));
+            prop_assert!(dialled.is_ok(), "{}", dialled.unwrap_err());
+        }
+    }
+}

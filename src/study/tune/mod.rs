@@ -1,0 +1,228 @@
+//! Finding values of several keys that meet several goals, as near as can be to the present ones.
+//!
+//! The search picks points by their luck too, so fresh trials confirm its answer.
+
+mod aims;
+mod keys;
+mod search;
+
+use rayon::prelude::*;
+
+pub use aims::Aim;
+pub use keys::Key;
+use search::Search;
+pub use search::{Point, most_points};
+
+use super::goal::Judged;
+use super::plan::{check_size, play_groups};
+use super::waves::Due;
+use super::{Axis, Group, Request, Study};
+use crate::engine::Simulation;
+use crate::input::Result;
+use crate::stats::Z_95;
+use crate::words::listed;
+
+/// Of the points that meet the goals, this many of the nearest are confirmed, and as many that clearly meet them.
+const CANDIDATES: usize = 4;
+/// A confirmation has this many times the search's trials.
+const FRESH_TRIALS: u64 = 4;
+/// The search builds, plays and drops this many points at a time.
+const POINTS_AT_ONCE: usize = 32;
+
+/// A point, with how each aim fared there.
+pub struct Tried {
+    pub point: Point,
+    pub judged: Vec<Judged>,
+}
+
+pub struct Tuning {
+    pub keys: Vec<Key>,
+    /// As typed.
+    pub goals: Vec<String>,
+    pub aims: Vec<Aim>,
+    /// The point nearest to the present values.
+    pub present: Point,
+    /// Best first.
+    pub tried: Vec<Tried>,
+    /// The values that meet the goals or come nearest, on fresh trials.
+    pub answer: Tried,
+}
+
+impl Tried {
+    pub fn value(&self, aim: usize) -> Option<f64> {
+        self.judged[aim].estimate.map(|estimate| estimate.value)
+    }
+
+    fn miss(&self, aims: &[Aim]) -> f64 {
+        aims.iter().enumerate().map(|(index, aim)| aim.shortfall(self.value(index))).sum()
+    }
+
+    /// Whether every aim's whole interval meets it.
+    pub fn is_sure(&self) -> bool {
+        self.judged.iter().all(|judged| judged.is_met == Some(true))
+    }
+}
+
+impl Tuning {
+    pub const FILE: &str = "tuned.toml";
+
+    /// The indices of the goals that a point misses in any scenario.
+    pub fn missed(&self, tried: &Tried) -> Vec<usize> {
+        let aims = self.aims.iter().enumerate().filter(|(index, aim)| aim.shortfall(tried.value(*index)) > 0.0);
+        let mut goals: Vec<usize> = aims.map(|(_, aim)| aim.of).collect();
+        goals.dedup();
+        goals
+    }
+
+    pub fn is_met(&self) -> bool {
+        self.missed(&self.answer).is_empty()
+    }
+
+    fn can_meet(&self, goals: &[usize]) -> bool {
+        self.tried.iter().any(|tried| self.missed(tried).iter().all(|missed| !goals.contains(missed)))
+    }
+
+    /// The goals that no point meets even alone.
+    pub fn out_of_reach(&self) -> Vec<usize> {
+        (0..self.goals.len()).filter(|&goal| !self.is_met() && !self.can_meet(&[goal])).collect()
+    }
+
+    /// Of the other goals, some that no point meets together, though it could without any one of them.
+    pub fn conflict(&self) -> Vec<usize> {
+        let out_of_reach = self.out_of_reach();
+        let mut goals: Vec<usize> = (0..self.goals.len()).filter(|goal| !out_of_reach.contains(goal)).collect();
+        if self.is_met() || self.can_meet(&goals) {
+            return Vec::new();
+        }
+        for goal in goals.clone() {
+            let others: Vec<usize> = goals.iter().copied().filter(|&other| other != goal).collect();
+            if !self.can_meet(&others) {
+                goals = others;
+            }
+        }
+        goals
+    }
+
+    /// In the whole grid.
+    pub fn points(&self) -> u64 {
+        self.keys.iter().map(|key| key.axis.values.len() as u64).product()
+    }
+
+    /// The text of `FILE`. `groups` are the study's.
+    pub fn layer(&self, groups: &[Group]) -> String {
+        let verb = if self.is_met() { "Meets" } else { "Comes nearest to meeting" };
+        keys::layer(&self.keys, groups, format!("{verb} {}", listed(&self.goals, "and")))
+    }
+}
+
+/// A request's keys and goals, checked.
+struct Task<'r> {
+    request: &'r Request,
+    keys: Vec<Key>,
+    aims: Vec<Aim>,
+    /// Those that a goal is about.
+    scenarios: Vec<usize>,
+}
+
+impl<'r> Task<'r> {
+    /// `groups` has each scenario as its file stands. Those that no goal is about are dropped.
+    fn new(request: &'r Request, axes: &[Axis], goals: &[String], groups: &mut Vec<Group>) -> Result<Self> {
+        let aims = aims::aims(goals, groups)?;
+        groups.retain(|group| aims.iter().any(|aim| aim.scenario == group.scenario));
+        let points = most_points(axes.iter().map(|axis| axis.values.len())) + 2 * CANDIDATES * FRESH_TRIALS as usize;
+        check_size(request, points * groups.len())?;
+        let scenarios = groups.iter().map(|group| group.scenario).collect();
+        Ok(Self { request, keys: keys::keys(request, axes, groups)?, aims, scenarios })
+    }
+
+    fn groups_at(&self, point: &Point) -> Result<Vec<Group>> {
+        self.scenarios.iter().map(|&scenario| keys::group_at(self.request, &self.keys, scenario, point)).collect()
+    }
+
+    /// `groups` are that point's, and have been played.
+    fn judge(&self, point: &Point, groups: &[Group]) -> Result<Tried> {
+        let judge = |Aim { scenario, goal, .. }: &Aim| {
+            let group = groups.iter().find(|group| group.scenario == *scenario).expect("each aim has its group");
+            Ok(goal.judge(group.reading(0, goal.figure(group)?), Z_95))
+        };
+        Ok(Tried { point: point.clone(), judged: self.aims.iter().map(judge).collect::<Result<_>>()? })
+    }
+
+    fn play(&self, points: &[Point], simulation: &Simulation<'_>) -> Result<Vec<Group>> {
+        let build = || points.par_iter().map(|point| self.groups_at(point)).collect::<Result<Vec<_>>>();
+        let mut groups: Vec<Group> = simulation.on_threads(build)??.into_iter().flatten().collect();
+        play_groups(&mut groups, self.request.effort, simulation).map(|()| groups)
+    }
+
+    /// Every point that the search tries, best first.
+    fn explore(&self, search: &mut Search, simulation: &Simulation<'_>) -> Result<Vec<Tried>> {
+        let mut all: Vec<Tried> = Vec::new();
+        while let points @ [_, ..] = &search.next_points()[..] {
+            for points in points.chunks(POINTS_AT_ONCE) {
+                for (point, groups) in points.iter().zip(self.play(points, simulation)?.chunks(self.scenarios.len())) {
+                    let tried = self.judge(point, groups)?;
+                    search.record(point.clone(), tried.miss(&self.aims));
+                    all.push(tried);
+                }
+            }
+        }
+        let ranking = search.ranking();
+        all.sort_by_cached_key(|tried| ranking.iter().position(|point| **point == tried.point));
+        Ok(all)
+    }
+
+    /// A point on trials that the search did not use, and its groups on those that it did.
+    fn confirm(&self, point: &Point, simulation: &Simulation<'_>) -> Result<(Tried, Vec<Group>)> {
+        let groups = self.play(std::slice::from_ref(point), simulation)?;
+        let mut fresh: Vec<Group> = groups.iter().map(|group| group.but_with(Vec::new())).collect::<Result<_>>()?;
+        let ranges = groups.iter().map(|group| group.trials..(1 + FRESH_TRIALS) * group.trials);
+        Group::play(&mut fresh.iter_mut().zip(ranges).collect::<Vec<Due<'_>>>(), simulation)?;
+        Ok((self.judge(point, &fresh)?, groups))
+    }
+
+    /// The nearest candidate that fresh trials bear out; else the nearest that they favor; else the least miss.
+    fn answer(&self, tried: &[Tried], simulation: &Simulation<'_>) -> Result<(Tried, Vec<Group>)> {
+        let meeting = tried.iter().take_while(|tried| tried.miss(&self.aims) == 0.0);
+        let clear = meeting.clone().skip(CANDIDATES).filter(|tried| tried.is_sure());
+        let mut best = self.confirm(&tried[0].point, simulation)?;
+        for candidate in meeting.take(CANDIDATES).skip(1).chain(clear.take(CANDIDATES)) {
+            if best.0.is_sure() {
+                break;
+            }
+            let next = self.confirm(&candidate.point, simulation)?;
+            if next.0.is_sure() || next.0.miss(&self.aims) < best.0.miss(&self.aims) {
+                best = next;
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// Checks the keys and goals, and keeps the scenarios that a goal is about.
+pub(super) fn checked(
+    request: &Request,
+    axes: &[Axis],
+    goals: &[String],
+    mut groups: Vec<Group>,
+) -> Result<Vec<Group>> {
+    let task = Task::new(request, axes, goals, &mut groups)?;
+    // A goal's fighter may be gone at one end of a count.
+    let lasts = task.keys.iter().map(|key| key.axis.values.len() - 1).collect();
+    for corner in [vec![0; axes.len()], lasts] {
+        for group in task.groups_at(&corner)? {
+            let own = task.aims.iter().filter(|aim| aim.scenario == group.scenario);
+            own.into_iter().try_for_each(|aim| aim.goal.figure(&group).map(drop))?;
+        }
+    }
+    Ok(groups)
+}
+
+/// Leaves the study with the answer's groups.
+pub(super) fn tune(study: &mut Study, axes: &[Axis], goals: &[String], simulation: &Simulation<'_>) -> Result<Tuning> {
+    let task = Task::new(&study.request, axes, goals, &mut study.groups)?;
+    let mut search = Search::new(task.keys.iter().map(|key| key.remoteness.clone()).collect());
+    let tried = task.explore(&mut search, simulation)?;
+    let (answer, groups) = task.answer(&tried, simulation)?;
+    study.groups = groups;
+    Ok(Tuning { keys: task.keys, goals: goals.to_vec(), aims: task.aims, present: search.present(), tried, answer })
+}

@@ -68,12 +68,18 @@ fn no_chart_clips_or_overlaps_its_text() {
         (1..=12).map(|ratio| format!("classic+cowley+wounds+steel-and-chaos+mdc_ratio={ratio}")).collect();
     let stacks: Vec<&str> = stacks.iter().map(String::as_str).collect();
     let axes = |texts: &[&str]| Design::Sweep { axes: texts.iter().map(|text| Axis::parse(text).unwrap()).collect() };
+    let tuning = |texts: &[&str]| Design::Tune {
+        axes: texts.iter().map(|text| Axis::parse(text).unwrap()).collect(),
+        goals: vec!["rounds>=2".to_owned(), "draw<=1%".to_owned()],
+    };
     let (fighters, pairs) = match_ups(&["library".to_owned()], Feet(100), &Files::Nowhere).unwrap();
     let studies = [
         played(Design::Compare { is_robust: false }, vec![long.clone()], &stacks, 100, 1),
         played(Design::Compare { is_robust: true }, vec![long.clone()], &["ultimate", "ratio-10"], 500, 1),
         played(axes(&["mdc_ratio=1,5,10,20,50,100"]), vec![long.clone()], &stacks, 100, 1),
         played(axes(&["mdc_ratio=1..30", "distance=10..300:50"]), vec![long.clone()], &[], 10, 1),
+        played(tuning(&["mdc_ratio=1..100"]), vec![long.clone()], &[], 10, 1),
+        played(tuning(&["mdc_ratio=1..30", "distance=10..300:50", "*.*.hp=value,value*2"]), vec![long.clone()], &[], 10, 1),
         played(Design::Ablate, vec![long], &["classic", "classic+cowley"], 100, 1),
         played(
             Design::Matrix { fighters, band: BalanceBand::parse("30..70").unwrap() },

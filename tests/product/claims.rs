@@ -119,7 +119,7 @@ fn ablate_names_the_cause_apart_from_what_pushed_back() {
     let told = scratch.expect(&format!("{line} --format markdown"), 0, "");
     let finding = told.lines().find(|line| line.contains("does most")).unwrap().replace('\\', "");
     let (cause, pushback) = finding.split_once("does most, at ").unwrap().1.split_once(" points. ").unwrap();
-    assert!(cause.starts_with(['-', '−']) && pushback.starts_with("armor_rating pushes back, at +"), "{finding}");
+    assert!(cause.starts_with(['-', '−']) && pushback.starts_with("worn-armor pushes back, at +"), "{finding}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use polars::prelude::{DataFrame, ParquetReader, SerReader};
 use serde_json::Value;
 
 pub const DUEL: &str = r#"
@@ -42,6 +43,10 @@ impl Scratch {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn parquet(&self, name: &str) -> DataFrame {
+        ParquetReader::new(std::fs::File::open(self.path(name)).unwrap()).finish().unwrap()
     }
 
     /// Arguments are separated by spaces.

@@ -1,13 +1,8 @@
 use std::process::Stdio;
 
-use polars::prelude::*;
 use serde_json::json;
 
 use crate::common::*;
-
-fn parquet(scratch: &Scratch, name: &str) -> DataFrame {
-    ParquetReader::new(std::fs::File::open(scratch.path(name)).unwrap()).finish().unwrap()
-}
 
 #[test]
 fn a_report_holds_one_table_in_every_format_and_raw_trials_add_up_to_it() {
@@ -17,7 +12,7 @@ fn a_report_holds_one_table_in_every_format_and_raw_trials_add_up_to_it() {
     let values: Vec<Option<f64>> =
         rows(&results["results"], json!({})).iter().map(|row| row["value"].as_f64()).collect();
     assert_eq!(
-        parquet(&scratch, "report/results.parquet").column("value").unwrap().f64().unwrap().iter().collect::<Vec<_>>(),
+        scratch.parquet("report/results.parquet").column("value").unwrap().f64().unwrap().iter().collect::<Vec<_>>(),
         values
     );
     assert_eq!(
@@ -30,7 +25,7 @@ fn a_report_holds_one_table_in_every_format_and_raw_trials_add_up_to_it() {
         values
     );
 
-    let raw = parquet(&scratch, "report/trials.parquet");
+    let raw = scratch.parquet("report/trials.parquet");
     let wins =
         raw.column("Red.win").unwrap().bool().unwrap().iter().take(5000).filter(|win| *win == Some(true)).count();
     assert_eq!(

@@ -215,7 +215,8 @@ fn commands(folder: &Path) {
         "`compare --out`: the built-in duels, two stacks, a million trials each, and 50 variants",
         format!("{:.1} s", seconds(1, || assert!(report("", "compare")))),
     );
-    let [none, many] = [0, 200].map(|variants| time_and_memory(command("", &format!("compare --population {variants}"))));
+    let [none, many] =
+        [0, 200].map(|variants| time_and_memory(command("", &format!("compare --population {variants}"))));
     row(
         "`compare --population 200` against `--population 0`",
         format!("{:.1} times the time; peak memory {:.0} MB against {:.0} MB", many.0 / none.0, many.1, none.1),

@@ -79,7 +79,13 @@ fn no_chart_clips_or_overlaps_its_text() {
         played(axes(&["mdc_ratio=1,5,10,20,50,100"]), vec![long.clone()], &stacks, 100, 1),
         played(axes(&["mdc_ratio=1..30", "distance=10..300:50"]), vec![long.clone()], &[], 10, 1),
         played(tuning(&["mdc_ratio=1..100"]), vec![long.clone()], &[], 10, 1),
-        played(tuning(&["mdc_ratio=1..30", "distance=10..300:50", "*.*.hp=value,value*2"]), vec![long.clone()], &[], 10, 1),
+        played(
+            tuning(&["mdc_ratio=1..30", "distance=10..300:50", "*.*.hp=value,value*2"]),
+            vec![long.clone()],
+            &[],
+            10,
+            1,
+        ),
         played(Design::Ablate, vec![long], &["classic", "classic+cowley"], 100, 1),
         played(
             Design::Matrix { fighters, band: BalanceBand::parse("30..70").unwrap() },

@@ -142,5 +142,9 @@ fn a_layers_share_is_the_sum_of_its_settings() {
         assert!(!settings.is_empty() && (sum - number(layer, "value")).abs() < 1e-9, "{layer}");
     }
     scratch.expect(line, 0, "ratio-10 (mdc_ratio 100 → 10)");
-    scratch.expect("ablate mirror --rules ratio-10 --rules ultimate --trials 10", 0, "no ratio-10 (mdc_ratio 10 → 100)");
+    scratch.expect(
+        "ablate mirror --rules ratio-10 --rules ultimate --trials 10",
+        0,
+        "no ratio-10 (mdc_ratio 10 → 100)",
+    );
 }

@@ -79,7 +79,8 @@ fn on_a_small_grid_it_picks_the_sweeps_nearest_cell_that_meets_the_goals() {
 
 #[test]
 fn goals_that_are_met_already_change_nothing() {
-    let tuned = Scratch::new().json("tune duel.toml --vary mdc_ratio=5,200,100 --vary *.*.hp=value/2,value --goal rounds<=30 --trials 100");
+    let tuned = Scratch::new()
+        .json("tune duel.toml --vary mdc_ratio=5,200,100 --vary *.*.hp=value/2,value --goal rounds<=30 --trials 100");
     assert_eq!(tuned["tuning"]["values"], json!({ "mdc_ratio": 100, "*.*.hp": "value" }));
     assert_eq!(tuned["tuning"]["edits"], json!([]));
 }

@@ -122,6 +122,9 @@ impl Meaning {
         let is_digit = |c: char| c.is_ascii_digit();
         let number = heading.replace(|c: char| !is_digit(c), "").parse().unwrap_or(1);
         let of_weapon = heading.strip_prefix("weapon").unwrap_or(heading).trim_matches(is_digit);
+        if let Some(meaning) = Self::by_reach(heading).filter(|_| Label::of(heading).is_none()) {
+            return Some(meaning);
+        }
         match (Label::of(heading), Label::of(of_weapon)) {
             (Some(Label::Fighter(key)), _) => Some(Self::Fighter(key.to_owned())),
             (Some(Label::Section(Section::Weapons)), _) => Some(Self::Weapon(1, "name")),
@@ -129,6 +132,18 @@ impl Meaning {
             (Some(Label::Section(list @ (Section::Bonuses | Section::Saves | Section::Powers))), _) => {
                 Some(Self::Phrases(list))
             }
+            (_, Some(Label::Weapon(key))) => Some(Self::Weapon(number, key)),
+            _ => None,
+        }
+    }
+
+    /// "Ranged weapon" and "Melee damage". Headings that say neither, such as "Range", go with the ranged one.
+    fn by_reach(heading: &str) -> Option<Self> {
+        let (number, rest) = [(1, "ranged"), (2, "melee")]
+            .into_iter()
+            .find_map(|(number, reach)| Some((number, heading.strip_prefix(reach)?)))?;
+        match (rest, Label::of(rest.strip_prefix("weapon").unwrap_or(rest))) {
+            ("weapon", _) => Some(Self::Weapon(number, "name")),
             (_, Some(Label::Weapon(key))) => Some(Self::Weapon(number, key)),
             _ => None,
         }

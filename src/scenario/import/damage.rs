@@ -5,7 +5,7 @@ use super::{pattern, weapon};
 use crate::input::Place;
 
 pattern!(pub DICE, r"\b(?:[0-9]+ ?d ?|d)[0-9]+");
-pattern!(MODE, r"\b(?:(pulse)|(burst)|(single|per (?:shot|blast)))");
+pattern!(MODE, r"\b(?:(pulse)|(burst)|(single|per (?:shot|blast)|one (?:round|shot) (?:does|inflicts|deals)))");
 pattern!(
     MODE_WORDS,
     r" *\(?\b(?:(?:per|for|on|with|in|as) )?(?:an? )?(?:(?:full|short|triple|rapid|[a-z0-9]+[ -](?:round|shot|rd)s?) )*(?:pulse(?: burst| blast)?|burst(?: of [a-z0-9]+ (?:rounds|shots))?|single (?:shot|blast|round))\b\)?"

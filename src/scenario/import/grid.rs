@@ -1,6 +1,6 @@
 //! A table of cells, from a text or a workbook.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::labels::Label;
@@ -30,6 +30,8 @@ pub struct Grid {
     pub is_hidden: bool,
     /// The rows that were left out because they are hidden.
     pub hidden_rows: Vec<usize>,
+    /// These are read as any other, unless they hold fighters.
+    pub hidden_columns: BTreeSet<usize>,
     /// Whether its rows are the file's columns.
     pub is_turned: bool,
 }
@@ -45,9 +47,19 @@ impl Grid {
                 turned.push(cell.clone());
             }
         }
+        rows.retain(|column, _| !self.hidden_columns.contains(column));
         let merges = self.merges.iter().map(|merge| Merge { rows: merge.columns.clone(), columns: merge.rows.clone() });
         let (sheet, hidden_rows) = (self.sheet.clone(), self.hidden_rows.clone());
-        Some(Self { sheet, rows, merges: merges.collect(), is_hidden: self.is_hidden, hidden_rows, is_turned: true })
+        let hidden_columns = self.hidden_columns.clone();
+        Some(Self {
+            sheet,
+            rows,
+            merges: merges.collect(),
+            is_hidden: self.is_hidden,
+            hidden_rows,
+            hidden_columns,
+            is_turned: true,
+        })
     }
 
     /// Whether it is one character's form, with labels and figures side by side all over it.

@@ -2,14 +2,15 @@
 
 use serde_json::{Map, Value as Json};
 
+use super::damage::DICE;
 use super::draft::Draft;
-use super::figure::is_blank;
+use super::figure::{DAMAGES, is_blank};
 use super::labels::{Label, Section, Thing, Unused, save_against};
 use super::locations::LocationSum;
 use super::{Found, fighter, stat_block, weapon};
 use crate::input::{Error, Place, Result};
 use crate::limits;
-use crate::words::{folded, listed_briefly, shortened};
+use crate::words::{folded, listed_briefly, quoted, shortened};
 
 type Object = Map<String, Json>;
 
@@ -17,8 +18,10 @@ const NAMES: [&str; 3] = ["name", "label", "title"];
 const KINDS: [&str; 4] = ["type", "kind", "category", "itemtype"];
 /// Where an object keeps its figure, the likeliest first. A pool's is its full size.
 const FIGURES: [&str; 11] =
-    ["total", "percent", "value", "score", "formula", "dice", "current", "bonus", "base", "max", "amount"];
+    ["total", "percent", "value", "score", "formula", "dice", "current", "base", "bonus", "max", "amount"];
 const POOL_FIGURES: [&str; 7] = ["max", "maximum", "total", "value", "base", "current", "amount"];
+const ADDED: [&str; 3] = ["bonus", "modifier", "plus"];
+const MULTIPLIERS: [&str; 2] = ["multiplier", "times"];
 const LIFE: [&str; 4] = ["hp", "mdc", "main_body", "total_mdc"];
 const MOST_LISTED_KEYS: usize = 30;
 
@@ -96,9 +99,30 @@ fn figure(key: &str, json: &Json) -> Option<String> {
             let of_location = first(object, &["mdc"]).filter(|_| key != "hp");
             figure(key, first(object, &POOL_FIGURES).or(of_location)?)
         }
-        Json::Object(object) => figure(key, first(object, &FIGURES)?),
+        Json::Object(object) => {
+            let own = first(object, &FIGURES)?;
+            in_parts(key, object, own).or_else(|| figure(key, own))
+        }
         _ => text(json),
     }
+}
+
+/// `{"dice": "1d6", "multiplier": 10}` or `{"base": 4, "bonus": 1}` as a sheet would write it. `own` is its figure.
+fn in_parts(key: &str, object: &Object, own: &Json) -> Option<String> {
+    let number = |keys: &[&str]| text(first(object, keys)?)?.parse::<i64>().ok();
+    let added = number(&ADDED).filter(|&added| added != 0);
+    if DAMAGES.contains(&key) || key == "mega_damage" {
+        let written = text(own)?;
+        let (dice, unit) = written.split_at(DICE.find(&written)?.end());
+        let times = number(&MULTIPLIERS).filter(|&times| times != 1).map(|times| format!("x{times}"));
+        return Some(format!(
+            "{dice}{}{}{unit}",
+            times.unwrap_or_default(),
+            added.map(|own| format!("{own:+}")).unwrap_or_default()
+        ));
+    }
+    let (base, added) = (number(&["base"]).filter(|_| first(object, &["base"]) == Some(own))?, added?);
+    Some(format!("{} (base {base} and bonus {added})", base.saturating_add(added)))
 }
 
 /// An item such as `{"name": "hp", "current": 12}` is one label with its value.
@@ -211,9 +235,18 @@ impl Reader {
             (None, Json::Object(item)) if name_of(item).is_some() && is_weapon(item) => {
                 self.read_item(section, key, item)
             }
-            (None, Json::Object(inner)) if !is_conditional(key) => self.read_object(section, key, inner),
+            (None, Json::Object(inner)) if !is_conditional(key) => self.read_unknown(section, key, inner),
             (None, Json::Array(_)) => self.read_section(section, key, value),
             _ => self.leave(key),
+        }
+    }
+
+    /// An object under a key that means nothing to us is surely the fighter's only if it holds its Hit Points.
+    fn read_unknown(&mut self, section: Section, key: &str, object: &Object) {
+        let known = self.fighter.keys().count();
+        self.read_object(section, key, object);
+        if section == Section::Main && !has_life(object) && self.fighter.keys().count() > known {
+            self.fighter.assume("", format!("that the figures under {} are the fighter's own", quoted(key)));
         }
     }
 
@@ -266,6 +299,7 @@ impl Reader {
         let is_stat = |label: &&str| section == Section::Locations || meaning(section, "", label).is_some();
         if is_weapon(item) {
             self.read_weapon(name, item);
+            self.fighter.weapons.last_mut().filter(|_| is_power).into_iter().for_each(weapon::mark_as_power);
         } else if is_power {
             fighter::read_powers(&mut self.fighter, name);
         } else if let Some(label) = pair_label(item).filter(is_stat) {
@@ -294,7 +328,7 @@ impl Reader {
             item.iter().filter(|(key, value)| !value.is_null() && !NAMES.contains(&folded(key).as_str()))
         {
             let own = match Label::of(&format!("{parent} {key}")).or_else(|| Label::of(key)) {
-                Some(Label::Weapon(own) | Label::Fighter(own @ "strike")) => Some(own),
+                Some(Label::Weapon(own) | Label::Fighter(own @ ("strike" | "ppe" | "isp"))) => Some(own),
                 Some(Label::Fighter("attacks")) if folded(key) == "actions" => Some("actions"),
                 _ => None,
             };
@@ -302,8 +336,8 @@ impl Reader {
             match (own.zip(written), value) {
                 (Some((own, written)), _) => weapon::read(draft, own, &self.place, &written),
                 (None, Json::Object(_)) => {}
-                (None, _) if parent.is_empty() => self.leave(key),
-                (None, _) => {}
+                (None, _) if is_part_of_figure(parent, key) => {}
+                (None, _) => self.leave(key),
             }
             // A unit stands beside its figure.
             value.as_object().into_iter().for_each(|inner| self.read_weapon_keys(draft, key, inner));
@@ -315,6 +349,11 @@ impl Reader {
 fn first_aid_in(item: &Object) -> Option<&Json> {
     let is_first_aid = Label::of(name_of(item)?) == Some(Label::Fighter("first_aid"));
     item.values().find(|inner| is_first_aid && inner.is_object() && figure("first_aid", inner).is_some())
+}
+
+fn is_part_of_figure(parent: &str, key: &str) -> bool {
+    let mut parts = FIGURES.iter().chain(&POOL_FIGURES).chain(&ADDED).chain(&MULTIPLIERS);
+    matches!(Label::of(parent), Some(Label::Weapon(_))) && parts.any(|part| *part == folded(key))
 }
 
 fn is_conditional(key: &str) -> bool {

@@ -9,14 +9,16 @@ use super::draft::Draft;
 use super::figure::{is_blank, says_none};
 use super::grid::Grid;
 use super::headings::Headings;
-use super::labels::Section;
-use super::{Found, fighter, stat_block, weapon};
+use super::labels::{Label, Section};
+use super::{Found, fighter, pattern, stat_block, weapon};
 use crate::input::{Error, Place, Problems, Result, Source};
 use crate::limits;
 use crate::notation::{Damage, Notation, Unit};
 use crate::words::{folded, quoted, shortened};
 
 const MOST_SHEETS: usize = 20;
+
+pattern!(FOOTER, r"\b(?:updated|edited|revised|version|date|author|source|session|campaign)\b|:$");
 
 /// Whether a paste is a roster, and not a stat block with a table in it.
 pub fn is_plainly_roster(grid: &Grid) -> bool {
@@ -87,7 +89,9 @@ fn passed_over(grids: &[Grid], chosen: &Grid) -> Vec<String> {
     let sheets = others.filter_map(|other| {
         Some(format!("the {}sheet {}", if other.is_hidden { "hidden " } else { "" }, quoted(other.sheet.as_ref()?)))
     });
-    sheets.chain(chosen.hidden_rows.iter().map(|row| format!("row {}, which is hidden", row + 1))).collect()
+    let rows = chosen.hidden_rows.iter().map(|row| ("row", row));
+    let columns = chosen.hidden_columns.iter().filter(|_| chosen.is_turned).map(|column| ("column", column));
+    sheets.chain(rows.chain(columns).map(|(noun, index)| format!("{noun} {}, which is hidden", index + 1))).collect()
 }
 
 struct Reader<'r> {
@@ -155,8 +159,9 @@ impl Reader<'_> {
         let filled: Vec<&String> = cells.iter().filter(|cell| !is_blank(cell)).collect();
         let repeats_headings = self.grid.rows.get(&self.headings.row).is_some_and(|headings| headings == cells);
         let Some(first) = filled.first().filter(|_| !repeats_headings) else { return };
-        let is_total = matches!(folded(first).as_str(), "total" | "totals" | "sum" | "average" | "grandtotal");
-        if is_total || first.starts_with("# ") || !self.has_figure(cells) {
+        let last_word = first.rsplit(' ').next().map(folded).unwrap_or_default();
+        let is_total = matches!(last_word.as_str(), "total" | "totals" | "sum" | "average");
+        if is_total || self.is_remark(first, cells) || first.starts_with("# ") || !self.has_figure(cells) {
             return self.leave(format!("{} {}, {}", self.nouns().0, row + 1, quoted(&shortened(first, 40))));
         }
         if let Some((fault, remedy)) = self.fault(cells) {
@@ -166,10 +171,24 @@ impl Reader<'_> {
         match self.found.fighters.last_mut() {
             // Its other cells are empty, merged with those above, or repeat them.
             Some(last) if !fighter.weapons.is_empty() && last.covers(&fighter) && !has_same_weapon(last, &fighter) => {
+                if fighter.has_life() && self.grid.merges.is_empty() {
+                    last.assume(
+                        "weapon",
+                        format!("that {} gives it another weapon, and is no second fighter", fighter.place),
+                    );
+                }
                 last.weapons.append(&mut fighter.weapons);
             }
             _ => self.found.fighters.push(fighter),
         }
+    }
+
+    /// "Notes" with anything beside it, or a footer such as "Last updated: March" under the fighters.
+    fn is_remark(&self, first: &str, cells: &[String]) -> bool {
+        let is_footer = !self.found.fighters.is_empty()
+            && FOOTER.is_match(first)
+            && cells.iter().filter(|cell| !is_blank(cell)).count() <= 2;
+        is_footer || Label::of(first) == Some(Label::Section(Section::Notes))
     }
 
     /// A row with no more than a name is a title, unless it has several cells that mean nothing to us.

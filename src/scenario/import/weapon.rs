@@ -13,7 +13,7 @@ use crate::words::{folded, quoted};
 pattern!(pub BURSTS, r"([0-9][0-9,]*) (?:[a-z]+ )?bursts\b");
 pattern!(
     pub BURST_SIZE,
-    r"bursts? (?:is|of|uses|fires|takes|has|expends|consumes|=) ([0-9]+|[a-z]+) (?:rounds|shots|bullets)|\b([0-9]+|[a-z]+)[ -](?:round|shot|rd)s? (?:per |a |to a |in a )?burst|burst \(([0-9]+) (?:rounds|shots)\)"
+    r"bursts? (?:is|of|uses|fires|takes|has|expends|consumes|=) ([0-9]+|[a-z]+) (?:rounds|shots|bullets)|\b([0-9]+|[a-z]+)[ -](?:round|shot|rd)s? (?:per |a |to a |in a )?burst|burst \(([0-9]+) (?:rounds|shots)\)|\b([0-9]+) (?:per|a) burst"
 );
 pattern!(IN_A_CLIP, r"[ -](round|shot) (?:clip|e-clip|magazine|drum|belt)$");
 pattern!(POWER_BLOW, r"^power (?:punch|kick|bite|claw|strike|slash)");
@@ -31,8 +31,13 @@ pub fn read(weapon: &mut Draft, key: &str, place: &Place, written: &str) {
         },
         "damage" => damage::read(weapon, key, place, written),
         "unit" | "range_unit" => weapon.set(key, written),
-        "rate_of_fire" => drop(read_burst_size(weapon, place, written)),
+        "rate_of_fire" => {
+            if !read_burst_size(weapon, place, written) && written.to_lowercase().contains("burst") {
+                weapon.set("fires_bursts", "");
+            }
+        }
         "payload" => {
+            read_burst_size(weapon, place, written);
             let bursts = BURSTS.captures(written);
             if let Some(bursts) = &bursts {
                 weapon.set("bursts", bursts[1].replace(',', ""));
@@ -66,6 +71,7 @@ pub fn settle_all(fighter: &mut Draft) -> Vec<String> {
     for mut weapon in std::mem::take(&mut fighter.weapons) {
         settle_units(&mut weapon);
         settle_bursts(&mut weapon);
+        settle_cost(&mut weapon, fighter);
         let name = weapon.text("name").unwrap_or_default().to_owned();
         let is_inherited = weapon.has("from") || fighter.has("from");
         if !weapon.has_dice() && !is_inherited {
@@ -91,6 +97,19 @@ pub fn settle_all(fighter: &mut Draft) -> Vec<String> {
         fighter.weapons.push(weapon);
     }
     unused
+}
+
+/// For one that is listed among spells or psionics.
+pub fn mark_as_power(weapon: &mut Draft) {
+    weapon.set("is_power", "");
+}
+
+/// A bare `cost` comes from the pool that the fighter has.
+fn settle_cost(weapon: &mut Draft, fighter: &Draft) {
+    weapon.rename("cost", if fighter.has("isp") && !fighter.has("ppe") { "isp" } else { "ppe" });
+    if weapon.take("is_power").is_some() && !weapon.has_any(&["ppe", "isp"]) {
+        weapon.assume("ppe", "that it costs nothing, since no P.P.E. or I.S.P. is given for it");
+    }
 }
 
 /// The name, with a number after it if it is taken.
@@ -140,13 +159,14 @@ fn settle_units(weapon: &mut Draft) {
 fn settle_bursts(weapon: &mut Draft) {
     let bursts = weapon.take("bursts").and_then(|bursts| bursts.parse::<u32>().ok()).filter(|&bursts| bursts > 0);
     let counts_rounds = weapon.take("counts_rounds").is_some();
+    let fires_bursts = weapon.take("fires_bursts").is_some();
     let rounds = weapon.number("payload");
     if let Some((rounds, bursts)) = rounds.zip(bursts).filter(|_| !weapon.has("burst_shots")) {
         weapon.set("burst_shots", (rounds / bursts).max(1).to_string());
     }
     let is_rail_gun = tags_in(weapon.text("name").unwrap_or_default()).contains(&"rail-gun");
     if weapon.has("burst_shots") && !weapon.has("burst") {
-        if weapon.has("damage") && (is_rail_gun || bursts.is_some()) {
+        if weapon.has("damage") && (is_rail_gun || fires_bursts || bursts.is_some()) {
             weapon.rename("damage", "burst");
             weapon.assume("burst", "that its damage is that of a burst");
         } else {
@@ -158,6 +178,10 @@ fn settle_bursts(weapon: &mut Draft) {
         (None, Some(bursts)) => weapon.set("payload", bursts.saturating_mul(size.unwrap_or(1)).to_string()),
         (Some(rounds), None) if counts_rounds && size.is_none() && weapon.has("burst") => {
             weapon.assume("payload", format!("that a burst uses 1 of its {rounds} rounds; set burst_shots"))
+        }
+        (Some(rounds), None) if counts_rounds && size.is_none() && (is_rail_gun || fires_bursts) => {
+            let doubt = format!("that an attack uses 1 of its {rounds} rounds; for a burst, set burst and burst_shots");
+            weapon.assume("payload", doubt)
         }
         _ => {}
     }

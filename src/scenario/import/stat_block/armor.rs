@@ -7,6 +7,7 @@ use crate::scenario::import::labels::{Label, Section, Thing};
 use crate::scenario::import::pattern;
 use crate::words::quoted;
 
+pattern!(NOT_WORN, r"\b(?:spares?|extra|repairs?|kits?|patch|patches|restores?|stowed|stored|not worn|for sale)\b");
 pattern!(POOL, r"\b[0-9][0-9,]*(?:d[0-9x+]+)? ?(?:points (?:of )?)?([ms])\.?d\.?c\b\.?");
 
 pub fn gives_pool(text: &str) -> bool {
@@ -52,8 +53,10 @@ impl Reader {
     pub fn read_suit(&mut self, name: &str, value: &str) -> bool {
         let has_figures = POOL.is_match(value) || labeled(value).is_some_and(|found| Label::of(found.label).is_some());
         let is_first_under_heading = self.section == Section::Armor && !self.armor_has_pool();
-        let is_suit =
-            has_figures && (names_armor(name) || is_first_under_heading) && self.section != Section::Locations;
+        let is_suit = has_figures
+            && (names_armor(name) || is_first_under_heading)
+            && !NOT_WORN.is_match(name)
+            && self.section != Section::Locations;
         if is_suit {
             self.open_section(Section::Armor);
             self.read_next(value);
@@ -63,7 +66,8 @@ impl Reader {
 
     /// "Wears a scout suit (50 M.D.C., helmet 35)".
     pub fn read_armor_phrase(&mut self, clause: &str) -> bool {
-        let is_named = names_armor(clause.split('(').next().unwrap_or_default());
+        let name = clause.split('(').next().unwrap_or_default();
+        let is_named = names_armor(name) && !NOT_WORN.is_match(name);
         let is_headed = self.section == Section::Armor && (self.heading == self.number || !self.armor_has_pool());
         if !(is_named || is_headed) || !has_digit(clause) || !is_headed && DICE.is_match(clause) {
             return is_headed && self.heading == self.number;
@@ -87,7 +91,11 @@ impl Reader {
         let pool = POOL.captures(clause).map(|found| (found.get_match(), found[1].eq_ignore_ascii_case("m")));
         let pool = pool.filter(|(pool, _)| from_label.is_none_or(|rest| pool.start() < clause.len() - rest.len()));
         match (pool, from_label) {
-            (Some((pool, is_mega)), _) => self.read_pool(is_mega, pool.as_str(), clause[pool.end()..].trim()),
+            (Some((pool, is_mega)), _) => {
+                // In "22/35 M.D.C." both figures are the pool's.
+                let start = clause[..pool.start()].trim_end_matches(|c: char| c == '/' || c.is_ascii_digit()).len();
+                self.read_pool(is_mega, &clause[start..pool.end()], clause[pool.end()..].trim())
+            }
             (None, Some(rest)) => {
                 self.open_section(Section::Armor);
                 self.read_next(rest);

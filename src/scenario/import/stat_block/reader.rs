@@ -77,6 +77,8 @@ pub struct Reader {
     pub line_has_range: bool,
     /// Whether the section's heading gives the unit of the dice under it.
     pub lists_mega_damage: bool,
+    /// How many figures and weapons the fighter had before this line.
+    before_line: (usize, usize),
     index: usize,
     follows_gap: bool,
     section_has_figures: bool,
@@ -105,6 +107,7 @@ impl Reader {
             heading: 0,
             line_has_range: false,
             lists_mega_damage: false,
+            before_line: (0, 0),
             index: 0,
             follows_gap: false,
             section_has_figures: false,
@@ -160,6 +163,7 @@ impl Reader {
     /// With no label to give it, the name is the first title that is not a forum's chatter.
     fn settle_name(&mut self) {
         let mut titles = std::mem::take(&mut self.first_titles);
+        titles.iter_mut().for_each(|title| self.read_number_after(title));
         let has_level =
             titles.iter().position(|title| fighter::read_level_in(&mut self.fighter, &title.place, &title.text));
         if !self.fighter.has("name") && !titles.is_empty() {
@@ -171,6 +175,18 @@ impl Reader {
         self.left.extend(titles.into_iter().filter_map(|title| Some((title.unlisted?, title.text))));
     }
 
+    /// "Gate guards (4)" is a count, and "Ash (4)" more likely a level.
+    fn read_number_after(&mut self, title: &mut Title) {
+        let Some([name, number, ""]) = bracketed(&title.text).filter(|[_, inner, _]| inner.parse::<u8>().is_ok())
+        else {
+            return;
+        };
+        let key = if name.ends_with('s') { "count" } else { "level" };
+        fighter::read(&mut self.fighter, key, &title.place, number);
+        self.fighter.assume("", format!("that the {number} in {} is its {key}", quoted(&title.text)));
+        title.text = name.to_owned();
+    }
+
     fn read_gap(&mut self) {
         if self.section_has_figures && self.section != Section::Weapons {
             self.section = Section::Main;
@@ -179,6 +195,7 @@ impl Reader {
 
     fn read_line(&mut self, line: &str) {
         self.queue = clauses(line).into();
+        self.before_line = (self.fighter.keys().count(), self.fighter.weapons.len());
         self.line_has_range = line.to_lowercase().contains("range");
         let mut is_known = false;
         while let Some(Clause { joint, text }) = self.queue.pop_front() {
@@ -208,6 +225,11 @@ impl Reader {
 
     pub fn name(&self) -> Option<&str> {
         self.fighter.text("name").or(self.first_titles.first().map(|title| title.text.as_str()))
+    }
+
+    /// Whether this line has so far given a weapon, and nothing else.
+    pub fn line_is_a_weapons(&self) -> bool {
+        self.fighter.keys().count() == self.before_line.0 && self.fighter.weapons.len() > self.before_line.1
     }
 
     pub fn is_at_line_end(&self) -> bool {
@@ -422,11 +444,12 @@ impl Reader {
             self.aside = Aside::All;
             return false;
         }
+        let is_with_weapon = clause.starts_with(['+', '-']) && self.line_is_a_weapons();
         self.read_weapon_detail(clause)
             || self.read_armor_phrase(clause)
             || self.read_stat_phrase(clause)
             || self.read_attack_phrase(clause)
-            || self.read_bonus_phrase(clause)
+            || !is_with_weapon && self.read_bonus_phrase(clause)
     }
 }
 

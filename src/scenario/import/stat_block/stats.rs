@@ -18,6 +18,7 @@ pattern!(TRAINING, r"\b(?:hand[ -]to[ -]hand|hth|h2h)\b");
 pattern!(ANOTHER_AMOUNT, r"^(?:\(|or\b|plus\b)");
 
 const LIFE: [&str; 4] = ["hp", "mdc", "main_body", "total_mdc"];
+const OF_A_BODY: [&str; 6] = ["sdc", "spd", "ps", "pp", "pe", "attacks"];
 
 impl Reader {
     /// `note` stood in brackets in the label.
@@ -35,7 +36,10 @@ impl Reader {
         self.read_next(rest);
         if key == "name" {
             self.read_name(value);
-        } else if !(key == "strike" && self.read_weapon_strike(value) || self.read_armor_stat(key, note, value)) {
+        } else if !(key == "strike" && self.read_weapon_strike(value)
+            || self.read_weapon_cost(key, value)
+            || self.read_armor_stat(key, note, value))
+        {
             self.read_own_stat(key, value);
         }
         if !note.is_empty() && !is_blank(value) {
@@ -57,6 +61,7 @@ impl Reader {
         if LIFE.contains(&key) && has_digit(value) {
             self.look_for_another_character(key);
         }
+        self.doubt_owner(key);
         let stays = match self.section {
             Section::Locations => ["main_body", "armor.head", "total_mdc", "force_field"].contains(&key),
             Section::Notes => true,
@@ -80,6 +85,14 @@ impl Reader {
             return self.read_next(value);
         }
         fighter::read(&mut self.fighter, key, &self.place, value.trim_end_matches(['.', ' ']));
+    }
+
+    /// A title after a gap, with a body's figures under it but no Hit Points, may be a pet's or a vehicle's.
+    fn doubt_owner(&mut self, key: &str) {
+        let is_set_apart = self.opening.is_some_and(|opening| opening.is_plain) && self.next_character.is_none();
+        if let Some(title) = self.title.as_ref().filter(|_| is_set_apart && OF_A_BODY.contains(&key)) {
+            self.fighter.assume("", format!("that the figures under {} are the fighter's own", quoted(&title.text)));
+        }
     }
 
     fn look_for_another_character(&mut self, key: &str) {

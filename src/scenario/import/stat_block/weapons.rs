@@ -56,6 +56,9 @@ impl Reader {
         if !name.is_empty() {
             weapon.read("name", &self.place, name);
         }
+        if self.section == Section::Powers {
+            weapon::mark_as_power(&mut weapon);
+        }
         self.fighter.weapons.push(weapon);
         self.weapon = Some(OpenWeapon { line: self.number, is_block: false });
     }
@@ -63,6 +66,10 @@ impl Reader {
     /// Starts a weapon whose name may have figures in brackets.
     fn start_named_weapon(&mut self, name: &str) {
         match bracketed(name).filter(|[_, note, _]| starts_with_figure(note) || damage::actions_in(note).is_some()) {
+            Some([name, cost, _]) if self.section == Section::Powers && cost.parse::<u16>().is_ok() => {
+                self.start_weapon(name);
+                self.fighter.weapons.last_mut().into_iter().for_each(|weapon| weapon.set("cost", cost));
+            }
             Some([name, note, _]) => {
                 self.start_weapon(name);
                 self.read_next(note);
@@ -123,6 +130,9 @@ impl Reader {
         } else if key == "burst" {
             weapon::read(self.weapon_for("burst_shots"), "burst_shots", &place, value);
         } else if !is_blank(value) {
+            if key == "rate_of_fire" && !weapon::BURST_SIZE.is_match(value) {
+                self.leave(&format!("Rate of fire: {value}"));
+            }
             let weapon = self.weapon_for(key);
             weapon::read(weapon, key, &place, value);
             weapon::length_unit(note).into_iter().for_each(|unit| weapon.set("range_unit", unit));
@@ -139,6 +149,17 @@ impl Reader {
             weapon::read(self.weapon_for("strike"), "strike", &place, value);
         } else if is_under_weapon {
             self.fighter.assume("strike", "that the bonus to strike under a weapon is the fighter's");
+        }
+        is_its_own
+    }
+
+    /// P.P.E. or I.S.P. on a weapon's own line. Returns whether it is the weapon's.
+    pub fn read_weapon_cost(&mut self, key: &str, value: &str) -> bool {
+        let is_under_power = self.section == Section::Powers && self.weapon.is_some_and(|open| open.is_block);
+        let is_its_own = ["ppe", "isp"].contains(&key) && (self.line_is_a_weapons() || is_under_power);
+        if is_its_own {
+            let place = self.place.clone();
+            weapon::read(self.weapon_for(key), key, &place, value.trim_end_matches('.'));
         }
         is_its_own
     }

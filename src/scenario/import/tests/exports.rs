@@ -48,3 +48,23 @@ fn what_is_no_export_is_refused_with_its_cause() {
     assert!(read("{\"name\": \"Ash\"}", "a.json").unwrap_err().contains("no Hit Points"));
     assert!(read("[".repeat(20) + &"]".repeat(20), "a.json").unwrap_err().contains("nested over 16 deep"));
 }
+
+#[test]
+fn a_figure_in_parts_is_put_together() {
+    let weapon = json!({ "name": "Gun", "damage": { "dice": "1d6", "multiplier": 10, "bonus": 3, "unit": "MD" } });
+    let spell = json!({ "name": "Spark", "system": { "damage": "2d6", "ppe": 7, "school": "fire" } });
+    let export = json!({ "name": "J", "hp": 30, "ppe": 20, "attacks": { "base": 4, "bonus": 1 }, "weapons": [weapon], "spells": [spell] });
+    let (found, import) = read(export.to_string(), "j.json").unwrap();
+    let found = ["/0/attacks", "/0/weapon/0/damage", "/0/weapon/1/ppe"].map(|path| found.pointer(path).cloned());
+    assert_eq!(found, [json!(5), json!("1D6x10+3 M.D."), json!(7)].map(Some));
+    assert_eq!(import.left, ["of character 1: school"]);
+}
+
+#[test]
+fn what_stands_under_another_things_key_is_left_or_flagged() {
+    let export =
+        json!({ "name": "J", "hp": 30, "horse": { "sdc": 80 }, "effects": [{ "name": "Ill", "damage": "1d6" }] });
+    assert_eq!(fighters(export.to_string(), "j.json"), json!([{ "name": "J", "hp": 30 }]));
+    let export = json!({ "name": "J", "hp": 30, "glider": { "speed": 80 } });
+    assert!(assumed(export.to_string(), "j.json").contains("under \"glider\" are the fighter's own"));
+}

@@ -128,3 +128,31 @@ fn a_workbook_is_read_as_its_author_sees_it() {
     }
     assert!(assumed(data("unstored-formula.xlsx"), "a.xlsx").contains("a formula with no stored value"));
 }
+
+#[test]
+fn melee_and_ranged_columns_are_two_weapons_and_footers_are_no_fighters() {
+    let roster = "Name,HP,Melee Weapon,Melee Damage,Ranged Weapon,Ranged Damage,Range\nAnn,20,Axe,2d6,Bow,1d6,300\n\
+                  Party total,20,,,,,\nLast updated,March,,,,,\n";
+    let weapons = json!([{ "name": "Bow", "damage": "1D6", "range": "300 ft" }, { "name": "Axe", "damage": "2D6" }]);
+    assert_eq!(fighters(roster, "r.csv"), json!([{ "name": "Ann", "hp": 20, "weapon": weapons }]));
+}
+
+#[test]
+fn a_repeated_row_with_another_weapon_is_flagged() {
+    assert!(
+        assumed("Name,HP,Weapon,Damage\nGuard,20,Axe,2d6\nGuard,20,Spear,1d8\n", "r.csv").contains("no second fighter")
+    );
+}
+
+#[test]
+fn a_hidden_column_is_no_fighter() {
+    for name in ["hidden-column.xlsx", "hidden-column.xls", "hidden-column.ods"] {
+        let (found, import) = read(data(name), name).unwrap();
+        assert_eq!(
+            found,
+            json!([{ "name": "Ann", "hp": 20, "sdc": 5 }, { "name": "Cy", "hp": 22, "sdc": 7 }]),
+            "{name}"
+        );
+        assert_eq!(import.left, ["column 3, which is hidden"]);
+    }
+}

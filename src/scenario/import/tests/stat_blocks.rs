@@ -62,6 +62,10 @@ fn what_is_about_something_else_is_not_taken() {
         ("Money: 2D6x100 credits", "/weapon"),
         ("Vulnerabilities: silver blades do 2D6 damage", "/weapon"),
         ("Regenerates: 2D6 per hour", "/regenerates"),
+        ("Equipment: armor repair kit (restores 20 M.D.C.)", "/armor"),
+        ("Equipment: spare armor in the truck (60 M.D.C.)", "/armor"),
+        ("Vibro-saber: 2D4 M.D., +1 to parry", "/parry"),
+        ("Shield: 60 S.D.C.", "/sdc"),
     ];
     check(&nothing.map(|(lines, path)| (lines, path, Value::Null)));
 }
@@ -162,4 +166,31 @@ fn what_is_implausible_is_pointed_out() {
     assert!(warnings("Ash\nHP: 20").contains("no weapon"));
     assert!(warnings("Walker\nM.D.C.: 200\nCannon: 4D6, range 900 ft").contains("does S.D.C. damage"));
     assert_eq!(warnings("Walker\nM.D.C.: 200\nCannon: 4D6 M.D., range 900 ft"), "");
+}
+
+#[test]
+fn a_spells_cost_and_a_guns_single_round_are_its_own() {
+    let gun =
+        "Rail Gun\nMega-Damage: A burst is 40 rounds and inflicts 1D6x10 M.D. One round does 1D4 M.D.\nRange: 900 ft";
+    check(&[
+        ("PPE: 40\nSpark: 5D6 M.D., range 300 ft, P.P.E.: 15", "/weapon/0/ppe", json!(15)),
+        ("ISP: 40\nPsionics:\nMind dart (7): 4D6, range 125 ft", "/weapon/0/isp", json!(7)),
+        (gun, "/weapon/0/damage", json!("1D4 M.D.")),
+        (gun, "/weapon/0/burst_shots", json!(40)),
+        (gun, "/weapon/1", Value::Null),
+    ]);
+}
+
+#[test]
+fn what_could_be_otherwise_is_flagged() {
+    for (lines, doubt) in [
+        ("Ash\nHP: 20\n\nHer dog, Rex\nS.D.C.: 22", "under \"Her dog, Rex\" are the fighter's own"),
+        ("Ash\nHP: 20\nRail Gun: 1D4x10 M.D., range 4000 ft, 200 rounds", "uses 1 of its 200 rounds"),
+        ("Ash\nHP: 20\nGun\nDamage: 4D6\nRate of Fire: bursts only\nRange: 90 ft\nPayload: 90 rounds", "1 of its 90"),
+        ("Ash\nHP: 20\nSpells:\nSpark: 2D6 M.D., range 90 ft", "costs nothing"),
+        ("Ash\nHP: 20\nArmor: Duster, 22/35 MDC", "armor.mdc 22, the first figure"),
+        ("Gate Guards (4)\nHP: 20\nHand to Hand: Expert", "is its count"),
+    ] {
+        assert!(assumed(lines, "-").contains(doubt), "{lines}: {}", assumed(lines, "-"));
+    }
 }

@@ -122,11 +122,19 @@ impl Room {
 #[derive(Default)]
 struct Layout {
     hidden_rows: HashSet<usize>,
+    hidden_columns: HashSet<usize>,
     percents: HashSet<Position>,
     merges: Vec<Merge>,
 }
 
 impl Layout {
+    /// From `first` up to but not including `end`. Columns come in order, so those already hidden cost nothing.
+    fn hide_columns(&mut self, first: usize, end: usize) {
+        if !self.hidden_columns.contains(&first) {
+            self.hidden_columns.extend(first..end.min(MOST_COLUMNS));
+        }
+    }
+
     fn merge(&mut self, merged: &[Dimensions]) {
         self.merges.extend(merged.iter().map(|Dimensions { start, end }| Merge {
             rows: start.0 as usize..=end.0 as usize,
@@ -146,6 +154,7 @@ impl Layout {
                 grid.hidden_rows.push(row);
                 continue;
             }
+            grid.hidden_columns.extend(self.hidden_columns.get(&column));
             let cells = grid.rows.entry(row).or_default();
             room.spend(1 + column.saturating_sub(cells.len()), text.len())?;
             cells.resize(cells.len().max(column + 1), String::new());

@@ -44,11 +44,16 @@ impl Survey {
         if element.is("table") {
             self.sheets.push(Layout::default());
             self.at = Cursors::default();
+        } else if element.is("table-column") {
+            let first = self.at.next_column;
+            self.at.next_column = first.saturating_add(element.number("number-columns-repeated").unwrap_or(1));
+            let hiding = self.sheets.last_mut().filter(|_| is_hidden(element));
+            hiding.into_iter().for_each(|layout| layout.hide_columns(first, self.at.next_column));
         } else if element.is("table-row") {
             self.at.row = self.at.next_row;
             self.at.next_row = self.at.row.saturating_add(element.number("number-rows-repeated").unwrap_or(1));
             self.at.next_column = 0;
-            self.at.is_hidden = element.get("visibility").is_some_and(|visibility| visibility != "visible");
+            self.at.is_hidden = is_hidden(element);
         } else if element.is("table-cell") || element.is("covered-table-cell") {
             self.visit_cell(element)?;
         }
@@ -84,4 +89,8 @@ impl Survey {
         }
         Ok(())
     }
+}
+
+fn is_hidden(element: &Element<'_>) -> bool {
+    element.get("visibility").is_some_and(|visibility| visibility != "visible")
 }

@@ -9,6 +9,7 @@ use super::{Grid, Layout, Result, Room, UNPACKED_BYTES, filled_cells, is_percent
 
 const FORMULA: usize = 0x0006;
 const END_OF_SHEET: usize = 0x000A;
+const COLUMNS: usize = 0x007D;
 const SHEET: usize = 0x0085;
 const SEVERAL_NUMBERS: usize = 0x00BD;
 const RICH_TEXT: usize = 0x00D6;
@@ -22,6 +23,7 @@ const SHORT_NUMBER: usize = 0x027E;
 const NUMBER_FORMAT: usize = 0x041E;
 
 const ROW_IS_HIDDEN: usize = 0x20;
+const COLUMNS_ARE_HIDDEN: usize = 0x01;
 const BUILT_IN_PERCENTS: [usize; 2] = [9, 10];
 
 pub fn grids(bytes: &[u8]) -> Result<Vec<Grid>> {
@@ -89,6 +91,10 @@ fn layout(sheet: &[u8], is_percent: &dyn Fn(usize) -> bool, room: &mut Room) -> 
         let cells = match kind {
             ROW if word(record, 12) & ROW_IS_HIDDEN != 0 => {
                 layout.hidden_rows.insert(row);
+                continue;
+            }
+            COLUMNS if word(record, 8) & COLUMNS_ARE_HIDDEN != 0 => {
+                layout.hide_columns(word(record, 0), word(record, 2) + 1);
                 continue;
             }
             FORMULA | RICH_TEXT | SHARED_TEXT | NUMBER | TEXT | FLAG | SHORT_NUMBER => 1,

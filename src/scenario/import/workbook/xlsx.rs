@@ -65,14 +65,18 @@ fn sheet_parts(archive: &mut Archive<'_>) -> Result<Vec<String>> {
     Ok(parts)
 }
 
-/// Notes the hidden rows. Gives the indices of the cells with a formula for a number.
+/// Notes the hidden rows and columns. Gives the indices of the cells with a formula for a number.
 fn read_layout(archive: &mut Archive<'_>, part: &str, layout: &mut Layout) -> Result<Vec<usize>> {
     let (mut row, mut cells, mut is_text) = (0, 0_usize, false);
     let mut formulas: Vec<usize> = Vec::new();
     each_element(archive, part, |element| {
-        if element.is("row") {
+        let is_hidden = || element.get("hidden").is_some_and(|flag| flag == "1" || flag == "true");
+        if element.is("col") && is_hidden() {
+            layout
+                .hide_columns(element.number("min").unwrap_or(1).saturating_sub(1), element.number("max").unwrap_or(0));
+        } else if element.is("row") {
             row = element.number("r").unwrap_or(row + 1);
-            if element.get("hidden").is_some_and(|flag| flag == "1" || flag == "true") {
+            if is_hidden() {
                 layout.hidden_rows.insert(row.saturating_sub(1));
             }
         } else if element.is("c") {

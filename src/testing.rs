@@ -171,6 +171,7 @@ pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
     ]);
     let tactic = some_of(&[
         "target='weakest'",
+        "target='deadliest'",
         "target='focus'",
         "flee_below=60",
         "target='spread'",

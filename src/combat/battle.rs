@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike, Working};
+use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike, Threat, Working};
 use crate::dice::{D10, DiceCache, Distribution, Seat};
 use crate::formula::{TagSet, Tags};
 use crate::ids::{AttackId, BySide, FighterId, FighterRange, PowerId, ProfileId, SideId, WeaponId};
@@ -30,6 +30,7 @@ pub struct Profile {
     pub regeneration: Option<Distribution>,
     /// As it enters the fight; rolled pools stand at their means.
     pub fresh: Combatant,
+    pub threat: Threat,
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +71,7 @@ impl Profile {
             rolled_body: is_rolled.then_some(dice),
             regeneration: body.regenerates.as_ref().map(Distribution::of),
             fresh,
+            threat: Threat::of(sheet, rules),
         }
     }
 
@@ -168,6 +170,13 @@ impl Battle {
             sides: BySide::from_fn(|side| encounter.members(side)),
             fresh_ammo,
         }
+    }
+
+    /// With its side's, if a foe has the same name.
+    pub fn full_name(&self, fighter: FighterId) -> String {
+        let (name, side) = (&self.names[fighter], self.side(fighter));
+        let has_namesake = self.sides[side.other()].iter().any(|foe| self.names[foe] == *name);
+        if has_namesake { format!("{name} ({})", self.encounter.sides[side].name) } else { name.clone() }
     }
 
     /// Both sides' fighters, as listed.

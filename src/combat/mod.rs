@@ -65,6 +65,7 @@ mod strike;
 mod surprise;
 #[cfg(test)]
 pub mod tests;
+mod threat;
 mod triggers;
 mod turn;
 
@@ -99,4 +100,5 @@ pub use resistance::{Resistance, Resists, Share};
 pub use saves::{Save, SaveRoll, Saves};
 pub use scene::{Actor, Facts, Scene};
 pub use strike::{Hit, Strike, StrikeRoll};
+pub use threat::Threat;
 pub use triggers::Consequence;

@@ -18,7 +18,14 @@ choice! {
 
 choice! {
     /// Whom a fighter attacks.
-    Targeting { Spread = "spread", Focus = "focus", Weakest = "weakest", Nearest = "nearest", Stay = "stay", }
+    Targeting {
+        Spread = "spread",
+        Focus = "focus",
+        Weakest = "weakest",
+        Nearest = "nearest",
+        Stay = "stay",
+        Deadliest = "deadliest",
+    }
 }
 
 choice! {

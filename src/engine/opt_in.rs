@@ -249,7 +249,12 @@ impl Route {
         let (PowerUse::Auto | PowerUse::Never) = powers;
         self.limit(Path::Plain, !when.is_empty(), "a fighter has conditional tactics");
         let (Defend::Auto | Defend::None | Defend::Free | Defend::Always | Defend::Simultaneous) = defend;
-        let (Targeting::Spread | Targeting::Focus | Targeting::Weakest | Targeting::Nearest | Targeting::Stay) = target;
+        let (Targeting::Spread
+        | Targeting::Focus
+        | Targeting::Weakest
+        | Targeting::Nearest
+        | Targeting::Stay
+        | Targeting::Deadliest) = target;
         self.limit(Path::Tabled, *flee_below > 0, "a fighter may flee");
     }
 

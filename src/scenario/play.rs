@@ -26,6 +26,8 @@ pub struct Conduct {
     pub retreat_at: Option<i32>,
     /// Whether all leave with their first action.
     pub runs: bool,
+    /// Whether it is a rule of thumb, for a fight in which no pilot could try things.
+    pub is_untried: bool,
 }
 
 /// What a side with a `play` comes to do.
@@ -45,11 +47,12 @@ impl Conduct {
         flee_below: 0,
         retreat_at: None,
         runs: false,
+        is_untried: false,
     };
 
     /// As keys of a side.
     fn keys(self) -> Json {
-        let Self { target, defend, powers, flee_below, retreat_at, runs } = self;
+        let Self { target, defend, powers, flee_below, retreat_at, runs, is_untried: _ } = self;
         let mut tactics = json!({ "target": target.name(), "flee_below": flee_below, "defend": defend.name() });
         if powers != PowerUse::Auto {
             tactics["powers"] = powers.name().into();
@@ -155,6 +158,7 @@ impl Document {
             flee_below: tactics.flee_below.map(|percent| percent.0).unwrap_or(conduct.flee_below),
             retreat_at: side.retreat_at.map(|percent| percent.0),
             runs: conduct.runs && tactics.when.items().iter().any(|entry| entry.flee.is_given()),
+            ..conduct
         };
         let toml = inline_toml(&json!({ "tactics": tactics.write(), "retreat_at": conduct.retreat_at }));
         SpelledOut { conduct, has_exceptions, toml }

@@ -36,7 +36,9 @@ impl Culprit {
                 let mut entries = battle.encounter.sides[profile.side].fighters.iter().map(|(_, copies)| copies);
                 let entry = entries.find(|copies| joins_copies && copies.contains(name));
                 let weapon = &profile.sheet.weapons[profile.attacks[attack].weapon];
-                (entry.map_or(name.as_str(), |copies| Side::entry_name(copies)).to_owned(), Some(weapon.name.clone()))
+                let who =
+                    entry.map_or_else(|| battle.full_name(attacker), |copies| Side::entry_name(copies).to_owned());
+                (who, Some(weapon.name.clone()))
             }
             Source::Hazard(hazard) => match battle.encounter.hazards[hazard].name.as_str() {
                 Hazard::UNNAMED => (Hazard::UNNAMED.to_lowercase(), None),

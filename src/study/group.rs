@@ -150,12 +150,18 @@ impl Group {
         self.settle(cell, &Watch::default()).expect("only a watch stops a pilot")
     }
 
-    /// This group's first cell with some more fields set, and with the tactics already chosen.
-    pub(super) fn but_with(&self, fields: Vec<(String, String)>) -> Result<Self> {
+    /// This group's first cell with some more fields set.
+    pub(super) fn but_choosing_again(&self, fields: Vec<(String, String)>) -> Result<Self> {
         let fields = [self.varied.clone(), fields].concat();
         let changed = Self::varied(self.scenario, Arc::clone(&self.document), fields, self.stacks[..1].to_vec())?;
-        changed.notes[0].settled.get_or_init(|| self.settled(0).clone());
         Ok(Self { role: Role::Aside, ..changed })
+    }
+
+    /// The same, with the tactics already chosen.
+    pub(super) fn but_with(&self, fields: Vec<(String, String)>) -> Result<Self> {
+        let changed = self.but_choosing_again(fields)?;
+        changed.notes[0].settled.get_or_init(|| self.settled(0).clone());
+        Ok(changed)
     }
 
     /// Another scenario that differs only in its figures, under the same stacks and with the tactics already chosen.

@@ -49,7 +49,7 @@ pub use outline::Outline;
 pub use outlook::Outlook;
 pub use pilot::{AUTO_VERSION, Settled};
 pub use plan::{Findings, Study};
-pub use population::{Effect, Population};
+pub use population::{Dependence, Effect, Firmness, Population};
 pub use ranking::Ranked;
 #[cfg(feature = "native")]
 pub use raw::write_raw;

@@ -4,7 +4,7 @@ use super::remedies::{Remedy, remedies};
 use super::waves::Due;
 use super::{Design, Group, MOST_DETAILED, Role, Study, Style};
 use crate::engine::{Metric, Simulation};
-use crate::ids::SideId;
+use crate::ids::{Camp, SideId};
 use crate::input::Result;
 
 /// Each extra figure rests on this share of the run's trials, or on the fewest here if the run has as many.
@@ -17,14 +17,23 @@ pub struct Outlook {
     pub styles: Vec<(Style, Group)>,
     /// The file as written, on the same trials as the remedies.
     pub unchanged: Group,
-    /// Ranked by the risk that they remove, and then by the wins that they add.
+    /// Ranked by the risk that they remove, and then by the wins that they add; for a party that runs, by both at once.
     pub remedies: Vec<(Remedy, Group)>,
+    /// Whether the party chooses anew after each change. One that had chosen to run would run whatever was changed.
+    pub chooses_again: bool,
 }
 
 impl Group {
     /// A day, or a fight of more than two.
     pub fn is_encounter(&self) -> bool {
         !self.document.scenario.is_duel()
+    }
+
+    /// Whether a side mostly loses, and most of its members flee, under the first stack.
+    pub fn runs_away(&self, side: SideId) -> bool {
+        let members = self.first_fight().sides[side];
+        let fled: f64 = members.iter().map(|fighter| self.value(0, self.of_fighter(fighter, Metric::Fled))).sum();
+        self.value(0, self.of_side(side, Metric::Win)) < 0.5 && fled > 0.5 * members.len() as f64
     }
 
     /// One of the first side's figures, under the first stack.
@@ -38,9 +47,12 @@ impl Outlook {
         let in_style = |&style: &Style| {
             Group::new(group.scenario, style.of(&group.document), group.stacks.clone(), Role::Aside).map(|g| (style, g))
         };
+        let has_chosen = group.settled(0).conducts.iter().any(|(camp, _)| *camp == Camp::PARTY);
+        let chooses_again = has_chosen && group.runs_away(SideId::First);
         let with_remedy = |remedy: Remedy| {
-            let changed = group.but_with(vec![(remedy.key.clone(), remedy.value.clone())]).ok()?;
-            Some((remedy, changed))
+            let fields = vec![(remedy.key.clone(), remedy.value.clone())];
+            let changed = if chooses_again { group.but_choosing_again(fields) } else { group.but_with(fields) };
+            Some((remedy, changed.ok()?))
         };
         let is_safe_and_sure = group.party(Metric::AnyDead) == 0.0 && group.party(Metric::Win) == 1.0;
         let remedies = if is_safe_and_sure { Vec::new() } else { remedies(group) };
@@ -48,6 +60,7 @@ impl Outlook {
             styles: Style::ALL.iter().map(in_style).collect::<Result<_>>()?,
             unchanged: group.but_with(Vec::new())?,
             remedies: remedies.into_iter().filter_map(with_remedy).collect(),
+            chooses_again,
         };
 
         let fighters: u64 = group.fights.iter().map(|fight| fight.names.len() as u64).sum();
@@ -58,7 +71,10 @@ impl Outlook {
         let mut due: Vec<Due<'_>> = styles.chain(changed).map(|group| (group, 0..trials)).collect();
         Group::play(&mut due, simulation)?;
 
-        let rank = |group: &Group| (group.party(Metric::AnyDead), -group.party(Metric::Win));
+        let rank = |group: &Group| {
+            let [any_dead, win] = [Metric::AnyDead, Metric::Win].map(|metric| group.party(metric));
+            if chooses_again { (any_dead - win, any_dead) } else { (any_dead, -win) }
+        };
         outlook.remedies.sort_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).expect("chances are numbers"));
         Ok(outlook)
     }

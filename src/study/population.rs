@@ -19,7 +19,7 @@ use crate::stats::{Band, Draw, bands, correlation, z_for};
 const MOST_AT_ONCE: usize = 50;
 /// A finding is fragile if its sign holds in a smaller share of variants.
 const FIRM_SIGN: f64 = 0.9;
-/// The chance of naming a figure on which an effect does not depend.
+/// The chance of clearly naming a figure on which an effect does not depend.
 const FALSE_LEAD: f64 = 0.05;
 
 /// How many variants to draw, and how far from the file.
@@ -49,17 +49,38 @@ pub struct Variant {
 #[derive(Clone, Debug)]
 pub struct Effect {
     pub band: Band,
-    /// The key of the dial that it follows most closely, if any stands out from chance.
-    pub depends_on: Option<String>,
+    /// `None` if it is the same in every variant.
+    pub depends_on: Option<Dependence>,
+}
+
+/// The dial that an effect follows most closely.
+#[derive(Clone, Debug)]
+pub struct Dependence {
+    pub key: String,
+    pub correlation: f64,
+    /// Whether that stands out from chance.
+    pub is_clear: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Firmness {
+    Holds,
+    /// Its range is wider than half its median.
+    FragileSize,
+    FragileSign,
 }
 
 /// By scenario, then by cell after the reference, then by figure.
 pub type Effects = Vec<Vec<Vec<Option<Effect>>>>;
 
 impl Effect {
-    pub fn is_fragile(&self) -> bool {
+    pub fn firmness(&self) -> Firmness {
         let Band { p10, median, p90, same_sign, .. } = self.band;
-        p90 - p10 > median.abs() / 2.0 || same_sign < FIRM_SIGN
+        match () {
+            () if same_sign < FIRM_SIGN => Firmness::FragileSign,
+            () if p90 - p10 > median.abs() / 2.0 => Firmness::FragileSize,
+            () => Firmness::Holds,
+        }
     }
 }
 
@@ -182,15 +203,14 @@ fn effects_of(
     }
     let mut effects: Vec<Option<Effect>> = vec![None; group.figures().len()];
     for (figure, band) in bands(&draws)? {
-        let closeness = |dial: usize| {
-            let pairs = drawn.iter().zip(differences(figure));
-            correlation(&pairs.filter_map(|(drawn, value)| Some((drawn[dial].into(), value?))).collect::<Vec<_>>())
-                .abs()
-        };
         let by_chance = z_for(FALSE_LEAD / dials.len() as f64) / (band.variants as f64).sqrt();
-        let closest = (0..dials.len()).map(|dial| (dial, closeness(dial))).max_by(|a, b| a.1.total_cmp(&b.1));
-        let depends_on =
-            closest.filter(|(_, closeness)| *closeness > by_chance).map(|(dial, _)| dials[dial].key.clone());
+        let dependence = |(index, dial): (usize, &Dial)| {
+            let pair = |(drawn, value): (&Vec<i32>, Option<f64>)| Some((f64::from(drawn[index]), value?));
+            let correlation = correlation(&Vec::from_iter(drawn.iter().zip(differences(figure)).filter_map(pair)));
+            Dependence { key: dial.key.clone(), correlation, is_clear: correlation.abs() > by_chance }
+        };
+        let dependences = dials.iter().enumerate().map(dependence).filter(|own| own.correlation != 0.0);
+        let depends_on = dependences.max_by(|a, b| a.correlation.abs().total_cmp(&b.correlation.abs()));
         effects[figure] = Some(Effect { band, depends_on });
     }
     Ok(effects)

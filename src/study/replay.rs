@@ -13,6 +13,7 @@ use crate::engine::{Cell, Driver, Metric, Plain, Scorecard, Simulation};
 use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
 use crate::notation::{Notation, Number};
+use crate::rules::EffectSet;
 use crate::words::{counted, listed, quoted};
 
 /// Picking among more matches than this would change nothing that matters.
@@ -186,7 +187,7 @@ fn growing_blocks(trials: u64, most: u64) -> impl Iterator<Item = Range<u64>> {
 }
 
 /// How everyone in a fight stands.
-pub type Standing = TiVec<FighterId, (Status, Pools)>;
+pub type Standing = TiVec<FighterId, (Status, Pools, EffectSet)>;
 
 pub enum Moment {
     Event(DayEvent),
@@ -216,7 +217,8 @@ impl<'g> Replay<'g> {
         let rounds = std::iter::from_fn(move || {
             has_more.then(|| {
                 let fighters = &plain.day.fights[plain.day.fought - 1].fighters;
-                let standing: Standing = fighters.iter().map(|state| (state.status, state.pools)).collect();
+                let standing: Standing =
+                    fighters.iter().map(|state| (state.status, state.pools, state.effects)).collect();
                 let mut events: Vec<DayEvent> = Vec::new();
                 has_more = plain.step(&mut events);
                 let start = events.iter().position(|event| matches!(event, DayEvent::InFight(Event::Round(_))));

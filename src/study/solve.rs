@@ -116,13 +116,6 @@ fn moves(goal: &Goal, groups: &[Group]) -> [bool; 2] {
     [ever(|earlier, later| later.low > earlier.high), ever(|earlier, later| later.high < earlier.low)]
 }
 
-/// Whether a side mostly loses, and most of its members flee.
-fn runs_away(group: &Group, side: SideId) -> bool {
-    let members = group.first_fight().sides[side];
-    let fled: f64 = members.iter().map(|fighter| group.value(0, group.of_fighter(fighter, Metric::Fled))).sum();
-    group.value(0, group.of_side(side, Metric::Win)) < 0.5 && fled > 0.5 * members.len() as f64
-}
-
 pub(super) fn first_groups(request: &Request, axis: &Axis, goals: &[String]) -> Result<Vec<Group>> {
     if request.scenarios.len() != 1 || request.uses[0].len() != 1 || axis.values.len() < 2 {
         return Err(Error::usage(
@@ -179,13 +172,15 @@ pub(super) fn search(
         None => (None, groups.iter().min_by(is_nearer), vec![Doubt::OutOfReach]),
     };
     let is_told_apart = groups.iter().all(|group| group.trials >= FEWEST_FOR_A_MEAN);
-    if is_told_apart && goals.iter().any(|goal| moves(goal, groups) == [true; 2]) {
+    // With several goals, one figure may turn back where another already rules the values out.
+    let edges = groups.windows(2).filter(|pair| meets_all(&pair[0]) != meets_all(&pair[1])).count();
+    if is_told_apart && (goals.len() == 1 || edges != 1) && goals.iter().any(|goal| moves(goal, groups) == [true; 2]) {
         doubts.push(Doubt::NotMonotonic);
     }
     // A day's foes have no figures for the whole day.
     let side_of = |goal: &Goal| groups[0].figures()[goal.figure(&groups[0]).ok()?].side.filter(|_| !groups[0].is_day());
     let sides: Vec<SideId> = goals.iter().map(|goal| side_of(goal).unwrap_or(SideId::First)).collect();
-    let runner = sides.iter().copied().find(|&side| answer.is_some_and(|group| runs_away(group, side)));
+    let runner = sides.iter().copied().find(|&side| answer.is_some_and(|group| group.runs_away(side)));
     let side = runner.unwrap_or(sides[0]);
 
     let first_fresh = groups.iter().map(|group| group.trials).max().unwrap_or(0);

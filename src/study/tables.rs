@@ -6,7 +6,7 @@ use super::ablate::Share;
 use super::goal::Judged;
 use super::results::joined;
 use super::tune::Tried;
-use super::{Ablation, BalanceBand, Design, Findings, Group, Ranked, Standings, Study, Tuning};
+use super::{Ablation, BalanceBand, Design, Findings, Firmness, Group, Ranked, Standings, Study, Tuning};
 use crate::stats::Band;
 
 /// The table's field in the JSON, and its rows.
@@ -140,8 +140,9 @@ impl Study {
             "diff_median": median,
             "diff_p90": p90,
             "same_sign": same_sign,
-            "fragile": effect.is_fragile(),
-            "depends_on": effect.depends_on,
+            "fragile": effect.firmness() != Firmness::Holds,
+            "depends_on": effect.depends_on.as_ref().map(|own| &own.key),
+            "correlation": effect.depends_on.as_ref().map(|own| own.correlation),
         }))
     }
 }

@@ -6,7 +6,7 @@ use super::when::Moment;
 use super::{DefensePlan, Playbook, powers};
 use crate::combat::{
     Action, Answer, Attack, Choices, Combatant, Conditional, Defend, Defenses, Fight, Hit, Orders, Points, PowerUse,
-    Profile, Strike, Target, Targeting, When,
+    Profile, Strike, Target, Targeting, Threat, When,
 };
 use crate::dice::Roller;
 use crate::ids::{AttackId, FighterId, PowerId, ProfileId, SideId, WeaponId};
@@ -50,6 +50,9 @@ impl Choices for Playbook {
             Targeting::Spread => None,
             Targeting::Focus => foes.first().copied(),
             Targeting::Weakest => listed.min_by_key(|&foe| fight.fighters[foe].pools.total()),
+            Targeting::Deadliest => {
+                Threat::deadliest(listed.map(|foe| (foe, self.battle.profile(foe).threat, fight.fighters[foe].pools)))
+            }
             Targeting::Nearest => listed.min_by_key(|&foe| fight.distance(fighter, foe)),
             Targeting::Stay => fight.fighters[fighter].last_target.filter(|last| foes.contains(last)),
         };

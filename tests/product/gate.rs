@@ -142,3 +142,29 @@ fn a_full_disk_exits_with_3() {
     let output = accepted().command("check").stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
     assert_eq!(output.status.code(), Some(3));
 }
+
+#[test]
+fn accepting_tells_what_moved_and_the_old_baseline_still_shows_it() {
+    let scratch = accepted();
+    scratch.write("base.json", &scratch.read("reports/baseline.json"));
+    scratch.write("duel.toml", &DUEL.replace("3D6", "4D6"));
+    scratch.write("balance.toml", &format!("{SUITE}goals = [{{ scenario = 'duel', require = 'Blue.win>=40%' }}]"));
+    let told = scratch.expect("check --accept", 0, "Blue.win>=40% missed");
+    assert!(told.contains("ACCEPTED") && told.contains("What changed: the scenario"), "{told}");
+
+    scratch.write("balance.toml", SUITE);
+    scratch.expect("check", 0, "80 identical");
+    assert!(!scratch.expect("check --baseline base.json", 1, "duel under ultimate").contains("--accept"));
+    scratch.expect("check --baseline reports/baseline.json", 0, "80 identical");
+    scratch.expect("check --baseline none.json", 2, "none.json is missing");
+}
+
+#[test]
+fn one_sides_wins_stand_for_their_mirror_images() {
+    let scratch = accepted();
+    scratch.write("duel.toml", &DUEL.replace("3D6", "4D6"));
+    let told = scratch.expect("check --format markdown", 1, "");
+    let figures: Vec<&str> = told.lines().filter_map(|line| line.strip_prefix("| ")?.split(' ').next()).collect();
+    assert!(figures.contains(&"Red.win"), "{told}");
+    assert!(!figures.iter().any(|path| *path == "Blue.win" || path.ends_with("down")), "{told}");
+}

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::common::Scratch;
+use crate::common::*;
 
 fn said(arguments: &[&str]) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_megaduel")).args(arguments).output().unwrap();
@@ -63,4 +63,42 @@ fn a_disaster_is_sought_under_each_stack() {
     let search = ["replay", &file, "--where", "disaster", "--trials", "500", "--rules", "ultimate"];
     assert!(said(&search).contains("there is no disaster"));
     assert!(said(&[&search[..], &["--rules", "ultimate+ratio-10"]].concat()).contains("What differs"));
+}
+
+fn against_raiders(foes: &str) -> String {
+    format!(
+        "distance = 200\n[[side]]\nname = 'Party'\nplay = 'sensible'\nfighter = {{ from = 'trooper', count = 4 }}\n\
+         [[side]]\nname = 'Raiders'\nfighter = [{foes}]\n"
+    )
+}
+
+#[test]
+fn a_sensible_side_finds_the_boss_wherever_he_is_listed() {
+    let scratch = Scratch::new();
+    let (raiders, boss) = ("{ from = 'raider', count = 4 }", "{ from = 'raider-boss' }");
+    let [first, last] = [format!("{boss}, {raiders}"), format!("{raiders}, {boss}")].map(|foes| {
+        scratch.write("fight.toml", &against_raiders(&foes));
+        let results = scratch.json("run fight.toml --brief --trials 4000");
+        let chance =
+            |metric| number(rows(&results["results"], json!({ "side": "Party", "metric": metric }))[0], "value");
+        chance("win") - chance("any_dead")
+    });
+    assert!(first > 0.3 && (first - last).abs() < 0.06, "{first} and {last}");
+}
+
+#[test]
+fn a_side_that_flees_is_marked_and_chooses_again_for_each_remedy() {
+    let scratch = Scratch::new();
+    scratch.write("fight.toml", &against_raiders("{ from = 'raider', count = 2 }, { from = 'young-dragon' }"));
+    scratch.expect("run fight.toml --trials 1000", 0, "It mostly flees");
+    let best = &scratch.json("run fight.toml --trials 1000")["help"][0];
+    assert!(best["change"] == "No Young dragon" && number(best, "win") > 0.9, "{best}");
+}
+
+#[test]
+fn a_comparison_tells_when_a_side_changes_its_plan() {
+    let scratch = Scratch::new();
+    let gunners = "{ from = 'machine-gunner', count = 12 }";
+    scratch.write("fight.toml", &against_raiders(gunners));
+    scratch.expect("compare fight.toml --rules mdc_ratio=2 --trials 200", 0, "Party plays otherwise");
 }

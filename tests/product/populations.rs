@@ -48,12 +48,17 @@ fn threads_and_shards_change_no_byte() {
 }
 
 #[test]
-fn the_drifters_gain_keeps_its_sign_but_rests_on_his_sdc() {
-    let results = Scratch::new().json(&format!("{PISTOLS} --population 80 --bonus-spread 0"));
-    let death = rows(&results["population"], json!({ "side": "Drifter", "metric": "any_dead" }))[0];
-    assert!(number(death, "diff_p10") < number(death, "diff_median") && number(death, "diff_p90") < 0.0, "{death}");
-    assert_eq!((&death["variants"], &death["fragile"]), (&json!(80), &json!(true)));
-    assert!(death["depends_on"].as_str().unwrap().starts_with("Drifter.Drifter."), "{death}");
+fn an_effect_depends_on_what_decides_it() {
+    let scratch = Scratch::new();
+    // Nothing of the gunner's matters, since his foe never strikes back.
+    let sides = "max_rounds = 1\n[[side]]\nname = 'Red'\nfighter = { name = 'Ann', hp = 100, tactics = { defend = 'none' } }\n\
+                 [[side]]\nname = 'Blue'\nfighter = { name = 'Bo', hp = 9, weapon = { damage = '1D6 M.D.', range = 999 } }";
+    scratch.write("shot.toml", sides);
+    let results = scratch.json("compare shot.toml --trials 2000 --population 40 --bonus-spread 0");
+    let win = rows(&results["population"], json!({ "side": "Blue", "metric": "win" }))[0];
+    assert!(number(win, "diff_p10") < number(win, "diff_median") && number(win, "diff_p90") < 0.0, "{win}");
+    assert_eq!((&win["variants"], &win["depends_on"]), (&json!(40), &json!("Red.Ann.hp")));
+    assert!(number(win, "correlation") < -0.8 && number(win, "same_sign") == 1.0, "{win}");
 }
 
 #[test]

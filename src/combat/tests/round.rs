@@ -145,3 +145,15 @@ fn targets_are_spread_focused_or_the_weakest() {
         );
     }
 }
+
+#[test]
+fn the_deadliest_foe_threatens_most_for_what_it_has_left() {
+    let foes = "hp=20;weapon={damage='1D6'};[[side.fighter]];name='Cy';hp=50;weapon={damage='3D6'}";
+    let battle = range("ultimate", &format!("{RIFLE};tactics={{target='deadliest',shot='single'}}"), foes);
+    for (first_foes_points, expected) in [(20, 2), (17, 2), (16, 1)] {
+        let mut fight = begun(&battle);
+        fight.fighters[FighterId::new(1)].pools.hp = first_foes_points;
+        let events = next(&mut fight, &[1]);
+        assert!(matches!(events[0], Event::Strikes { strike, .. } if strike.target.index() == expected));
+    }
+}

@@ -6,7 +6,9 @@ use typed_index_collections::{TiSlice, TiVec};
 
 use super::strength::Strength;
 use super::strike_table::{StrikeTable, dodge_cost};
-use crate::combat::{Ammo, Battle, Casting, Combatant, Fear, Headcount, Points, Status, Strike, Targeting, TurnOrder};
+use crate::combat::{
+    Ammo, Battle, Casting, Combatant, Fear, Headcount, Points, Status, Strike, Targeting, Threat, TurnOrder,
+};
 use crate::dice::{FighterDice, Roll, StrikeWords, TrialKey};
 use crate::engine::losses::BUCKET_BITS;
 use crate::ids::{BySide, FighterId, SideId};
@@ -19,6 +21,7 @@ pub struct Constants {
     foes: SideId,
     targeting: Targeting,
     may_flee: bool,
+    threat: Threat,
     /// Added up, an attacker's `as_attacker` and a target's `as_target` are an index into `Lookups::latest`.
     as_attacker: u32,
     as_target: u32,
@@ -32,6 +35,7 @@ impl Constants {
                 foes: battle.side(fighter).other(),
                 targeting: tactics.target,
                 may_flee: tactics.flee_below > 0,
+                threat: battle.profile(fighter).threat,
                 as_attacker: (fighter.index() * battle.profiles.len()) as u32,
                 as_target: battle.profile_id(fighter).index() as u32,
             }
@@ -205,6 +209,9 @@ impl Lookups<'_> {
             Targeting::Spread => foes[dice.die(self.key, Roll::Target, foes.len() as u32) as usize - 1],
             Targeting::Focus => foes[0],
             Targeting::Nearest | Targeting::Stay => return None,
+            Targeting::Deadliest => {
+                Threat::deadliest(foes.iter().map(|&foe| (foe, self.constants[foe].threat, fighters[foe].pools)))?
+            }
             Targeting::Weakest => {
                 if *weakest_foe == Strength::UNKNOWN {
                     *weakest_foe = Strength::least(foes, fighters);

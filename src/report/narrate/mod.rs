@@ -77,16 +77,9 @@ struct Narrator<'b> {
     latest_hurt: Option<(FighterId, usize)>,
 }
 
-fn name(battle: &Battle, fighter: FighterId) -> String {
-    let name = &battle.names[fighter];
-    let side = battle.side(fighter);
-    let has_namesake = battle.sides[side.other()].iter().any(|foe| battle.names[foe] == *name);
-    if has_namesake { format!("{name} ({})", battle.encounter.sides[side].name) } else { name.clone() }
-}
-
 impl Narrator<'_> {
     fn name(&self, fighter: FighterId) -> String {
-        name(self.battle, fighter)
+        self.battle.full_name(fighter)
     }
 
     fn side_name(&self, side: SideId) -> &str {

@@ -4,6 +4,7 @@ use super::Narrator;
 use crate::combat::{Pools, Status};
 use crate::ids::{FighterId, SideId};
 use crate::notation::Unit;
+use crate::rules::EffectSet;
 use crate::study::Standing;
 use crate::words::grouped;
 
@@ -26,7 +27,7 @@ impl Narrator<'_> {
         self.line(format!("State: {}", sides.join(" | ")));
     }
 
-    fn state(&self, fighter: FighterId, (status, pools): (Status, Pools)) -> String {
+    fn state(&self, fighter: FighterId, (status, pools, effects): (Status, Pools, EffectSet)) -> String {
         match status {
             Status::Standing => {}
             Status::Down => return "down".to_owned(),
@@ -43,6 +44,7 @@ impl Narrator<'_> {
             Unit::Mega => format!("M.D.C. {}", self.figure(pools.hp, Unit::Mega)),
             Unit::Sdc => format!("body {}+{}", grouped(pools.sdc), grouped(pools.hp)),
         });
+        parts.extend(self.battle.rules.formulas.effects_in(effects).map(|effect| effect.name.clone()));
         format!("({})", parts.join(", "))
     }
 }

@@ -57,7 +57,7 @@ impl Teller<'_> {
     }
 
     fn seal(&mut self, fighter: FighterId, fate: &'static str) {
-        let (person, name) = (self.person(fighter), super::name(self.battle(), fighter));
+        let (person, name) = (self.person(fighter), self.battle().full_name(fighter));
         self.story.fates.retain(|(own, ..)| *own != person);
         self.story.fates.push((person, name, fate));
     }
@@ -68,13 +68,13 @@ impl Teller<'_> {
         } else {
             "Round".to_owned()
         };
-        let line = format!("{fight} {}: {} {deed}.", self.blows.round, super::name(self.battle(), fighter));
+        let line = format!("{fight} {}: {} {deed}.", self.blows.round, self.battle().full_name(fighter));
         self.lines.push((Some(self.person(fighter)), line));
     }
 
     fn dies_later(&mut self, fighter: FighterId, fate: &'static str) {
         self.seal(fighter, fate);
-        let line = format!("Afterward, {} {fate}.", super::name(self.battle(), fighter));
+        let line = format!("Afterward, {} {fate}.", self.battle().full_name(fighter));
         self.lines.push((Some(self.person(fighter)), line));
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::play::conduct_in_words;
 use super::{details, population, possessive, ranking, robustness};
 use crate::engine::Metric;
 use crate::ids::SideId;
@@ -9,8 +10,11 @@ use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, change_with_margin, percent, points};
 use crate::report::{Depth, Page, Table};
 use crate::stats::Interval;
-use crate::study::{Group, NOTABLE, Sample, Study};
+use crate::study::{Firmness, Group, NOTABLE, Sample, Study};
 use crate::words::{counted, listed_briefly};
+
+/// Changes of plan that are told, for one stack.
+const MOST_PLANS: usize = 4;
 
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
     let groups: Vec<&Group> = study.main_groups().collect();
@@ -111,7 +115,11 @@ impl Largest<'_> {
         let verb = if difference.value < 0.0 { "falls" } else { "rises" };
         let range = match study.effect(group, cell, figure) {
             Some(effect) => {
-                let fragile = if effect.is_fragile() { ", so it is fragile" } else { "" };
+                let fragile = match effect.firmness() {
+                    Firmness::Holds => "",
+                    Firmness::FragileSize => ", so its size is fragile",
+                    Firmness::FragileSign => ", and its sign is fragile",
+                };
                 format!("; {} for fighters like these{fragile}", population::range(metric, &effect.band))
             }
             None if wants_interval => {
@@ -204,7 +212,26 @@ fn findings(study: &Study, groups: &[&Group], cell: usize) -> Vec<String> {
         groups.len() > 1 && !is_same(group) && !moved.contains(&group.scenario)
     });
     tell("Fighters choose other tactics in {}, which is part of the difference.", &chooses_otherwise);
+    findings.extend(groups.iter().flat_map(|group| changes_of_plan(group, cell)).take(MOST_PLANS));
     findings
+}
+
+/// A sentence for each sensible or ruthless side that chooses otherwise than under the reference.
+fn changes_of_plan(group: &Group, cell: usize) -> impl Iterator<Item = String> {
+    let pairs = group.settled(0).conducts.iter().zip(&group.settled(cell).conducts);
+    pairs.filter(|(before, after)| before != after).map(move |(&(camp, before), &(_, after))| {
+        let [before, after] = [(0, before), (cell, after)].map(|(cell, conduct)| {
+            format!(
+                "{}, {}",
+                group.stacks[cell].name,
+                conduct_in_words(group.document.spell_out(camp, conduct).conduct)
+            )
+        });
+        let (scenario, side) = (&group.document.name, &group.document.scenario.side(camp).name);
+        format!(
+            "In {scenario}, {side} plays otherwise, which is part of the difference. Under {before}. Under {after}."
+        )
+    })
 }
 
 fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {

@@ -89,7 +89,8 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         if is_day { " every fight" } else { "" },
         told(Metric::Win)
     );
-    page.blocks.push(Block::Verdict(rating_of(group).to_owned(), format!("{wins} {losses}")));
+    let flight = if group.runs_away(SideId::First) { " It mostly flees, which counts as a defeat." } else { "" };
+    page.blocks.push(Block::Verdict(rating_of(group).to_owned(), format!("{wins}{flight} {losses}")));
     let further = study.outlook(group);
     further.into_iter().for_each(|further| play::add_range(page, group, further));
     if page.depth == Depth::Full {
@@ -133,7 +134,9 @@ fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
     let (is_day, any_dead) = (group.is_day(), chance(group, SideId::First, Metric::AnyDead));
     let unit = if is_day { "day" } else { "fight" };
     let rounds = |share: f64| counted(sample.rounds.quantile(share).unwrap_or(0), "round");
-    let mut outlook = vec![format!("A typical {unit} takes {}, and a long one {}.", rounds(0.5), rounds(0.9))];
+    let long =
+        if rounds(0.9) == rounds(0.5) { "few take more".to_owned() } else { format!("a long one {}", rounds(0.9)) };
+    let mut outlook = vec![format!("A typical {unit} takes {}, and {long}.", rounds(0.5))];
     if any_dead > 0.0 {
         // It stays short of certain unless one fight is certain.
         let over = |times: i32| percent((1.0 - (1.0 - any_dead).powi(times)).min(any_dead.max(0.9999)));

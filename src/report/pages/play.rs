@@ -25,6 +25,11 @@ fn label(style: Style) -> &'static str {
     }
 }
 
+/// Flight makes a hopeless fight look safe.
+fn flight(group: &Group) -> &'static str {
+    if group.runs_away(SideId::First) { " (it flees)" } else { "" }
+}
+
 fn levels<'g>(group: &'g Group, outlook: &'g Outlook) -> impl Iterator<Item = (&'static str, &'g Group)> {
     [("As written", group)].into_iter().chain(outlook.styles.iter().map(|(style, group)| (label(*style), group)))
 }
@@ -45,7 +50,7 @@ pub(super) fn add_range(page: &mut Page, group: &Group, outlook: &Outlook) {
     let mut table = Table::new(&["Play", "Rating"], &["Wins", "Any death", "All die"]);
     for (label, group) in levels(group, outlook) {
         let chances = [Metric::Win, Metric::AnyDead, Metric::AllDead].map(|metric| percent(group.party(metric)));
-        table.add(&[label, rating_of(group)], chances);
+        table.add(&[label, &format!("{}{}", rating_of(group), flight(group))], chances);
     }
     page.table(table);
     page.chart(|| range_chart(group, outlook));
@@ -55,7 +60,7 @@ fn range_chart(group: &Group, outlook: &Outlook) -> Chart {
     let section = |(series, (heading, metric)): (usize, (&str, Metric))| {
         let row = |(label, group): (&str, &Group)| {
             let estimate = group.estimate(0, group.of_side(SideId::First, metric))?;
-            Some((label.to_owned(), Mark::Estimate(series, estimate)))
+            Some((format!("{label}{}", flight(group)), Mark::Estimate(series, estimate)))
         };
         Section { heading: heading.to_owned(), rows: levels(group, outlook).filter_map(row).collect() }
     };
@@ -71,8 +76,8 @@ fn range_chart(group: &Group, outlook: &Outlook) -> Chart {
 }
 
 /// What a side of any size does.
-fn conduct_in_words(conduct: Conduct) -> String {
-    let Conduct { target, defend, powers, flee_below, retreat_at, runs } = conduct;
+pub(super) fn conduct_in_words(conduct: Conduct) -> String {
+    let Conduct { target, defend, powers, flee_below, retreat_at, runs, is_untried: _ } = conduct;
     if runs {
         return "it runs at once, which counts as a defeat".to_owned();
     }
@@ -80,6 +85,7 @@ fn conduct_in_words(conduct: Conduct) -> String {
         Targeting::Spread => "spread its attacks",
         Targeting::Focus => "focus on the first listed foe",
         Targeting::Weakest => "focus on the weakest foe",
+        Targeting::Deadliest => "focus on the deadliest foe",
         Targeting::Nearest => "attack the nearest foe",
         Targeting::Stay => "keep to a target until it falls",
     };
@@ -117,6 +123,9 @@ fn add_conduct(page: &mut Page, group: &Group, camp: Camp, conduct: Conduct, man
         if may_differ { ", except where the file or a house rule says otherwise" } else { "" }
     ));
     page.lines(toml.lines().map(str::to_owned).collect());
+    if conduct.is_untried {
+        page.note("That is a rule of thumb: this fight is too large or too long to try other plans in.");
+    }
 }
 
 /// What each side with a `play` chose, or else what the first would choose if it were sensible.
@@ -197,13 +206,13 @@ pub(super) fn add_remedies(page: &mut Page, outlook: &Outlook) {
     page.subheading("What would help");
     let before = |metric: Metric| outlook.unchanged.party(metric);
     let mut table = Table::new(&["Change"], &["Any death", "Difference", "Wins"]);
-    // The standard error of one chance; a smaller difference is not worth a row.
+    // The standard error of one chance; a difference within two is not worth a row.
     let noise = |metric: Metric| (before(metric) * (1.0 - before(metric)) / outlook.unchanged.trials as f64).sqrt();
     let (mut idle, mut harmful): (Vec<&str>, Vec<&str>) = Default::default();
     for (remedy, group) in &outlook.remedies {
         let [any_dead, win] = [Metric::AnyDead, Metric::Win].map(|metric| group.party(metric));
         let added_risk = any_dead - before(Metric::AnyDead);
-        if added_risk < -noise(Metric::AnyDead) || win - before(Metric::Win) > 2.0 * noise(Metric::Win) + 0.005 {
+        if added_risk < -2.0 * noise(Metric::AnyDead) || win - before(Metric::Win) > 2.0 * noise(Metric::Win) + 0.005 {
             table.add(&[&remedy.words], [percent(any_dead), points(added_risk), percent(win)]);
         } else if added_risk > 2.0 * noise(Metric::AnyDead) + 0.005 {
             harmful.push(&remedy.words);
@@ -213,6 +222,8 @@ pub(super) fn add_remedies(page: &mut Page, outlook: &Outlook) {
     }
     if table.rows.is_empty() {
         page.paragraph("No single change clearly helps.");
+    } else {
+        table.add(&["No change"], [percent(before(Metric::AnyDead)), String::new(), percent(before(Metric::Win))]);
     }
     page.table(table);
     for (effect, changes) in [("Little or no difference", idle), ("More risk", harmful)] {
@@ -221,8 +232,12 @@ pub(super) fn add_remedies(page: &mut Page, outlook: &Outlook) {
         }
     }
     page.note(format!(
-        "Each change stands alone, with the same dice and tactics; differences are in percentage points. \
+        "Each change stands alone, {}; differences are in percentage points. \
          The changes and the levels of play rest on {} each.",
+        match outlook.chooses_again {
+            true => "with the same dice, and the side chooses again whether to flee",
+            false => "with the same dice and tactics",
+        },
         counted(outlook.unchanged.trials, "trial")
     ));
 }

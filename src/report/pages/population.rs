@@ -7,11 +7,14 @@ use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change};
 use crate::report::{Page, Table};
 use crate::stats::{Band, Interval};
-use crate::study::{Effect, Group, NOTABLE, Population, Study};
+use crate::study::{Dependence, Effect, Firmness, Group, NOTABLE, Population, Study};
 use crate::words::{counted, grouped};
 
 /// A smaller change in a fight's rounds, as a share, is not worth a row.
 const NOTABLE_LENGTH: f64 = 0.05;
+
+/// In the order of `Firmness`.
+const VERDICTS: [&str; 3] = ["holds", "fragile size", "fragile sign"];
 
 struct Finding<'s> {
     group: &'s Group,
@@ -49,12 +52,14 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
             page.paragraph(format!("In most variants, {} changes no win or death by 1 point.", stack.name));
             continue;
         }
-        let fragile = findings.iter().filter(|finding| finding.effect.is_fragile()).count();
+        let count = |firmness: Firmness| findings.iter().filter(|own| own.effect.firmness() == firmness).count();
         page.paragraph(format!(
-            "Of the {} that {} makes to deaths, wins and the length of a fight, {fragile} {} fragile.",
-            counted(findings.len(), "notable change"),
+            "{} makes {} to deaths, wins and the length of a fight: {} firm, {} fragile only in size, and {} fragile in sign.",
             stack.name,
-            if fragile == 1 { "is" } else { "are" }
+            counted(findings.len(), "notable change"),
+            count(Firmness::Holds),
+            count(Firmness::FragileSize),
+            count(Firmness::FragileSign),
         ));
         if findings.iter().any(|finding| finding.metric.is_probability()) {
             page.chart(|| chart(&findings, &stack.name));
@@ -66,9 +71,10 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
 
 fn method(population: &Population) -> String {
     format!(
-        "Each scenario has {}, of {} trials each: pools within ±{}%, bonuses within ±{}, and distance up to {} times \
-         or as much less. The range runs from the 10th percentile to the 90th. A change is fragile if that is wider \
-         than half its median, or if its sign holds in under 90% of variants.",
+        "Each scenario has {}, of {} trials each: pools within ±{}%, bonuses within ±{}, and distance \
+         within a factor of {}. The range runs from the 10th percentile to the 90th. A change is fragile in size if \
+         that is wider than half its median, and in sign if it has the file's in under 90% of variants. A ? marks a \
+         dependence that could be chance.",
         counted(population.variants, "variant"),
         grouped(population.trials()),
         population.pools,
@@ -81,10 +87,13 @@ fn table(findings: &[Finding<'_>]) -> Table {
     let mut table =
         Table::new(&["Scenario", "Figure", "Finding", "Depends most on"], &["File", "Median", "Range", "Same sign"]);
     for &Finding { group, figure, metric, own, effect } in findings {
-        let verdict = if effect.is_fragile() { "fragile" } else { "holds" };
+        let verdict = VERDICTS[effect.firmness() as usize];
+        let marked =
+            |Dependence { key, is_clear, .. }: &Dependence| format!("{key}{}", if *is_clear { "" } else { "?" });
+        let depends_on = effect.depends_on.as_ref().map_or(NONE.to_owned(), marked);
         let band = &effect.band;
         table.add(
-            &[&group.document.name, &group.path(figure), verdict, effect.depends_on.as_deref().unwrap_or(NONE)],
+            &[&group.document.name, &group.path(figure), verdict, &depends_on],
             [
                 change(metric, own),
                 change(metric, band.median),
@@ -99,7 +108,7 @@ fn table(findings: &[Finding<'_>]) -> Table {
 fn chart(findings: &[Finding<'_>], stack: &str) -> Chart {
     let row = |Finding { group, figure, effect, .. }: &Finding<'_>| {
         let Band { p10, median, p90, .. } = effect.band;
-        let mark = Mark::Estimate(effect.is_fragile().into(), Interval { value: median, low: p10, high: p90 });
+        let mark = Mark::Estimate(effect.firmness() as usize, Interval { value: median, low: p10, high: p90 });
         (opening(&phrase(group, *figure)), mark)
     };
     let section = |own: &[Finding<'_>]| Section {
@@ -108,7 +117,7 @@ fn chart(findings: &[Finding<'_>], stack: &str) -> Chart {
     };
     let plot = Rows {
         sections: findings.chunk_by(|a, b| a.group.scenario == b.group.scenario).map(section).collect(),
-        series: ["Holds", "Fragile"].map(str::to_owned).to_vec(),
+        series: ["Holds", "Fragile in size", "Fragile in sign"].map(str::to_owned).to_vec(),
         scale: Scale::Points,
         axis_title: "Change in percentage points: the median variant, and the 10th to 90th percentile".to_owned(),
     };

@@ -69,10 +69,11 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
             continue;
         }
         page.paragraph(format!(
-            "Of the {} of 1 point or more that {} makes to wins and deaths, {held} keep their sign under every other reading. \
+            "Of the {} of 1 point or more that {} makes to wins and deaths, {held} {} sign under every other reading. \
              The table has each figure that some reading moves by 1 point.",
             counted(found, "change"),
-            stack.name
+            stack.name,
+            if held == 1 { "keeps its" } else { "keep their" }
         ));
         page.chart(|| {
             let axis_title =

@@ -22,7 +22,8 @@ pub fn summary(study: &Study, page: &Page) -> String {
         let mut short = Page::new(shortened(&page.title, most / 2), Depth::Brief);
         short.paragraph(shortened(&rules, most));
         short.bullets(findings.iter().map(|finding| shortened(finding, most)).collect());
-        short.note("Made with megaduel, an unofficial simulator:");
+        let ranges = if study.request.population.is_some() { "Ranges cover the middle 80% of variants. " } else { "" };
+        short.note(format!("{ranges}Made with megaduel, an unofficial simulator:"));
         match command.len() <= 2 * most {
             true => short.lines(vec![command.clone()]),
             false => short.note("The command is too long for a summary; --format markdown has it."),

@@ -10,7 +10,7 @@ use crate::scenario::{Conduct, Document, Play};
 
 const STANDARD: Standard = Standard { budget: 20_000, survivors: [8, 3, 1], least_gain: 0.005 };
 /// Tried in every combination...
-const TARGETS: [Targeting; 3] = [Targeting::Spread, Targeting::Focus, Targeting::Weakest];
+const TARGETS: [Targeting; 4] = [Targeting::Spread, Targeting::Focus, Targeting::Weakest, Targeting::Deadliest];
 const FLEE_BELOW: [i32; 5] = [0, 15, 30, 50, 75];
 const DEFENSES: [Defend; 2] = [Defend::Auto, Defend::Free];
 /// ...and then as single changes to the best, up to this many times.
@@ -23,6 +23,8 @@ struct Chooser {
     camp: Camp,
     play: Play,
     has_targets: bool,
+    /// Among foes who are all alike, the deadliest is the weakest.
+    has_kinds_of_foe: bool,
     has_powers: bool,
     may_all_leave: bool,
     is_alone: bool,
@@ -32,11 +34,12 @@ struct Chooser {
 impl Chooser {
     fn new(document: &Document, camp: Camp, play: Play) -> Self {
         let scenario: &Scenario = &document.scenario;
-        let mut foes = scenario.camps().filter(|other| other.side() != camp.side()).map(|foe| scenario.side(foe));
+        let foes = || scenario.camps().filter(|other| other.side() != camp.side()).map(|foe| scenario.side(foe));
         Self {
             camp,
             play,
-            has_targets: foes.any(|side| side.names().count() > 1),
+            has_targets: foes().any(|side| side.names().count() > 1),
+            has_kinds_of_foe: foes().any(|side| side.fighters.len() > 1),
             has_powers: scenario.side(camp).sheets().any(|sheet| !sheet.powers.is_empty()),
             may_all_leave: play == Play::Sensible && document.may_choose_to_leave(camp),
             can_all_strike_back: scenario.side(camp).sheets().all(Fighter::has_melee_weapon),
@@ -51,11 +54,15 @@ impl Chooser {
     /// For a battle too large to try things in.
     fn rule_of_thumb(&self) -> Conduct {
         let flee_below = if self.play == Play::Sensible { 25 } else { 0 };
-        Conduct { target: Targeting::Weakest, flee_below, ..Conduct::FAIR }
+        Conduct { target: Targeting::Weakest, flee_below, is_untried: true, ..Conduct::FAIR }
     }
 
     fn combinations(&self) -> Vec<Conduct> {
-        let targets = if self.has_targets { &TARGETS[..] } else { &TARGETS[..1] };
+        let targets = match (self.has_targets, self.has_kinds_of_foe) {
+            (false, _) => &TARGETS[..1],
+            (true, false) => &TARGETS[..3],
+            (true, true) => &TARGETS[..],
+        };
         let thresholds = if self.play == Play::Sensible { &FLEE_BELOW[..] } else { &FLEE_BELOW[..1] };
         let mut all: Vec<Conduct> = Vec::new();
         for &flee_below in thresholds {

@@ -10,6 +10,8 @@ const WHOLE: usize = 200;
 const MOST_POINTS: usize = 900;
 /// The search refines around this many of the best points so far.
 const LEADERS: usize = 6;
+/// At last it tries this many values each way from the best point, one key at a time.
+const LINE: usize = 12;
 
 /// The most points that a search of a grid tries: under a tenth of a large one.
 pub fn most_points(lengths: impl Iterator<Item = usize>) -> usize {
@@ -69,7 +71,7 @@ impl Search {
             let points = around.into_iter().find(|points| !points.is_empty()).filter(|_| room > 0);
             match points {
                 Some(points) => return points.into_iter().take(most - self.misses.len()).collect(),
-                None if self.stage_ends == most => return Vec::new(),
+                None if self.stage_ends == most => return self.untried_in_line().into_iter().take(room).collect(),
                 None => self.refine(most),
             }
         }
@@ -96,6 +98,19 @@ impl Search {
         }
         self.strides = self.lengths().map(|length| length.div_ceil(each)).collect();
         BTreeSet::from_iter(points.into_iter().chain([self.present()])).into_iter().collect()
+    }
+
+    /// Dice against a pool make a figure jagged, so a better point may lie just past a worse one.
+    fn untried_in_line(&self) -> Vec<Point> {
+        let best = self.ranking()[0];
+        let mut points: Vec<Point> = Vec::new();
+        for (key, length) in self.lengths().enumerate() {
+            let line = best[key].saturating_sub(LINE)..length.min(best[key] + LINE + 1);
+            points.extend(line.map(|index| [&best[..key], &[index], &best[key + 1..]].concat()));
+        }
+        let could_be_better = |point: &Point| self.misses[best] > 0.0 || self.distance(point) < self.distance(best);
+        points.retain(|point| !self.misses.contains_key(point) && could_be_better(point));
+        points
     }
 
     /// A stride away on one key or two.
@@ -148,6 +163,12 @@ mod tests {
         for lengths in [&[1][..], &[200], &[10, 20], &[2, 50, 2], &[3, 4, 1, 5]] {
             assert_eq!(searched(lengths, |_| 1.0).misses.len(), lengths.iter().product::<usize>());
         }
+    }
+
+    #[test]
+    fn a_lone_point_just_past_the_edge_is_found() {
+        let search = searched(&[100, 31], |point| f64::from(point[0] < 94 && point[0] != 90));
+        assert_eq!(search.ranking()[0], &[90, 0]);
     }
 
     proptest! {

@@ -191,8 +191,13 @@ proptest! {
     }
 }
 
+/// A group's pilots roll each seat's own dice, so a close choice may fall either way; the rules and the plan may not.
 fn assert_mirrored(texts: [String; 2], rules: &str) {
-    let [one, other] = texts.map(|text| played(Design::Run, vec![document(&text)], &[rules], 2000, 1));
+    let [one, other] = texts.map(|text| {
+        let study = planned(Design::Run, vec![document(&text)], &[rules], 2000, 1);
+        study.groups.iter().filter(|group| group.is_encounter()).for_each(|group| group.skip_pilots());
+        study.play(&Simulation::new(1, &Watch::default())).unwrap()
+    });
     for side in SideId::BOTH {
         for metric in [Metric::Win, Metric::AnyDead, Metric::AllDown] {
             let [own, swapped] = [(&one.groups[0], side), (&other.groups[0], side.other())]

@@ -146,6 +146,14 @@ impl Group {
         Ok(kept.get_or_init(|| settled))
     }
 
+    /// Leaves every cell to the plan alone.
+    #[cfg(test)]
+    pub fn skip_pilots(&self) {
+        for notes in &self.notes {
+            notes.settled.get_or_init(Settled::default);
+        }
+    }
+
     pub fn settled(&self, cell: usize) -> &Settled {
         self.settle(cell, &Watch::default()).expect("only a watch stops a pilot")
     }

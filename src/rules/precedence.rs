@@ -14,6 +14,10 @@ impl Entry {
         Self(["tables", name].iter().map(built_in).collect())
     }
 
+    pub fn included(&self) -> &[Layer] {
+        &self.0[..self.0.len() - 1]
+    }
+
     pub fn named(&self) -> &Layer {
         &self.0[self.0.len() - 1]
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::formulas::Param;
+use super::layer::Rank;
 use super::precedence::{self, Entry};
 use super::{FormulaLayer, Layer, Rules, Settings};
 use crate::input::{Error, Field, Files, Node, Place, Problems, Record, Result, to_toml};
@@ -33,7 +34,11 @@ impl Stack {
     pub fn resolve(name: &str, parts: &[(&str, &Place)], files: &Files) -> Result<Self> {
         let entries = precedence::entries(parts, files)?;
         let mut stack = Pile::of(entries.iter())?.into_stack(name)?;
-        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.named().is_edition()) {
+        // A ruling includes a layer in order to set its params.
+        let rulings = || entries.iter().filter(|entry| entry.named().rank() == Rank::Ruling);
+        let is_ruled_on = |own: &Layer| rulings().flat_map(Entry::included).any(|layer| layer.identity == own.identity);
+        let could_be_idle = |entry: &Entry| !entry.named().is_edition() && !is_ruled_on(entry.named());
+        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| could_be_idle(entry)) {
             let others = entries.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, entry)| entry);
             if Pile::of(others).and_then(|pile| pile.into_stack(name)).is_ok_and(|rest| rest.rules == stack.rules) {
                 stack.warnings.push(format!("in {name}, the layer {} changes nothing", entry.named().name));

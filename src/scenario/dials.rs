@@ -2,19 +2,11 @@
 
 use super::Document;
 use super::keys::{Listed, Owner, Target};
+use crate::combat::Fighter;
 use crate::input::{Place, Result};
 use crate::limits;
 
-/// Each with the field that holds what is left of it at the start.
-const POOLS: [(&str, Option<&str>); 6] = [
-    ("hp", Some("hp_left")),
-    ("sdc", Some("sdc_left")),
-    ("mdc", Some("mdc_left")),
-    ("armor.mdc", Some("armor.left")),
-    ("armor.sdc", Some("armor.left")),
-    ("force_field", None),
-];
-const BONUSES: [&str; 5] = ["initiative", "strike", "ranged_strike", "parry", "dodge"];
+const POOLS: [&str; 6] = ["hp", "sdc", "mdc", "armor.mdc", "armor.sdc", "force_field"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DialKind {
@@ -31,8 +23,6 @@ pub struct Dial {
     /// In the file.
     pub value: i32,
     target: Target,
-    /// For a pool that starts damaged, the field and what is left.
-    left: Option<(Target, i32)>,
 }
 
 impl Dial {
@@ -54,7 +44,6 @@ impl Document {
             kind: DialKind::Distance,
             value: self.scenario.fights[fight].distance.0,
             target: Target { owner, path: "distance".to_owned() },
-            left: None,
         };
         let later = self.file.next.items().iter().enumerate().filter(|(_, next)| next.distance.is_given());
         let mut dials = vec![distance(Owner::Scenario, 0)];
@@ -68,47 +57,38 @@ impl Document {
         dials
     }
 
+    /// Bonuses that the fighter can have no use for are left out, so that none is taken for a cause.
     fn dials_of(&self, listed: Listed) -> Vec<Dial> {
         let (sheet, owner) = (self.sheet(listed), Owner::Fighter(listed));
         let numbers = self.numbers(owner);
-        let field = |path: &str| {
-            let value = numbers.iter().find(|(own, _)| own == path)?.1?;
-            Some((Target { owner, path: path.to_owned() }, value))
-        };
         let dial = |path: &str, kind: DialKind| {
-            field(path).map(|(target, value)| Dial { key: self.file.key_of(&target), kind, value, target, left: None })
+            let value = numbers.iter().find(|(own, _)| own == path)?.1?;
+            let target = Target { owner, path: path.to_owned() };
+            Some(Dial { key: self.file.key_of(&target), kind, value, target })
         };
-        let pool = |&(path, left): &(&str, Option<&str>)| {
-            let whole = dial(path, DialKind::Pool).filter(|pool| pool.value > 0)?;
-            let is_written = |left: &&str| self.file.fighter_of(listed).gives_left(left);
-            Some(Dial { left: left.filter(is_written).and_then(field), ..whole })
-        };
-        let dodges = [sheet.auto_dodge.map(|_| "auto_dodge"), sheet.gunfire_dodge.map(|_| "gunfire_dodge")];
-        let bonuses = BONUSES.into_iter().chain(dodges.into_iter().flatten());
-        POOLS.iter().filter_map(pool).chain(bonuses.filter_map(|path| dial(path, DialKind::Bonus))).collect()
+        let foes = self.scenario.camps().filter(|camp| camp.side() != listed.camp.side());
+        let bonuses = [
+            ("initiative", true),
+            ("strike", sheet.has_melee_weapon()),
+            ("ranged_strike", sheet.weapons.iter().any(|weapon| weapon.range.is_some())),
+            ("parry", foes.flat_map(|camp| self.scenario.side(camp).sheets()).any(Fighter::has_melee_weapon)),
+            ("dodge", true),
+            ("auto_dodge", sheet.auto_dodge.is_some()),
+            ("gunfire_dodge", sheet.gunfire_dodge.is_some()),
+        ];
+        let bonuses = bonuses.into_iter().filter(|(_, has_use)| *has_use);
+        let pools = POOLS.iter().filter_map(|path| dial(path, DialKind::Pool)).filter(|pool| pool.value > 0);
+        pools.chain(bonuses.filter_map(|(path, _)| dial(path, DialKind::Bonus))).collect()
     }
 
-    /// This scenario with each of its dials at a value. A damaged pool keeps the share that is left of it.
+    /// This scenario with each of its dials at a value.
     pub fn dialled(&self, dials: &[Dial], values: &[i32], place: &Place) -> Result<Self> {
         let mut file = self.file.clone();
         for (dial, &value) in dials.iter().zip(values).filter(|(dial, value)| dial.value != **value) {
-            file.set(&dial.target, &self.written_number(&dial.target, value.into()), &dial.key, place)?;
-            if let Some((target, left)) = &dial.left {
-                let scaled = i64::from(*left) * i64::from(value) / i64::from(dial.value);
-                file.set(target, &scaled.max((*left).min(1).into()).to_string(), &dial.key, place)?;
+            for (target, value) in self.renumbered(&dial.target, value.into()) {
+                file.set(&target, &value, &dial.key, place)?;
             }
         }
         self.with_file(file)
-    }
-}
-
-impl super::FighterFile {
-    fn gives_left(&self, path: &str) -> bool {
-        match path {
-            "hp_left" => self.hp_left.is_given(),
-            "sdc_left" => self.sdc_left.is_given(),
-            "mdc_left" => self.mdc_left.is_given(),
-            _ => self.armor.get().is_some_and(|armor| armor.left.is_given()),
-        }
     }
 }

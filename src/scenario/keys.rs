@@ -15,14 +15,14 @@ const FIXED: [&str; 11] =
     ["format", "name", "description", "from", "rules", "side", "fighter", "weapon", "power", "hazard", "next"];
 
 /// One of a side's listed fighters.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Listed {
     pub camp: Camp,
     pub entry: usize,
 }
 
 /// The table of a scenario's file that holds a field.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Owner {
     Scenario,
     Next(usize),

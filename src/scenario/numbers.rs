@@ -51,8 +51,32 @@ impl Document {
         self.numbers(*owner).into_iter().find(|(own, _)| folded(own) == folded(path)).map(|(_, number)| number)
     }
 
+    /// The fields to write, with their values, to give one field a new number.
+    pub(super) fn renumbered(&self, target: &Target, number: i64) -> Vec<(Target, String)> {
+        [(target.clone(), self.written_number(target, number))]
+            .into_iter()
+            .chain(self.left_of(target, number))
+            .collect()
+    }
+
+    /// For a pool that starts damaged and now has `whole` points, the field for what is left, at the same share.
+    fn left_of(&self, pool: &Target, whole: i64) -> Option<(Target, String)> {
+        let Owner::Fighter(listed) = pool.owner else { return None };
+        let file = self.file.fighter_of(listed);
+        let (path, left) = match folded(&pool.path).as_str() {
+            "hp" => ("hp_left", file.hp_left.get()?.0),
+            "sdc" => ("sdc_left", file.sdc_left.get()?.0),
+            "mdc" => ("mdc_left", file.mdc_left.get()?.0),
+            "armormdc" | "armorsdc" => ("armor.left", file.armor.get()?.left.get()?.0),
+            _ => return None,
+        };
+        let scaled = i64::from(left).saturating_mul(whole).checked_div(self.number(pool)??.into())?;
+        let least = i64::from(left).min(whole).min(1);
+        Some((Target { owner: pool.owner, path: path.to_owned() }, scaled.max(least).to_string()))
+    }
+
     /// A field's new number, as a file would have it. A rolled pool keeps its dice, and its mean moves.
-    pub(super) fn written_number(&self, target: &Target, number: i64) -> String {
+    fn written_number(&self, target: &Target, number: i64) -> String {
         let Owner::Fighter(listed) = target.owner else { return number.to_string() };
         let rolled = pool(self.sheet(listed), &target.path).filter(|dice| dice.as_fixed().is_none());
         let moved = |dice: &Dice| {

@@ -1,11 +1,13 @@
 //! Setting a scenario's fields by their keys.
 
+use std::collections::HashMap;
+
 use super::keys::{Owner, Target};
 use super::{Document, FighterFile, ScenarioFile};
 use crate::formula::OfValue;
 use crate::input::{Error, Field, Node, Place, Problems, Record, Result};
 use crate::limits;
-use crate::words::{choose_from, quoted};
+use crate::words::{choose_from, folded, quoted};
 
 /// A record that holds only the value, at `path`.
 fn patch<T: Record>(path: &str, value: &str, key: &str, place: &Place) -> Result<T> {
@@ -47,9 +49,10 @@ impl Document {
         self.file.targets(key, place).map(drop)
     }
 
-    /// The number at the first field that a key names and that has one.
-    pub fn number_at(&self, key: &str) -> Option<i32> {
-        self.file.targets(key, &self.file.place).ok()?.iter().find_map(|target| self.number(target)?)
+    /// The numbers at the fields that a key names.
+    pub fn numbers_at(&self, key: &str) -> Vec<i32> {
+        let targets = self.file.targets(key, &self.file.place).unwrap_or_default();
+        targets.iter().filter_map(|target| self.number(target)?).collect()
     }
 
     /// Each field that a key names, with its new value. A formula passes over those who lack the field.
@@ -58,11 +61,8 @@ impl Document {
         let Some(formula) = OfValue::parse(value, place)? else {
             return Ok(targets.into_iter().map(|target| (target, value.to_owned())).collect());
         };
-        let change = |target: &Target| {
-            let number = formula.of(self.number(target)??);
-            Some((target.clone(), self.written_number(target, number)))
-        };
-        let changes: Vec<(Target, String)> = targets.iter().filter_map(change).collect();
+        let change = |target: &Target| Some(self.renumbered(target, formula.of(self.number(target)??)));
+        let changes: Vec<(Target, String)> = targets.iter().filter_map(change).flatten().collect();
         if changes.is_empty() && !(key.contains('*') && self.number(&targets[0]).is_some()) {
             let numbers = self.numbers(targets[0].owner).into_iter().filter(|(_, number)| number.is_some());
             let paths: Vec<String> = numbers.map(|(path, _)| path).collect();
@@ -83,8 +83,13 @@ impl Document {
     /// This scenario with some fields set.
     pub fn varied(&self, values: &[(&str, &str)], place: &Place) -> Result<Self> {
         let mut file = self.file.clone();
+        let mut setters: HashMap<(Owner, String), &str> = HashMap::new();
         for &(key, value) in values {
             for (target, value) in self.changes(key, value, place)? {
+                if let Some(other) = setters.insert((target.owner, folded(&target.path)), key) {
+                    let message = format!("{other} and {key} both set {}", self.file.key_of(&target));
+                    return Err(Error::at(place, message, "narrow one key, so that they name different fields"));
+                }
                 file.set(&target, &value, key, place)?;
             }
         }

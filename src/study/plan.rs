@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use super::population::{Effects, Variant};
 use super::{
-    Ablation, Axis, Design, Effort, Group, Outline, Outlook, Request, Role, Sample, Solution, Standings, Tuning,
-    ablate, idle, robustness, solve, tune,
+    Ablation, Axis, Design, Effort, Group, Outline, Outlook, Population, Request, Role, Sample, Solution, Standings,
+    Tuning, ablate, idle, robustness, solve, tune,
 };
 use crate::engine::{Metric, Simulation, Watch};
+use crate::formula::OfValue;
 use crate::ids::SideId;
 use crate::input::{Error, Place, Result};
 use crate::limits;
 use crate::rules::Stack;
-use crate::words::{counted, grouped, listed_briefly};
+use crate::words::{counted, grouped, listed_briefly, quoted};
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
 /// By default a study plays about this many one-on-one fights at most.
@@ -109,6 +110,16 @@ pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], po
     Ok(group)
 }
 
+/// A formula passes over those who lack its field, but somebody must have it.
+fn check_somebody_has(request: &Request, axis: &Axis) -> Result<()> {
+    let is_formula = axis.key.contains('*') && axis.values.iter().any(|value| OfValue::start_in(value).is_some());
+    if is_formula && request.scenarios.iter().all(|document| document.numbers_at(&axis.key).is_empty()) {
+        let message = format!("nobody has a number at {} for value to stand for", quoted(&axis.key));
+        return Err(Error::usage(message, "name another field, or list the values themselves"));
+    }
+    Ok(())
+}
+
 fn groups(request: &Request, watch: &Watch) -> Result<Vec<Group>> {
     let scenarios = 0..request.scenarios.len();
     let cells: usize = request.uses.iter().map(Vec::len).sum();
@@ -147,6 +158,7 @@ impl Study {
     /// Checks everything that can be checked before the first trial.
     pub fn plan(mut request: Request, watch: &Watch) -> Result<Self> {
         let groups = groups(&request, watch)?;
+        request.design.axes().iter().try_for_each(|axis| check_somebody_has(&request, axis))?;
         if let Some(path) = &request.focus {
             groups.iter().try_for_each(|group| group.find_path(path, &Place::named("--metric")).map(drop))?;
         }
@@ -178,6 +190,9 @@ impl Study {
         }
         if let (Some(population), Effort::Trials(trials)) = (&mut request.population, request.effort) {
             population.trials = population.trials.or(Some(trials.min(population.trials())));
+        }
+        if request.population.is_some_and(|population| population.variants < Population::FEWEST) {
+            warnings.push(format!("a range from under {} variants says little", Population::FEWEST));
         }
         let unplayed = (0..request.scenarios.len()).filter(|&index| groups.iter().all(|group| group.scenario != index));
         let unplayed: Vec<&str> = unplayed.map(|index| request.scenarios[index].name.as_str()).collect();

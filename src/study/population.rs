@@ -86,6 +86,8 @@ impl Effect {
 
 impl Population {
     pub const TRIALS: u64 = 10_000;
+    /// For a range that is worth reading.
+    pub const FEWEST: u32 = 10;
 
     pub fn of(variants: u32) -> Self {
         Self { variants, trials: None, pools: 25, bonuses: 2, distance: 100 }

@@ -38,6 +38,14 @@ pub enum Design {
 }
 
 impl Design {
+    pub fn axes(&self) -> &[Axis] {
+        match self {
+            Self::Sweep { axes } | Self::Tune { axes, .. } => axes,
+            Self::Solve { axis, .. } => std::slice::from_ref(axis),
+            Self::Run | Self::Compare { .. } | Self::Ablate | Self::Matrix { .. } => &[],
+        }
+    }
+
     /// Whether what it plays next depends on what it has found.
     pub fn is_search(&self) -> bool {
         matches!(self, Self::Solve { .. } | Self::Tune { .. })

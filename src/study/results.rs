@@ -142,6 +142,7 @@ impl Study {
             "met": tuning.is_met(),
             "values": tuning.values_at(&tuning.answer.point),
             "is_confirmed": tuning.answer.is_sure(),
+            "met_already": tuning.is_met_already,
             "goals": self.aim_rows(tuning, &tuning.answer),
             "out_of_reach": texts(tuning.out_of_reach()),
             "conflict": texts(tuning.conflict()),

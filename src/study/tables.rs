@@ -143,6 +143,7 @@ impl Study {
             "fragile": effect.firmness() != Firmness::Holds,
             "depends_on": effect.depends_on.as_ref().map(|own| &own.key),
             "correlation": effect.depends_on.as_ref().map(|own| own.correlation),
+            "depends_clearly": effect.depends_on.as_ref().is_some_and(|own| own.is_clear),
         }))
     }
 }

@@ -25,14 +25,15 @@ pub enum Thoroughness {
 
 impl Thoroughness {
     pub fn of(battle: &Battle) -> Self {
-        if Self::work(battle) <= MOST_WORK { Self::Full } else { Self::Rough }
+        if Self::work(battle) * burden(&battle.rules.formulas) <= MOST_WORK { Self::Full } else { Self::Rough }
     }
 
+    /// Formulas do not count here, or one that never comes into play could cost a side its pilot.
     pub(super) fn is_quick(battle: &Battle) -> bool {
-        Self::work(battle) <= QUICK_WORK
+        Self::work(battle) <= QUICK_WORK && Self::of(battle) == Self::Full
     }
 
-    /// That of planning in full, or some figure past `MOST_WORK`.
+    /// That of planning in full with no formulas, or some figure past `MOST_WORK`.
     fn work(battle: &Battle) -> u64 {
         let work_of = |side: SideId| -> u64 {
             let foes: Vec<&Profile> = battle.profiles_of(side.other()).map(|foe| &*battle.profiles[foe]).collect();
@@ -52,7 +53,7 @@ impl Thoroughness {
             }
             work
         };
-        SideId::BOTH.map(work_of).iter().sum::<u64>() * burden(&battle.rules.formulas)
+        SideId::BOTH.map(work_of).iter().sum()
     }
 
     /// For each profile, the one that its foes plan against in its place.

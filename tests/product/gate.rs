@@ -165,6 +165,6 @@ fn one_sides_wins_stand_for_their_mirror_images() {
     scratch.write("duel.toml", &DUEL.replace("3D6", "4D6"));
     let told = scratch.expect("check --format markdown", 1, "");
     let figures: Vec<&str> = told.lines().filter_map(|line| line.strip_prefix("| ")?.split(' ').next()).collect();
-    assert!(figures.contains(&"Red.win"), "{told}");
+    assert_eq!(figures[2], "Red.win", "{told}");
     assert!(!figures.iter().any(|path| *path == "Blue.win" || path.ends_with("down")), "{told}");
 }

@@ -89,10 +89,10 @@ fn a_sensible_side_finds_the_boss_wherever_he_is_listed() {
 #[test]
 fn a_side_that_flees_is_marked_and_chooses_again_for_each_remedy() {
     let scratch = Scratch::new();
-    scratch.write("fight.toml", &against_raiders("{ from = 'raider', count = 2 }, { from = 'young-dragon' }"));
+    scratch.write("fight.toml", &against_raiders("{ from = 'raider', count = 2 }, { from = 'siege-pilot' }"));
     scratch.expect("run fight.toml --trials 1000", 0, "It mostly flees");
     let best = &scratch.json("run fight.toml --trials 1000")["help"][0];
-    assert!(best["change"] == "No Young dragon" && number(best, "win") > 0.9, "{best}");
+    assert!(best["change"] == "No Siege pilot" && number(best, "win") > 0.9, "{best}");
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn only_the_headline_has_a_population_unasked() {
 fn one_hit_kills_as_often_as_its_dice_say() {
     let scratch = Scratch::new();
     // Death needs Hit Points below minus P.E.: over 30 points, so 4 or more on the die at 1:10.
-    let sides = "[[side]]\nname = 'Red'\nfighter = { name = 'Ann', hp = 20, pe = 10 }\n[[side]]\nname = 'Blue'\n\
+    let sides = "[[side]]\nname = 'Red'\nfighter = { name = 'Ann', hp = 20, pe = 10, tactics = { defend = 'none' } }\n[[side]]\nname = 'Blue'\n\
                  fighter = { name = 'Bo', hp = 9, weapon = { damage = '1D6 M.D.', range = 999 }, tactics = { shot = 'single' } }";
     scratch.write("shot.toml", &format!("rules = 'ranged_target=2'\n{sides}"));
     let results = scratch.json("compare shot.toml --trials 10");
@@ -152,4 +152,11 @@ fn a_layers_share_is_the_sum_of_its_settings() {
         0,
         "no ratio-10 (mdc_ratio 10 → 100)",
     );
+}
+
+#[test]
+fn a_summary_tells_of_longer_fights_and_of_a_layers_params() {
+    let line = "compare mirror --rules soak+soak=12 --trials 500 --format summary";
+    let summary = Scratch::new().expect(line, 0, "soak (soak 12)");
+    assert!(summary.contains("the mean rounds rises from"), "{summary}");
 }

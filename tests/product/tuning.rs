@@ -32,8 +32,12 @@ fn a_star_and_a_formula_play_as_the_edited_file_does() {
 #[test]
 fn a_formula_passes_over_those_who_lack_the_field() {
     let scratch = Scratch::new();
-    let swept = scratch.json("sweep bar-pistols --vary *.*.armor.mdc=value,value*2 --trials 300");
-    let [same, doubled] = ["value", "value*2"].map(|value| figures(&swept, json!({ "*.*.armor.mdc": value })));
+    let swept = scratch.json("sweep bar-pistols duel.toml --vary *.*.armor.mdc=value,value*2 --trials 300");
+    let [same, doubled] = ["value", "value*2"].map(|value| {
+        let own = rows(&swept["results"], json!({ "scenario": "bar-pistols", "params": { "*.*.armor.mdc": value } }));
+        own.iter().map(|row| row["value"].clone()).collect::<Vec<Value>>()
+    });
+    assert!(!same.is_empty());
     assert_eq!(same, doubled);
 }
 
@@ -49,12 +53,15 @@ fn bad_keys_goals_and_formulas_are_refused_with_the_nearest_name() {
         (format!("--vary mdc_ratio=0..9 {goal}"), "mdc_ratio"),
         (format!("--vary mdc_ratio=value*valeu {goal}"), "did you mean value"),
         (format!("--vary distance=1 --vary distance=2 {goal}"), "different keys"),
+        (format!("--vary Red.Ann.sdc=1,2 --vary *.*.sdc=value,value*2 {goal}"), "both set Red.Ann.sdc"),
+        (format!("--vary *.*.armor.sdc=value,value*2 {goal}"), "nobody has"),
         ("--vary distance=1,2 --goal dual:Red.win>=50%".to_owned(), "did you mean duel"),
         ("--vary distance=1,2 --goal Rad.win>=50%".to_owned(), "Red.win"),
         ("--vary Red.Ann.count=1..3 --goal Red.Ann.dead<=50%".to_owned(), "names nobody"),
         (format!("--vary distance=1,2 {goal} --shard 1/2 --out part"), "fixed size"),
     ] {
-        scratch.expect(&format!("tune duel.toml {flags} --trials 1e7"), 2, said);
+        let Ran { code, err, .. } = scratch.run(&format!("tune duel.toml {flags} --trials 1e7"));
+        assert!(code == 2 && err.replace('"', "").contains(said), "{flags}: {err}");
     }
 }
 
@@ -110,4 +117,29 @@ fn the_tuned_layer_and_the_edits_give_the_answers_figures() {
         assert_eq!(figures(&again, Value::Null), figures(&tuned, Value::Null), "{stack}");
     }
     assert!(scratch.path("tuned/charts/region-mdc-ratio-soak.svg").is_file());
+}
+
+#[test]
+fn a_formula_keeps_the_share_that_is_left_of_a_damaged_pool() {
+    let scratch = Scratch::new();
+    scratch.write("duel.toml", &DUEL.replacen("mdc = 30", "mdc = 30, left = 20", 1));
+    let tuned = scratch.json("tune duel.toml --vary Red.*.armor.mdc=value/10 --goal rounds<=30 --trials 100");
+    let edits: Vec<[&Value; 2]> =
+        rows(&tuned["tuning"]["edits"], json!({})).iter().map(|edit| [&edit["key"], &edit["value"]]).collect();
+    assert_eq!(json!(edits), json!([["Red.Ann.armor.mdc", "3"], ["Red.Ann.armor.left", "2"]]));
+}
+
+#[test]
+fn it_says_when_nothing_need_change_and_when_the_present_values_differ() {
+    let line = "tune bar-pistols power-armor --vary distance=30,1000 --goal rounds<=30 --trials 100";
+    Scratch::new().expect(line, 0, "already meet every goal");
+    Scratch::new().expect(line, 0, "distance varies 30");
+}
+
+#[test]
+fn of_goals_that_conflict_the_nearest_values_meet_one() {
+    let goals = "--goal Red.win<=30% --goal Red.win>=70%";
+    let tuned = Scratch::new().json(&format!("tune duel.toml --vary Red.Ann.armor.mdc=10..60:5 {goals} --trials 500"));
+    let wins = number(&tuned["tuning"]["goals"][0], "value");
+    assert!(!(0.35..0.65).contains(&wins), "{wins}");
 }

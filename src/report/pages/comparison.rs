@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::play::conduct_in_words;
-use super::{details, population, possessive, ranking, robustness};
+use super::population::NOTABLE_LENGTH;
+use super::{details, phrase, population, ranking, robustness};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
-use crate::report::numbers::{NONE, amount, change_with_margin, percent, points};
+use crate::report::numbers::{NONE, amount, change, change_with_margin, figure, percent};
 use crate::report::{Depth, Page, Table};
 use crate::stats::Interval;
 use crate::study::{Firmness, Group, NOTABLE, Sample, Study};
@@ -15,6 +16,7 @@ use crate::words::{counted, listed_briefly};
 
 /// Changes of plan that are told, for one stack.
 const MOST_PLANS: usize = 4;
+pub(super) const LIKE_THESE: &str = "for fighters like these";
 
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
     let groups: Vec<&Group> = study.main_groups().collect();
@@ -97,78 +99,95 @@ fn changes_table(groups: &[&Group], cell: usize) -> Table {
     table
 }
 
-/// A scenario's largest change in a metric of its sides.
-struct Largest<'g> {
+/// What one stack does to one figure.
+struct Change<'g> {
     group: &'g Group,
-    side: &'g str,
     cell: usize,
     figure: usize,
     difference: Interval,
 }
 
-impl Largest<'_> {
+impl<'g> Change<'g> {
+    fn of(group: &'g Group, cell: usize, figure: usize) -> Option<Self> {
+        Some(Self { group, cell, figure, difference: group.difference(cell, figure)? })
+    }
+
+    fn metric(&self) -> Metric {
+        self.group.figures()[self.figure].metric
+    }
+
+    /// Fights that are 5% longer weigh as much as a point of a chance.
+    fn size(&self) -> f64 {
+        let size = self.difference.value.abs();
+        if self.metric().is_probability() {
+            size
+        } else {
+            size / self.group.value(0, self.figure) * NOTABLE / NOTABLE_LENGTH
+        }
+    }
+
+    fn is_notable(&self) -> bool {
+        self.size() >= NOTABLE && self.difference.excludes_zero()
+    }
+
     /// With its range over the population if there is one, and else with its interval if that is wanted.
     fn told(&self, study: &Study, wants_interval: bool) -> String {
-        let Self { group, side, cell, figure, difference } = *self;
-        let metric = group.figures()[figure].metric;
-        let (before, after) = (percent(group.value(0, figure)), percent(group.value(cell, figure)));
+        let Self { group, cell, figure: index, difference } = *self;
+        let metric = self.metric();
+        let [before, after] = [0, cell].map(|cell| figure(metric, group.value(cell, index)));
         let verb = if difference.value < 0.0 { "falls" } else { "rises" };
-        let range = match study.effect(group, cell, figure) {
+        let [value, low, high] = [difference.value, difference.low, difference.high].map(|own| change(metric, own));
+        let mut notes = vec![format!("{value}{}", if metric.is_probability() { " points" } else { "" })];
+        notes.extend(match study.effect(group, cell, index) {
             Some(effect) => {
                 let fragile = match effect.firmness() {
                     Firmness::Holds => "",
                     Firmness::FragileSize => ", so its size is fragile",
                     Firmness::FragileSign => ", and its sign is fragile",
                 };
-                format!("; {} for fighters like these{fragile}", population::range(metric, &effect.band))
+                Some(format!("{} {LIKE_THESE}{fragile}", population::range(metric, &effect.band)))
             }
-            None if wants_interval => {
-                format!("; {} to {} for dice noise", points(difference.low), points(difference.high))
-            }
-            None => String::new(),
-        };
-        let change = format!("{} points{range}", points(difference.value));
-        format!("{} chance of {} {verb} from {before} to {after} ({change})", possessive(side), metric.phrase())
+            None => wants_interval.then(|| format!("{low} to {high} for dice noise")),
+        });
+        let doubted = study.spread(group, cell, index).filter(|spread| !spread.sign_holds());
+        notes.extend(doubted.map(|_| "not so under every reading of the rules".to_owned()));
+        format!("{} {verb} from {before} to {after} ({})", phrase(group, index), notes.join("; "))
     }
 }
 
-/// The largest changes in deaths and wins, one for a scenario under a stack before any has a second.
+/// The largest changes in deaths, wins and length, one for a scenario under a stack before any has a second.
 pub(super) fn largest_findings(study: &Study, most: usize) -> Vec<String> {
-    let groups: Vec<&Group> = study.main_groups().collect();
-    let stacks = &groups[0].stacks;
-    let of_cell = |cell: usize| [Metric::AnyDead, Metric::Win].map(|metric| notable(&groups, cell, metric));
-    let mut all: Vec<Largest<'_>> = (1..stacks.len()).flat_map(of_cell).flatten().collect();
-    all.sort_by(|a, b| b.difference.value.abs().total_cmp(&a.difference.value.abs()));
-    let mut seen: HashSet<(usize, usize)> = HashSet::new();
-    let (firsts, seconds): (Vec<&Largest<'_>>, Vec<&Largest<'_>>) =
-        all.iter().partition(|own| seen.insert((own.group.scenario, own.cell)));
-    let sentence = |largest: &Largest<'_>| {
-        let under = if stacks.len() > 2 { format!(" under {}", stacks[largest.cell].name) } else { String::new() };
-        format!("In {}{under}, {}.", largest.group.document.name, largest.told(study, true))
-    };
-    let sentences: Vec<String> = firsts.into_iter().chain(seconds).take(most).map(sentence).collect();
-    if sentences.is_empty() {
-        vec!["No chance of a death or a win clearly changes by 1 point.".to_owned()]
-    } else {
-        sentences
+    let stacks = &study.groups[0].stacks;
+    let mut all: Vec<Change<'_>> = Vec::new();
+    for group in study.main_groups() {
+        for cell in 1..stacks.len() {
+            all.extend(population::main_figures(group).filter_map(|figure| Change::of(group, cell, figure)));
+        }
     }
+    all.retain(Change::is_notable);
+    all.sort_by(|a, b| b.size().total_cmp(&a.size()));
+    let mut seen: HashSet<(usize, usize)> = HashSet::new();
+    let (firsts, seconds): (Vec<&Change<'_>>, Vec<&Change<'_>>) =
+        all.iter().partition(|own| seen.insert((own.group.scenario, own.cell)));
+    let sentence = |change: &Change<'_>| {
+        let under = if stacks.len() > 2 { format!(" under {}", stacks[change.cell].name) } else { String::new() };
+        format!("In {}{under}, {}.", change.group.document.name, change.told(study, true))
+    };
+    let mut sentences: Vec<String> = firsts.into_iter().chain(seconds).take(most).map(sentence).collect();
+    sentences.extend(
+        all.is_empty().then(|| "No death or win clearly changes by 1 point, nor a fight's length by 5%.".to_owned()),
+    );
+    sentences
 }
 
 /// The scenarios in which a metric changes notably, most first.
-fn notable<'g>(groups: &[&'g Group], cell: usize, metric: Metric) -> Vec<Largest<'g>> {
+fn notable<'g>(groups: &[&'g Group], cell: usize, metric: Metric) -> Vec<Change<'g>> {
     let largest = |&group: &&'g Group| {
-        let changes = group.sides().filter_map(|(side, name)| {
-            let figure = group.of_side(side, metric);
-            Some(Largest { group, side: name, cell, figure, difference: group.difference(cell, figure)? })
-        });
+        let changes = group.sides().filter_map(|(side, _)| Change::of(group, cell, group.of_side(side, metric)));
         // Two sides' changes in winning mirror each other; the first side's is the one to tell.
         changes.min_by_key(|largest| std::cmp::Reverse((largest.difference.value.abs() * 1e9).round() as u64))
     };
-    let mut notable: Vec<Largest<'_>> = groups
-        .iter()
-        .filter_map(largest)
-        .filter(|largest| largest.difference.value.abs() >= NOTABLE && largest.difference.excludes_zero())
-        .collect();
+    let mut notable: Vec<Change<'_>> = groups.iter().filter_map(largest).filter(Change::is_notable).collect();
     notable.sort_by(|a, b| b.difference.value.abs().total_cmp(&a.difference.value.abs()));
     notable
 }
@@ -179,7 +198,7 @@ fn findings(study: &Study, groups: &[&Group], cell: usize) -> Vec<String> {
     for (metric, subject) in [(Metric::AnyDead, "The chance of a death"), (Metric::Win, "Who wins")] {
         let notable = notable(groups, cell, metric);
         moved.extend(notable.iter().map(|largest| largest.group.scenario));
-        let told = |largest: &Largest<'_>| largest.told(study, false);
+        let told = |largest: &Change<'_>| largest.told(study, false);
         findings.push(match &notable[..] {
             [] => format!("{subject} does not clearly change by as much as 1 point."),
             [only] if groups.len() == 1 => format!("{}.", told(only)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::mirrors::{Mirrored, without_mirrors};
+use super::mirrors::{Mirrored, standing, without_mirrors};
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change, change_with_margin, figure, percent, with_interval};
 use crate::report::{Block, Depth, Page, Table};
@@ -208,7 +208,9 @@ fn add_changes(page: &mut Page, checked: &Checked) {
     for (cell, figures) in changed.iter().take(MOST_CELLS) {
         page.subheading(format!("{} under {}", cell.scenario, cell.rules));
         let mut table = Table::new(&["Figure", "Mirrored by"], &["Old", "New", "Difference", "Tolerance"]);
-        for Mirrored { figure: check, images } in figures.iter().take(MOST_FIGURES) {
+        let mut rows: Vec<&Mirrored<'_>> = figures.iter().collect();
+        rows.sort_by_key(|row| standing(row.figure));
+        for Mirrored { figure: check, images } in rows.into_iter().take(MOST_FIGURES) {
             let movement = &check.movement;
             let tolerance = change(check.metric, movement.tolerance).replace('+', "");
             table.add(
@@ -223,7 +225,7 @@ fn add_changes(page: &mut Page, checked: &Checked) {
         }
         page.table(table);
         let more = if figures.len() > MOST_FIGURES {
-            format!("{} more moved less. ", figures.len() - MOST_FIGURES)
+            format!("{} more moved too. ", figures.len() - MOST_FIGURES)
         } else {
             String::new()
         };

@@ -78,7 +78,11 @@ pub(super) fn layers_in_words(from: &Stack, to: &Stack) -> String {
     let switch = |&index: &usize| {
         let [before, after] = [from, to].map(|stack| stack.value_at(&differences[index]));
         match &differences[index] {
-            Difference::Layer(_) => (!before.is_null() && !after.is_null()).then(|| "rewritten".to_owned()),
+            Difference::Layer(_) if !before.is_null() && !after.is_null() => Some("rewritten".to_owned()),
+            Difference::Layer(_) => {
+                let params = after["params"].as_object()?.iter().map(|(name, value)| format!("{name} {value}"));
+                Some(params.collect::<Vec<String>>().join(", "))
+            }
             key if after.is_object() => Some(format!("another table of {key}")),
             key => Some(format!("{key} {} → {}", setting(&before), setting(&after))),
         }

@@ -12,6 +12,11 @@ pub struct Mirrored<'c> {
     pub images: Vec<&'c FigureCheck>,
 }
 
+/// Less for a figure that people look for sooner.
+pub fn standing(check: &FigureCheck) -> usize {
+    LEADING.iter().position(|&own| own == check.metric).unwrap_or(LEADING.len())
+}
+
 /// Whether two figures were the same, or added up to 1, both before and after, as far as their noise shows.
 fn mirrors(one: &FigureCheck, other: &FigureCheck) -> bool {
     let is_chance = |check: &FigureCheck| check.metric.is_probability() || check.metric == Metric::Deaths;
@@ -35,9 +40,7 @@ pub fn without_mirrors<'c>(figures: &[&'c FigureCheck]) -> Vec<Mirrored<'c>> {
         }
     }
     let led = |mut kind: Vec<&'c FigureCheck>| {
-        kind.sort_by_key(|check| {
-            (LEADING.iter().position(|&own| own == check.metric).unwrap_or(LEADING.len()), check.index)
-        });
+        kind.sort_by_key(|check| (standing(check), check.index));
         Mirrored { figure: kind.remove(0), images: kind }
     };
     kinds.into_iter().map(led).collect()

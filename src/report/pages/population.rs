@@ -11,7 +11,7 @@ use crate::study::{Dependence, Effect, Firmness, Group, NOTABLE, Population, Stu
 use crate::words::{counted, grouped};
 
 /// A smaller change in a fight's rounds, as a share, is not worth a row.
-const NOTABLE_LENGTH: f64 = 0.05;
+pub(super) const NOTABLE_LENGTH: f64 = 0.05;
 
 /// In the order of `Firmness`.
 const VERDICTS: [&str; 3] = ["holds", "fragile size", "fragile sign"];
@@ -30,11 +30,15 @@ pub(super) fn range(metric: Metric, band: &Band) -> String {
     format!("{} to {}", change(metric, band.p10), change(metric, band.p90))
 }
 
+/// Each side's deaths, who wins, and the length of the fight.
+pub(super) fn main_figures(group: &Group) -> impl Iterator<Item = usize> {
+    let deaths = group.sides().map(|(side, _)| group.of_side(side, Metric::AnyDead));
+    deaths.chain([group.of_side(SideId::First, Metric::Win), group.of_fight(Metric::Rounds)])
+}
+
 /// The deaths, wins and lengths that change notably in the file, or within the population's range.
 fn findings<'s>(study: &'s Study, group: &'s Group, cell: usize) -> impl Iterator<Item = Finding<'s>> {
-    let deaths = group.sides().map(|(side, _)| group.of_side(side, Metric::AnyDead));
-    let figures = deaths.chain([group.of_side(SideId::First, Metric::Win), group.of_fight(Metric::Rounds)]);
-    figures.filter_map(move |figure| {
+    main_figures(group).filter_map(move |figure| {
         let (metric, effect) = (group.figures()[figure].metric, study.effect(group, cell, figure)?);
         let own = group.difference(cell, figure)?.value;
         let least = if metric.is_probability() { NOTABLE } else { NOTABLE_LENGTH * group.value(0, figure) };
@@ -108,7 +112,12 @@ fn table(findings: &[Finding<'_>]) -> Table {
 fn chart(findings: &[Finding<'_>], stack: &str) -> Chart {
     let row = |Finding { group, figure, effect, .. }: &Finding<'_>| {
         let Band { p10, median, p90, .. } = effect.band;
-        let mark = Mark::Estimate(effect.firmness() as usize, Interval { value: median, low: p10, high: p90 });
+        let series = match effect.firmness() {
+            Firmness::FragileSize => 0,
+            Firmness::FragileSign => 1,
+            Firmness::Holds => 2,
+        };
+        let mark = Mark::Estimate(series, Interval { value: median, low: p10, high: p90 });
         (opening(&phrase(group, *figure)), mark)
     };
     let section = |own: &[Finding<'_>]| Section {
@@ -117,7 +126,7 @@ fn chart(findings: &[Finding<'_>], stack: &str) -> Chart {
     };
     let plot = Rows {
         sections: findings.chunk_by(|a, b| a.group.scenario == b.group.scenario).map(section).collect(),
-        series: ["Holds", "Fragile in size", "Fragile in sign"].map(str::to_owned).to_vec(),
+        series: ["Fragile in size", "Fragile in sign", "Holds"].map(str::to_owned).to_vec(),
         scale: Scale::Points,
         axis_title: "Change in percentage points: the median variant, and the 10th to 90th percentile".to_owned(),
     };

@@ -1,9 +1,9 @@
 //! A study in a few lines, to post in a forum or a chat.
 
-use super::comparison::largest_findings;
+use super::comparison::{LIKE_THESE, largest_findings};
 use super::method::layers_in_words;
 use crate::report::{Block, Depth, Page, markdown};
-use crate::study::{Design, Study};
+use crate::study::{Design, Findings, Study};
 use crate::words::{command_line, listed_briefly, shortened};
 
 /// What a chat takes in one message.
@@ -13,16 +13,19 @@ const MOST_STACKS: usize = 3;
 
 /// As Markdown, under `MOST_CHARS`. `page` is the study's brief one.
 pub fn summary(study: &Study, page: &Page) -> String {
-    let findings = match study.request.design {
-        Design::Compare { .. } => largest_findings(study, FINDINGS),
-        _ => page.blocks.iter().flat_map(sentences).take(FINDINGS).collect(),
+    let findings = match (&study.request.design, &study.findings) {
+        (Design::Compare { .. }, _) => largest_findings(study, FINDINGS),
+        (_, Findings::Tuning(tuning)) => super::tuning::findings(study, tuning),
+        _ => page.blocks.iter().flat_map(sentences).collect(),
     };
+    let findings: Vec<String> = findings.iter().take(FINDINGS).map(|finding| without_angles(finding)).collect();
     let (rules, command) = (rules(study), command_line(&study.request.command));
+    let has_ranges = study.request.population.is_some() && findings.iter().any(|finding| finding.contains(LIKE_THESE));
     let within = |most: usize| {
-        let mut short = Page::new(shortened(&page.title, most / 2), Depth::Brief);
+        let mut short = Page::new(shortened(&without_angles(&page.title), most / 2), Depth::Brief);
         short.paragraph(shortened(&rules, most));
         short.bullets(findings.iter().map(|finding| shortened(finding, most)).collect());
-        let ranges = if study.request.population.is_some() { "Ranges cover the middle 80% of variants. " } else { "" };
+        let ranges = if has_ranges { "Ranges cover the middle 80% of variants. " } else { "" };
         short.note(format!("{ranges}Made with megaduel, an unofficial simulator:"));
         match command.len() <= 2 * most {
             true => short.lines(vec![command.clone()]),
@@ -34,7 +37,12 @@ pub fn summary(study: &Study, page: &Page) -> String {
     versions.into_iter().find(|text| text.encode_utf16().count() < MOST_CHARS).unwrap_or_default()
 }
 
-fn sentences(block: &Block) -> Vec<String> {
+/// Our own < and > would be escaped as HTML, which a chat shows as it is.
+fn without_angles(text: &str) -> String {
+    text.replace("<=", " ≤ ").replace(">=", " ≥ ").replace(">99", "over 99").replace("<0.", "under 0.")
+}
+
+pub(super) fn sentences(block: &Block) -> Vec<String> {
     match block {
         Block::Verdict(word, text) => vec![format!("{word}. {text}")],
         Block::Bullets(items) => items.clone(),

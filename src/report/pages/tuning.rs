@@ -64,7 +64,8 @@ fn obstacles(tuning: &Tuning) -> Vec<String> {
     });
     let is_open = tuning.answer.judged.iter().any(|judged| judged.is_met.is_none());
     let noise = is_open.then(|| "More --trials may settle what is too close to call.".to_owned());
-    [out_of_reach, conflict, noise].into_iter().flatten().collect()
+    let already = "The files and rules as they stand already meet every goal, so nothing need change.";
+    [tuning.is_met_already.then(|| already.to_owned()), out_of_reach, conflict, noise].into_iter().flatten().collect()
 }
 
 fn goals_table(study: &Study, tuning: &Tuning) -> Table {
@@ -81,9 +82,16 @@ fn goals_table(study: &Study, tuning: &Tuning) -> Table {
     table
 }
 
+/// For a summary: the verdict, what stands in the way, and each goal's figure.
+pub(super) fn findings(study: &Study, tuning: &Tuning) -> Vec<String> {
+    let each = goals_table(study, tuning).rows.into_iter().map(|row| format!("{} in {}: {}", row[1], row[0], row[4]));
+    let figures = format!("{}.", each.collect::<Vec<String>>().join("; "));
+    super::summary::sentences(&headline(tuning)).into_iter().chain([figures]).chain(obstacles(tuning)).collect()
+}
+
 fn add_edits(page: &mut Page, study: &Study, tuning: &Tuning) {
     if tuning.keys.iter().any(|key| key.is_of_rules) {
-        page.paragraph(format!("Add this layer to your stack. With --out it is written as {}:", Tuning::FILE));
+        page.paragraph(format!("As a layer for the top of your stack, which --out writes as {}:", Tuning::FILE));
         page.lines(tuning.layer(&study.groups).lines().map(str::to_owned).collect());
     }
     let mut edits = Table::of_words(&["Scenario", "Field", "Set it to"]);
@@ -93,7 +101,7 @@ fn add_edits(page: &mut Page, study: &Study, tuning: &Tuning) {
         }
     }
     if !edits.rows.is_empty() {
-        page.paragraph("Make these edits to the scenarios:");
+        page.paragraph("As edits to the scenarios:");
         page.table(edits);
     }
 }

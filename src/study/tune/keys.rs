@@ -19,7 +19,7 @@ pub struct Key {
     pub is_of_rules: bool,
     /// Those that have it.
     pub scenarios: Vec<usize>,
-    /// In the first of them, if it is known.
+    /// If it is known.
     pub present: Option<String>,
     /// For each value, its distance from the present one, as a share of the range.
     pub remoteness: Vec<f64>,
@@ -45,10 +45,12 @@ impl Key {
         let holders: Vec<&Group> = groups.iter().filter(has_it).collect();
         // If none has the key, trying it in the first gives the error.
         let first = holders.first().copied().unwrap_or(&groups[0]);
-        let number = match is_of_rules {
-            true => axis.value_in(&first.stacks[0]).as_i64().map(|number| number as i32),
-            false => first.document.number_at(&axis.key),
+        let numbers_in = |group: &&Group| match is_of_rules {
+            true => Vec::from_iter(axis.value_in(&group.stacks[0]).as_i64().map(|number| number as i32)),
+            false => group.document.numbers_at(&axis.key),
         };
+        let olds: Vec<i32> = holders.iter().flat_map(numbers_in).collect();
+        let number = olds.first().copied();
         let (axis, numbers) = in_order(axis, number);
         let at =
             |group: &Group, index: usize| varied_group(request, group.scenario, std::slice::from_ref(&axis), &[index]);
@@ -73,7 +75,11 @@ impl Key {
             _ => (0..axis.values.len()).map(|index| f64::from(unchanged != Some(index))).collect(),
         };
         Ok(Self {
-            present: number.map(|number| number.to_string()).or(unchanged.map(|index| axis.values[index].clone())),
+            present: match number {
+                Some(first) if olds.iter().any(|old| *old != first) => Some("varies".to_owned()),
+                Some(only) => Some(only.to_string()),
+                None => unchanged.map(|index| axis.values[index].clone()),
+            },
             scenarios: holders.iter().map(|group| group.scenario).collect(),
             axis,
             is_of_rules,

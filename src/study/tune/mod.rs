@@ -46,6 +46,8 @@ pub struct Tuning {
     pub tried: Vec<Tried>,
     /// The values that meet the goals or come nearest, on fresh trials.
     pub answer: Tried,
+    /// Whether the files and rules, with nothing varied, clearly meet every goal.
+    pub is_met_already: bool,
 }
 
 impl Tried {
@@ -53,8 +55,9 @@ impl Tried {
         self.judged[aim].estimate.map(|estimate| estimate.value)
     }
 
+    /// With square roots, meeting one of two opposed goals beats missing both by half.
     fn miss(&self, aims: &[Aim]) -> f64 {
-        aims.iter().enumerate().map(|(index, aim)| aim.shortfall(self.value(index))).sum()
+        aims.iter().enumerate().map(|(index, aim)| aim.shortfall(self.value(index)).sqrt()).sum()
     }
 
     /// Whether every aim's whole interval meets it.
@@ -111,7 +114,11 @@ impl Tuning {
     /// The text of `FILE`. `groups` are the study's.
     pub fn layer(&self, groups: &[Group]) -> String {
         let verb = if self.is_met() { "Meets" } else { "Comes nearest to meeting" };
-        keys::layer(&self.keys, groups, format!("{verb} {}", listed(&self.goals, "and")))
+        keys::layer(
+            &self.keys,
+            groups,
+            format!("Goes on top of {}. {verb} {}", groups[0].stacks[0].name, listed(&self.goals, "and")),
+        )
     }
 }
 
@@ -221,8 +228,18 @@ pub(super) fn checked(
 pub(super) fn tune(study: &mut Study, axes: &[Axis], goals: &[String], simulation: &Simulation<'_>) -> Result<Tuning> {
     let task = Task::new(&study.request, axes, goals, &mut study.groups)?;
     let mut search = Search::new(task.keys.iter().map(|key| key.remoteness.clone()).collect());
+    play_groups(&mut study.groups, study.request.effort, simulation)?;
+    let is_met_already = task.judge(&Point::new(), &study.groups)?.is_sure();
     let tried = task.explore(&mut search, simulation)?;
     let (answer, groups) = task.answer(&tried, simulation)?;
     study.groups = groups;
-    Ok(Tuning { keys: task.keys, goals: goals.to_vec(), aims: task.aims, present: search.present(), tried, answer })
+    Ok(Tuning {
+        keys: task.keys,
+        goals: goals.to_vec(),
+        aims: task.aims,
+        present: search.present(),
+        tried,
+        answer,
+        is_met_already,
+    })
 }

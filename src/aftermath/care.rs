@@ -51,6 +51,22 @@ impl Aftermath {
         dice: &mut impl Roller,
         observer: &mut impl Observer<DayEvent>,
     ) {
+        let rules = &*fight.battle.rules;
+        self.tend_with(fight, side, dice, observer, |case, treatment, dice, observer| {
+            Some(case.recover(rules, &treatment, dice, observer))
+        });
+    }
+
+    /// The same, but `follow` gives each patient's days of recovery or its death, unless it leaves that for later.
+    #[inline]
+    pub fn tend_with<D: Roller, O: Observer<DayEvent>>(
+        &mut self,
+        fight: &mut Fight<'_>,
+        side: SideId,
+        dice: &mut D,
+        observer: &mut O,
+        mut follow: impl FnMut(Case, Treatment, &mut D, &mut O) -> Option<Result<u32, Death>>,
+    ) {
         use_healing_powers(fight, side, dice, observer);
         let first_aid = self.give_first_aid(fight, side, Minutes::DAY, dice, observer);
         for fighter in fight.battle.sides[side].iter() {
@@ -60,9 +76,10 @@ impl Aftermath {
                 observer.see(DayEvent::MendsItself(fighter));
             } else if let Some(case) = self.case(fight, fighter) {
                 let treatment = self.treatment(fight, fighter, first_aid);
-                match case.recover(&fight.battle.rules, &treatment, dice, observer) {
-                    Ok(days) => outcome.recovery_days = Some(days),
-                    Err(death) => outcome.death = Some(death),
+                match follow(case, treatment, dice, observer) {
+                    Some(Ok(days)) => outcome.recovery_days = Some(days),
+                    Some(Err(death)) => outcome.death = Some(death),
+                    None => {}
                 }
             } else if fight.fighters[fighter].status == Status::Down {
                 observer.see(DayEvent::CreatureLiesDown { fighter, dies: outcome.death.is_some() });

@@ -20,7 +20,7 @@ mod treatment;
 pub use care::Aftermath;
 pub use clock::{Clock, Convalescence, Next};
 pub use day::Day;
-pub use event::{DayEvent, Treated};
+pub use event::{DayEvent, InFight, Treated};
 pub use outcome::{Death, Outcome, dies_if_beaten};
 pub use patient::{Case, Course, LAST_MINUTE, Needs, Patient};
 pub use treatment::Treatment;

@@ -6,7 +6,7 @@ use crate::combat::{Combatant, Fight, Observer, Pools, Status, Wounds};
 use crate::dice::{Roll, Roller};
 use crate::ids::FighterId;
 use crate::notation::Minutes;
-use crate::rules::Rules;
+use crate::rules::{Healing, Rules};
 
 /// One still in a coma or bleeding after this long counts as dead.
 pub const LAST_MINUTE: Minutes = Minutes(30 * Minutes::DAY.0);
@@ -82,7 +82,7 @@ impl Case {
         if let Course::Dead(death) = self.patient.convalesce(convalescence, dice, observer) {
             return Err(death);
         }
-        let days = self.needs.days(rules, treatment, self.patient.hp);
+        let days = self.needs.days(rules.healing(treatment.is_professional()), self.patient.hp);
         observer.see(DayEvent::Recovers { fighter: self.patient.fighter, days });
         Ok(days)
     }
@@ -91,8 +91,7 @@ impl Case {
 impl Needs {
     /// The days of recovery for one who is stable at `hp`.
     #[inline]
-    pub fn days(&self, rules: &Rules, treatment: &Treatment, hp: i32) -> u32 {
-        let healing = rules.healing(treatment.is_professional());
+    pub fn days(&self, healing: &Healing, hp: i32) -> u32 {
         healing.days(self.hp_most - hp as u32, self.sdc_lost).max(self.injury_days)
     }
 }

@@ -1,6 +1,7 @@
 //! The care that reaches one patient, and when.
 
-use crate::combat::Care;
+use crate::combat::{Battle, Care};
+use crate::ids::FighterId;
 use crate::notation::Minutes;
 use crate::rules::{CareLevel, Rules};
 
@@ -8,7 +9,7 @@ use crate::rules::{CareLevel, Rules};
 pub(super) const NEVER: u32 = u32::MAX;
 
 /// Times are in minutes from the end of the fight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Treatment {
     pub(super) first_aid_at: u32,
     pub(super) level_at: u32,
@@ -33,6 +34,12 @@ impl Treatment {
             level_chance: care.chance.unwrap_or(rules.care_chance(care.level)),
             has_rolls: !is_abandoned,
         }
+    }
+
+    /// That of a fighter whose side has no medic standing.
+    pub fn without_medics(battle: &Battle, fighter: FighterId, is_beaten: bool) -> Self {
+        let care = &battle.encounter.sides[battle.side(fighter)].care;
+        Self::new(&battle.rules, care, care.first_aid_time(), is_beaten)
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::{self, Output, StudyFormat as Format};
 use super::console::{self, print, tell, warn, with_progress, writing};
 use super::output::Folder;
-use crate::engine::{self, Route, Simulation};
+use crate::engine::{self, Errand, Route, Simulation};
 use crate::input::{Error, Files, Place, Problems, Result};
 use crate::report::{Depth, Page, data, frames, markdown, pages, terminal};
 use crate::scenario::Document;
@@ -212,25 +212,15 @@ fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
     for group in study.main_groups() {
         for (usage, stack) in group.usage.iter().zip(&group.stacks) {
             let share = |trials: u64| format!("{:.1}%", 100.0 * trials as f64 / group.trials as f64);
-            let reasons = [
-                (usage.handed_over_hurt, "met a blow that can wound or injure"),
-                (usage.handed_over_full, "outgrew the kernel's tables"),
-            ];
-            let fell_back: Vec<String> = reasons
-                .iter()
-                .filter(|(trials, _)| *trials > 0)
-                .map(|(trials, why)| {
-                    format!("{} of trials fell back to the rules core because they {why}", share(*trials))
-                })
-                .collect();
+            let errands = Errand::ALL.into_iter().zip(usage.errands).filter(|&(_, trials)| trials > 0);
+            let errands: Vec<String> =
+                errands.map(|(errand, trials)| format!("{} for {}", share(trials), errand.phrase())).collect();
             let Route { path, reason } = usage.route;
+            let lanes = format!("{} lanes", simulation.instructions());
             let engine = match path {
                 engine::Path::Plain => format!("the plain engine, because {reason}"),
-                engine::Path::Tabled => format!("the tabled engine, because {reason}"),
-                engine::Path::Lanes if fell_back.is_empty() => {
-                    format!("{} lanes; no trials fell back", simulation.instructions())
-                }
-                engine::Path::Lanes => format!("{} lanes; {}", simulation.instructions(), fell_back.join("; ")),
+                _ if errands.is_empty() => format!("{lanes}; no trials needed the rules core"),
+                _ => format!("{lanes}; trials that went to the rules core and came back: {}", errands.join(", ")),
             };
             let params: String = group.params.iter().map(|(key, value)| format!(", {key}={value}")).collect();
             tell(&printable(&format!("{} under {}{params}: {engine}", group.document.name, stack.name)));

@@ -42,13 +42,18 @@ impl Fight<'_> {
     #[inline]
     pub fn targets(&self, fighter: FighterId) -> Cow<'_, [FighterId]> {
         let foes = self.exposed(self.battle.side(fighter).other());
-        if self.battle.has_heights { self.within_reach(fighter, foes) } else { Cow::Borrowed(foes) }
+        if self.battle.has_heights() { self.within_reach(fighter, foes) } else { Cow::Borrowed(foes) }
+    }
+
+    /// That of the farthest attack that it can make.
+    pub fn reach(&self, fighter: FighterId) -> Feet {
+        let attacks = self.battle.profile(fighter).attacks.iter().filter(|attack| self.can_make(fighter, attack));
+        attacks.map(|attack| attack.up_to).max().unwrap_or(Feet(0))
     }
 
     #[cold]
     fn within_reach<'f>(&self, fighter: FighterId, foes: &'f [FighterId]) -> Cow<'f, [FighterId]> {
-        let attacks = self.battle.profile(fighter).attacks.iter().filter(|attack| self.can_make(fighter, attack));
-        let reach = attacks.map(|attack| attack.up_to).max().unwrap_or(Feet(0));
+        let reach = self.reach(fighter);
         let reachable: Vec<FighterId> =
             foes.iter().copied().filter(|&foe| self.least_distance(fighter, foe) <= reach).collect();
         if reachable.is_empty() { Cow::Borrowed(foes) } else { Cow::Owned(reachable) }

@@ -64,6 +64,11 @@ impl Attack {
         self.shot == Shot::Paired
     }
 
+    #[inline]
+    pub fn takes_damage_bonus(&self) -> bool {
+        !self.is_ranged && self.unit == Unit::Sdc
+    }
+
     /// Whether its target may roll with the impact.
     #[inline]
     pub fn has_impact(&self) -> bool {

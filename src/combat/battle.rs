@@ -1,5 +1,6 @@
 //! One encounter under one set of rules, with all that can be looked up before the first trial.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use typed_index_collections::TiVec;
@@ -106,7 +107,10 @@ pub struct Battle {
     pub names: TiVec<FighterId, String>,
     pub sides: BySide<FighterRange>,
     pub has_crews: bool,
-    pub has_heights: bool,
+    /// Nobody gets higher.
+    pub highest: Feet,
+    /// Whether anyone on a side has an attack with a blast.
+    has_blasts: BySide<bool>,
     /// No two fighters get farther apart.
     pub farthest: Feet,
     /// One for each power of each fighter.
@@ -162,7 +166,10 @@ impl Battle {
             names: encounter.sides.iter().flat_map(|side| side.names().cloned()).collect(),
             hazard_totals: hazard_totals.collect(),
             has_crews: members.iter().any(|member| member.carrier.is_some()),
-            has_heights: highest > Feet(0),
+            highest,
+            has_blasts: BySide::from_fn(|side| {
+                encounter.sides[side].sheets().flat_map(|sheet| &sheet.weapons).any(|weapon| weapon.blast.is_some())
+            }),
             farthest: encounter.distance.max(highest),
             power_slots,
             profiles,
@@ -200,6 +207,16 @@ impl Battle {
         &self.members[fighter].profile
     }
 
+    #[inline]
+    pub fn has_heights(&self) -> bool {
+        self.highest > Feet(0)
+    }
+
+    #[inline]
+    pub fn faces_blasts(&self, fighter: FighterId) -> bool {
+        self.has_blasts[self.side(fighter).other()]
+    }
+
     pub fn profiles_of(&self, side: SideId) -> impl Iterator<Item = ProfileId> + Clone {
         self.profiles.keys().filter(move |&profile| self.profiles[profile].side == side)
     }
@@ -213,6 +230,13 @@ impl Battle {
     #[inline]
     pub fn ammo_slot(&self, fighter: FighterId, weapon: WeaponId) -> usize {
         self.members[fighter].first_ammo + weapon.index()
+    }
+
+    /// Where all of a fighter's is.
+    #[inline]
+    pub fn ammo_slots(&self, fighter: FighterId) -> Range<usize> {
+        let member = &self.members[fighter];
+        member.first_ammo..member.first_ammo + member.profile.sheet.weapons.len()
     }
 
     /// Where one power's uses are in a fight's list.

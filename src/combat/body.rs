@@ -1,6 +1,6 @@
 //! What reaches the body, and going down.
 
-use super::{Attack, Barrier, Event, Fight, Observer, Points, Profile, Status, Wound};
+use super::{Attack, Barrier, Battle, Event, Fight, Observer, Points, Pools, Profile, Status, Wound};
 use crate::dice::Roller;
 use crate::ids::FighterId;
 use crate::rules::Rules;
@@ -52,7 +52,7 @@ impl Fight<'_> {
         }
     }
 
-    pub(super) fn fall_if_spent(&mut self, fighter: FighterId, observer: &mut impl Observer) {
+    pub fn fall_if_spent(&mut self, fighter: FighterId, observer: &mut impl Observer) {
         let status = self.status_by_hit_points(fighter);
         if status.is_down() && status != self.fighters[fighter].status {
             observer.see(Event::Falls { fighter, is_dead: status == Status::Dead });
@@ -69,5 +69,23 @@ impl Profile {
     /// The fewest points at which it is alive, with this P.E. For an M.D.C. creature, P.E. counts as M.D.
     pub fn least_alive(&self, rules: &Rules, pe: i32) -> Points {
         -Points::from(pe) * rules.points_in(self.protection.body_unit)
+    }
+}
+
+impl Battle {
+    #[inline]
+    pub fn is_woundable(&self, fighter: FighterId) -> bool {
+        self.profile(fighter).is_flesh() && (self.rules.injuries || self.rules.bleeding)
+    }
+
+    /// A strike that leaves a body with more points than this, from some pools, does nothing but take points.
+    #[inline]
+    pub fn unharmed_above(&self, fighter: FighterId, pools: &Pools) -> Points {
+        match self.is_woundable(fighter) {
+            false => 0,
+            // An explosion injures even if it takes only S.D.C.
+            true if self.faces_blasts(fighter) => pools.left(Barrier::Body) - 1,
+            true => pools.hp - 1,
+        }
     }
 }

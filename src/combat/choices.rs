@@ -1,6 +1,6 @@
 //! Every decision that a fight asks for. The fight makes none, and whoever answers never sees the dice to come.
 //!
-//! The tabled engine answers `flees` and `target` for itself, so a change to either belongs in `engine/tabled` too.
+//! The lanes answer `target` for themselves, so a change to it belongs in `engine/lanes/group/targets.rs` too.
 
 use super::{Defenses, Fight, Hit, Orders, Strike};
 use crate::dice::Roller;

@@ -1,6 +1,6 @@
 //! Cover: reaching it, the shots that it stops, and leaving it.
 
-use super::{Attack, Event, Fight, Hit, Observer, Points, Strike};
+use super::{Attack, Blow, Event, Fight, Hit, Observer, Points, Strike};
 use crate::dice::{Roll, Roller};
 use crate::ids::FighterId;
 use crate::input::Mention;
@@ -59,6 +59,13 @@ impl Shelter {
     }
 }
 
+impl Blow<'_> {
+    /// What cover loses to it.
+    pub fn against_cover(&self, rules: &Rules, rolled: i32) -> Points {
+        rules.against_mdc(self.attack.unit, self.normal(rules, rolled) * Points::from(self.hit.multiplier))
+    }
+}
+
 impl Fight<'_> {
     /// Returns whether the action goes to reaching cover. One who is rooted or aboard cannot go yet.
     #[inline]
@@ -71,6 +78,13 @@ impl Fight<'_> {
         true
     }
 
+    /// The target's cover, if that is what a hit meets.
+    #[inline]
+    pub fn cover_in_the_way(&self, strike: Strike, hit: &Hit) -> Option<Shelter> {
+        let is_in_the_way = |cover: &Shelter| cover.actions_away == 0 && cover.stops(self.battle.attack(strike), hit);
+        self.fighters[strike.target].cover.filter(is_in_the_way)
+    }
+
     /// Returns whether the target's cover takes a hit. Nothing goes on from cover that it destroys.
     #[inline]
     pub(super) fn hit_cover(
@@ -80,16 +94,13 @@ impl Fight<'_> {
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) -> bool {
-        let is_in_the_way = |cover: &Shelter| cover.actions_away == 0 && cover.stops(self.battle.attack(strike), &hit);
-        let Some(cover) = self.fighters[strike.target].cover.filter(is_in_the_way) else { return false };
+        let Some(cover) = self.cover_in_the_way(strike, &hit) else { return false };
         observer.see(Event::Cover(strike.target, CoverEvent::Stops { needs: cover.needs }));
         let Some(left) = cover.left else { return true };
 
-        let rules = &*self.battle.rules;
         let blow = self.blow(strike, hit);
         let rolled = dice.total(strike.attacker, Roll::Damage, &blow.attack.totals);
-        let loss = rules.against_mdc(blow.attack.unit, blow.normal(rules, rolled) * Points::from(hit.multiplier));
-        let left = (Points::from(left) - loss).max(0);
+        let left = (Points::from(left) - blow.against_cover(&self.battle.rules, rolled)).max(0);
         self.fighters[strike.target].cover = (left > 0).then_some(Shelter { left: Some(left as i32), ..cover });
         observer.see(Event::Cover(strike.target, CoverEvent::Wears { rolled, left }));
         true

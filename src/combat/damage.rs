@@ -1,7 +1,6 @@
 //! A blow's dice as points of damage.
 
-use super::{Attack, Condition, Facts, Hit, Hooks, Passage, Pools, Silent};
-use crate::notation::Unit;
+use super::{Attack, Condition, Facts, Hit, Hooks, Passage, Pools};
 use crate::rules::{Hook, Rules};
 
 /// S.D.C. points, in which every pool and blow is counted: one M.D. is `mdc_ratio` of them.
@@ -33,12 +32,6 @@ impl<'a> Blow<'a> {
             is_halved: false,
             margin: (hit.total - attack.needs).max(0),
         }
-    }
-
-    /// What a natural die makes of an attack by a fighter in some condition, under no formulas; `None` for a miss.
-    #[inline]
-    pub fn of(attack: &'a Attack, condition: &Condition, natural: i32) -> Option<Self> {
-        Some(Self::new(attack, condition, attack.hit(natural, condition.strike_bonus(attack), &mut Silent)?))
     }
 
     /// Its points, doubled or not, as they set out for the first of some pools.
@@ -80,8 +73,7 @@ impl<'a> Blow<'a> {
     /// The dice, with the damage bonus and the burst multiplier.
     #[inline]
     fn in_own_unit(&self, rolled: i32) -> Points {
-        let takes_bonus = !self.attack.is_ranged && self.attack.unit == Unit::Sdc;
-        let total = if takes_bonus { rolled + self.damage_bonus } else { rolled };
+        let total = if self.attack.takes_damage_bonus() { rolled + self.damage_bonus } else { rolled };
         Points::from(total.max(0)) * Points::from(self.attack.burst_multiplier)
     }
 

@@ -80,6 +80,19 @@ impl Fight<'_> {
         self.choices.answer(self, strike, hit, &defenses, dice)
     }
 
+    /// That of the defense chosen, after any formulas.
+    #[inline]
+    pub fn defense_bonus(
+        &self,
+        strike: Strike,
+        defense: Defense,
+        hit: &Hit,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> i32 {
+        Referee::of_strike(self, strike, dice, observer).bonus(Hook::DefenseBonus, defense.bonus, || defense.facts(hit))
+    }
+
     pub(super) fn defend(
         &mut self,
         strike: Strike,
@@ -89,8 +102,7 @@ impl Fight<'_> {
         observer: &mut impl Observer,
     ) -> Defended {
         let fighter = strike.target;
-        let mut referee = Referee::of_strike(self, strike, dice, observer);
-        let bonus = referee.bonus(Hook::DefenseBonus, defense.bonus, || defense.facts(hit));
+        let bonus = self.defense_bonus(strike, defense, hit, dice, observer);
         let defense = Defense { bonus, ..defense };
         if defense.kind == DefenseKind::Dodge {
             self.fighters[fighter].pay_for_defense();
@@ -198,6 +210,14 @@ impl Defender<'_> {
 }
 
 impl Combatant {
+    /// All that injuries can change of its defenses: its bonuses to parry, and for each kind of dodge.
+    #[inline]
+    pub fn defense_bonuses(&self, sheet: &Fighter) -> [i32; 4] {
+        let dodge = |own: Option<i32>| self.condition.dodge_bonus(own.unwrap_or(sheet.dodge), self.weapon_weight);
+        let parry = self.condition.parry_bonus(self.weapon_weight);
+        [parry, dodge(None), dodge(sheet.gunfire_dodge), dodge(sheet.auto_dodge)]
+    }
+
     /// With an action of this round, or else one of the next.
     #[inline]
     pub fn can_pay_for_dodge(&self, rules: &Rules) -> bool {

@@ -18,6 +18,19 @@ pub enum Ending {
     Timeout,
 }
 
+impl Ending {
+    /// `None` while both sides hold out.
+    #[inline(always)]
+    pub fn of(holds_out: BySide<bool>) -> Option<Self> {
+        match holds_out.0 {
+            [true, true] => None,
+            [true, false] => Some(Self::Won(SideId::First)),
+            [false, true] => Some(Self::Won(SideId::Second)),
+            [false, false] => Some(Self::Draw),
+        }
+    }
+}
+
 /// Who is left of one side.
 #[derive(Clone, Debug, Default)]
 pub struct Headcount {
@@ -92,7 +105,10 @@ impl<'b> Fight<'b> {
         self.fighters.raw.clone_from(&self.at_start.raw);
         self.ammo.clone_from(&self.battle.fresh_ammo);
         self.part_used.clear();
-        self.powers_used.fill(0);
+        // Filling an empty list costs some processors as much as a strike does.
+        if !self.powers_used.is_empty() {
+            self.powers_used.fill(0);
+        }
         self.injuries.clear();
         self.doses.clear();
         self.is_retreating = BySide::default();
@@ -189,12 +205,8 @@ impl<'b> Fight<'b> {
     /// Ends the fight if a side has nobody standing or on the way.
     #[inline]
     pub fn end_if_decided(&mut self, observer: &mut impl Observer) {
-        let mut holding_out = SideId::BOTH.into_iter().filter(|&side| self.headcounts[side].holds_out());
-        let Some(survivor) = holding_out.next() else {
-            return self.end(Ending::Draw, observer);
-        };
-        if holding_out.next().is_none() {
-            self.end(Ending::Won(survivor), observer);
+        if let Some(ending) = Ending::of(BySide::from_fn(|side| self.headcounts[side].holds_out())) {
+            self.end(ending, observer);
         }
     }
 

@@ -36,9 +36,18 @@ pub struct Priority(i64);
 
 impl Priority {
     const ID_BITS: u32 = 9;
+    /// After everyone's.
+    pub const NONE: Self = Self(i64::MIN);
 
+    #[inline]
     fn new(precedence: Precedence, initiative: Initiative, fighter: FighterId) -> Self {
         Self(((precedence as i64) << 61) + (initiative.0 << Self::ID_BITS) + fighter.index() as i64)
+    }
+
+    /// With neither surprise nor horror.
+    #[inline]
+    pub fn usual(initiative: Initiative, fighter: FighterId) -> Self {
+        Self::new(Precedence::Usual, initiative, fighter)
     }
 
     #[inline]
@@ -52,7 +61,7 @@ const _: () = assert!(2 * limits::FIGHTERS_A_SIDE <= 1 << Priority::ID_BITS);
 /// The order of a round, and how far it has got.
 #[derive(Clone, Debug, Default)]
 pub struct TurnOrder {
-    pub priorities: Vec<Priority>,
+    priorities: Vec<Priority>,
     next: usize,
     /// Under `initiative_rolls = "once"`, each fighter's roll, from its first round on.
     kept: TiVec<FighterId, Option<Initiative>>,
@@ -82,10 +91,15 @@ impl TurnOrder {
         self.priorities[self.next].fighter()
     }
 
+    /// From the first to go.
+    pub fn fighters(&self) -> impl Iterator<Item = FighterId> {
+        self.priorities.iter().map(|priority| priority.fighter())
+    }
+
     /// Starts over with an order that is already known.
     pub fn set(&mut self, fighters: impl IntoIterator<Item = FighterId>) {
         self.clear();
-        let unrolled = |fighter: FighterId| Priority::new(Precedence::Usual, Initiative::default(), fighter);
+        let unrolled = |fighter: FighterId| Priority::usual(Initiative::default(), fighter);
         self.priorities.extend(fighters.into_iter().map(unrolled));
     }
 

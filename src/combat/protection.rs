@@ -93,6 +93,14 @@ struct Incoming {
     is_turned: bool,
 }
 
+/// A blow, the way that it takes, and what its dice show.
+#[derive(Clone, Copy)]
+pub struct Landing<'a> {
+    pub blow: &'a Blow<'a>,
+    pub passage: Passage,
+    pub rolled: i32,
+}
+
 /// What came of a blow.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Taken {
@@ -179,6 +187,19 @@ impl Protection {
         hooks: &mut H,
     ) -> Taken {
         let passage = self.passage(rules, pools, blow.attack, &blow.hit, hooks);
+        self.take_along(rules, pools, Landing { blow, passage, rolled }, roll_again, hooks)
+    }
+
+    /// The same, once its passage is known.
+    #[inline]
+    pub fn take_along<H: Hooks>(
+        &self,
+        rules: &Rules,
+        pools: &mut Pools,
+        Landing { blow, passage, rolled }: Landing<'_>,
+        roll_again: impl FnOnce(&mut H) -> i32,
+        hooks: &mut H,
+    ) -> Taken {
         let Passage { barrier, is_to_head, is_turned, .. } = passage;
         let dealt = blow.points(rules, rolled, &passage, pools, hooks);
         hooks.see(Event::Damage { rolled, points: dealt, passage });
@@ -236,6 +257,10 @@ impl Protection {
             damage.points = overflow;
             damage.barrier = pools.behind(barrier, damage.is_to_head);
         }
+    }
+
+    pub fn has_body_resistance(&self) -> bool {
+        self.body_resistance.is_some()
     }
 
     /// What counts of the points that arrive at a barrier, from a weapon with some tags.

@@ -6,6 +6,7 @@ use crate::ids::{FighterId, SideId};
 
 impl Fight<'_> {
     /// Plays whole rounds until the fight ends.
+    #[cfg(test)]
     pub fn play(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         while self.ending.is_none() {
             self.play_round(dice, observer);

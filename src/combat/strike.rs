@@ -9,7 +9,7 @@ use crate::ids::{AttackId, FighterId};
 use crate::rules::{Hook, Rules};
 
 /// An attack that is about to be rolled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Strike {
     pub attacker: FighterId,
     pub target: FighterId,

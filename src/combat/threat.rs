@@ -1,6 +1,6 @@
 //! How much harm a fighter looks able to do, for those who attack the deadliest foe.
 
-use super::{Fighter, Points, Pools};
+use super::{Fighter, Points};
 use crate::dice::D10;
 use crate::notation::Damage;
 use crate::rules::Rules;
@@ -22,9 +22,9 @@ impl Threat {
 
     /// Of some foes, the one that threatens most for the points that it has left; of equals, the first.
     #[inline]
-    pub fn deadliest<T>(foes: impl Iterator<Item = (T, Self, Pools)>) -> Option<T> {
-        let weighed = |threat: Self, against: Pools| i128::from(threat.0) * i128::from(against.total());
-        let deadlier = |known: (T, Self, Pools), foe: (T, Self, Pools)| {
+    pub fn deadliest<T>(foes: impl Iterator<Item = (T, Self, Points)>) -> Option<T> {
+        let weighed = |threat: Self, against: Points| i128::from(threat.0) * i128::from(against);
+        let deadlier = |known: (T, Self, Points), foe: (T, Self, Points)| {
             if weighed(foe.1, known.2) > weighed(known.1, foe.2) { foe } else { known }
         };
         foes.reduce(deadlier).map(|(foe, ..)| foe)

@@ -16,4 +16,4 @@ pub use lazy::{DiceCache, LazyDistribution};
 pub use roller::{Roll, Roller, Spot};
 #[cfg(test)]
 pub use script::Script;
-pub use streams::{FighterDice, Seat, Streams, StrikeState, StrikeWords, TrialKey};
+pub use streams::{Seat, Streams, StrikeState, StrikeWords, TrialKey};

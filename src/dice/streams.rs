@@ -30,7 +30,7 @@ fn face(word: u32, faces: u32) -> i32 {
 }
 
 /// Names a fighter's dice by where it is listed, so that adding a fighter leaves the others' alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Seat(u64);
 
 impl Seat {
@@ -57,7 +57,7 @@ impl TrialKey {
 
     /// The first state of a fighter's strike stream; never all zero, as the two hashes differ.
     #[inline]
-    pub fn strike_state(self, seat: Seat) -> [u32; 4] {
+    pub fn strike_state(self, seat: Seat) -> StrikeState {
         let (low, high) = (self.word(seat, 0, 1), self.word(seat, 0, 2));
         [low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32]
     }
@@ -129,16 +129,8 @@ impl StrikeWords {
     }
 }
 
-/// The state of a strike stream, as `rand_xoshiro` takes it.
-#[derive(Clone, Copy, Debug)]
-pub struct StrikeState([u8; 16]);
-
-impl StrikeState {
-    #[inline]
-    pub fn new(words: [u32; 4]) -> Self {
-        Self(words.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word)).to_le_bytes())
-    }
-}
+/// The four words of a strike stream's state.
+pub type StrikeState = [u32; 4];
 
 /// Where one fighter's dice have got to.
 #[derive(Clone, Debug)]
@@ -151,25 +143,38 @@ pub struct FighterDice {
 
 impl FighterDice {
     #[inline]
-    fn start(&mut self, StrikeState(seed): StrikeState) {
-        self.strikes = Xoshiro128PlusPlus::from_seed(seed);
+    fn start(&mut self, key: TrialKey) {
         self.turns = [0; TURN_TAKERS];
+        self.resume(key.strike_state(self.seat), 0);
+    }
+
+    /// Takes over from the lanes, which draw strikes and targets for themselves.
+    #[inline]
+    pub fn resume(&mut self, strikes: StrikeState, targets_drawn: u32) {
+        let seed = strikes.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word));
+        self.strikes = Xoshiro128PlusPlus::from_seed(seed.to_le_bytes());
+        self.turns[turn_taker(Roll::Target)] = targets_drawn;
     }
 
     #[inline]
-    pub fn strike(&mut self) -> StrikeWords {
+    pub fn strike_state(&self) -> StrikeState {
+        let state = u128::from_le_bytes(self.strikes.state());
+        [0, 32, 64, 96].map(|shift| (state >> shift) as u32)
+    }
+
+    #[inline]
+    pub fn targets_drawn(&self) -> u32 {
+        self.turns[turn_taker(Roll::Target)]
+    }
+
+    #[inline]
+    fn strike(&mut self) -> StrikeWords {
         StrikeWords { d20s: self.strikes.next_u32(), damage: self.strikes.next_u32() }
-    }
-
-    /// One die for a purpose that takes turns.
-    #[inline]
-    pub fn die(&mut self, key: TrialKey, roll: Roll, faces: u32) -> i32 {
-        face(self.word(key, roll), faces)
     }
 
     #[inline]
     fn word(&mut self, key: TrialKey, roll: Roll) -> u32 {
-        let turn = &mut self.turns[purpose(roll) as usize % TURN_TAKERS];
+        let turn = &mut self.turns[turn_taker(roll)];
         *turn += 1;
         key.turn(self.seat, roll, *turn)
     }
@@ -177,6 +182,11 @@ impl FighterDice {
 
 /// The purposes that take turns all differ by less than this.
 const TURN_TAKERS: usize = 10;
+
+#[inline]
+fn turn_taker(roll: Roll) -> usize {
+    purpose(roll) as usize % TURN_TAKERS
+}
 
 #[inline]
 fn purpose(roll: Roll) -> u64 {
@@ -200,7 +210,9 @@ pub struct Streams {
     pub key: TrialKey,
     pub fighters: TiVec<FighterId, FighterDice>,
     /// Of the latest strike.
-    pub words: StrikeWords,
+    words: StrikeWords,
+    /// Those of the next strike, if a lane has already drawn them.
+    pub drawn: Option<StrikeWords>,
     /// How often each fighter has rolled at each spot in the formulas.
     formula_turns: FxHashMap<(FighterId, Spot), u64>,
 }
@@ -214,6 +226,7 @@ impl Streams {
             key: TrialKey::default(),
             fighters: seats.map(unstarted).collect(),
             words: StrikeWords::default(),
+            drawn: None,
             formula_turns: FxHashMap::default(),
         }
     }
@@ -222,16 +235,7 @@ impl Streams {
         self.key = key;
         self.formula_turns.clear();
         for fighter in &mut self.fighters {
-            fighter.start(StrikeState::new(key.strike_state(fighter.seat)));
-        }
-    }
-
-    /// Takes over a duel whose strike streams have got to these states, and that has made no rarer rolls.
-    #[inline]
-    pub fn resume(&mut self, key: TrialKey, states: &[StrikeState; 2]) {
-        self.key = key;
-        for (fighter, state) in self.fighters.iter_mut().zip(states) {
-            fighter.start(*state);
+            fighter.start(key);
         }
     }
 
@@ -259,7 +263,7 @@ impl Roller for Streams {
     fn die(&mut self, fighter: FighterId, roll: Roll, faces: u32) -> i32 {
         match roll {
             Roll::Strike => {
-                self.words = self.fighters[fighter].strike();
+                self.words = self.drawn.take().unwrap_or_else(|| self.fighters[fighter].strike());
                 self.words.strike()
             }
             Roll::Defense => self.words.defense(),

@@ -1,7 +1,7 @@
 //! Trials into integer tallies, on rayon.
 //!
-//! `plain` is the rules core and nothing else. `tabled` and `lanes` are fast paths: they hold no rules,
-//! play only what `opt_in` lets them, and must give the plain engine's results to the bit.
+//! `plain` is the rules core and nothing else. `lanes` is the fast path: it holds no rules, plays only what `opt_in`
+//! lets it, and must give the plain engine's results to the bit.
 //!
 //! An engine plays a block of trials onto a `Scorecard`, a column for each figure, which is then
 //! summed. Sums of integers do not depend on order, so threads cannot change a result.
@@ -10,20 +10,18 @@ mod cell;
 mod driver;
 mod lanes;
 mod layout;
-mod losses;
 mod metric;
 mod opt_in;
 mod plain;
-mod replies;
 mod runner;
 mod scorecard;
-mod tabled;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 pub use cell::Cell;
-pub use driver::{Driver, Engine, Usage};
+pub use driver::{Driver, Engine};
 pub use layout::{Figure, Layout};
 pub use metric::{Metric, Of};
 pub use opt_in::{Path, Route};
@@ -31,3 +29,4 @@ pub use plain::Plain;
 pub use runner::{Job, Partial, Simulation, Watch};
 pub use scorecard::Scorecard;
 pub use tally::{BATCHES, Sums};
+pub use usage::{Errand, RulesAtWork, Usage};

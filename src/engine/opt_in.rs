@@ -1,59 +1,78 @@
-//! What each fast path can play.
+//! What the lanes can play.
 //!
 //! Every pattern here is exhaustive, with no `..` and no catch-all arm. So a new setting, field or choice
-//! does not compile until somebody decides: `limit` the cell to an engine that plays it, or name it with
-//! `_` because the fast paths get it from the rules core. When in doubt, limit it to `Path::Plain`.
+//! does not compile until somebody decides: keep the cell from a path that cannot play it, or name it with
+//! `_` because the lanes get it from the rules core. When in doubt, use `plain_if`.
 
 use super::Cell;
+use super::lanes::Ladder;
 use crate::combat::{
-    Armor, Attack, Body, Care, Defend, Encounter, Energy, Event, Fighter, Observer, Orders, PowerUse, Side, Tactics,
+    Armor, Attack, Barrier, Body, Care, Defend, Encounter, Energy, Fighter, Orders, PowerUse, Profile, Side, Tactics,
     Targeting, Weapon, When,
 };
-use crate::ids::{ProfileId, SideId};
+use crate::formula::{Formula, Stat, TagSet, Term};
+use crate::ids::SideId;
 use crate::notation::{Feet, Unit};
-use crate::rules::{InitiativeRolls, Rules, Shot};
-use crate::tactics::Playbook;
+use crate::rules::{Formulas, Hook, InitiativeRolls, Rules, Shot, TriggerEvent};
 
-/// The engines, slowest first. Each can play all that the next can.
+/// The ways to play a cell, slowest first. Each can play all that the next can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Path {
     Plain,
-    Tabled,
+    /// The lanes, a turn at a time.
+    Groups,
+    /// The lanes, from strike to strike along a duel's graph.
     #[default]
-    Lanes,
+    Duels,
 }
 
-/// The fastest engine for a cell.
+/// The fastest path for a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     pub path: Path,
-    /// Why no faster one can play it, worded to follow "because".
+    /// Why the lanes cannot play it, worded to follow "because".
     pub reason: &'static str,
 }
 
 impl Route {
     pub(super) fn of(cell: &Cell) -> Self {
         let mut route = Self::default();
-        route.limit(Path::Tabled, cell.battles.len() > 1, "it is a day of fights");
+        route.no_graph_if(cell.battles.len() > 1);
         for playbook in &cell.playbooks {
             let battle = &playbook.battle;
-            route.limit(Path::Tabled, battle.members.len() > 2, "it is not one against one");
+            route.no_graph_if(battle.members.len() > 2);
             route.consider_rules(&battle.rules);
             route.consider_encounter(&battle.encounter);
-            if route.path == Path::Lanes {
+            for profile in &battle.profiles {
+                route.consider_size(&battle.rules, profile);
+            }
+            if route.path == Path::Duels {
                 let [first, second] = SideId::BOTH.map(|side| battle.profile_id(battle.sides[side].first()));
-                route.consider_plans(playbook, first, second);
-                route.consider_plans(playbook, second, first);
+                let attacks = playbook.planned_attacks(first, second).chain(playbook.planned_attacks(second, first));
+                attacks.for_each(|attack| route.consider_attack(attack));
             }
         }
         route
     }
 
-    /// If `applies`, nothing faster than `fastest` may play the cell.
-    pub(super) fn limit(&mut self, fastest: Path, applies: bool, reason: &'static str) {
-        if applies && fastest < self.path {
-            *self = Self { path: fastest, reason };
+    /// If `applies`, only the plain engine may play the cell.
+    pub(super) fn plain_if(&mut self, applies: bool, reason: &'static str) {
+        if applies && self.path != Path::Plain {
+            *self = Self { path: Path::Plain, reason };
         }
+    }
+
+    /// If `applies`, the cell has turns that a duel's graph does not hold.
+    fn no_graph_if(&mut self, applies: bool) {
+        if applies {
+            self.path = self.path.min(Path::Groups);
+        }
+    }
+
+    fn consider_size(&mut self, rules: &Rules, profile: &Profile) {
+        let has_ladders = Barrier::ALL.iter().all(|&barrier| Ladder::of(rules, &profile.protection, barrier).is_some());
+        self.plain_if(!has_ladders, "its armor has too many states");
+        self.plain_if(profile.kinds_of_attack().len() > u64::BITS as usize, "a fighter has too many kinds of attack");
     }
 
     fn consider_rules(&mut self, rules: &Rules) {
@@ -71,7 +90,7 @@ impl Route {
             // The core answers each face of the d20 for the tables.
             borrow_dodges: _,
             gunfire_dodge: _,
-            // The core gives each barrier's loss for the tables; see `losses`.
+            // The core gives each barrier's loss for the tables; see `lanes::lines`.
             mdc_ratio: _,
             sdc_vs_mdc: _,
             last_point_stops_blow: _,
@@ -79,7 +98,7 @@ impl Route {
             armor_rating: _,
             armor_states: _,
             penetration_roll: _,
-            // The core lands any blow that can wound or injure, and plays the injured.
+            // The core finishes any blow that can wound or injure, and an injury is part of a fighter's form.
             injuries: _,
             bleeding: _,
             minor_injury_threshold: _,
@@ -97,21 +116,36 @@ impl Route {
             eclip_recharge: _,
             ppe_an_hour: _,
             isp_an_hour: _,
-            // Only the plain engine plays cover.
+            // The core looks these up in each `Shelter`.
             cover_grades: _,
             initiative_rolls,
             formulas,
         } = rules;
-        self.limit(Path::Plain, formulas.act_in_fights(), "its rules have hooks or triggers");
+        self.consider_formulas(formulas);
         match initiative_rolls {
             InitiativeRolls::EachRound => {}
-            InitiativeRolls::Once => self.limit(Path::Tabled, true, "initiative is rolled only once"),
+            InitiativeRolls::Once => self.no_graph_if(true),
+        }
+    }
+
+    /// The core plays a round's triggers and the hook `initiative`, and any strike at which a formula rolls dice.
+    fn consider_formulas(&mut self, formulas: &Formulas) {
+        for trigger in &formulas.triggers {
+            match trigger.event {
+                TriggerEvent::Strike => self.plain_if(true, "its rules have a trigger on strikes"),
+                TriggerEvent::Round => self.no_graph_if(true),
+            }
+        }
+        self.no_graph_if(!formulas.of(Hook::Initiative).is_empty() || formulas.armored != TagSet::default());
+        let at_strikes = Hook::ALL.iter().filter(|&&hook| hook != Hook::Initiative).flat_map(|&hook| formulas.of(hook));
+        for step in at_strikes {
+            self.plain_if(!can_be_tabled(&step.formula), "a formula reads a figure that changes from turn to turn");
         }
     }
 
     fn consider_encounter(&mut self, encounter: &Encounter) {
         let Encounter { name: _, rest: _, distance: _, max_rounds: _, conditions: _, hazards, sides } = encounter;
-        self.limit(Path::Tabled, !hazards.is_empty(), "it has a hazard");
+        self.no_graph_if(!hazards.is_empty());
         for side in sides.iter() {
             // The core plays rests, and the pursuit of anyone who flees.
             let Side {
@@ -128,8 +162,8 @@ impl Route {
                 changes: _,
             } = side;
             let Care { first_aid: _, level: _, after: _, chance: _, abandoned_if_beaten: _ } = care;
-            self.limit(Path::Tabled, surprise.is_some(), "a side may have surprise");
-            self.limit(Path::Tabled, retreat_at.is_some() || retreat_after.is_some(), "a side may retreat");
+            self.no_graph_if(surprise.is_some());
+            self.no_graph_if(retreat_at.is_some() || retreat_after.is_some());
             for (fighter, _) in fighters.iter().filter(|(_, names)| !names.is_empty()) {
                 self.consider_fighter(fighter);
             }
@@ -168,11 +202,12 @@ impl Route {
             saves: _,
             // With no height to close, it advances as anyone does.
             flies: _,
-            resists,
-            armor_resists,
-            natural_rating,
+            // The core answers each face of the d20, and each total of the dice, for the tables.
+            resists: _,
+            armor_resists: _,
+            natural_rating: _,
+            evasion: _,
             cover,
-            evasion,
             aboard,
             altitude,
             powers,
@@ -184,23 +219,18 @@ impl Route {
             weapons,
             tactics,
         } = fighter;
-        self.limit(Path::Plain, !resists.is_empty() || !armor_resists.is_empty(), "a fighter has resistances");
-        self.limit(Path::Plain, natural_rating.is_some(), "a fighter has a natural armor rating");
-        self.limit(Path::Plain, cover.is_some() || *evasion != 0, "a fighter has cover or evasion");
-        self.limit(Path::Plain, aboard.is_some(), "a fighter rides in another");
-        self.limit(Path::Plain, *altitude > Feet(0), "a fighter is off the ground");
-        self.limit(Path::Plain, !powers.is_empty(), "a fighter has powers");
+        self.no_graph_if(cover.is_some() || aboard.is_some() || *altitude > Feet(0) || !powers.is_empty());
 
         let Body { unit, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates } = body;
-        self.limit(Path::Tabled, *unit == Unit::Sdc && regenerates.is_some(), "a fighter regenerates Hit Points");
+        self.no_graph_if(*unit == Unit::Sdc && regenerates.is_some());
         let (None | Some(Armor { unit: _, points: _, left: _, rating: _, head: _ })) = armor;
-        self.limit(Path::Tabled, hp.as_fixed().is_none() || sdc.as_fixed().is_none(), "a fighter's points are rolled");
-        self.limit(Path::Tabled, cast_field.is_some(), "a fighter may cast a force field");
-        self.limit(Path::Tabled, horror_factor.is_some(), "a fighter has a Horror Factor");
-        self.limit(Path::Tabled, *arrives > 1, "a fighter arrives late");
+        self.no_graph_if(hp.as_fixed().is_none() || sdc.as_fixed().is_none());
+        self.no_graph_if(cast_field.is_some());
+        self.no_graph_if(horror_factor.is_some());
+        self.no_graph_if(*arrives > 1);
 
         for weapon in weapons {
-            // All but the last two reach the fast paths as an `Attack`, or as ammunition that the core keeps.
+            // All but the cost reach the lanes as an `Attack`, or as ammunition that the core keeps.
             let Weapon {
                 name: _,
                 tags: _,
@@ -227,27 +257,18 @@ impl Route {
                 actions: _,
                 is_mounted: _,
                 cost,
-                affliction,
+                affliction: _,
             } = weapon;
-            self.limit(Path::Plain, *cost != Energy::NONE || affliction.is_some(), "a weapon has a cost or an effect");
+            self.no_graph_if(*cost != Energy::NONE);
         }
 
-        // What `defend` and `roll_with_impact` come to is in `consider_plans`.
         // The core plays every advance of a group, and so `turns_to_nearer`.
-        let Tactics {
-            orders,
-            defend,
-            target,
-            turns_to_nearer: _,
-            flee_below,
-            roll_with_impact: _,
-            cast: _,
-            powers,
-            when,
-        } = tactics;
+        let Tactics { orders, defend, target, turns_to_nearer: _, flee_below, roll_with_impact, cast: _, powers, when } =
+            tactics;
         let Orders { weapon: _, shot: _, actions: _ } = orders;
         let (PowerUse::Auto | PowerUse::Never) = powers;
-        self.limit(Path::Plain, !when.is_empty(), "a fighter has conditional tactics");
+        let (When::Auto | When::Always | When::Never) = roll_with_impact;
+        self.no_graph_if(!when.is_empty());
         let (Defend::Auto | Defend::None | Defend::Free | Defend::Always | Defend::Simultaneous) = defend;
         let (Targeting::Spread
         | Targeting::Focus
@@ -255,55 +276,22 @@ impl Route {
         | Targeting::Nearest
         | Targeting::Stay
         | Targeting::Deadliest) = target;
-        self.limit(Path::Tabled, *flee_below > 0, "a fighter may flee");
+        self.no_graph_if(*flee_below > 0);
     }
 
-    /// In a duel, what one fighter's tactics may do to the other, and the other's about it.
-    fn consider_plans(&mut self, playbook: &Playbook, attacker: ProfileId, target: ProfileId) {
-        let tactics = &playbook.battle.profiles[target].sheet.tactics;
-        let plans = if playbook.plans_defense(target) { playbook.defense_plans(target, attacker).steps() } else { &[] };
-        let always_strikes_back =
-            tactics.defend == Defend::Simultaneous && playbook.counterblow(target, attacker, |_| true).is_some();
-        let strikes_back = always_strikes_back || plans.iter().any(|(_, plan)| plan.strikes_back.is_some());
-        self.limit(Path::Tabled, strikes_back, "a fighter makes simultaneous attacks");
-        let may_roll = match tactics.roll_with_impact {
-            When::Always => true,
-            When::Auto => plans.iter().any(|(_, plan)| plan.impact_price() <= 20),
-            When::Never => false,
-        };
-        for attack in playbook.planned_attacks(attacker, target) {
-            let Extras { second_weapon, impact, splash: _, more_rolls: _ } = Extras::of(attack);
-            self.limit(Path::Tabled, second_weapon, "a fighter uses paired weapons");
-            self.limit(Path::Tabled, impact && may_roll, "a fighter may roll with an impact");
-        }
-    }
-}
-
-/// What an attack needs beyond one strike roll, one defense and one blow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Extras {
-    second_weapon: bool,
-    impact: bool,
-    splash: bool,
-    more_rolls: bool,
-}
-
-impl Extras {
-    pub(super) const NONE: Self = Self { second_weapon: false, impact: false, splash: false, more_rolls: false };
-
-    pub(super) fn of(attack: &Attack) -> Self {
+    fn consider_attack(&mut self, attack: &Attack) {
         let Attack {
             shot,
-            rolls,
-            blast,
-            is_blunt,
-            // The core spends the actions and the ammunition, and advances into reach.
+            // The core says when an attack is made, or else it plays the turn; see `lanes::group::plans`.
             weapon: _,
             beyond: _,
             up_to: _,
             actions: _,
             shots: _,
+            rolls: _,
             weight: _,
+            cost: _,
+            is_mounted: _,
             // The core answers each face of the d20, and each total of the dice, for the tables.
             is_ranged: _,
             bonus: _,
@@ -318,33 +306,38 @@ impl Extras {
             unit: _,
             burst_multiplier: _,
             damage_percent: _,
-            // The core lands any blow that can wound.
-            wound: _,
-            // Only the plain engine plays what reads these.
             tags: _,
             resisted_as: _,
             pierces_as: _,
-            cost: _,
-            is_mounted: _,
+            // The core plays any hit in which these come into play; see `lanes::lines`.
+            wound: _,
+            blast: _,
+            is_blunt: _,
             affliction: _,
         } = attack;
-        let second_weapon = match shot {
+        self.no_graph_if(match shot {
             Shot::Paired => true,
             Shot::Single | Shot::Aimed | Shot::Called | Shot::Pulse | Shot::Volley => false,
             Shot::Burst | Shot::ShortBurst | Shot::LongBurst | Shot::FullBurst => false,
             Shot::Strike | Shot::Power => false,
-        };
-        Self { second_weapon, impact: *is_blunt || blast.is_some(), splash: blast.is_some(), more_rolls: *rolls > 1 }
+        });
     }
 }
 
-/// As `Silent`, for the fast paths: `consider_rules` leaves every fight that has hooks or triggers to the plain engine.
-pub(super) struct WithoutFormulas;
-
-impl Observer for WithoutFormulas {
-    fn see(&mut self, _: Event) {}
-
-    fn expects_formulas(&self) -> bool {
-        false
-    }
+/// Whether all that it reads is fixed by two fighters' forms, their distance, an armor state and the dice.
+fn can_be_tabled(formula: &Formula) -> bool {
+    let is_tabled = |term: &Term| match term {
+        Term::Round | Term::Allies | Term::Foes | Term::LayerLeft => false,
+        Term::Value | Term::Distance | Term::WeaponRange | Term::WeaponWeight | Term::LayerMax => true,
+        Term::Natural | Term::Total | Term::Critical | Term::Base | Term::Penetrated | Term::Margin => true,
+        Term::Normal | Term::Rolled | Term::Most | Term::Reroll | Term::Loss | Term::Excess => true,
+        // Only triggers read these.
+        Term::Hit | Term::Landed | Term::Dealt | Term::ToBody | Term::Roll => false,
+    };
+    let is_in_form = |stat: &Stat| match stat {
+        Stat::MaxHp | Stat::MaxArmor | Stat::Attacks | Stat::Pe | Stat::Pp | Stat::Ps | Stat::Spd => true,
+        Stat::Hp | Stat::Sdc | Stat::Armor | Stat::Field | Stat::HpPct | Stat::ArmorPct | Stat::TotalPct => false,
+        Stat::Ppe | Stat::Isp | Stat::Actions => false,
+    };
+    formula.reads.terms.iter().all(is_tabled) && formula.reads.stats.iter().all(is_in_form)
 }

@@ -160,6 +160,6 @@ impl<'c> Worker<'c> {
     }
 
     fn finish(self) -> Partial {
-        Partial { job: self.job, sums: self.sums, usage: self.drivers.iter().map(Driver::usage).collect() }
+        Partial { job: self.job, sums: self.sums, usage: self.drivers.into_iter().map(|driver| driver.usage).collect() }
     }
 }

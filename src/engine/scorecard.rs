@@ -1,7 +1,8 @@
 //! The outcomes of a block of trials: a row for each trial, stored by column.
 
+use std::ops::Range;
+
 use super::layout::{Figure, Layout, Scope};
-use super::tally::MOST_ROWS;
 use super::{Cell, Metric};
 use crate::aftermath::{Aftermath, Day, Death, Outcome};
 use crate::combat::{Ending, Fight};
@@ -15,6 +16,10 @@ const WINNER: u32 = 4;
 /// A fighter's flag for being down at the very end. In a day, `Metric::Down` counts any fight.
 const DOWN_AT_END: u32 = 1 << 5;
 
+/// Among a fighter's columns.
+const RARITIES: Range<usize> = 3..RECOVERY;
+const RECOVERY: usize = Scope::FIGHTER_COLUMNS - 1;
+
 pub struct Scorecard {
     values: Vec<u32>,
     stride: usize,
@@ -27,7 +32,7 @@ fn flag(metric: Metric, is_set: bool) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn fight_values(ending: Ending, rounds: u32, strike_rolls: u32) -> [u32; 3] {
+fn fight_values(ending: Ending, rounds: u32, strike_rolls: u32) -> [u32; 3] {
     let flags = match ending {
         Ending::Won(side) => 1 << (WINNER + side as u32),
         Ending::Draw | Ending::Timeout => flag(Metric::Draw, true) | flag(Metric::Timeout, ending == Ending::Timeout),
@@ -90,42 +95,50 @@ impl Scorecard {
         }
     }
 
-    /// Fills the column `INDEX` places after `first_column`, in a loop that vectorizes if `values` does.
     #[inline(always)]
-    fn fill<const INDEX: usize, const N: usize>(&mut self, first_column: usize, values: impl Fn(usize) -> [u32; N]) {
-        let column = &mut self.values[(first_column + INDEX) * self.stride..][..self.rows.min(MOST_ROWS)];
-        for (row, value) in column.iter_mut().enumerate() {
-            *value = values(row)[INDEX];
+    fn column_mut(&mut self, column: usize) -> &mut [u32] {
+        &mut self.values[column * self.stride..][..self.rows]
+    }
+
+    /// Zeroes a fighter's figures that only the core can raise: energy spent, actions lost and injuries.
+    pub(super) fn clear_rarities(&mut self, scope: &Scope, fighter: FighterId) {
+        for column in RARITIES {
+            self.column_mut(scope.fighter_columns(fighter) + column).fill(0);
         }
     }
 
-    /// Records every row's ending, rounds and strike rolls.
     #[inline(always)]
-    pub(super) fn fill_fights(&mut self, scope: &Scope, fight: impl Fn(usize) -> [u32; 3] + Copy) {
-        self.fill::<0, _>(scope.fight_columns(), fight);
-        self.fill::<1, _>(scope.fight_columns(), fight);
-        self.fill::<2, _>(scope.fight_columns(), fight);
+    pub(super) fn put_length(&mut self, scope: &Scope, row: usize, rounds: u32, strike_rolls: u32) {
+        self.put(scope.fight_columns() + 1, row, [rounds, strike_rolls]);
     }
 
-    /// Records a fighter's outcome in every row. Each column's loop keeps only its own part of the work.
     #[inline(always)]
-    pub(super) fn fill_fighter(
+    pub(super) fn put_spending(&mut self, scope: &Scope, row: usize, fighter: FighterId, armor_lost: u32, shots: u32) {
+        self.put(scope.fighter_columns(fighter) + 1, row, [armor_lost, shots]);
+    }
+
+    /// Records each row's ending, if it is given one.
+    #[inline(always)]
+    pub(super) fn fill_endings(&mut self, scope: &Scope, endings: impl Iterator<Item = Option<Ending>>) {
+        for (flags, ending) in self.column_mut(scope.fight_columns()).iter_mut().zip(endings) {
+            *flags = ending.map_or(*flags, |ending| fight_values(ending, 0, 0)[0]);
+        }
+    }
+
+    /// Records a fighter's flags and recovery, in each row whose outcome is marked to be kept.
+    #[inline(always)]
+    pub(super) fn fill_fates(
         &mut self,
         scope: &Scope,
         fighter: FighterId,
-        outcome: impl Fn(usize) -> Outcome + Copy,
+        outcomes: impl Iterator<Item = (bool, Outcome)> + Clone,
     ) {
-        let first = scope.fighter_columns(fighter);
-        let values = move |row: usize| fighter_values(&outcome(row));
-        self.fill::<0, _>(first, values);
-        self.fill::<1, _>(first, values);
-        self.fill::<2, _>(first, values);
-        self.fill::<3, _>(first, values);
-        self.fill::<4, _>(first, values);
-        self.fill::<5, _>(first, values);
-        self.fill::<6, _>(first, values);
-        self.fill::<7, _>(first, values);
-        self.fill::<8, _>(first, values);
+        for column in [0, RECOVERY] {
+            let values = self.column_mut(scope.fighter_columns(fighter) + column);
+            for (value, (is_kept, outcome)) in values.iter_mut().zip(outcomes.clone()) {
+                *value = if is_kept { fighter_values(&outcome)[column] } else { *value };
+            }
+        }
     }
 
     #[inline(always)]
@@ -138,17 +151,12 @@ impl Scorecard {
         self.put(scope.fighter_columns(fighter), row, fighter_values(outcome));
     }
 
-    /// Amends a fighter's outcome.
+    /// Amends the outcome of a fighter who left the fight alive: its days of recovery, or else it dies.
     #[inline(always)]
-    pub(super) fn put_recovery(&mut self, scope: &Scope, row: usize, fighter: FighterId, days: Option<u32>) {
-        self.put(scope.fighter_columns(fighter) + Scope::FIGHTER_COLUMNS - 1, row, [days.unwrap_or(ABSENT)]);
-    }
-
-    /// Amends the outcome of a fighter who left the fight alive.
-    #[inline(always)]
-    pub(super) fn put_death_in_care(&mut self, scope: &Scope, row: usize, fighter: FighterId) {
+    pub(super) fn put_care(&mut self, scope: &Scope, row: usize, fighter: FighterId, days: Option<u32>) {
+        self.put(scope.fighter_columns(fighter) + RECOVERY, row, [days.unwrap_or(ABSENT)]);
         let flags = &mut self.values[scope.fighter_columns(fighter) * self.stride + row];
-        *flags = *flags & !flag(Metric::DownButLives, true) | flag(Metric::Dead, true);
+        *flags = *flags & !flag(Metric::DownButLives, days.is_none()) | flag(Metric::Dead, days.is_none());
     }
 
     /// Records a trial that was played on the rules core.

@@ -193,6 +193,7 @@ impl Checker<'_> {
         let remedy = match Stat::parse(&member.text) {
             _ if !subject.is_fighter() => usage(subject),
             Ok(stat) => {
+                self.reads.stats.push(stat);
                 self.reads.has_points |= stat.is_pool();
                 return Ok(Expression::Stat(subject, stat));
             }

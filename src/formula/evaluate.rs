@@ -57,6 +57,7 @@ pub(super) enum Expression {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reads {
     pub terms: Vec<Term>,
+    pub stats: Vec<Stat>,
     pub tags: Vec<Tag>,
     /// Params and settings.
     pub numbers: Vec<String>,

@@ -17,7 +17,7 @@ mod stack;
 mod tests;
 
 pub use armor_states::{ArmorState, ArmorStates};
-pub use care::CareLevel;
+pub use care::{CareLevel, Healing};
 pub use difference::{ByLayer, Difference};
 pub use formulas::{
     Adjusted, Adjustment, EffectSet, FormulaLayer, Formulas, Hook, HouseRule, Sway, Trigger, TriggerEvent, Who,

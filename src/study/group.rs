@@ -95,7 +95,7 @@ impl Group {
             let adjusted = played.under(&stack.rules)?;
             figures.push(Layout::new(&adjusted, &stack.rules).figures);
             let changes = adjusted.fights.iter().flat_map(|fight| fight.sides.iter()).flat_map(|side| &side.changes);
-            usage.at_work.0.extend(changes.filter(|change| change.is_real()).map(|change| change.rule));
+            changes.filter(|change| change.is_real()).for_each(|change| usage.at_work.add(change.rule));
         }
         Ok(Self {
             scenario,

@@ -55,7 +55,7 @@ impl Study {
         let mut rules: Vec<(&HouseRule, bool)> = Vec::new();
         for (stack, usage) in self.main_groups().flat_map(|group| group.stacks.iter().zip(&group.usage)) {
             for (id, rule) in stack.rules.formulas.rules.iter_enumerated() {
-                let has_worked = usage.at_work.0.contains(&id);
+                let has_worked = usage.at_work.has(id);
                 match rules.iter_mut().find(|(known, _)| *known == rule) {
                     Some((_, worked_elsewhere)) => *worked_elsewhere |= has_worked,
                     None => rules.push((rule, has_worked)),

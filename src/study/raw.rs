@@ -62,7 +62,7 @@ pub fn write_raw(
         let own: HashMap<String, usize> =
             (0..cell.figures().len()).map(|figure| (column_name(group, figure), figure)).collect();
         let (mut driver, mut scorecard) =
-            (Driver::new(cell, simulation.engine, simulation.level), Scorecard::new(cell));
+            (Driver::new(cell, simulation.engine, simulation.level).without_rules_at_work(), Scorecard::new(cell));
         let (all, height) = (trials_of(group), (GROUP_VALUES / columns.len()).next_multiple_of(cell.block()));
         for trials in all.clone().step_by(height).map(|first| first..(first + height as u64).min(all.end)) {
             let mut values: Vec<Vec<Option<f64>>> = vec![Vec::new(); cell.figures().len()];

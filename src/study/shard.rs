@@ -10,8 +10,7 @@ use serde_json::{Value as Json, json};
 
 use super::population::Variant;
 use super::{Design, Effort, Group, Population, Request, Role, Study};
-use crate::engine::{BATCHES, Metric, Partial, Simulation, Sums, Watch};
-use crate::ids::RuleId;
+use crate::engine::{BATCHES, Metric, Partial, RulesAtWork, Simulation, Sums, Watch};
 use crate::input::{Error, Field, Files, Node, Result};
 use crate::notation::{Count, Notation};
 use crate::rules::Stack;
@@ -150,7 +149,7 @@ impl Shard {
         let mut rules_at_work: Vec<(usize, usize, usize)> = Vec::new();
         for (index, group) in study.groups.iter().enumerate().filter(|(_, group)| group.role == Role::Main) {
             for (cell, usage) in group.usage.iter().enumerate() {
-                rules_at_work.extend(usage.at_work.0.iter().map(|rule| (index, cell, rule.index())));
+                rules_at_work.extend(usage.at_work.iter().map(|rule| (index, cell, rule.index())));
             }
         }
         let mut shard = Self {
@@ -309,7 +308,7 @@ impl Shard {
             for &(group, cell, rule) in &shard.rules_at_work {
                 let usage =
                     study.groups.get_mut(group).and_then(|group| group.usage.get_mut(cell)).ok_or_else(damaged)?;
-                usage.at_work.0.insert(RuleId::new(rule));
+                usage.at_work.add(RulesAtWork::rule(rule).ok_or_else(damaged)?);
             }
             for variant in shard.variants {
                 let group = study.main_groups().nth(variant.scenario).ok_or_else(damaged)?;

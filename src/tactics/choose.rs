@@ -20,8 +20,7 @@ impl Choices for Playbook {
     }
 
     fn retreats(&self, fight: &Fight<'_>, side: SideId) -> bool {
-        let Some(percent) = self.battle.encounter.sides[side].retreat_at else { return false };
-        fight.headcounts[side].down * 100 >= percent as usize * self.battle.sides[side].len()
+        self.losses_that_rout(side).is_some_and(|down| fight.headcounts[side].down >= down)
     }
 
     fn has_stayed_long_enough(&self, fight: &Fight<'_>, side: SideId) -> bool {
@@ -51,7 +50,8 @@ impl Choices for Playbook {
             Targeting::Focus => foes.first().copied(),
             Targeting::Weakest => listed.min_by_key(|&foe| fight.fighters[foe].pools.total()),
             Targeting::Deadliest => {
-                Threat::deadliest(listed.map(|foe| (foe, self.battle.profile(foe).threat, fight.fighters[foe].pools)))
+                let points = |foe: FighterId| fight.fighters[foe].pools.total();
+                Threat::deadliest(listed.map(|foe| (foe, self.battle.profile(foe).threat, points(foe))))
             }
             Targeting::Nearest => listed.min_by_key(|&foe| fight.distance(fighter, foe)),
             Targeting::Stay => fight.fighters[fighter].last_target.filter(|last| foes.contains(last)),
@@ -172,6 +172,23 @@ impl Choices for Playbook {
 }
 
 impl Playbook {
+    /// How many of a side must be down for it to retreat, if it ever does.
+    #[inline]
+    pub fn losses_that_rout(&self, side: SideId) -> Option<usize> {
+        let percent = self.battle.encounter.sides[side].retreat_at?;
+        Some((percent as usize * self.battle.sides[side].len()).div_ceil(100))
+    }
+
+    /// False if the target of a strike rolls with no impact of it, whatever the dice and its actions.
+    pub fn may_roll_with_impact(&self, fight: &Fight<'_>, strike: Strike) -> bool {
+        let tactics = &self.battle.profile(strike.target).sheet.tactics;
+        match tactics.roll_with_impact {
+            When::Always => true,
+            When::Auto => tactics.defend == Defend::Auto && self.defense_plan(fight, strike).impact_price() <= 20,
+            When::Never => false,
+        }
+    }
+
     /// What a fighter's `when` says of one choice at some moment.
     #[inline]
     fn told<T>(
@@ -244,9 +261,14 @@ pub fn is_to_flee(fight: &Fight<'_>, fighter: FighterId) -> bool {
     fight.is_retreating[battle.side(fighter)] || is_too_hurt_to_stay(battle.profile(fighter), &fight.fighters[fighter])
 }
 
-/// Whether field, main armor and body together are under the fighter's `flee_below`.
 #[inline]
-pub fn is_too_hurt_to_stay(profile: &Profile, state: &Combatant) -> bool {
-    let most = state.total_when_whole(&profile.protection);
-    state.pools.total() * 100 < most * Points::from(profile.sheet.tactics.flee_below)
+fn is_too_hurt_to_stay(profile: &Profile, state: &Combatant) -> bool {
+    state.pools.total() < least_to_stay(profile, state)
+}
+
+/// The fighter's `flee_below`, as points of field, main armor and body together.
+#[inline]
+pub fn least_to_stay(profile: &Profile, state: &Combatant) -> Points {
+    let percent = Points::from(profile.sheet.tactics.flee_below);
+    (state.total_when_whole(&profile.protection) * percent + 99) / 100
 }

@@ -25,7 +25,7 @@ mod rough;
 mod thoroughness;
 pub mod when;
 
-pub use choose::{is_to_flee, is_too_hurt_to_stay};
+pub use choose::{is_to_flee, least_to_stay};
 pub use defense_plan::DefensePlan;
 pub use forecast::Forecasts;
 pub use habit::Habit;

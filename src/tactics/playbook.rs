@@ -1,6 +1,5 @@
 //! All that tactics have worked out about one battle, each part when it is first needed.
 
-use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use typed_index_collections::{TiSlice, TiVec};
@@ -46,7 +45,8 @@ impl Playbook {
         let thoroughness = Thoroughness::of(battle);
         let straying = |profile: &Profile| Straying::of_each_attack(profile, profile.sheet.tactics.orders).collect();
         let may_lose_attacks = |profile: &Profile| {
-            battle.has_heights || profile.attacks.iter().any(|attack| attack.is_mounted || attack.cost != Energy::NONE)
+            battle.has_heights()
+                || profile.attacks.iter().any(|attack| attack.is_mounted || attack.cost != Energy::NONE)
         };
         Self {
             battle: Arc::clone(battle),
@@ -133,23 +133,18 @@ impl Playbook {
     }
 
     /// Whether a profile ever pays for a defense by a plan, rather than always or never.
-    pub fn plans_defense(&self, own: ProfileId) -> bool {
+    fn plans_defense(&self, own: ProfileId) -> bool {
         match self.battle.profiles[own].sheet.tactics.defend {
             Defend::Auto => true,
             Defend::Simultaneous | Defend::None | Defend::Free | Defend::Always => false,
         }
     }
 
-    /// The distances around one at which a profile's attack on another, and the other's defense, are the same.
-    pub fn span(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> RangeInclusive<Feet> {
-        let mut edges: Vec<Feet> = self.attack_plan(own, foe).attacks.edges().collect();
-        edges.extend(Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge));
-        if self.plans_defense(foe) {
-            edges.extend(self.defense_plans(foe, own).edges());
-        }
-        let nearest = edges.iter().filter(|&&edge| edge < distance).max().map_or(Feet(0), |edge| Feet(edge.0 + 1));
-        let farthest = edges.into_iter().filter(|&edge| edge >= distance).min().unwrap_or(distance);
-        nearest..=farthest
+    /// The farthest distance at which, formulas aside, a profile defends against another as it does at this one.
+    pub fn defends_alike_up_to(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> Feet {
+        let planned = self.plans_defense(own).then(|| self.defense_plans(own, foe).edges()).into_iter().flatten();
+        let edges = planned.chain(Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge));
+        edges.filter(|&edge| edge >= distance).min().unwrap_or(self.battle.farthest)
     }
 
     /// Every attack that one profile might make against another.

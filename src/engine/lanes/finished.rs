@@ -1,119 +1,222 @@
-//! Finished trials. A lane only notes its last figures here; they become a scorecard in one pass at the
-//! end of the block, off the lanes' path.
+//! Finished trials. A lane only notes its last figures; they become outcomes in one pass at the end of the block,
+//! off the lanes' path.
 
-use super::duelist::Duelist;
-use super::state::{LANES, Lanes, lanes_in};
-use super::{DUELISTS, Kernel};
-use crate::aftermath::{Case, Death, Outcome};
-use crate::combat::Ending;
-use crate::engine::scorecard::{ABSENT, fight_values};
-use crate::engine::tally::MOST_ROWS;
-use crate::engine::{Scorecard, Watch};
-use crate::ids::SideId;
-use crate::input::Result;
+use super::Block;
+use super::comas::{Comas, Prognosis};
+use super::vectors::{LANES, lanes_in};
+use crate::aftermath::{Case, Day, Death, Outcome, Treatment, dies_if_beaten};
+use crate::combat::{Barrier, Battle, Ending, Points, Pools, Silent};
+use crate::dice::Streams;
+use crate::engine::layout::Scope;
+use crate::engine::scorecard::ABSENT;
+use crate::engine::{Cell, Scorecard};
+use crate::ids::{BySide, FighterId, SideId};
 
-/// Padded, so that the columns do not compete for one cache set.
-type Column<T> = [T; MOST_ROWS + 16];
+/// In place of every body's points, in a row that the core has written.
+const BY_CORE: i32 = i32::MAX;
+/// The prognoses kept for each profile.
+const REMEMBERED: usize = 128;
 
-pub struct Finished {
-    rounds: Column<u32>,
-    strike_rolls: Column<u32>,
-    body: [Column<i32>; 2],
-    armor: [Column<i32>; 2],
-    shots: [Column<u32>; 2],
+/// What a fighter's outcome depends on besides its last figures, in a trial that the core had no part in.
+#[derive(Clone, Copy)]
+pub struct Unhurt {
+    pub body: i32,
+    armor: i32,
+    /// Body points beyond these are S.D.C.
+    most_hp: Points,
+    /// The fewest body points at which it is alive.
+    least_alive: i32,
+    dies_if_beaten: bool,
+    /// `ABSENT` for an M.D.C. creature.
+    recovery_days: u32,
 }
 
-impl Finished {
-    pub fn new() -> Box<Self> {
-        const ROWS: usize = MOST_ROWS + 16;
-        let counts = [0; ROWS];
-        let points = [[0; ROWS]; 2];
-        Box::new(Self { rounds: counts, strike_rolls: counts, body: points, armor: points, shots: [counts; 2] })
-    }
-
-    /// Notes a trial in which nobody who lives was wounded or injured.
-    #[inline(always)]
-    pub fn enter(&mut self, lanes: &Lanes, lane: usize) {
-        let row = lanes.trial_row.0[lane] as usize % MOST_ROWS;
-        self.rounds[row] = lanes.round.0[lane];
-        self.strike_rolls[row] = lanes.strike_rolls(lane);
-        for fighter in 0..2 {
-            self.body[fighter][row] = lanes.body[fighter].0[lane];
-            self.armor[fighter][row] = lanes.barriers[1][fighter].0[lane];
-            self.shots[fighter][row] = lanes.shots[fighter].0[lane];
+impl Unhurt {
+    pub fn of(battle: &Battle, fighter: FighterId) -> Self {
+        let profile = battle.profile(fighter);
+        let fresh = &profile.fresh;
+        let healing = battle.rules.healing(Treatment::without_medics(battle, fighter, false).is_professional());
+        let days = || Case::new(fighter, fresh, &fresh.pools, 0).needs.days(healing, fresh.pools.hp as i32);
+        Self {
+            body: fresh.pools.left(Barrier::Body) as i32,
+            armor: fresh.pools.armor as i32,
+            most_hp: if profile.is_flesh() { fresh.pools.hp } else { fresh.hp_most },
+            least_alive: profile.least_alive(&battle.rules, fresh.condition.pe) as i32,
+            dies_if_beaten: dies_if_beaten(battle, fighter),
+            recovery_days: if profile.is_flesh() { days() } else { ABSENT },
         }
     }
 
-    /// Keeps the row of a trial that the core will write from passing for a patient's.
     #[inline(always)]
-    pub fn leave_blank(&mut self, row: u32, duelists: &[Duelist; 2]) {
-        (0..2).for_each(|fighter| self.body[fighter][row as usize % MOST_ROWS] = duelists[fighter].body);
-    }
-}
-
-impl Duelist {
-    /// A bit for each of the first bodies that is hurt and alive.
-    #[inline(always)]
-    fn patients(&self, bodies: &[i32]) -> u64 {
-        let is_patient = |body: i32| u64::from((body != self.body) & !self.is_dead(body));
-        bodies[..bodies.len().min(LANES)]
-            .iter()
-            .enumerate()
-            .fold(0, |bits, (index, &body)| bits | is_patient(body) << index)
+    pub fn is_dead(&self, body: i32) -> bool {
+        body < self.least_alive
     }
 
-    /// The outcome for some last figures, but for what care does.
+    /// A body's points as S.D.C. and Hit Points.
     #[inline(always)]
-    fn outcome(&self, body: i32, armor: i32, shots: u32) -> Outcome {
+    pub fn body_pools(&self, body: Points) -> Pools {
+        let hp = body.min(self.most_hp);
+        Pools { sdc: body - hp, hp, ..Pools::default() }
+    }
+
+    /// The outcome, but for what care does.
+    #[inline(always)]
+    fn outcome(&self, body: i32, is_beaten: bool) -> Outcome {
         let is_down = body <= 0;
-        let abandoned = (is_down & self.dies_if_beaten).then_some(Death::Abandoned);
+        let abandoned = (is_beaten & self.dies_if_beaten).then_some(Death::Abandoned);
         Outcome {
             is_down,
             went_down: is_down,
             death: if self.is_dead(body) { Some(Death::InFight) } else { abandoned },
-            armor_lost: self.barriers[1].wrapping_sub(armor) as u32,
-            shots,
-            recovery_days: Some(if body == self.body { self.recovery_if_untouched.unwrap_or(ABSENT) } else { ABSENT }),
+            recovery_days: Some(if body == self.body { self.recovery_days } else { ABSENT }),
             ..Outcome::default()
         }
     }
+
+    /// A bit for each of the first bodies that is hurt and alive.
+    #[inline(always)]
+    fn patients(&self, bodies: &[i32]) -> u64 {
+        let is_patient = |body: i32| u64::from((body < self.body) & !self.is_dead(body));
+        bodies.iter().take(LANES).enumerate().fold(0, |bits, (index, &body)| bits | is_patient(body) << index)
+    }
 }
 
-impl Kernel<'_> {
-    #[inline(always)]
-    pub(super) fn write_up(&mut self, scorecard: &mut Scorecard, watch: &Watch) -> Result<()> {
-        let finished = &*self.finished;
-        let [timeout, first_wins, second_wins] =
-            [Ending::Timeout, Ending::Won(SideId::First), Ending::Won(SideId::Second)]
-                .map(|ending| fight_values(ending, 0, 0)[0]);
-        scorecard.fill_fights(self.scope, move |row| {
-            let unless_first_is_down = if finished.body[1][row] <= 0 { first_wins } else { timeout };
-            let ending = if finished.body[0][row] <= 0 { second_wins } else { unless_first_is_down };
-            [ending, finished.rounds[row], finished.strike_rolls[row]]
-        });
-        // By value, so that the loops below know that nothing changes it.
-        for (fighter, duelist) in DUELISTS.into_iter().zip(self.duelists) {
-            let bodies = &finished.body[fighter.index()];
-            let armor = &finished.armor[fighter.index()];
-            let shots = &finished.shots[fighter.index()];
-            scorecard
-                .fill_fighter(self.scope, fighter, move |row| duelist.outcome(bodies[row], armor[row], shots[row]));
+pub struct Finished<'c> {
+    battle: &'c Battle,
+    /// `None` for a day, whose rows the core writes.
+    scope: Option<&'c Scope>,
+    unhurt: Vec<Unhurt>,
+    /// A column for each fighter.
+    bodies: Vec<i32>,
+    stride: usize,
+    /// For each row, the most points that any of a side has left.
+    best_bodies: BySide<Vec<i32>>,
+    comas: Comas<'c>,
+    /// By profile, and then a hash of the body's points and whether its side is beaten.
+    remembered: Vec<Option<((i32, bool), Prognosis)>>,
+}
 
-            let fresh = &self.battle.profile(fighter).fresh;
-            let rows = if duelist.recovery_if_untouched.is_some() { scorecard.rows() } else { 0 };
-            for first_row in (0..rows).step_by(LANES) {
-                for row in lanes_in(duelist.patients(&bodies[first_row..rows])).map(|index| first_row + index) {
-                    let case = Case::new(fighter, fresh, &duelist.body_pools(bodies[row].into()), 0);
-                    let days = self.comas.admit(row as u32, self.queue.key(row as u32), case);
-                    scorecard.put_recovery(self.scope, row, fighter, days);
+impl<'c> Finished<'c> {
+    pub fn new(cell: &'c Cell) -> Self {
+        let battle = &*cell.battles[0];
+        // Columns a power of two apart would all compete for one cache set.
+        let stride = cell.block() + 16;
+        Self {
+            battle,
+            scope: cell.layout.scopes.first().filter(|_| cell.battles.len() == 1),
+            unhurt: battle.everyone().map(|fighter| Unhurt::of(battle, fighter)).collect(),
+            bodies: vec![0; stride * battle.members.len()],
+            stride,
+            best_bodies: BySide::default(),
+            comas: Comas::new(battle),
+            remembered: vec![None; REMEMBERED * battle.profiles.len()],
+        }
+    }
+
+    pub fn open(&mut self, scorecard: &mut Scorecard) {
+        if self.comas.make_room() {
+            self.remembered.fill(None);
+        }
+        if let Some(scope) = self.scope {
+            self.battle.everyone().for_each(|fighter| scorecard.clear_rarities(scope, fighter));
+        }
+    }
+
+    /// Notes a fight that the core had no part in. `last` has each fighter's body, armor and shots.
+    #[inline(always)]
+    pub fn enter(
+        &mut self,
+        scorecard: &mut Scorecard,
+        row: usize,
+        [rounds, strike_rolls]: [u32; 2],
+        last: impl Iterator<Item = (i32, i32, u32)>,
+    ) {
+        let Some(scope) = self.scope else { return };
+        scorecard.put_length(scope, row, rounds, strike_rolls);
+        for (fighter, ((body, armor, shots), unhurt)) in last.zip(&self.unhurt).enumerate() {
+            self.bodies[fighter * self.stride + row] = body;
+            scorecard.put_spending(scope, row, FighterId::new(fighter), (unhurt.armor - armor) as u32, shots);
+        }
+    }
+
+    /// Notes a single fight that has ended on the core. Its patients' courses are left for later.
+    pub fn enter_fight(&mut self, scorecard: &mut Scorecard, row: usize, day: &mut Day<'_>, dice: &mut Streams) {
+        let Some(scope) = self.scope else { return };
+        let (fight, aftermath) = (&mut day.fights[0], &mut day.aftermaths[0]);
+        for side in SideId::BOTH {
+            aftermath.tend_with(fight, side, dice, &mut Silent, |case, treatment, dice, _| {
+                let prognosis = self.comas.prognosis(case, treatment);
+                self.comas.admit(row, case.patient.fighter, dice.key, prognosis);
+                None
+            });
+        }
+        scorecard.put_whole_fight(scope, row, fight, aftermath);
+        self.bodies[row..].iter_mut().step_by(self.stride).for_each(|body| *body = BY_CORE);
+    }
+
+    #[inline(always)]
+    pub fn write_up(&mut self, block: Block, scorecard: &mut Scorecard) {
+        let Some(scope) = self.scope else { return };
+        let rows = scorecard.rows();
+        self.find_best_bodies(rows);
+        let [first, second] = self.best_bodies.each_ref().map(|best| &best[..rows]);
+        scorecard.fill_endings(
+            scope,
+            first.iter().zip(second).map(|(&first, &second)| {
+                let ending = Ending::of(BySide([first > 0, second > 0])).unwrap_or(Ending::Timeout);
+                (first != BY_CORE).then_some(ending)
+            }),
+        );
+        for fighter in self.battle.everyone() {
+            // By value, so that the loop knows that nothing changes it.
+            let unhurt = self.unhurt[fighter.index()];
+            let bodies = &self.bodies[fighter.index() * self.stride..][..rows];
+            let both = bodies.iter().zip(&self.best_bodies[self.battle.side(fighter)]);
+            let outcome = move |(&body, &best): (&i32, &i32)| (body != BY_CORE, unhurt.outcome(body, best <= 0));
+            scorecard.fill_fates(scope, fighter, both.map(outcome));
+            if unhurt.recovery_days != ABSENT {
+                self.admit_patients(block, fighter, rows);
+            }
+        }
+        self.comas.discharge(|row, fighter, days| scorecard.put_care(scope, row, fighter, days));
+    }
+
+    #[inline(always)]
+    fn find_best_bodies(&mut self, rows: usize) {
+        for side in SideId::BOTH {
+            let best = &mut self.best_bodies[side];
+            best.clear();
+            best.resize(rows, i32::MIN);
+            for fighter in self.battle.sides[side].iter() {
+                for (best, &body) in best.iter_mut().zip(&self.bodies[fighter.index() * self.stride..]) {
+                    *best = body.max(*best);
                 }
             }
         }
-        self.finish_departures(scorecard, watch)?;
-        self.comas.discharge(|row, fighter, end| match end {
-            Ok(days) => scorecard.put_recovery(self.scope, row, fighter, Some(days)),
-            Err(_) => scorecard.put_death_in_care(self.scope, row, fighter),
-        });
-        Ok(())
+    }
+
+    #[inline(always)]
+    fn admit_patients(&mut self, block: Block, fighter: FighterId, rows: usize) {
+        let battle = self.battle;
+        let unhurt = self.unhurt[fighter.index()];
+        let bodies = &self.bodies[fighter.index() * self.stride..][..rows];
+        let best_bodies = &self.best_bodies[battle.side(fighter)];
+        let remembered = &mut self.remembered[battle.profile_id(fighter).index() * REMEMBERED..][..REMEMBERED];
+        for first_row in (0..rows).step_by(LANES) {
+            for row in lanes_in(unhurt.patients(&bodies[first_row..])).map(|index| first_row + index) {
+                let kind @ (body, is_beaten) = (bodies[row], best_bodies[row] <= 0);
+                let slot = &mut remembered[(body as usize ^ (usize::from(is_beaten) * REMEMBERED / 2)) % REMEMBERED];
+                let prognosis = match slot {
+                    Some((known, prognosis)) if *known == kind => *prognosis,
+                    _ => {
+                        let case =
+                            Case::new(fighter, &battle.profile(fighter).fresh, &unhurt.body_pools(body.into()), 0);
+                        let treatment = Treatment::without_medics(battle, fighter, is_beaten);
+                        slot.insert((kind, self.comas.prognosis(case, treatment))).1
+                    }
+                };
+                self.comas.admit(row, fighter, block.key(row), prognosis);
+            }
+        }
     }
 }

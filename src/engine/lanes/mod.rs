@@ -1,138 +1,140 @@
-//! The vector kernel: many duels side by side, one strike roll each at every step.
+//! The vector kernel: many trials side by side, one strike roll each at every step.
 //!
-//! It holds no rules. The rules core works out, once for each situation that comes up,
+//! It holds no rules. The rules core works out what each face of the d20 does in each situation that comes up
+//! (`lines`, `losses`), and where each roll against a coma leads (`comas`). The lanes roll the dice and look those
+//! up (`strikes`), and keep the books.
 //!
-//! - whose strike is next, however much aiming, reloading and advancing lies between (`turns`);
-//! - what each face of the d20 does against each state of the target's armor (`rows`);
-//! - where each roll against a coma leads (`comas`).
-//!
-//! The lanes (`step`) roll dice, look these up and keep the books. A new round or an unusual blow is
-//! settled lane by lane (`events`), and a trial with a wound or an injury goes to the core (`handover`).
+//! `group` finds whose strike is next in any fight, and sends what no table holds to the core and back. A duel has
+//! so few situations that `duel` keeps them all as one graph, and hands to `group` the trials that leave it.
 
+mod balance;
 mod comas;
-mod duelist;
-mod events;
+mod duel;
 mod finished;
-mod handover;
-mod queue;
-mod rows;
-mod state;
-mod step;
-mod table;
-mod turns;
+mod group;
+mod ladder;
+mod lines;
+mod losses;
+mod sequel;
+mod strikes;
+mod vectors;
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, dispatch};
 
-use super::layout::Scope;
-use super::{Cell, Scorecard, Usage, Watch};
-use crate::aftermath::Aftermath;
-use crate::combat::{Battle, Fight};
-use crate::dice::Streams;
-use crate::ids::FighterId;
+use super::{Cell, Path, RulesAtWork, Scorecard, Usage, Watch};
+use crate::dice::TrialKey;
 use crate::input::Result;
-use comas::Comas;
-use duelist::Duelist;
+use balance::Balance;
+use duel::Duels;
 use finished::Finished;
-use handover::Departure;
-use queue::Queue;
-use rows::{Rows, Stages};
-use state::{Lanes, lanes_in};
-use turns::{Turn, Turns};
+use group::{Entrant, Groups};
+pub use ladder::Ladder;
+use losses::Losses;
 
-/// The lanes keep every pair of figures in this order.
-const DUELISTS: [FighterId; 2] = [FighterId::new(0), FighterId::new(1)];
+/// The trials that are being played, one for each row of the scorecard.
+#[derive(Clone, Copy, Default)]
+pub struct Block {
+    pub seed: u64,
+    pub first_trial: u64,
+}
+
+impl Block {
+    #[inline(always)]
+    fn trial(self, row: usize) -> u64 {
+        self.first_trial.wrapping_add(row as u64)
+    }
+
+    #[inline(always)]
+    fn key(self, row: usize) -> TrialKey {
+        TrialKey::new(self.seed, self.trial(row))
+    }
+}
+
+/// What all lanes share while they play a block.
+struct Desk<'d, 'c> {
+    block: Block,
+    losses: &'d mut Losses,
+    finished: &'d mut Finished<'c>,
+    scorecard: &'d mut Scorecard,
+    usage: &'d mut Usage,
+    balance: &'d mut Balance,
+    watch: &'d Watch,
+}
 
 pub struct Kernel<'c> {
-    battle: &'c Battle,
-    scope: &'c Scope,
-    lanes: Lanes,
-    turns: Turns<'c>,
-    rows: Rows<'c>,
-    duelists: [Duelist; 2],
-    alarms: [i32; 2],
-    anyone_regenerates: bool,
-    departures: Vec<Departure>,
-    /// These finish the departures.
-    fight: Fight<'c>,
-    aftermath: Aftermath,
-    dice: Streams,
-    comas: Comas<'c>,
-    queue: Queue,
-    finished: Box<Finished>,
-    /// A bit for each lane with a trial in it.
-    busy: u64,
-    pub usage: Usage,
+    orders: Orders<'c>,
+    losses: Losses,
+    finished: Finished<'c>,
+    balance: Balance,
+}
+
+/// The two ways to find whose strike is next.
+struct Orders<'c> {
+    cell: &'c Cell,
+    is_duel: bool,
+    /// With the rules that were known to be at work when its tables were begun.
+    duels: Option<(Box<Duels<'c>>, RulesAtWork)>,
+    /// Most duels never need it.
+    groups: Option<Box<Groups<'c>>>,
 }
 
 impl<'c> Kernel<'c> {
-    /// For a duel that `opt_in` allows. Gives `None` if its armor has more states than the tables hold.
-    pub fn new(cell: &'c Cell) -> Option<Box<Self>> {
-        let playbook = &cell.playbooks[0];
-        let battle = &*playbook.battle;
-        let duelists = DUELISTS.map(|fighter| Duelist::new(playbook, fighter));
-        let mut turns = Turns::new(playbook);
-        let mut rows = Rows::new(battle, Stages::new(playbook)?);
-        let mut opening = |is_second: bool| turns.explore(Turn::START.exit(is_second), &mut rows);
-        let queue = Queue::new([opening(false)?, opening(true)?]);
-        Some(Box::new(Self {
-            battle,
-            scope: &cell.layout.scopes[0],
-            lanes: Lanes::default(),
-            turns,
-            rows,
-            alarms: duelists.each_ref().map(|duelist| duelist.alarm),
-            duelists,
-            anyone_regenerates: battle.profiles.iter().any(|profile| profile.regeneration.is_some()),
-            departures: Vec::new(),
-            fight: playbook.fight(),
-            aftermath: Aftermath::new(battle),
-            dice: Streams::new(battle.seats()),
-            comas: Comas::new(battle),
-            queue,
-            finished: Finished::new(),
-            busy: 0,
-            usage: Usage::default(),
-        }))
+    pub fn new(cell: &'c Cell, path: Path) -> Box<Self> {
+        Box::new(Self {
+            orders: Orders { cell, is_duel: path == Path::Duels, duels: None, groups: None },
+            losses: Losses::default(),
+            finished: Finished::new(cell),
+            balance: Balance::default(),
+        })
     }
 
-    #[inline(always)]
-    pub fn play<S: Simd>(
+    pub fn is_slower_than_plain(&self) -> bool {
+        self.balance.is_overdrawn()
+    }
+
+    pub fn play(
         &mut self,
-        simd: S,
-        seed: u64,
-        trials: Range<u64>,
+        level: Level,
+        block: Block,
         scorecard: &mut Scorecard,
+        usage: &mut Usage,
         watch: &Watch,
     ) -> Result<()> {
-        self.queue.open(seed, trials);
-        if self.rows.stages.has_all_barriers() {
-            self.fight_all::<S, true>(simd, watch)?;
-        } else {
-            self.fight_all::<S, false>(simd, watch)?;
+        let Self { orders, losses, finished, balance } = self;
+        let rows = scorecard.rows();
+        finished.open(scorecard);
+        // The first few duels show most of the formulas at work, and the rest get tables that know it.
+        let is_learning = orders.duels.is_none() && orders.cell.battles[0].rules.formulas.act_in_fights();
+        let few = if orders.is_duel && is_learning { rows.min(duel::BATCH) } else { 0 };
+        let desk = &mut Desk { block, losses, finished, scorecard, usage, balance, watch };
+        for rows in [0..few, few..rows].into_iter().filter(|rows| !rows.is_empty()) {
+            orders.play(level, rows, desk)?;
         }
-        self.write_up(scorecard, watch)
-    }
-
-    #[inline(always)]
-    fn fight_all<S: Simd, const ALL_BARRIERS: bool>(&mut self, simd: S, watch: &Watch) -> Result<()> {
-        let mut pauses = 0;
-        while self.busy != 0 || !self.queue.is_empty() {
-            watch.check()?;
-            if self.busy != u64::MAX && !self.queue.is_empty() {
-                let (started, paused) =
-                    self.queue.start::<S, ALL_BARRIERS>(simd, !self.busy, &mut self.lanes, &self.duelists);
-                self.busy |= started;
-                pauses |= paused;
-            }
-            for lane in lanes_in(pauses) {
-                self.find_strike(lane);
-            }
-            let calls = self.lanes.step::<S, ALL_BARRIERS>(simd, &self.turns, &self.rows, self.alarms);
-            self.answer(calls);
-            pauses = calls.pauses & self.busy;
-        }
+        dispatch!(level, _simd => finished.write_up(block, scorecard));
         Ok(())
+    }
+}
+
+impl<'c> Orders<'c> {
+    fn play(&mut self, level: Level, rows: Range<usize>, desk: &mut Desk<'_, 'c>) -> Result<()> {
+        let at_work = desk.usage.at_work;
+        if self.is_duel && self.duels.as_ref().is_none_or(|(_, known)| *known != at_work) {
+            self.duels = Duels::new(&self.cell.playbooks[0], desk).map(|duels| (duels, at_work));
+            self.is_duel = self.duels.is_some();
+        }
+        let entrants: &mut dyn Iterator<Item = Entrant<'_>> = match &mut self.duels {
+            Some((duels, _)) => {
+                dispatch!(level, simd => duels.play(simd, rows, desk))?;
+                &mut duels.departures()
+            }
+            None => &mut rows.map(|row| Entrant { row, resumption: None }),
+        };
+        if entrants.size_hint().0 == 0 {
+            return Ok(());
+        }
+        let groups = self.groups.get_or_insert_with(|| Groups::new(self.cell));
+        dispatch!(level, simd => groups.play(simd, entrants, desk))
     }
 }

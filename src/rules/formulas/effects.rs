@@ -104,7 +104,7 @@ impl Sway {
 }
 
 /// The effects that one fighter is under.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct EffectSet(u64);
 
 const _: () = assert!(limits::EFFECTS <= u64::BITS as usize);

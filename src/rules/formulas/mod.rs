@@ -18,7 +18,7 @@ pub use layer::{FormulaLayer, Param};
 pub use triggers::{Trigger, TriggerEvent, TriggerFile, Who};
 use typed_index_collections::TiVec;
 
-use crate::formula::{Tag, TagSet, Tags};
+use crate::formula::{Tag, TagSet, Tags, Term};
 use crate::ids::{EffectId, RuleId};
 
 /// All of a stack's house rules, ready to play.
@@ -58,6 +58,10 @@ impl Formulas {
 
     pub fn hook_formulas(&self) -> impl Iterator<Item = &HookFormula> {
         self.hooks.iter().flatten()
+    }
+
+    pub fn hooks_read(&self, term: Term) -> bool {
+        self.hook_formulas().any(|step| step.formula.reads.terms.contains(&term))
     }
 
     /// Whether any comes into play after the first round has begun.

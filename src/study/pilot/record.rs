@@ -49,7 +49,7 @@ impl Record {
         Self {
             verdicts: vec![Vec::new(); cell.battles.len() + 1],
             work: Vec::new(),
-            driven: Driven::new(cell, |cell| Driver::new(cell, Engine::Auto, Level::new())),
+            driven: Driven::new(cell, |cell| Driver::new(cell, Engine::Auto, Level::new()).without_rules_at_work()),
         }
     }
 

@@ -5,21 +5,22 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::duelist::{Duelist, second_goes_first};
-use super::state::{Each, LANES, Lanes, lanes_in, vectors};
+use super::state::Lanes;
 use super::step::barriers;
 use super::turns::Turn;
+use super::{Duelist, second_goes_first};
 use crate::dice::TrialKey;
+use crate::engine::lanes::Block;
+use crate::engine::lanes::vectors::{Each, LANES, WIDEST, lanes_in, vectors};
 use crate::engine::tally::MOST_ROWS;
 
-const BATCH: usize = 256;
+pub const BATCH: usize = 256;
 
 /// With room to read a whole vector from the last trial.
-type Column = [u32; BATCH + 16];
+type Column = [u32; BATCH + WIDEST];
 
 pub struct Queue {
-    seed: u64,
-    first_trial: u64,
+    block: Block,
     /// Rows of the scorecard that have not been started.
     rows: Range<usize>,
     /// By row.
@@ -89,13 +90,14 @@ impl<S: Simd> Deal for Vector<S> {
 
 impl Queue {
     pub fn new(openings: [Turn; 2]) -> Self {
-        let (keys, column) = ([TrialKey::default(); MOST_ROWS], [0; BATCH + 16]);
+        let (keys, column) = ([TrialKey::default(); MOST_ROWS], [0; BATCH + WIDEST]);
         let (streams, turns, trial_rows) = ([[column; 4]; 2], column, column);
-        Self { seed: 0, first_trial: 0, rows: 0..0, keys, openings, streams, turns, trial_rows }
+        Self { block: Block::default(), rows: 0..0, keys, openings, streams, turns, trial_rows }
     }
 
-    pub fn open(&mut self, seed: u64, trials: Range<u64>) {
-        (self.seed, self.first_trial, self.rows) = (seed, trials.start, 0..(trials.end - trials.start) as usize);
+    pub fn open(&mut self, block: Block, rows: Range<usize>) {
+        self.block = block;
+        self.rows = rows;
     }
 
     #[inline(always)]
@@ -111,10 +113,12 @@ impl Queue {
 
     #[inline(always)]
     fn seed_batch(&mut self, duelists: &[Duelist; 2]) {
-        let (first_row, seed, [first, second]) = (self.rows.start, self.seed, self.openings);
-        let (keys, first_trial) = (&mut self.keys[first_row..][..BATCH], self.first_trial + first_row as u64);
+        let Self { block, openings: [first, second], .. } = *self;
+        let first_row = self.rows.start;
+        let keys = &mut self.keys[first_row..][..BATCH];
         for (index, (key, row)) in keys.iter_mut().zip(&mut self.trial_rows).enumerate() {
-            (*key, *row) = (TrialKey::new(seed, first_trial.wrapping_add(index as u64)), (first_row + index) as u32);
+            *key = block.key(first_row + index);
+            *row = (first_row + index) as u32;
         }
         for ([a, b, c, d], &Duelist { seat, .. }) in self.streams.iter_mut().zip(duelists) {
             for (index, key) in keys.iter().enumerate() {
@@ -153,7 +157,7 @@ impl Queue {
             }
             return (free, pauses);
         }
-        for at in vectors::<S>() {
+        for at in vectors::<S>(LANES) {
             let bits = free >> at & u64::MAX >> (LANES - S::u32s::LEN);
             let chosen = S::mask32s::from_bitmask(simd, bits);
             self.deal::<ALL_BARRIERS>(Vector { simd, from: next % BATCH, at, chosen }, lanes, &duelists);
@@ -172,7 +176,7 @@ impl Queue {
             for barrier in barriers::<ALL_BARRIERS>() {
                 deal.points(duelist.barriers[barrier], &mut lanes.barriers[barrier][fighter]);
             }
-            deal.points(duelist.body, &mut lanes.body[fighter]);
+            deal.points(duelist.unhurt.body, &mut lanes.body[fighter]);
             deal.count(0, &mut lanes.shots[fighter]);
         }
         deal.next(&self.turns, &mut lanes.turn);

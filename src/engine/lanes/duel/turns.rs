@@ -2,29 +2,20 @@
 //!
 //! Who strikes next, and with what, depends on positions, actions and ammunition but never on
 //! damage. So a duel has few such situations, and each leads to one of two others: a strike by
-//! whether it drew a paid dodge, the end of a round by who wins the initiative.
+//! whether its target paid an action, the end of a round by who wins the initiative.
 
 use rustc_hash::FxHashMap;
 
-use super::DUELISTS;
-use super::duelist::foe_of;
 use super::rows::Rows;
-use super::table::{TABLE, Table};
-use crate::combat::{Actions, Ammo, Combatant, Fight, Silent, Strike};
+use super::{DUELISTS, foe_of};
+use crate::combat::{Actions, Ammo, Combatant, Fight, Silent};
 use crate::dice::Streams;
+use crate::engine::lanes::Desk;
+use crate::engine::lanes::sequel::Volley;
+use crate::engine::lanes::vectors::Table;
 use crate::ids::FighterId;
 use crate::notation::{Feet, Pounds};
 use crate::tactics::Playbook;
-
-/// One roll of an attack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StrikeRoll {
-    pub strike: Strike,
-    /// The ammunition that it uses, which the later rolls of linked weapons do not count again.
-    shots: u16,
-    /// Of the same attack, after this one.
-    pub more_rolls: u8,
-}
 
 /// What decides a fighter's next turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +35,7 @@ impl Readiness {
             // The lanes keep these themselves, and no turn depends on them.
             pools: _,
             shots: _,
-            // A trial leaves its lane before these change.
+            // A trial departs before these change.
             status: _,
             condition: _,
             wounds: _,
@@ -75,8 +66,10 @@ impl Readiness {
 
 /// All that the core needs to go on from just before a strike, or from between two rounds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Situation {
-    roll: Option<StrikeRoll>,
+pub struct Situation {
+    volley: Option<Volley>,
+    /// The ammunition that the strike uses, which the later rolls of linked weapons do not count again.
+    shots: u16,
     fighters: [Readiness; 2],
     /// Who acts next; with two fighters that is all that matters of the order.
     next: FighterId,
@@ -89,6 +82,7 @@ struct Situation {
 pub struct Turn(pub u32);
 
 impl Turn {
+    pub const EXIT: u32 = 0xffff;
     pub const ATTACKER_BIT: u32 = 16;
     /// Rows start at multiples of four, so the two lowest bits are not kept.
     pub const ROW_SHIFT: u32 = 15;
@@ -104,8 +98,18 @@ impl Turn {
     }
 
     #[inline(always)]
-    pub fn exit(self, is_second: bool) -> u16 {
-        self.0 as u16 | u16::from(is_second)
+    pub fn exit(self, is_second: bool) -> u32 {
+        self.0 & Self::EXIT | u32::from(is_second)
+    }
+
+    #[inline(always)]
+    pub fn is_second(exit: u32) -> bool {
+        exit % 2 == 1
+    }
+
+    /// The first exit of the same situation.
+    pub fn unpaid(exit: u32) -> u32 {
+        exit & !1
     }
 
     #[inline(always)]
@@ -117,6 +121,7 @@ impl Turn {
 pub struct Turns<'b> {
     /// Two for each situation.
     pub exits: Table,
+    pub has_counterblows: bool,
     situations: Vec<Situation>,
     known: FxHashMap<Situation, Turn>,
     scout: Fight<'b>,
@@ -125,108 +130,111 @@ pub struct Turns<'b> {
 }
 
 impl Situation {
-    fn of(fight: &Fight<'_>, roll: Option<StrikeRoll>) -> Self {
+    fn of(fight: &Fight<'_>, volley: Option<Volley>, shots: u16) -> Self {
         Self {
-            roll,
+            volley,
+            shots,
             fighters: DUELISTS.map(|fighter| Readiness::of(fighter, &fight.fighters[fighter])),
-            next: if roll.is_some() { fight.order.upcoming() } else { DUELISTS[0] },
+            next: if volley.is_some() { fight.order.upcoming() } else { DUELISTS[0] },
             ammo: fight.ammo.as_slice().into(),
         }
     }
 
-    /// Puts a fight where one of this situation's exits starts: after the defense was or was not paid
-    /// for, or after the initiative of a new round. Returns the strike just rolled, if any.
-    fn leave(&self, exit: u16, fight: &mut Fight<'_>) -> Option<StrikeRoll> {
+    /// Puts a fight where one of this situation's exits starts: after the target did or did not pay,
+    /// or after the initiative of a new round. Returns the strike just rolled, if any.
+    #[inline]
+    pub fn leave(&self, exit: u32, fight: &mut Fight<'_>) -> Option<Volley> {
         for (state, readiness) in fight.fighters.iter_mut().zip(self.fighters) {
             state.position = readiness.position;
             state.actions = readiness.actions;
             state.weapon_weight = readiness.weapon_weight;
         }
         fight.ammo.copy_from_slice(&self.ammo);
-        let branch = usize::from(exit % 2);
-        let first = match self.roll {
-            Some(roll) if branch == 1 => {
-                fight.fighters[roll.strike.target].pay_for_defense();
+        let first = match self.volley {
+            Some(volley) if Turn::is_second(exit) => {
+                fight.fighters[volley.strike.target].pay_for_defense();
                 self.next
             }
             Some(_) => self.next,
             None => {
                 fight.deal_actions();
-                DUELISTS[branch]
+                DUELISTS[usize::from(Turn::is_second(exit))]
             }
         };
         fight.order.set([first, foe_of(first)]);
-        self.roll
+        self.volley
     }
 }
 
 impl<'b> Turns<'b> {
     pub fn new(playbook: &'b Playbook) -> Self {
         let scout = playbook.fight();
-        let mut exits = Table::default();
-        exits.0[2..4].fill(Turn::UNEXPLORED.0);
+        // The first situation is where lanes with no trial end up: every strike misses, and leads back there.
+        let mut exits = Table::with_zeros(2);
+        exits.push(&[Turn::UNEXPLORED.0; 2]);
         Self {
             exits,
-            // The first is where lanes with no trial end up: every strike misses, and leads back there.
-            situations: vec![Situation::of(&scout, None); 2],
+            has_counterblows: false,
+            situations: vec![Situation::of(&scout, None, 0); 2],
             known: FxHashMap::default(),
             scout,
             dice: Streams::new(playbook.battle.seats()),
         }
     }
 
+    /// The one that an exit leads from.
     #[inline(always)]
-    pub fn strike(&self, turn: Turn) -> Option<Strike> {
-        self.situations[usize::from(turn.exit(false) / 2)].roll.map(|roll| roll.strike)
+    pub fn situation(&self, exit: u32) -> &Situation {
+        &self.situations[exit as usize / 2]
     }
 
     #[inline(always)]
-    pub fn after(&self, exit: u16) -> Turn {
-        Turn(self.exits.0[usize::from(exit)])
+    pub fn volley(&self, exit: u32) -> Option<Volley> {
+        self.situation(exit).volley
     }
 
-    /// See `Situation::leave`.
-    pub fn take_exit(&self, exit: u16, fight: &mut Fight<'_>) -> Option<StrikeRoll> {
-        self.situations[usize::from(exit / 2)].leave(exit, fight)
+    #[inline(always)]
+    pub fn after(&self, exit: u32) -> Turn {
+        Turn(self.exits.get(exit as usize))
     }
 
-    /// Has the scout take turns until one is a strike, or the round is over.
-    fn next_roll(&mut self, last: Option<StrikeRoll>) -> Option<StrikeRoll> {
-        if let Some(last) = last.filter(|last| last.more_rolls > 0) {
-            return Some(StrikeRoll { shots: 0, more_rolls: last.more_rolls - 1, ..last });
-        }
+    /// Has the scout take turns until one is a strike, or the round is over. Gives the strike's shots too.
+    fn next_attack(&mut self) -> Option<(Volley, u16)> {
         loop {
             let fighter = self.scout.next_turn()?;
             if let Some(strike) = self.scout.act(fighter, &mut self.dice, &mut Silent) {
                 let attack = self.scout.battle.attack(strike);
-                return Some(StrikeRoll { strike, shots: attack.shots, more_rolls: attack.rolls - 1 });
+                return Some((Volley { strike, more_rolls: attack.rolls - 1, counterblow: None }, attack.shots));
             }
         }
     }
 
     /// Has the core find where an exit leads. Gives `None` if that is new and the tables are full.
     #[cold]
-    pub fn explore(&mut self, exit: u16, rows: &mut Rows<'_>) -> Option<Turn> {
-        let last = self.situations[usize::from(exit / 2)].leave(exit, &mut self.scout);
-        let roll = self.next_roll(last);
-        let situation = Situation::of(&self.scout, roll);
-        if let Some(&turn) = self.known.get(&situation) {
-            self.exits.0[usize::from(exit)] = turn.0;
-            return Some(turn);
-        }
-        let first_exit = Some(2 * self.situations.len()).filter(|&exit| exit < TABLE)?;
-        let contents = match roll {
-            Some(StrikeRoll { strike, shots, .. }) => {
-                let row = rows.row(&self.scout, strike, shots)?;
-                (strike.attacker.index() as u32) << Turn::ATTACKER_BIT | row << Turn::ROW_SHIFT
+    pub fn explore(&mut self, exit: u32, rows: &mut Rows<'_>, desk: &mut Desk<'_, '_>) -> Option<Turn> {
+        let last = self.situations[exit as usize / 2].leave(exit, &mut self.scout);
+        let sequel = last.and_then(|last| last.sequel(Turn::is_second(exit)));
+        let (situation, contents) = match sequel.map(|volley| (volley, 0)).or_else(|| self.next_attack()) {
+            Some((volley, shots)) => {
+                let row = rows.row(&mut self.scout, volley.strike, shots, desk)?;
+                self.has_counterblows |= row.counterblow.is_some();
+                let volley = Volley { counterblow: row.counterblow, ..volley };
+                let attacker = (volley.strike.attacker.index() as u32) << Turn::ATTACKER_BIT;
+                (Situation::of(&self.scout, Some(volley), shots), attacker | row.start << Turn::ROW_SHIFT)
             }
-            None => Turn::PAUSE,
+            None => (Situation::of(&self.scout, None, 0), Turn::PAUSE),
         };
-        let turn = Turn(first_exit as u32 | contents);
-        self.exits.0[first_exit..first_exit + 2].fill(Turn::UNEXPLORED.0);
-        self.exits.0[usize::from(exit)] = turn.0;
-        self.situations.push(situation.clone());
-        self.known.insert(situation, turn);
+        let turn = match self.known.get(&situation) {
+            Some(&turn) => turn,
+            None if self.exits.used() > Turn::EXIT as usize => return None,
+            None => {
+                let turn = Turn(self.exits.push(&[Turn::UNEXPLORED.0; 2]) as u32 | contents);
+                self.situations.push(situation.clone());
+                self.known.insert(situation, turn);
+                turn
+            }
+        };
+        self.exits.set(exit as usize, turn.0);
         Some(turn)
     }
 }

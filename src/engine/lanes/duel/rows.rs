@@ -1,0 +1,118 @@
+//! A strike's lines, one for each stage of its target's barriers.
+
+use rustc_hash::FxHashMap;
+
+use super::{DUELISTS, foe_of};
+use crate::combat::{Actions, Barrier, Fight, Points, Pools, Strike};
+use crate::engine::lanes::lines::{self, Entry, FACES, Line};
+use crate::engine::lanes::vectors::Table;
+use crate::engine::lanes::{Desk, Ladder};
+use crate::ids::{AttackId, FighterId};
+use crate::notation::Feet;
+use crate::tactics::Playbook;
+
+/// A `Turn` has room for no more.
+const MOST_ENTRIES: usize = 1 << 16;
+
+/// The states of a target's barriers that the rules treat differently, numbered as mixed-radix digits.
+pub struct Stages {
+    /// For each barrier, its rungs for both fighters, and the step in a row for each one passed.
+    pub barriers: [(Vec<[i32; 2]>, i32); 3],
+    count: usize,
+}
+
+impl Stages {
+    pub fn new(playbook: &Playbook) -> Option<Self> {
+        let battle = &playbook.battle;
+        let ladder = |fighter: FighterId, barrier: Barrier| {
+            let protection = &battle.profile(fighter).protection;
+            let mut attacks = playbook.planned_attacks(battle.profile_id(foe_of(fighter)), battle.profile_id(fighter));
+            let is_in_play = match barrier {
+                Barrier::Field => protection.field > 0,
+                Barrier::Helmet => attacks.any(|attack| attack.called_needs.is_some()),
+                Barrier::Armor | Barrier::Body => true,
+            };
+            if is_in_play { Ladder::of(&battle.rules, protection, barrier) } else { Some(Ladder::NONE) }
+        };
+        let mut stages = Self { barriers: Default::default(), count: 1 };
+        for (barrier, (rungs, step)) in Barrier::ALL.into_iter().zip(&mut stages.barriers) {
+            let ladders = [ladder(DUELISTS[0], barrier)?, ladder(DUELISTS[1], barrier)?];
+            let both = |index: usize| ladders.map(|own| own.rungs().get(index).copied().unwrap_or(i32::MAX));
+            *rungs = (0..).map(both).take_while(|&both| both != [i32::MAX; 2]).collect();
+            *step = (FACES * stages.count) as i32;
+            stages.count *= rungs.len() + 1;
+        }
+        Some(stages)
+    }
+
+    /// Whether any barrier but the main armor comes into it.
+    pub fn has_all_barriers(&self) -> bool {
+        [Barrier::Field, Barrier::Helmet].iter().any(|&barrier| !self.barriers[barrier as usize].0.is_empty())
+    }
+
+    /// Some pools that are at a stage; `None` if this target never is.
+    fn example(&self, target: FighterId, stage: usize) -> Option<Pools> {
+        let [field, armor, helmet] = self.barriers.each_ref().map(|(rungs, step)| {
+            let passed = stage / (*step as usize / FACES) % (rungs.len() + 1);
+            passed.checked_sub(1).map_or(Some(0), |last| rungs[last][target.index()].checked_add(1)).map(Points::from)
+        });
+        Some(Pools { field: field?, armor: armor?, helmet: helmet?, sdc: 0, hp: 1 })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub start: u32,
+    pub counterblow: Option<AttackId>,
+}
+
+/// All that a row depends on, in a duel that `opt_in` allows.
+#[derive(PartialEq, Eq, Hash)]
+struct RowKey {
+    strike: Strike,
+    shots: u16,
+    readiness: u8,
+    band: Feet,
+}
+
+pub struct Rows<'b> {
+    playbook: &'b Playbook,
+    pub stages: Stages,
+    /// A row has an entry for each stage and face. The first is all misses.
+    pub entries: Table,
+    known: FxHashMap<RowKey, Row>,
+}
+
+impl<'b> Rows<'b> {
+    pub fn new(playbook: &'b Playbook, stages: Stages) -> Self {
+        Self { playbook, entries: Table::with_zeros(FACES * stages.count), stages, known: FxHashMap::default() }
+    }
+
+    /// For a strike that a fight is about to roll, using `shots`; `None` if the tables cannot hold it.
+    pub fn row(&mut self, fight: &mut Fight<'_>, strike: Strike, shots: u16, desk: &mut Desk<'_, '_>) -> Option<Row> {
+        let target = fight.fighters[strike.target];
+        let Actions { left, borrowed, spent, spent_on: _ } = target.actions;
+        let readiness = lines::readiness(left, borrowed, spent, target.condition.attacks as u8);
+        let key = RowKey { strike, shots, readiness, band: lines::band(self.playbook, fight, strike) };
+        if let Some(&row) = self.known.get(&key) {
+            return Some(row);
+        }
+        if self.entries.used() + FACES * self.stages.count > MOST_ENTRIES || u32::from(shots) > Entry::MOST_SHOTS {
+            return None;
+        }
+        let mut row = Row { start: self.entries.used() as u32, counterblow: None };
+        for stage in 0..self.stages.count {
+            let mut entries = [0; FACES];
+            if let Some(pools) = self.stages.example(strike.target, stage) {
+                fight.fighters[strike.target].pools = pools;
+                let line = Line::of(self.playbook, fight, strike, desk.losses, desk.usage.at_work);
+                entries = line.entries.map(|entry| entry | u32::from(shots) << Entry::SHOTS_SHIFT);
+                row.counterblow = row.counterblow.or(line.counterblow);
+            }
+            self.entries.push(&entries);
+        }
+        fight.fighters[strike.target] = target;
+        self.known.insert(key, row);
+        Some(row)
+    }
+}

@@ -1,0 +1,298 @@
+//! What each face of the d20 does in one situation, asked of the rules core.
+
+use super::losses::{self, BUCKET_BITS, Losses, MOST_RUNS, Steps};
+use crate::combat::{
+    Answer, Barrier, Blow, DefenseKind, Energy, Event, Fight, Hit, Landing, Observer, Passage, Points, Pools, Referee,
+    Shelter, Strike,
+};
+use crate::dice::{Distribution, Roll, Roller};
+use crate::engine::RulesAtWork;
+use crate::formula::{TagSet, Term};
+use crate::ids::{AttackId, FighterId};
+use crate::notation::{Feet, Unit};
+use crate::rules::Hook;
+use crate::tactics::Playbook;
+
+pub const FACES: usize = 20;
+
+/// One face of the d20, in the bits of a `u32`. Zero is a miss.
+#[derive(Clone, Copy)]
+pub struct Entry(pub u32);
+
+impl Entry {
+    /// The target pays an action, to dodge or to strike back.
+    pub const PAID: u32 = 1;
+    /// Damage beyond the pool's last point goes on to the body as it is.
+    pub const SPILLS: u32 = 1 << 1;
+    /// A blow that empties the pool needs the core. The body counts as empty.
+    pub const BREAKS_FOR_CORE: u32 = 1 << 2;
+    /// A second roll hits the body, with the run of losses after the blow's own.
+    pub const PIERCES: u32 = 1 << 3;
+    /// With `BREAKS_FOR_CORE`: more than the blow's way through the barriers needs the core.
+    pub const UNUSUAL: u32 = 1 << 4;
+    /// Five bits: the blow lands on this many of the lowest faces of the defender's d20.
+    pub const LANDING_SHIFT: u32 = 5;
+    /// Where the blow's run of losses starts.
+    pub const LOSSES: u32 = (MOST_RUNS as u32 - 1) << BUCKET_BITS;
+    /// A duel keeps here the ammunition that the strike uses.
+    pub const SHOTS_SHIFT: u32 = 19;
+    pub const MOST_SHOTS: u32 = (1 << 10) - 1;
+    /// The pool that it hits: a `Barrier`, or `COVER`.
+    pub const POOL_SHIFT: u32 = 29;
+    /// What holds even if the blow does not land.
+    pub const IN_ANY_CASE: u32 = Self::PAID | Self::MOST_SHOTS << Self::SHOTS_SHIFT;
+
+    const ALWAYS_LANDS: u32 = (FACES as u32) << Self::LANDING_SHIFT;
+    const LANDED_BY_CORE: u32 = Self::BREAKS_FOR_CORE | (BODY as u32) << Self::POOL_SHIFT;
+    pub const FOR_CORE: u32 = Self::ALWAYS_LANDS | Self::LANDED_BY_CORE | Self::UNUSUAL;
+
+    #[inline(always)]
+    pub fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    #[inline(always)]
+    pub fn pool(self) -> usize {
+        (self.0 >> Self::POOL_SHIFT) as usize
+    }
+}
+
+const _: () = assert!(Entry::LOSSES < 1 << Entry::SHOTS_SHIFT);
+
+/// A fighter's pools are its barriers, in their own order, and then its cover.
+pub const BODY: usize = Barrier::Body as usize;
+pub const COVER: usize = BODY + 1;
+
+pub struct Line {
+    pub entries: [u32; FACES],
+    /// What the target pays for, if that is not a dodge.
+    pub counterblow: Option<AttackId>,
+}
+
+/// Notes whether the core has rolled any dice, since a table cannot.
+#[derive(Default)]
+struct NoDice {
+    were_rolled: bool,
+}
+
+impl Roller for NoDice {
+    fn die(&mut self, _: FighterId, _: Roll, _: u32) -> i32 {
+        self.were_rolled = true;
+        1
+    }
+
+    fn total(&mut self, fighter: FighterId, roll: Roll, _: &Distribution) -> i32 {
+        self.die(fighter, roll, 1)
+    }
+
+    fn initiative(&mut self, fighter: FighterId, _: u32) -> (i32, u32) {
+        (self.die(fighter, Roll::Circumstance, 1), 0)
+    }
+}
+
+/// Notes a formula that no trial has yet seen at work. The core must play it once, or reports would call it idle.
+struct NewRules {
+    at_work: RulesAtWork,
+    were_seen: bool,
+}
+
+impl Observer for NewRules {
+    #[inline]
+    fn see(&mut self, event: Event) {
+        self.were_seen |= matches!(event, Event::Formula { rule, .. } if !self.at_work.has(rule));
+    }
+}
+
+/// Asks the core about one strike that a fight is about to roll.
+struct Inquiry<'i, 'b> {
+    playbook: &'i Playbook,
+    fight: &'i Fight<'b>,
+    strike: Strike,
+    losses: &'i mut Losses,
+    dice: NoDice,
+    observer: NewRules,
+    counterblow: Option<AttackId>,
+    /// The blows that have been worked out, and the bits of their entries.
+    landings: Vec<((Passage, Hit), Option<u32>)>,
+}
+
+impl Line {
+    pub fn of(
+        playbook: &Playbook,
+        fight: &Fight<'_>,
+        strike: Strike,
+        losses: &mut Losses,
+        at_work: RulesAtWork,
+    ) -> Self {
+        let observer = NewRules { at_work, were_seen: false };
+        let dice = NoDice::default();
+        let mut inquiry =
+            Inquiry { playbook, fight, strike, losses, dice, observer, counterblow: None, landings: Vec::new() };
+        let entries = std::array::from_fn(|face| {
+            (inquiry.dice.were_rolled, inquiry.observer.were_seen) = (false, false);
+            let entry = inquiry.entry(face as i32 + 1);
+            entry.filter(|_| inquiry.is_tabled()).unwrap_or(Entry::FOR_CORE)
+        });
+        Self { entries, counterblow: inquiry.counterblow }
+    }
+}
+
+/// One distance for all those at which a strike has the same line.
+pub fn band(playbook: &Playbook, fight: &Fight<'_>, strike: Strike) -> Feet {
+    let battle = fight.battle;
+    let distance = fight.distance(strike.attacker, strike.target);
+    if battle.rules.formulas.hooks_read(Term::Distance) {
+        return distance;
+    }
+    playbook.defends_alike_up_to(battle.profile_id(strike.target), battle.profile_id(strike.attacker), distance)
+}
+
+/// All that a line depends on of its target's actions, in the lowest byte.
+#[inline(always)]
+pub fn readiness(left: u8, borrowed: u8, spent: u8, attacks: u8) -> u8 {
+    u8::from(left > 0) | u8::from(borrowed < attacks) << 1 | spent << 2
+}
+
+const _: () = assert!(crate::limits::ATTACKS < 1 << 6);
+
+impl Inquiry<'_, '_> {
+    fn is_tabled(&self) -> bool {
+        !self.dice.were_rolled && !self.observer.were_seen
+    }
+
+    /// As `Fight::strike`. `None` leaves the face to the core.
+    fn entry(&mut self, natural: i32) -> Option<u32> {
+        let Self { fight, strike, .. } = *self;
+        let attack = fight.battle.attack(strike);
+        let attacker = &fight.fighters[strike.attacker];
+        let target = fight.actor(strike.target);
+        let referee = &mut Referee::of_strike(fight, strike, &mut self.dice, &mut self.observer);
+        let Some(hit) = attack.roll(&fight.battle.rules, attacker, target, natural, referee).hit else {
+            return Some(0);
+        };
+        let blow = Blow::new(attack, &attacker.condition, hit);
+        if let Some(cover) = fight.cover_in_the_way(strike, &hit) {
+            return self.against_cover(&blow, cover);
+        }
+        let has_bystanders = attack.blast.is_some() && fight.battle.sides[target.profile.side].len() > 1;
+        let is_told_how_to_defend = target.profile.sheet.tactics.when.iter().any(|entry| entry.defend.is_some());
+        if has_bystanders || is_told_how_to_defend || attack.is_paired() || attack.affliction.is_some() {
+            return None;
+        }
+        let answer = self.answer(&hit)?;
+        let never_lands = answer & !Entry::PAID == 0;
+        Some(if never_lands { answer } else { answer | self.landing(&blow)? })
+    }
+
+    fn against_cover(&mut self, blow: &Blow<'_>, cover: Shelter) -> Option<u32> {
+        if cover.left.is_none() {
+            return Some(0);
+        }
+        let rules = &*self.fight.battle.rules;
+        let steps = losses::steps(&blow.attack.totals, |rolled| Some(blow.against_cover(rules, rolled)))?;
+        let pool = (COVER as u32) << Entry::POOL_SHIFT;
+        Some(Entry::ALWAYS_LANDS | pool | Entry::BREAKS_FOR_CORE | Entry::UNUSUAL | self.losses.find(vec![steps])?)
+    }
+
+    /// The bits that say whether the target pays, and when the blow lands.
+    fn answer(&mut self, hit: &Hit) -> Option<u32> {
+        let Self { fight, strike, .. } = *self;
+        match fight.answer(strike, hit, &mut self.dice, &mut self.observer) {
+            Answer::TakeTheHit => Some(Entry::ALWAYS_LANDS),
+            Answer::StrikeBack(attack) => {
+                self.counterblow = Some(attack);
+                let is_free = fight.battle.profile(strike.target).attacks[attack].cost == Energy::NONE;
+                is_free.then_some(Entry::ALWAYS_LANDS | Entry::PAID)
+            }
+            Answer::Defend(defense) => {
+                let may_roll =
+                    fight.battle.attack(strike).has_impact() && self.playbook.may_roll_with_impact(fight, strike);
+                if may_roll || fight.battle.rules.formulas.hooks_read(Term::Margin) {
+                    return None;
+                }
+                let bonus = fight.defense_bonus(strike, defense, hit, &mut self.dice, &mut self.observer);
+                let paid = if defense.kind == DefenseKind::Dodge { Entry::PAID } else { 0 };
+                Some((hit.die_needed(bonus) as u32 - 1) << Entry::LANDING_SHIFT | paid)
+            }
+        }
+    }
+
+    /// The bits that say where a blow lands and what it takes.
+    fn landing(&mut self, blow: &Blow<'_>) -> Option<u32> {
+        let Self { fight, strike, .. } = *self;
+        let rules = &*fight.battle.rules;
+        let target = fight.actor(strike.target);
+        let referee = &mut Referee::of_strike(fight, strike, &mut self.dice, &mut self.observer);
+        let passage = target.profile.protection.passage(rules, &target.state.pools, blow.attack, &blow.hit, referee);
+        if !self.is_tabled() {
+            return None;
+        }
+        let reads_die =
+            [Term::Natural, Term::Total, Term::Margin].into_iter().any(|term| rules.formulas.hooks_read(term));
+        let kind = (passage, if reads_die { blow.hit } else { Hit { natural: 0, total: 0, ..blow.hit } });
+        if let Some(&(_, bits)) = self.landings.iter().find(|(known, _)| *known == kind) {
+            return bits;
+        }
+        let bits = self.along(blow, passage).filter(|_| self.is_tabled());
+        self.landings.push((kind, bits));
+        bits
+    }
+
+    fn along(&mut self, blow: &Blow<'_>, passage: Passage) -> Option<u32> {
+        let Self { fight, strike, .. } = *self;
+        let rules = &*fight.battle.rules;
+        let target = fight.actor(strike.target);
+        let protection = &target.profile.protection;
+        // Its state bears on a cast force field, or on formulas.
+        let minds_breaks = target.state.casting.uses_left > 0 || rules.formulas.armored != TagSet::default();
+        let unusual = if minds_breaks || rules.formulas.act_in_fights() { Entry::UNUSUAL } else { 0 };
+        let is_body_next = target.state.pools.behind(passage.barrier, passage.is_to_head) == Barrier::Body;
+        if passage.pierces && !is_body_next {
+            return Some(Entry::LANDED_BY_CORE | unusual);
+        }
+        let has_formula = |hook: Hook| !rules.formulas.of(hook).is_empty();
+        let body_counts_all = !has_formula(Hook::Loss)
+            && !protection.has_body_resistance()
+            && !passage.is_turned
+            && (blow.attack.unit == Unit::Mega || protection.body_unit == Unit::Sdc);
+        let overflow = match () {
+            () if passage.barrier == Barrier::Body => Entry::SPILLS,
+            () if minds_breaks || has_formula(Hook::Overflow) => Entry::BREAKS_FOR_CORE | unusual,
+            () if protection.stops_blow(rules, passage.barrier) => 0,
+            () if is_body_next && body_counts_all => Entry::SPILLS,
+            () => Entry::BREAKS_FOR_CORE | unusual,
+        };
+        let mut runs = vec![self.run(blow, Passage { pierces: false, ..passage })?];
+        if passage.pierces {
+            runs.push(self.run(blow, passage)?);
+        }
+        let pierces = if passage.pierces { Entry::PIERCES } else { 0 };
+        Some(self.losses.find(runs)? | (passage.barrier as u32) << Entry::POOL_SHIFT | overflow | pierces)
+    }
+
+    /// What the blow's barrier loses if it has points enough, or if the blow pierces, what the body does.
+    fn run(&mut self, blow: &Blow<'_>, passage: Passage) -> Option<Steps> {
+        const ENOUGH: Points = 1 << 60;
+        let Self { fight, strike, .. } = *self;
+        let target = fight.actor(strike.target);
+        let mut deep: Pools = target.state.pools;
+        if passage.barrier != Barrier::Body {
+            deep.lose(passage.barrier, -ENOUGH);
+        }
+        losses::steps(&blow.attack.totals, |rolled| {
+            let mut pools = deep;
+            let referee = &mut Referee::of_strike(fight, strike, &mut self.dice, &mut self.observer);
+            let landing = Landing { blow, passage, rolled };
+            let taken =
+                target.profile.protection.take_along(&fight.battle.rules, &mut pools, landing, |_| rolled, referee);
+            let loss = deep.left(passage.barrier) - pools.left(passage.barrier);
+            pools.lose(passage.barrier, -loss);
+            match () {
+                // A formula has sent some of it on, though the barrier holds.
+                () if pools != deep => None,
+                () if passage.pierces || passage.barrier == Barrier::Body => Some(taken.to_body),
+                () => (taken.to_body == 0).then_some(loss),
+            }
+        })
+    }
+}

@@ -182,7 +182,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Takes a fighter out of the fight, or from a coma to death.
-    pub(super) fn withdraw(&mut self, fighter: FighterId, status: Status) {
+    pub fn withdraw(&mut self, fighter: FighterId, status: Status) {
         let side = self.battle.side(fighter);
         let state = &mut self.fighters[fighter];
         let heads = &mut self.headcounts[side];

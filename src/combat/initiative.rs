@@ -32,12 +32,10 @@ pub enum Precedence {
 
 /// A fighter's precedence, then its initiative, then its id, as one number. The greater goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Priority(i64);
+pub struct Priority(pub i64);
 
 impl Priority {
     const ID_BITS: u32 = 9;
-    /// After everyone's.
-    pub const NONE: Self = Self(i64::MIN);
 
     #[inline]
     fn new(precedence: Precedence, initiative: Initiative, fighter: FighterId) -> Self {

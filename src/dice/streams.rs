@@ -31,12 +31,11 @@ fn face(word: u32, faces: u32) -> i32 {
 
 /// Names a fighter's dice by where it is listed, so that adding a fighter leaves the others' alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Seat(u64);
+pub struct Seat(pub u32);
 
 impl Seat {
     pub fn new(fight: usize, side: SideId, entry: usize, copy: usize) -> Self {
-        // Below these bits are a roll's purpose and turn. The product is the seat's share of a hash's stride.
-        Self((((fight << 20 | side.index() << 19 | entry << 9 | copy) as u64) << 36).wrapping_mul(GOLDEN))
+        Self((fight << 20 | side.index() << 19 | entry << 9 | copy) as u32)
     }
 }
 
@@ -52,7 +51,7 @@ impl TrialKey {
 
     #[inline]
     fn word(self, seat: Seat, purpose: u64, turn: u32) -> u64 {
-        split_mix(self.0.wrapping_add(seat.0), (purpose << 32) + u64::from(turn))
+        split_mix(self.0, (u64::from(seat.0) << 36) + (purpose << 32) + u64::from(turn))
     }
 
     /// The first state of a fighter's strike stream; never all zero, as the two hashes differ.

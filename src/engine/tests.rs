@@ -53,7 +53,7 @@ proptest! {
     fn lanes_and_the_plain_engine_give_identical_tallies(duel in any_duel(), first in any_stack(), second in any_stack()) {
         let cells = cells(&document(&duel), &[&first, &second]);
         // Too many rejections fail the test, so the lanes cannot drop out of it unnoticed.
-        prop_assume!(cells.iter().all(|cell| Route::of(cell).path == Path::Lanes));
+        prop_assume!(cells.iter().all(|cell| Route::of(cell).path == Path::Duels));
         let scalar = tallies(&cells, 11..400, 1, Engine::Scalar, Level::new()).0;
         for level in levels() {
             prop_assert_eq!(&tallies(&cells, 11..400, 1, Engine::Auto, level).0, &scalar, "{:?}", level);
@@ -77,13 +77,13 @@ proptest! {
     #[test]
     fn the_tabled_engine_plays_duels_as_the_plain_one(duel in any_duel(), rules in any_stack()) {
         let cell = &cells(&document(&duel), &[&rules])[0];
-        prop_assert_eq!(scores(cell, Path::Tabled, 64), scores(cell, Path::Plain, 64));
+        prop_assert_eq!(scores(cell, Path::Groups, 64), scores(cell, Path::Plain, 64));
     }
 
     #[test]
     fn the_tabled_engine_plays_groups_and_days_as_the_plain_one(day in any_day(), rules in any_stack()) {
         let cell = &cells(&document(&day), &[&rules])[0];
-        prop_assert_eq!(scores(cell, Path::Tabled, 64), scores(cell, Path::Plain, 64));
+        prop_assert_eq!(scores(cell, Path::Groups, 64), scores(cell, Path::Plain, 64));
     }
 
     #[test]
@@ -104,7 +104,7 @@ fn built_in_encounters_are_tabled_with_the_plain_engines_tallies() {
         let cells = cells(&document, &["ultimate", "classic+cowley+wounds+steel-and-chaos"]);
         let (tabled, usage) = tallies(&cells, 0..1000, 2, Engine::Auto, Level::new());
         let (plain, plain_usage) = tallies(&cells, 0..1000, 1, Engine::Scalar, Level::new());
-        assert_eq!((usage.route.path, plain_usage.route.path), (Path::Tabled, Path::Plain), "{}", document.name);
+        assert_eq!((usage.route.path, plain_usage.route.path), (Path::Groups, Path::Plain), "{}", document.name);
         assert_eq!(tabled, plain, "{}", document.name);
     }
 }
@@ -117,7 +117,7 @@ fn every_built_in_duel_runs_in_lanes_with_the_same_tallies_on_any_threads() {
             let (lanes, usage) = tallies(&cells, 0..9000, 3, Engine::Auto, Level::new());
             let strikes_back = ["monsters", "uneven-knives"].contains(&document.name.as_str())
                 && usage.route.reason == "a fighter makes simultaneous attacks";
-            assert!(usage.route.path == Path::Lanes || strikes_back, "{} under {rules}: {usage:?}", document.name);
+            assert!(usage.route.path == Path::Duels || strikes_back, "{} under {rules}: {usage:?}", document.name);
             assert_eq!(
                 lanes,
                 tallies(&cells, 0..9000, 1, Engine::Scalar, Level::new()).0,
@@ -145,7 +145,7 @@ fn nothing_overflows_at_the_limits() {
         &["classic+mdc_ratio=1000+worn-armor+burst_multipliers=100/100/100", "classic+mdc_ratio=1000"],
     );
     let (lanes, usage) = tallies(&cells, 0..5000, 2, Engine::Auto, Level::new());
-    assert_eq!((lanes, usage.route.path), (tallies(&cells, 0..5000, 1, Engine::Scalar, Level::new()).0, Path::Lanes));
+    assert_eq!((lanes, usage.route.path), (tallies(&cells, 0..5000, 1, Engine::Scalar, Level::new()).0, Path::Duels));
 }
 
 proptest! {

@@ -1,5 +1,6 @@
 //! The states of a barrier that the rules tell apart.
 
+use super::vectors::Quad;
 use crate::combat::{Barrier, Points, Protection};
 use crate::notation::Unit;
 use crate::rules::{ArmorRating, Rules};
@@ -7,11 +8,10 @@ use crate::rules::{ArmorRating, Rules};
 /// The points at or under which a barrier is treated differently than just above, fewest first.
 /// `Protection::passage` depends on the pools only through these.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
 pub struct Ladder([i32; Self::MOST_RUNGS]);
 
 impl Ladder {
-    const MOST_RUNGS: usize = 8;
+    const MOST_RUNGS: usize = 7;
     pub const NONE: Self = Self([i32::MAX; _]);
 
     /// `None` if it has too many states.
@@ -42,12 +42,17 @@ impl Ladder {
     }
 
     pub fn rungs(&self) -> &[i32] {
-        &self.0[..usize::from(self.rung(i32::MAX))]
+        &self.0[..self.rung(i32::MAX) as usize]
     }
 
     /// How many of its rungs some points are above.
-    #[inline(always)]
-    pub fn rung(&self, points: i32) -> u8 {
-        self.0.iter().fold(0u32, |count, &rung| count + u32::from(points > rung)) as u8
+    pub fn rung(&self, points: i32) -> u32 {
+        self.0.iter().filter(|&&rung| points > rung).count() as u32
+    }
+
+    /// Its rungs but the first, which is at no points; the rest are out of reach.
+    pub fn upper_rungs(&self) -> [Quad; 2] {
+        let rung = |index: usize| self.0.get(index).copied().unwrap_or(i32::MAX) as u32;
+        [[1, 2, 3, 4].map(rung), [5, 6, 7, 8].map(rung)]
     }
 }

@@ -1,5 +1,8 @@
 //! What each face of the d20 does in one situation, asked of the rules core.
 
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
 use super::losses::{self, BUCKET_BITS, Losses, MOST_RUNS, Steps};
 use crate::combat::{
     Answer, Barrier, Blow, DefenseKind, Energy, Event, Fight, Hit, Landing, Observer, Passage, Points, Pools, Referee,
@@ -57,10 +60,16 @@ impl Entry {
     }
 }
 
+/// `Entry::has`, for a vector.
+#[inline(always)]
+pub fn has<S: Simd>(entry: S::u32s, flag: u32) -> S::mask32s {
+    (entry & flag).simd_eq(flag)
+}
+
 const _: () = assert!(Entry::LOSSES < 1 << Entry::SHOTS_SHIFT);
 
 /// A fighter's pools are its barriers, in their own order, and then its cover.
-pub const BODY: usize = Barrier::Body as usize;
+const BODY: usize = Barrier::Body as usize;
 pub const COVER: usize = BODY + 1;
 
 pub struct Line {
@@ -146,14 +155,6 @@ pub fn band(playbook: &Playbook, fight: &Fight<'_>, strike: Strike) -> Feet {
     }
     playbook.defends_alike_up_to(battle.profile_id(strike.target), battle.profile_id(strike.attacker), distance)
 }
-
-/// All that a line depends on of its target's actions, in the lowest byte.
-#[inline(always)]
-pub fn readiness(left: u8, borrowed: u8, spent: u8, attacks: u8) -> u8 {
-    u8::from(left > 0) | u8::from(borrowed < attacks) << 1 | spent << 2
-}
-
-const _: () = assert!(crate::limits::ATTACKS < 1 << 6);
 
 impl Inquiry<'_, '_> {
     fn is_tabled(&self) -> bool {

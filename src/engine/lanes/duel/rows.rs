@@ -71,7 +71,8 @@ pub struct Row {
 struct RowKey {
     strike: Strike,
     shots: u16,
-    readiness: u8,
+    /// Whether the target has an action, whether it has one to borrow, and those that it has at stake.
+    readiness: (bool, bool, u8),
     band: Feet,
 }
 
@@ -92,7 +93,7 @@ impl<'b> Rows<'b> {
     pub fn row(&mut self, fight: &mut Fight<'_>, strike: Strike, shots: u16, desk: &mut Desk<'_, '_>) -> Option<Row> {
         let target = fight.fighters[strike.target];
         let Actions { left, borrowed, spent, spent_on: _ } = target.actions;
-        let readiness = lines::readiness(left, borrowed, spent, target.condition.attacks as u8);
+        let readiness = (left > 0, i32::from(borrowed) < target.condition.attacks, spent);
         let key = RowKey { strike, shots, readiness, band: lines::band(self.playbook, fight, strike) };
         if let Some(&row) = self.known.get(&key) {
             return Some(row);

@@ -9,7 +9,7 @@ use super::rows::Rows;
 use super::state::Lanes;
 use super::turns::{Turn, Turns};
 use crate::combat::Barrier;
-use crate::engine::lanes::lines::Entry;
+use crate::engine::lanes::lines::{Entry, has};
 use crate::engine::lanes::losses::Losses;
 use crate::engine::lanes::vectors::{Each, LANES, vectors};
 
@@ -36,11 +36,6 @@ pub const fn barriers<const ALL_BARRIERS: bool>() -> Range<usize> {
 #[inline(always)]
 fn second_attacks<S: Simd>(turn: S::u32s) -> S::mask32s {
     (turn << (31 - Turn::ATTACKER_BIT)).cast_signed().simd_lt(0)
-}
-
-#[inline(always)]
-fn has<S: Simd>(entry: S::u32s, flag: u32) -> S::mask32s {
-    (entry & flag).simd_eq(flag)
 }
 
 /// Of a pair by fighter, the target's values.

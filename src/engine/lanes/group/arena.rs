@@ -2,29 +2,32 @@
 
 use typed_index_collections::TiVec;
 
+use super::books::{Books, Notes};
 use super::form::Reading;
-use super::lane::Lane;
 use super::plans::Plans;
-use crate::combat::{Barrier, Battle, Profile};
-use crate::dice::Streams;
+use super::rounds::AT_A_TIME;
+use crate::combat::{Barrier, Battle, Choices, Profile, Targeting};
+use crate::dice::Seat;
 use crate::engine::lanes::Ladder;
-use crate::ids::{AttackId, ProfileId};
+use crate::ids::{AttackId, BySide, FighterId, ProfileId, SideId};
 use crate::rules::{Hook, InitiativeRolls};
 use crate::tactics::Playbook;
-
-/// A fighter has a ladder for each of its pools, though those of its body and its cover have no rungs.
-const LADDERS: usize = 5;
 
 pub struct Arena<'c> {
     /// Its place in the day.
     pub fight: usize,
     pub playbook: &'c Playbook,
     pub reading: Reading,
-    /// Where each profile's ladders start in `Plans::ladders`.
-    pub first_ladders: TiVec<ProfileId, usize>,
+    pub armor_ladders: TiVec<ProfileId, Ladder>,
+    pub helmet_ladders: TiVec<ProfileId, Ladder>,
     pub kinds_of_attack: TiVec<ProfileId, Vec<AttackId>>,
-    /// As a trial begins.
-    pub fresh: Lane,
+    /// Everyone's, and some more to fill the last chunk.
+    pub seats: Vec<[Seat; AT_A_TIME]>,
+    /// Whether any of a side's foes goes for its weakest.
+    pub is_picked_off: BySide<bool>,
+    /// As a trial begins, but for their dice.
+    pub fresh_books: Vec<Books>,
+    pub fresh_notes: TiVec<FighterId, Notes>,
     pub is_set_up_by_core: bool,
     /// Whether anyone's course after the fight depends on more than its own pools.
     pub has_carers: bool,
@@ -38,18 +41,26 @@ impl<'c> Arena<'c> {
         let battle = &*playbook.battle;
         let rules = &*battle.rules;
         let anyone = |test: fn(&Profile) -> bool| battle.profiles.iter().any(|profile| test(profile));
-        let mut add_ladders = |profile: &Profile| {
-            let ladder = |barrier: Barrier| Ladder::of(rules, &profile.protection, barrier).expect("it has opted in");
-            plans.ladders.extend(Barrier::ALL.map(ladder).into_iter().chain([Ladder::NONE]));
-            plans.ladders.len() - LADDERS
+        let ladders = |barrier: Barrier| {
+            let ladder = |profile: &Profile| Ladder::of(rules, &profile.protection, barrier).expect("it has opted in");
+            battle.profiles.iter().map(|profile| ladder(profile)).collect()
+        };
+        let mut seats = vec![[Seat::default(); AT_A_TIME]; battle.members.len().div_ceil(AT_A_TIME)];
+        seats.as_flattened_mut().iter_mut().zip(battle.seats()).for_each(|(place, seat)| *place = seat);
+        let is_picked_off = |side: SideId| {
+            battle.profiles_of(side.other()).any(|foe| battle.profiles[foe].sheet.tactics.target == Targeting::Weakest)
         };
         let mut arena = Self {
             fight,
             playbook,
             reading: Reading::of(&rules.formulas),
-            first_ladders: battle.profiles.iter().map(|profile| add_ladders(profile)).collect(),
+            armor_ladders: ladders(Barrier::Armor),
+            helmet_ladders: ladders(Barrier::Helmet),
             kinds_of_attack: battle.profiles.iter().map(|profile| profile.kinds_of_attack()).collect(),
-            fresh: Lane::default(),
+            seats,
+            is_picked_off: BySide::from_fn(is_picked_off),
+            fresh_books: Vec::new(),
+            fresh_notes: TiVec::new(),
             is_set_up_by_core: anyone(|profile| profile.rolled_body.is_some()),
             has_carers: anyone(|profile| {
                 let mends_itself = profile.is_flesh() && profile.regeneration.is_some();
@@ -61,9 +72,13 @@ impl<'c> Arena<'c> {
                 || rules.initiative_rolls == InitiativeRolls::Once,
             eventful_rounds: eventful_rounds(battle, fight),
         };
-        let mut fresh = Lane::default();
-        fresh.read_everyone(&arena, &playbook.fight(), &Streams::new(battle.seats()), plans);
-        arena.fresh = fresh;
+        let fight = playbook.fight();
+        for fighter in battle.everyone() {
+            let mut books = Books::blank(battle, fighter, playbook.first_weapon(fighter));
+            let notes = books.read(&arena, &fight, fighter, plans);
+            arena.fresh_books.push(books);
+            arena.fresh_notes.push(notes);
+        }
         arena
     }
 

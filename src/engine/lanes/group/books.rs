@@ -1,58 +1,171 @@
 //! What a lane keeps of one fighter, and passing that to and from the rules core.
 
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
 use super::arena::Arena;
 use super::form;
-use super::plans::{FormId, Plans};
-use crate::combat::{Actions, Barrier, Combatant, Fight, Points, Shelter, Targeting};
-use crate::dice::{Seat, Streams, StrikeState};
-use crate::engine::lanes::Ladder;
-use crate::engine::lanes::lines::{self, BODY, COVER};
-use crate::ids::{AttackId, FighterId, SideId};
+use super::plans::Plans;
+use crate::combat::{Actions, Ammo, Barrier, Battle, Combatant, Fight, Points, Shelter, Targeting};
+use crate::engine::lanes::vectors::Quad;
+use crate::ids::{FighterId, SideId, WeaponId};
+use crate::limits;
 use crate::tactics::least_to_stay;
 
-/// A fighter as a target, in one word: the rung that each of its pools is at, and then its guard.
-#[derive(Clone, Copy, Default)]
-pub struct Aspect([u8; 8]);
+/// Some bits of a quad.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub word: usize,
+    pub shift: u32,
+    bits: u32,
+}
 
-impl Aspect {
+impl Field {
+    pub const fn word(word: usize) -> Self {
+        Self { word, shift: 0, bits: u32::BITS }
+    }
+
+    pub const fn first(word: usize, bits: u32) -> Self {
+        Self { word, shift: 0, bits }
+    }
+
+    /// The bits that follow.
+    pub const fn then(self, bits: u32) -> Self {
+        assert!(self.shift + self.bits + bits <= u32::BITS);
+        Self { shift: self.shift + self.bits, bits, ..self }
+    }
+
+    pub const fn most(self) -> u32 {
+        u32::MAX >> (u32::BITS - self.bits)
+    }
+
+    /// Its bits, in their word.
+    pub const fn mask(self) -> u32 {
+        self.most() << self.shift
+    }
+
+    /// What adds one to it.
+    pub const fn one(self) -> u32 {
+        1 << self.shift
+    }
+
     #[inline(always)]
-    pub fn word(self) -> u64 {
-        u64::from_le_bytes(self.0)
+    pub fn get(self, quad: &Quad) -> u32 {
+        quad[self.word] >> self.shift & self.most()
+    }
+
+    #[inline(always)]
+    pub fn set(self, quad: &mut Quad, value: u32) {
+        quad[self.word] = quad[self.word] & !self.mask() | value << self.shift;
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(self, words: &[S::u32s; 4]) -> S::u32s {
+        (words[self.word] >> self.shift) & self.most()
+    }
+
+    #[inline(always)]
+    pub fn is_zero<S: Simd>(self, words: &[S::u32s; 4]) -> S::mask32s {
+        (words[self.word] & self.mask()).simd_eq(0)
+    }
+
+    /// Adds to it in some lanes; the sum must fit.
+    #[inline(always)]
+    pub fn add<S: Simd>(self, words: &mut [S::u32s; 4], lanes: S::mask32s, amount: i32) {
+        let word = words[self.word];
+        words[self.word] = lanes.select(word + (amount << self.shift).cast_unsigned(), word);
+    }
+
+    #[inline(always)]
+    pub fn clear<S: Simd>(self, words: &mut [S::u32s; 4], lanes: S::mask32s) {
+        let word = words[self.word];
+        words[self.word] = lanes.select(word & !self.mask(), word);
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Books {
-    pub stream: StrikeState,
-    pub aspect: Aspect,
-    pub seat: Seat,
-    /// The body's is S.D.C. and Hit Points together.
-    pub pools: [i32; COVER + 1],
-    pub position: i32,
-    pub shots: u32,
-    pub targets_drawn: u32,
-    /// The body points at or under which a blow downs or wounds it, and at or under which it simply falls.
-    pub alarm: i32,
-    pub falls_at: i32,
+/// What matters at either end of a strike.
+pub mod state {
+    use super::Field;
+
+    pub const LEFT: Field = Field::first(0, 6);
+    pub const BORROWED: Field = LEFT.then(6);
+    pub const ATTACKS: Field = BORROWED.then(6);
+    pub const STANDS: Field = ATTACKS.then(2);
+    pub const SPENT: Field = STANDS.then(5);
+    pub const HAS_FIELD: Field = SPENT.then(1);
+    pub const HELMET_RUNG: Field = HAS_FIELD.then(3);
+    pub const POSITION: Field = Field::first(1, 20);
+    pub const GUARD: Field = POSITION.then(12);
+    pub const ARMOR: Field = Field::word(2);
+    /// S.D.C. and Hit Points together.
+    pub const BODY: Field = Field::word(3);
+}
+
+/// What matters only on its own turn.
+pub mod turn {
+    use super::Field;
+
+    pub const OFFENSE: Field = Field::first(0, 16);
+    /// The one in hand, if any.
+    pub const WEAPON: Field = OFFENSE.then(5);
+    pub const HAS_SURPRISE: Field = WEAPON.then(1);
+    pub const NEEDS_CORE: Field = HAS_SURPRISE.then(1);
+    pub const IS_SECOND_SIDE: Field = NEEDS_CORE.then(1);
+    /// These four say how it picks a target; with none of them, it takes the first.
+    pub const DRAWS: Field = IS_SECOND_SIDE.then(1);
+    pub const STAYS: Field = DRAWS.then(1);
+    pub const PICKS_WEAKEST: Field = STAYS.then(1);
+    pub const WEIGHS_FOES: Field = PICKS_WEAKEST.then(1);
+    pub const SEAT: Field = Field::word(1);
+    pub const TARGETS_DRAWN: Field = Field::first(2, 16);
+    /// The foe that it last picked, if any.
+    pub const MARK: Field = TARGETS_DRAWN.then(16);
+    /// The shots in the weapon in hand.
+    pub const LOADED: Field = Field::word(3);
+}
+
+/// What matters only when it is hit.
+pub mod bounds {
+    use super::Field;
+
+    /// The body points at or under which a blow downs or wounds it.
+    pub const ALARM: Field = Field::word(0);
+    /// Those at or under which it falls, and nothing more comes of that.
+    pub const FALLS_AT: Field = Field::word(1);
     /// Of all its points; 0 if it is to flee already.
-    pub least_to_stay: u32,
+    pub const LEAST_TO_STAY: Field = Field::word(2);
+    pub const FIELD: Field = Field::word(3);
+}
+
+const _: () = assert!(limits::ATTACKS as u32 <= state::LEFT.most() && limits::FEET as u32 <= state::POSITION.most());
+const _: () = assert!((limits::ATTACKS * limits::ROUNDS) as u32 <= turn::TARGETS_DRAWN.most());
+const _: () = assert!(limits::WEAPONS < NO_WEAPON as usize);
+
+const NO_WEAPON: u32 = turn::WEAPON.most();
+pub const NO_MARK: u32 = turn::MARK.most();
+/// More shots than a fight can use, for a weapon that has no payload.
+const ENDLESS: u32 = i32::MAX as u32;
+
+/// What the vectors read and write, in one line of the cache.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Books {
+    pub stream: Quad,
+    pub state: Quad,
+    pub turn: Quad,
+    pub bounds: Quad,
+}
+
+/// What is needed only now and then.
+#[derive(Clone, Copy)]
+pub struct Notes {
+    pub helmet: i32,
+    pub cover: i32,
+    /// Less what is left in the weapon in hand, this is the shots that it has fired.
+    shots_when_empty: u32,
     pub initiative: i32,
-    pub first_ladder: u16,
-    pub first_ammo: u16,
-    pub offense: FormId,
-    /// The foe that it last picked, or else itself.
-    pub mark: FighterId,
-    /// Its latest attack that the core has not seen.
-    pub in_hand: Option<AttackId>,
-    pub left: u8,
-    pub borrowed: u8,
-    pub spent: u8,
-    pub attacks: u8,
-    pub has_surprise: bool,
-    pub stands: bool,
-    pub needs_core: bool,
-    pub targeting: Targeting,
-    pub side: SideId,
+    /// Whether its next action simply takes it off the field.
+    pub is_leaving: bool,
 }
 
 /// A body that is far past dead counts as less far.
@@ -60,98 +173,181 @@ fn body_of(state: &Combatant) -> i32 {
     state.pools.left(Barrier::Body).max(Points::from(i32::MIN / 2)) as i32
 }
 
+pub fn loaded(ammo: &Ammo) -> u32 {
+    ammo.loaded.min(ENDLESS)
+}
+
 impl Books {
-    #[inline]
-    pub fn read(arena: &Arena<'_>, fight: &Fight<'_>, dice: &Streams, fighter: FighterId, plans: &mut Plans) -> Self {
-        let battle = fight.battle;
-        let profile = battle.profile(fighter);
-        let state = &fight.fighters[fighter];
-        let Actions { left, borrowed, spent, spent_on } = state.actions;
-        let cover = state.cover.and_then(|cover| cover.left).unwrap_or(0);
-        let least_to_stay = least_to_stay(profile, state);
-        let falls_at = match () {
-            () if battle.has_crews => Points::from(i32::MIN),
-            () if battle.is_woundable(fighter) => profile.least_alive(&battle.rules, state.condition.pe) - 1,
-            () => 0,
+    /// With only what never changes, and a guess at the weapon in hand.
+    pub fn blank(battle: &Battle, fighter: FighterId, weapon: Option<WeaponId>) -> Self {
+        let mut books = Self::default();
+        let own = &mut books.turn;
+        let ways: &[Field] = match battle.profile(fighter).sheet.tactics.target {
+            Targeting::Focus => &[],
+            Targeting::Spread => &[turn::DRAWS],
+            Targeting::Stay => &[turn::DRAWS, turn::STAYS],
+            Targeting::Weakest => &[turn::PICKS_WEAKEST],
+            Targeting::Nearest | Targeting::Deadliest => &[turn::WEIGHS_FOES],
         };
-        let mut books = Self {
-            stream: dice.fighters[fighter].strike_state(),
-            aspect: Aspect::default(),
-            seat: battle.members[fighter].seat,
-            pools: [
-                state.pools.field as i32,
-                state.pools.armor as i32,
-                state.pools.helmet as i32,
-                body_of(state),
-                cover,
-            ],
-            position: state.position.0,
-            shots: state.shots,
-            targets_drawn: dice.fighters[fighter].targets_drawn(),
-            alarm: battle.unharmed_above(fighter, &state.pools) as i32,
-            falls_at: falls_at as i32,
-            least_to_stay: if state.pools.total() < least_to_stay { 0 } else { least_to_stay as u32 },
-            initiative: state.condition.initiative(),
-            first_ladder: arena.first_ladders[battle.profile_id(fighter)] as u16,
-            first_ammo: battle.ammo_slots(fighter).start as u16,
-            offense: FormId::default(),
-            mark: if spent > 0 { spent_on } else { state.last_target.unwrap_or(fighter) },
-            in_hand: None,
-            left,
-            borrowed,
-            spent,
-            attacks: state.condition.attacks as u8,
-            has_surprise: state.has_surprise,
-            stands: fight.stands(fighter),
-            needs_core: false,
-            targeting: profile.sheet.tactics.target,
-            side: profile.side,
-        };
-        if books.stands {
-            let (offense, guard) = form::of(arena, fight, fighter);
-            books.needs_core = offense.needs_core;
-            books.offense = plans.offenses.id(offense);
-            books.aspect.0[6..].copy_from_slice(&plans.guards.id(guard).bytes());
-            (0..BODY).for_each(|pool| books.find_rung(pool, &plans.ladders));
-        }
+        ways.iter().for_each(|way| way.set(own, 1));
+        turn::IS_SECOND_SIDE.set(own, battle.side(fighter) as u32);
+        turn::SEAT.set(own, battle.members[fighter].seat.0);
+        turn::WEAPON.set(own, weapon.map_or(NO_WEAPON, |weapon| weapon.index() as u32));
         books
     }
 
+    /// Takes over what the core has made of a fighter, but for its dice.
     #[inline]
-    pub fn write(&self, fight: &mut Fight<'_>, dice: &mut Streams, fighter: FighterId) {
-        dice.fighters[fighter].resume(self.stream, self.targets_drawn);
-        let state = &mut fight.fighters[fighter];
-        let [field, armor, helmet, body, cover] = self.pools;
-        state.pools.lose(Barrier::Body, Points::from(body_of(state)) - Points::from(body));
-        state.pools.field = field.into();
-        state.pools.armor = armor.into();
-        state.pools.helmet = helmet.into();
-        if let Some(Shelter { left: Some(left), .. }) = &mut state.cover {
-            *left = cover;
+    pub fn read(&mut self, arena: &Arena<'_>, fight: &Fight<'_>, fighter: FighterId, plans: &mut Plans) -> Notes {
+        let core = &fight.fighters[fighter];
+        let Actions { left, borrowed, spent, spent_on } = core.actions;
+        let helmet_rung = arena.helmet_ladders[fight.battle.profile_id(fighter)].rung(core.pools.helmet as i32);
+        self.state[state::LEFT.word] = 0;
+        for (field, value) in [
+            (state::LEFT, left.into()),
+            (state::BORROWED, borrowed.into()),
+            (state::ATTACKS, core.condition.attacks as u32),
+            (state::STANDS, fight.stands(fighter).into()),
+            (state::SPENT, spent.into()),
+            (state::HAS_FIELD, (core.pools.field > 0).into()),
+            (state::HELMET_RUNG, helmet_rung),
+            (state::POSITION, core.position.0 as u32),
+            (state::ARMOR, core.pools.armor as u32),
+            (state::BODY, body_of(core).cast_unsigned()),
+        ] {
+            field.set(&mut self.state, value);
         }
-        state.actions = Actions { left: self.left, borrowed: self.borrowed, spent: self.spent, spent_on: self.mark };
-        state.last_target = Some(self.mark).filter(|&mark| mark != fighter);
-        state.shots = self.shots;
-        state.has_surprise = self.has_surprise;
-        if let Some(attack) = self.in_hand {
-            state.weapon_weight = fight.battle.profile(fighter).attacks[attack].weight;
+        let mark = if spent > 0 { Some(spent_on) } else { core.last_target };
+        turn::MARK.set(&mut self.turn, mark.map_or(NO_MARK, |mark| mark.index() as u32));
+        turn::HAS_SURPRISE.set(&mut self.turn, core.has_surprise.into());
+        self.read_weapon(fight, fighter);
+        self.read_bounds(fight, fighter);
+        if self.stands() {
+            let (offense, guard) = form::of(arena, fight, fighter);
+            let ladder = &arena.armor_ladders[fight.battle.profile_id(fighter)];
+            let ids = [turn::OFFENSE.get(&self.turn), state::GUARD.get(&self.state)];
+            turn::NEEDS_CORE.set(&mut self.turn, form::needs_core(fight, fighter, &guard).into());
+            turn::OFFENSE.set(&mut self.turn, plans.offense_id(offense, ids[0]));
+            state::GUARD.set(&mut self.state, plans.guard_id(guard, ids[1], ladder));
         }
+        Notes {
+            helmet: core.pools.helmet as i32,
+            cover: core.cover.and_then(|cover| cover.left).unwrap_or(0),
+            shots_when_empty: core.shots.wrapping_add(turn::LOADED.get(&self.turn)),
+            initiative: core.condition.initiative(),
+            is_leaving: fight.leaves_unhindered(fighter),
+        }
+    }
+
+    /// The core knows only the weight of the weapon in hand, so any of that weight will do.
+    #[inline]
+    fn read_weapon(&mut self, fight: &Fight<'_>, fighter: FighterId) {
+        let weapons = &fight.battle.profile(fighter).sheet.weapons;
+        let will_do = |weapon: &WeaponId| weapons[*weapon].weight == fight.fighters[fighter].weapon_weight;
+        let weapon = self.weapon().filter(will_do).or_else(|| weapons.keys().find(will_do));
+        let shots = weapon.map_or(0, |weapon| loaded(&fight.ammo[fight.battle.ammo_slot(fighter, weapon)]));
+        turn::WEAPON.set(&mut self.turn, weapon.map_or(NO_WEAPON, |weapon| weapon.index() as u32));
+        turn::LOADED.set(&mut self.turn, shots);
+    }
+
+    #[inline]
+    fn read_bounds(&mut self, fight: &Fight<'_>, fighter: FighterId) {
+        let battle = fight.battle;
+        let (profile, core) = (battle.profile(fighter), &fight.fighters[fighter]);
+        let falls_at = match () {
+            () if battle.has_crews => Points::from(i32::MIN),
+            () if battle.is_woundable(fighter) => profile.least_alive(&battle.rules, core.condition.pe) - 1,
+            () => 0,
+        };
+        let least_to_stay = Some(least_to_stay(profile, core)).filter(|&least| core.pools.total() >= least);
+        bounds::ALARM.set(&mut self.bounds, battle.unharmed_above(fighter, &core.pools) as u32);
+        bounds::FALLS_AT.set(&mut self.bounds, falls_at as u32);
+        bounds::LEAST_TO_STAY.set(&mut self.bounds, least_to_stay.unwrap_or(0) as u32);
+        bounds::FIELD.set(&mut self.bounds, core.pools.field as u32);
+    }
+
+    /// Tells the core what has happened to a fighter, but for its dice. `shots_in` has its other weapons' shots.
+    #[inline]
+    pub fn write(&self, notes: &Notes, shots_in: &[u32], fight: &mut Fight<'_>, fighter: FighterId) {
+        let core = &mut fight.fighters[fighter];
+        core.pools.lose(Barrier::Body, Points::from(body_of(core)) - Points::from(self.body()));
+        core.pools.field = bounds::FIELD.get(&self.bounds).into();
+        core.pools.armor = self.armor().into();
+        core.pools.helmet = notes.helmet.into();
+        if let Some(Shelter { left: Some(left), .. }) = &mut core.cover {
+            *left = notes.cover;
+        }
+        let [left, borrowed, spent] =
+            [state::LEFT, state::BORROWED, state::SPENT].map(|field| field.get(&self.state) as u8);
+        let mark = Some(turn::MARK.get(&self.turn)).filter(|&mark| mark != NO_MARK);
+        core.last_target = mark.map(|mark| FighterId::new(mark as usize));
+        core.actions = Actions { left, borrowed, spent, spent_on: core.last_target.unwrap_or_default() };
+        core.shots = self.shots(notes);
+        core.has_surprise = turn::HAS_SURPRISE.get(&self.turn) == 1;
+        let slots = fight.battle.ammo_slots(fighter);
+        let in_hand = turn::WEAPON.get(&self.turn) as usize;
+        for (weapon, (ammo, &shots)) in fight.ammo[slots.clone()].iter_mut().zip(&shots_in[slots]).enumerate() {
+            let shots = if weapon == in_hand { turn::LOADED.get(&self.turn) } else { shots };
+            ammo.loaded = if ammo.loaded == Ammo::UNLIMITED { Ammo::UNLIMITED } else { shots };
+        }
+        if let Some(weapon) = self.weapon() {
+            core.weapon_weight = fight.battle.profile(fighter).sheet.weapons[weapon].weight;
+        }
+    }
+
+    #[inline(always)]
+    fn weapon(&self) -> Option<WeaponId> {
+        Some(turn::WEAPON.get(&self.turn))
+            .filter(|&weapon| weapon != NO_WEAPON)
+            .map(|weapon| WeaponId::new(weapon as usize))
+    }
+
+    #[inline(always)]
+    pub fn stands(&self) -> bool {
+        state::STANDS.get(&self.state) == 1
+    }
+
+    #[inline(always)]
+    pub fn side(&self) -> SideId {
+        SideId::BOTH[turn::IS_SECOND_SIDE.get(&self.turn) as usize]
+    }
+
+    #[inline(always)]
+    pub fn armor(&self) -> i32 {
+        state::ARMOR.get(&self.state).cast_signed()
+    }
+
+    #[inline(always)]
+    pub fn body(&self) -> i32 {
+        state::BODY.get(&self.state).cast_signed()
+    }
+
+    #[inline(always)]
+    pub fn set_body(&mut self, points: i32) {
+        state::BODY.set(&mut self.state, points.cast_unsigned());
+    }
+
+    #[inline(always)]
+    pub fn shots(&self, notes: &Notes) -> u32 {
+        notes.shots_when_empty.wrapping_sub(turn::LOADED.get(&self.turn))
     }
 
     /// As `Pools::total`, for one who stands.
     #[inline(always)]
     pub fn total(&self) -> u32 {
-        let [field, armor, _, body, _] = self.pools.map(i32::cast_unsigned);
-        field.wrapping_add(armor).wrapping_add(body)
+        (bounds::FIELD.get(&self.bounds) + state::ARMOR.get(&self.state)).wrapping_add_signed(self.body())
     }
+}
 
-    #[inline(always)]
-    pub fn find_rung(&mut self, pool: usize, ladders: &[Ladder]) {
-        self.aspect.0[pool] = ladders[usize::from(self.first_ladder) + pool].rung(self.pools[pool]);
-    }
-
-    #[inline(always)]
-    pub fn readiness(&self) -> u8 {
-        lines::readiness(self.left, self.borrowed, self.spent, self.attacks)
+impl Notes {
+    /// Puts one weapon away and takes up another. `shots_in` has the shots in each of the fighter's own.
+    pub fn take_up(&mut self, weapon: u32, own_turn: &mut Quad, shots_in: &mut [u32]) {
+        let left = turn::LOADED.get(own_turn);
+        if let Some(shots) = shots_in.get_mut(turn::WEAPON.get(own_turn) as usize) {
+            *shots = left;
+        }
+        self.shots_when_empty = self.shots_when_empty.wrapping_sub(left).wrapping_add(shots_in[weapon as usize]);
+        turn::WEAPON.set(own_turn, weapon);
+        turn::LOADED.set(own_turn, shots_in[weapon as usize]);
     }
 }

@@ -1,5 +1,9 @@
 //! All that a plan depends on of its two fighters, besides what their books hold.
 
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
 use super::arena::Arena;
 use crate::combat::{Attack, Casting, Combatant, Condition, Fear, Fight, Points, PowerUse, Targeting};
 use crate::formula::{TagSet, Term};
@@ -55,8 +59,6 @@ pub struct Offense {
     has_cover: bool,
     /// Of its weapon, if changing that would change its guard.
     weight: Option<Pounds>,
-    /// Whether its turn may be anything but an attack on one of the foes who stand.
-    pub needs_core: bool,
 }
 
 /// A fighter as a target.
@@ -74,6 +76,44 @@ pub struct Guard {
     has_given_up_parry: bool,
     is_frozen: bool,
     may_cast: bool,
+}
+
+/// Numbers the forms as they come up.
+pub struct Forms<F> {
+    forms: Vec<F>,
+    ids: FxHashMap<F, u32>,
+    /// That of any form which came too late for a number of its own.
+    unlisted: u32,
+}
+
+impl<F: Copy + Eq + Hash> Forms<F> {
+    pub fn up_to(unlisted: u32) -> Self {
+        Self { forms: Vec::new(), ids: FxHashMap::default(), unlisted }
+    }
+
+    /// With whether the form is new. `likeliest` is tried first.
+    #[inline]
+    pub fn id(&mut self, form: F, likeliest: u32) -> (u32, bool) {
+        if self.forms.get(likeliest as usize) == Some(&form) {
+            return (likeliest, false);
+        }
+        match self.ids.get(&form) {
+            Some(&id) => (id, false),
+            None if self.is_full() => (self.unlisted, false),
+            None => {
+                self.forms.push(form);
+                (*self.ids.entry(form).or_insert(self.forms.len() as u32 - 1), true)
+            }
+        }
+    }
+
+    pub fn get(&self, id: u32) -> &F {
+        &self.forms[id as usize]
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.forms.len() == self.unlisted as usize
+    }
 }
 
 /// A new kind of state must be decided here.
@@ -137,14 +177,12 @@ pub fn of(arena: &Arena<'_>, fight: &Fight<'_>, fighter: FighterId) -> (Offense,
         is_frozen: matches!(fear, Fear::Frozen(_)),
         may_cast: uses_left > 0,
     };
-    let is_busy = spell_at_stake > 0 || cover.is_some_and(|cover| cover.actions_away > 0) || has_given_up_parry;
     let offense = Offense {
         bearing,
         condition: condition.as_attacker(),
         lacks,
         has_cover: cover.is_some(),
         weight: condition.minds_weight().then_some(weapon_weight),
-        needs_core: is_busy || guard.is_to_flee || guard.is_stranded || has_more_choices(fight, fighter),
     };
     (offense, guard)
 }
@@ -158,6 +196,13 @@ fn lacks(arena: &Arena<'_>, fight: &Fight<'_>, fighter: FighterId) -> [u64; 2] {
         [all << 1 | u64::from(is_lacking), melee << 1 | u64::from(is_lacking && !attack.is_ranged)]
     };
     kinds.fold([0; 2], add)
+}
+
+/// Whether a fighter's turn may be anything but an attack on one of the foes who stand.
+pub fn needs_core(fight: &Fight<'_>, fighter: FighterId, guard: &Guard) -> bool {
+    let is_off_to_cover = fight.fighters[fighter].cover.is_some() && guard.cover.is_none();
+    let is_busy = guard.spell_at_stake > 0 || guard.has_given_up_parry || is_off_to_cover;
+    is_busy || guard.is_to_flee || guard.is_stranded || has_more_choices(fight, fighter)
 }
 
 /// Whether it may cast, use a power or follow a `when`, or height bears on its choice of target.

@@ -1,138 +1,109 @@
 //! What one form does to another with a turn, asked of the rules core when it first comes up.
 
-use std::hash::Hash;
-
 use rustc_hash::FxHashMap;
 
-use super::books::Books;
-use super::form::{Bearing, Guard, Offense};
+use super::books::{Books, Field, state, turn};
+use super::form::{Bearing, Forms, Guard, Offense};
 use crate::combat::{Action, Attack, Choices, Energy, Fear, Fight, Strike};
 use crate::engine::RulesAtWork;
 use crate::engine::lanes::lines::{self, FACES, Line};
-use crate::engine::lanes::vectors::Table;
+use crate::engine::lanes::sequel::Volley;
+use crate::engine::lanes::vectors::{Quad, Table};
 use crate::engine::lanes::{Desk, Ladder};
 use crate::ids::AttackId;
 use crate::notation::Feet;
 use crate::tactics::Playbook;
 
 /// Past these, tables would take more memory than they save time.
-const MOST_PLANS: usize = 1 << 17;
+const MOST_PLANS: usize = 1 << 16;
 const MOST_LINES: usize = 1 << 15;
+/// So many places at hand for each plan keep most from sharing one.
+const SLOTS_A_PLAN: usize = 8;
+const FEWEST_SLOTS: usize = 1 << 9;
+/// No key is this, since no two fighters are so far apart.
+const EMPTY_SLOT: Quad = [u32::MAX; 4];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct FormId(u16);
+/// All that a plan depends on, in the first two words of a quad.
+pub mod key {
+    use super::{Field, state};
 
-impl FormId {
-    /// Of any form that came too late for a number of its own.
-    const UNLISTED: Self = Self(u16::MAX);
+    pub const OFFENSE: Field = Field::first(0, 16);
+    pub const GUARD: Field = OFFENSE.then(12);
+    pub const ARMOR_RUNG: Field = GUARD.then(4);
+    /// The distance along it.
+    pub const GROUND: Field = Field::first(1, 20);
+    /// The target's actions spent, its force field and its helmet's rung.
+    pub const AS_IN_STATE: Field = GROUND.then(9);
+    pub const HAS_ACTION: Field = AS_IN_STATE.then(1);
+    pub const MAY_BORROW: Field = HAS_ACTION.then(1);
+    pub const IS_UNDEFENDED: Field = MAY_BORROW.then(1);
 
-    pub fn bytes(self) -> [u8; 2] {
-        self.0.to_le_bytes()
-    }
+    const _: () =
+        assert!(AS_IN_STATE.mask() == state::SPENT.mask() | state::HAS_FIELD.mask() | state::HELMET_RUNG.mask());
 }
 
-/// Numbers the forms as they come up.
-pub struct Forms<F> {
-    forms: Vec<F>,
-    ids: FxHashMap<F, FormId>,
+/// An attack that is in reach and costs only actions and ammunition, in the last two words of a quad.
+pub mod plan {
+    use super::Field;
+
+    pub const LINE: Field = Field::first(2, 20);
+    pub const ACTIONS: Field = LINE.then(5);
+    pub const WEAPON: Field = ACTIONS.then(5);
+    pub const HAS_MORE_ROLLS: Field = WEAPON.then(1);
+    pub const HAS_COUNTERBLOW: Field = HAS_MORE_ROLLS.then(1);
+    pub const SHOTS: Field = Field::first(3, 16);
+    /// With fewer shots in the weapon, the core must play the turn.
+    pub const LEAST_LOADED: Field = SHOTS.then(16);
 }
 
-impl<F> Default for Forms<F> {
-    fn default() -> Self {
-        Self { forms: Vec::new(), ids: FxHashMap::default() }
-    }
-}
+const _: () = assert!((MOST_LINES + 1) * FACES <= plan::LINE.most() as usize);
+const _: () = assert!(2 * crate::limits::SHOTS_AN_ATTACK as u32 <= plan::LEAST_LOADED.most());
 
-impl<F: Copy + Eq + Hash> Forms<F> {
-    #[inline]
-    pub fn id(&mut self, form: F) -> FormId {
-        if let Some(&id) = self.ids.get(&form) {
-            return id;
-        }
-        let id = FormId(self.forms.len() as u16);
-        if id != FormId::UNLISTED {
-            self.forms.push(form);
-            self.ids.insert(form, id);
-        }
-        id
-    }
-
-    fn is_full(&self) -> bool {
-        self.forms.len() == usize::from(FormId::UNLISTED.0)
-    }
-}
-
-/// All that a plan depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PlanKey {
-    target: u64,
-    rest: u64,
-}
-
-/// What a plan is for.
-#[derive(Clone, Copy)]
-pub enum Occasion {
-    /// Its attack is still to be chosen.
-    Turn,
-    /// A later roll of an attack, or a counterblow.
-    Sequel,
-}
-
-impl Occasion {
-    #[inline(always)]
-    pub fn key(self, own: &Books, foe: &Books, strike: Strike) -> PlanKey {
-        match self {
-            Self::Turn => PlanKey::new(own, foe, own.has_surprise, 0),
-            Self::Sequel => PlanKey::new(own, foe, !strike.can_be_defended, strike.attack.index() + 1),
-        }
-    }
+    words: [u32; 2],
+    /// For a later roll of an attack, or a counterblow. On a turn, the attack is still to be chosen.
+    sequel: Option<AttackId>,
 }
 
 impl PlanKey {
-    #[inline(always)]
-    fn new(own: &Books, foe: &Books, is_undefended: bool, attack: usize) -> Self {
-        const _: () = assert!(crate::limits::FEET < 1 << 22);
-        let ground = u64::from(own.position.abs_diff(foe.position));
-        let rest = u64::from(own.offense.0)
-            | u64::from(foe.readiness()) << 16
-            | u64::from(is_undefended) << 24
-            | (attack as u64) << 25
-            | ground << 42;
-        Self { target: foe.aspect.word(), rest }
+    /// Odd numbers, by which its words are multiplied to find its slot.
+    pub const STIRS: [u32; 2] = [0x9e37_79b1, 0x85eb_ca6b];
+
+    pub fn in_quad([low, high, ..]: Quad) -> Self {
+        Self { words: [low, high], sequel: None }
+    }
+
+    fn quad(self) -> Quad {
+        [self.words[0], self.words[1], 0, 0]
+    }
+
+    fn with(self, field: Field, value: u32) -> Self {
+        let mut quad = self.quad();
+        field.set(&mut quad, value);
+        Self { sequel: self.sequel, ..Self::in_quad(quad) }
+    }
+
+    pub fn for_sequel(self, strike: Strike) -> Self {
+        Self { sequel: Some(strike.attack), ..self.with(key::IS_UNDEFENDED, (!strike.can_be_defended).into()) }
+    }
+
+    /// The same, with the two fighters' forms as they are now.
+    pub fn for_forms(self, own: &Books, foe: &Books) -> Self {
+        self.with(key::OFFENSE, turn::OFFENSE.get(&own.turn)).with(key::GUARD, state::GUARD.get(&foe.state))
+    }
+
+    fn strike(self, fighters: Strike, attack: AttackId) -> Strike {
+        Strike { attack, can_be_defended: key::IS_UNDEFENDED.get(&self.quad()) == 0, ..fighters }
     }
 }
 
-/// An attack that is in reach and costs only actions and ammunition.
+/// What the vectors do not need of a plan.
 #[derive(Clone, Copy)]
-pub struct Plan {
-    pub line: u32,
-    /// With fewer shots in the weapon, the core must play the turn.
-    pub least_loaded: i32,
-    pub shots: u16,
-    pub attack: AttackId,
+pub struct Details {
+    attack: AttackId,
+    more_rolls: u8,
     pub counterblow: Option<AttackId>,
-    pub weapon: u8,
-    pub actions: u8,
-    pub more_rolls: u8,
-}
-
-impl Plan {
-    /// No weapon holds enough for it.
-    pub const FOR_CORE: Self = Self {
-        line: 0,
-        least_loaded: i32::MAX,
-        shots: 0,
-        attack: AttackId::new(0),
-        counterblow: None,
-        weapon: 0,
-        actions: 0,
-        more_rolls: 0,
-    };
-
-    #[inline(always)]
-    pub fn is_for_core(&self) -> bool {
-        self.least_loaded == Self::FOR_CORE.least_loaded
-    }
 }
 
 /// All that a line depends on. Many plans share one.
@@ -140,19 +111,22 @@ impl Plan {
 struct LineKey {
     attacker: Bearing,
     attack: AttackId,
-    can_be_defended: bool,
     strike_bonus: i32,
     damage_bonus: i32,
-    target: u64,
-    readiness: u8,
+    /// With no offense and no distance.
+    target: [u32; 2],
     band: Feet,
 }
 
 pub struct Plans {
-    pub offenses: Forms<Offense>,
-    pub guards: Forms<Guard>,
-    pub ladders: Vec<Ladder>,
-    pub known: FxHashMap<PlanKey, Plan>,
+    offenses: Forms<Offense>,
+    guards: Forms<Guard>,
+    /// For each guard, its armor's `Ladder::upper_rungs`; only as many quads as any guard needs.
+    upper_rungs: Vec<Vec<Quad>>,
+    /// `None` leaves the turn to the core.
+    known: FxHashMap<PlanKey, Option<(Quad, Details)>>,
+    /// The latest to be used, each in the slot for its key.
+    pub at_hand: Vec<Quad>,
     /// The first line is all misses.
     pub entries: Table,
     /// Where each starts, and any counterblow.
@@ -164,10 +138,11 @@ pub struct Plans {
 impl Default for Plans {
     fn default() -> Self {
         Self {
-            offenses: Forms::default(),
-            guards: Forms::default(),
-            ladders: Vec::new(),
+            offenses: Forms::up_to(turn::OFFENSE.most()),
+            guards: Forms::up_to(state::GUARD.most()),
+            upper_rungs: Vec::new(),
             known: FxHashMap::default(),
+            at_hand: vec![EMPTY_SLOT; FEWEST_SLOTS],
             entries: Table::with_zeros(FACES),
             lines: FxHashMap::default(),
             at_work: RulesAtWork::default(),
@@ -175,98 +150,164 @@ impl Default for Plans {
     }
 }
 
-/// Two fighters whose books and whose state in the core agree.
+/// A fight whose two fighters at a strike are as their books have them.
 #[derive(Clone, Copy)]
 pub struct Meeting<'m> {
     pub playbook: &'m Playbook,
     pub fight: &'m Fight<'m>,
-    pub own: &'m Books,
-    pub foe: &'m Books,
+    /// It names the fighters.
+    pub strike: Strike,
+    pub key: PlanKey,
 }
 
 impl Plans {
-    /// Forgets the lines once another formula has been seen at work, since they left it to the core.
+    /// `likeliest` is tried first.
+    #[inline]
+    pub fn offense_id(&mut self, offense: Offense, likeliest: u32) -> u32 {
+        self.offenses.id(offense, likeliest).0
+    }
+
+    #[inline]
+    pub fn guard_id(&mut self, guard: Guard, likeliest: u32, armor: &Ladder) -> u32 {
+        let (id, is_new) = self.guards.id(guard, likeliest);
+        if is_new {
+            self.add_rungs(id as usize, armor);
+        }
+        id
+    }
+
+    fn add_rungs(&mut self, guard: usize, armor: &Ladder) {
+        let [none, _] = Ladder::NONE.upper_rungs();
+        let quads = armor.upper_rungs().into_iter().filter(|&quad| quad != none).count();
+        self.upper_rungs.resize(quads.max(self.upper_rungs.len()), Vec::new());
+        for (column, quad) in self.upper_rungs.iter_mut().zip(armor.upper_rungs()) {
+            column.resize((guard + 1).next_power_of_two(), none);
+            column[guard] = quad;
+        }
+    }
+
+    #[inline(always)]
+    pub fn upper_rungs(&self) -> &[Vec<Quad>] {
+        &self.upper_rungs
+    }
+
+    /// How far a stirred key is shifted to give its slot.
+    #[inline(always)]
+    pub fn slot_shift(&self) -> u32 {
+        u32::BITS - self.at_hand.len().trailing_zeros()
+    }
+
+    /// Between steps. Lines leave to the core any formula that had not been seen at work, so they go when one is.
     #[inline(always)]
     pub fn keep_up_with(&mut self, at_work: RulesAtWork) {
         if self.at_work != at_work {
             self.at_work = at_work;
-            self.known.clear();
             self.lines.clear();
             self.entries = Table::with_zeros(FACES);
+        } else if self.known.len() < MOST_PLANS {
+            return;
         }
+        self.known.clear();
+        self.at_hand.fill(EMPTY_SLOT);
     }
 
-    /// Returns whether the plan is new, and one that the lanes can follow.
-    pub fn learn(&mut self, meeting: Meeting<'_>, strike: Strike, occasion: Occasion, desk: &mut Desk<'_, '_>) -> bool {
+    /// A plan that is known, which is then kept at hand.
+    #[inline]
+    pub fn find(&mut self, key: PlanKey) -> Option<(Quad, Details)> {
+        let found @ (quad, _) = (*self.known.get(&key)?)?;
+        if key.sequel.is_none() {
+            let stirred =
+                (0..2).map(|word| key.words[word].wrapping_mul(PlanKey::STIRS[word])).fold(0, u32::wrapping_add);
+            let slot = stirred >> self.slot_shift();
+            self.at_hand[slot as usize] = quad;
+        }
+        Some(found)
+    }
+
+    pub fn knows(&self, key: PlanKey) -> bool {
+        self.known.contains_key(&key)
+    }
+
+    /// The first roll of a plan that has just been followed. `fighters` names them.
+    pub fn volley(&self, key: PlanKey, fighters: Strike) -> Volley {
+        let (_, Details { attack, more_rolls, counterblow }) = self.known[&key].expect("the plan was followed");
+        Volley { strike: key.strike(fighters, attack), more_rolls, counterblow }
+    }
+
+    /// Returns whether the plan is one that the lanes can follow.
+    pub fn learn(&mut self, meeting: Meeting<'_>, desk: &mut Desk<'_, '_>) -> bool {
         if self.offenses.is_full() || self.guards.is_full() {
             return false;
         }
-        if self.known.len() == MOST_PLANS {
-            self.known.clear();
+        let attack = meeting.key.sequel.or_else(|| plain_attack(meeting));
+        let plan = attack.and_then(|attack| self.plan(meeting, attack, desk));
+        self.known.insert(meeting.key, plan);
+        if self.known.len() * SLOTS_A_PLAN > self.at_hand.len() && self.at_hand.len() < MOST_PLANS {
+            self.at_hand = vec![EMPTY_SLOT; 2 * self.at_hand.len()];
         }
-        let plan = match occasion {
-            Occasion::Turn => self.turn(meeting, strike, desk),
-            Occasion::Sequel => self.roll(meeting, strike, desk),
-        };
-        self.known.insert(occasion.key(meeting.own, meeting.foe, strike), plan.unwrap_or(Plan::FOR_CORE));
         plan.is_some()
     }
 
-    /// As `Fight::act_against`; `None` unless that only spends an action and ammunition. `strike` names the fighters.
-    fn turn(&mut self, meeting: Meeting<'_>, strike: Strike, desk: &mut Desk<'_, '_>) -> Option<Plan> {
-        let Meeting { playbook, fight, own, .. } = meeting;
-        let Action::Attack(attack) = playbook.action(fight, strike.attacker, strike.target) else { return None };
-        let strike = Strike { attack, can_be_defended: !own.has_surprise, ..strike };
-        let attack = fight.battle.attack(strike);
-        let state = &fight.fighters[strike.attacker];
-        let is_in_reach = fight.distance(strike.attacker, strike.target) <= attack.up_to;
-        let changes_guard = state.condition.minds_weight() && attack.weight != state.weapon_weight;
-        let is_feared = matches!(fight.fighters[strike.target].fear, Fear::Frozen(_));
-        if !is_in_reach || changes_guard || is_feared || attack.is_paired() || attack.cost != Energy::NONE {
-            return None;
+    /// `None` if the table of lines is full.
+    fn plan(&mut self, meeting: Meeting<'_>, id: AttackId, desk: &mut Desk<'_, '_>) -> Option<(Quad, Details)> {
+        let strike = meeting.key.strike(meeting.strike, id);
+        let attack = meeting.fight.battle.attack(strike);
+        let (line, counterblow) = self.line(Meeting { strike, ..meeting }, desk)?;
+        let mut quad = meeting.key.quad();
+        for (field, value) in [
+            (plan::LINE, line),
+            (plan::ACTIONS, attack.actions.into()),
+            (plan::WEAPON, attack.weapon.index() as u32),
+            (plan::HAS_MORE_ROLLS, (attack.rolls > 1).into()),
+            (plan::HAS_COUNTERBLOW, counterblow.is_some().into()),
+            (plan::SHOTS, attack.shots.into()),
+            (plan::LEAST_LOADED, least_loaded(meeting.fight, strike, attack)),
+        ] {
+            field.set(&mut quad, value);
         }
-        Some(Plan {
-            least_loaded: least_loaded(fight, strike, attack),
-            shots: attack.shots,
-            weapon: attack.weapon.index() as u8,
-            actions: attack.actions,
-            more_rolls: attack.rolls - 1,
-            ..self.roll(meeting, strike, desk)?
-        })
+        Some((quad, Details { attack: id, more_rolls: attack.rolls - 1, counterblow }))
     }
 
-    /// A plan that is one roll and no more; `None` if the table is full.
-    fn roll(&mut self, meeting: Meeting<'_>, strike: Strike, desk: &mut Desk<'_, '_>) -> Option<Plan> {
-        let Meeting { playbook, fight, own, foe } = meeting;
+    fn line(&mut self, meeting: Meeting<'_>, desk: &mut Desk<'_, '_>) -> Option<(u32, Option<AttackId>)> {
+        let Meeting { playbook, fight, strike, key } = meeting;
         let attack = fight.battle.attack(strike);
         let condition = &fight.fighters[strike.attacker].condition;
         let key = LineKey {
-            attacker: self.offenses.forms[usize::from(own.offense.0)].bearing,
+            attacker: self.offenses.get(key::OFFENSE.get(&key.quad())).bearing,
             attack: strike.attack,
-            can_be_defended: strike.can_be_defended,
             strike_bonus: condition.strike_bonus(attack),
             damage_bonus: if attack.takes_damage_bonus() { condition.damage_bonus } else { 0 },
-            target: foe.aspect.word(),
-            readiness: foe.readiness(),
+            target: key.with(key::OFFENSE, 0).with(key::GROUND, 0).words,
             band: lines::band(playbook, fight, strike),
         };
-        let (line, counterblow) = match self.lines.get(&key) {
-            Some(&known) => known,
-            None if self.lines.len() == MOST_LINES => return None,
+        match self.lines.get(&key) {
+            Some(&known) => Some(known),
+            None if self.lines.len() == MOST_LINES => None,
             None => {
                 let Line { entries, counterblow } = Line::of(playbook, fight, strike, desk.losses, self.at_work);
-                *self.lines.entry(key).or_insert((self.entries.push(&entries) as u32, counterblow))
+                Some(*self.lines.entry(key).or_insert((self.entries.push(&entries) as u32, counterblow)))
             }
-        };
-        Some(Plan { line, least_loaded: 0, attack: strike.attack, counterblow, ..Plan::FOR_CORE })
+        }
     }
 }
 
-/// Whether one who has cover leaves it depends on all its attacks, so the core must see any of them run out.
-fn least_loaded(fight: &Fight<'_>, strike: Strike, attack: &Attack) -> i32 {
+/// The attack that `Fight::act_against` would work on, if that only spends an action and ammunition.
+fn plain_attack(Meeting { playbook, fight, strike, .. }: Meeting<'_>) -> Option<AttackId> {
+    let Action::Attack(id) = playbook.action(fight, strike.attacker, strike.target) else { return None };
+    let attack = &fight.battle.profile(strike.attacker).attacks[id];
+    let state = &fight.fighters[strike.attacker];
+    let is_in_reach = fight.distance(strike.attacker, strike.target) <= attack.up_to;
+    let changes_guard = attack.is_paired() || state.condition.minds_weight() && attack.weight != state.weapon_weight;
+    let is_feared = matches!(fight.fighters[strike.target].fear, Fear::Frozen(_));
+    (is_in_reach && !changes_guard && !is_feared && attack.cost == Energy::NONE).then_some(id)
+}
+
+/// Whether a fighter leaves its cover, and which foes overhead it can reach, depend on all its attacks. So the core must
+/// see any of them run out.
+fn least_loaded(fight: &Fight<'_>, strike: Strike, attack: &Attack) -> u32 {
     let profile = fight.battle.profile(strike.attacker);
-    let minds_others =
-        fight.fighters[strike.attacker].cover.is_some() && profile.sheet.weapons[attack.weapon].clips.is_some();
+    let may_run_out = profile.sheet.weapons[attack.weapon].clips.is_some();
+    let minds_others = may_run_out && (fight.fighters[strike.attacker].cover.is_some() || fight.battle.has_heights());
     let others = profile.attacks.iter().filter(|other| minds_others && other.weapon == attack.weapon);
-    i32::from(attack.shots) + others.map(|other| i32::from(other.shots)).max().unwrap_or(0)
+    u32::from(attack.shots) + others.map(|other| u32::from(other.shots)).max().unwrap_or(0)
 }

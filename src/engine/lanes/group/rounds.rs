@@ -1,60 +1,99 @@
 //! From one round to the next: new actions and a new order.
 
+use std::hint::select_unpredictable;
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
 use super::Groups;
-use super::lane::Lane;
+use super::books::state;
 use crate::combat::{Fight, Initiative, Priority};
 use crate::engine::lanes::Desk;
 use crate::ids::FighterId;
 
-/// Priorities are compared so many at a time, in loops that vectorize.
-const AT_A_TIME: usize = 16;
+/// A lane's fighters are taken so many at a time, in loops that vectorize.
+pub const AT_A_TIME: usize = 16;
 
-/// Kept between rounds, so that none allocates.
-#[derive(Default)]
-pub struct Priorities(Vec<[Priority; AT_A_TIME]>);
+/// In place of a bonus to initiative, this puts one who does not stand after all who do.
+const OUT: i32 = -1 << 16;
 
 impl<'c> Groups<'c> {
     #[inline(always)]
-    pub(super) fn next_round(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        let lane = &mut self.lanes[index];
-        let arena = &self.arenas[lane.fight];
-        let is_out_of_time = lane.round >= arena.playbook.battle.encounter.max_rounds;
-        let is_to_bleed = lane.bleeds && lane.round.is_multiple_of(Fight::ROUNDS_A_MINUTE);
-        if lane.is_restless || is_to_bleed || arena.is_eventful_after(lane.round) {
-            return self.round_by_core(index, desk);
+    pub(super) fn next_round<S: Simd>(&mut self, simd: S, lane: usize, desk: &mut Desk<'_, 'c>) {
+        let trial = &self.lanes.trials[lane];
+        let arena = &self.arenas[trial.fight];
+        let is_to_bleed = trial.bleeds && trial.round.is_multiple_of(Fight::ROUNDS_A_MINUTE);
+        if trial.is_restless || is_to_bleed || arena.is_eventful_after(trial.round) {
+            return self.round_by_core(lane, desk);
         }
-        if is_out_of_time {
-            return self.finish(index, desk);
+        if trial.round >= arena.playbook.battle.encounter.max_rounds {
+            return self.finish(lane, desk);
         }
-        lane.begin_round(&mut self.priorities);
-        self.between_rounds &= !(u64::from(!lane.queue.is_empty()) << index);
+        let standing = self.deal_and_roll(lane);
+        self.line_up(simd, lane);
+        self.begin_round(lane, standing);
     }
-}
 
-impl Lane {
-    /// As `Fight::deal_actions` and its roll for initiative.
+    /// As `Fight::deal_actions` and its roll for initiative. Returns how many stand.
     #[inline(always)]
-    fn begin_round(&mut self, Priorities(chunks): &mut Priorities) {
-        self.round += 1;
-        chunks.resize(self.books.len().div_ceil(AT_A_TIME), [Priority::NONE; AT_A_TIME]);
-        if let Some(last) = chunks.last_mut() {
-            *last = [Priority::NONE; AT_A_TIME];
-        }
+    fn deal_and_roll(&mut self, lane: usize) -> u32 {
+        let trial = &mut self.lanes.trials[lane];
+        trial.round += 1;
+        let (key, round) = (self.lanes.keys.0[lane], trial.round);
+        let seats = &self.arenas[trial.fight].seats;
+        let everyone = &mut self.lanes.books[self.lanes.first_books.0[lane] as usize..][..trial.notes.len()];
+        self.priorities.resize(seats.len(), [0; AT_A_TIME]);
         let mut standing = 0;
-        for (index, (books, priority)) in self.books.iter_mut().zip(chunks.as_flattened_mut()).enumerate() {
-            let (die, lot) = self.key.initiative(books.seat, self.round);
-            let rolled = Priority::usual(Initiative::new(die + books.initiative, lot), FighterId::new(index));
-            *priority = std::hint::select_unpredictable(books.stands, rolled, Priority::NONE);
-            books.left = books.attacks.saturating_sub(books.borrowed) * u8::from(books.stands);
-            books.borrowed *= u8::from(!books.stands);
-            standing += usize::from(books.stands);
+        for (chunk, (seats, priorities)) in seats.iter().zip(&mut self.priorities).enumerate() {
+            let first = chunk * AT_A_TIME;
+            let mut bonuses = [OUT; AT_A_TIME];
+            for ((books, notes), bonus) in everyone[first..].iter_mut().zip(&trial.notes.raw[first..]).zip(&mut bonuses)
+            {
+                let mut dealt = books.state;
+                state::LEFT.set(
+                    &mut dealt,
+                    state::ATTACKS.get(&books.state).saturating_sub(state::BORROWED.get(&books.state)),
+                );
+                state::BORROWED.set(&mut dealt, 0);
+                let stands = books.stands();
+                const WORD: usize = state::LEFT.word;
+                books.state[WORD] = select_unpredictable(stands, dealt[WORD], books.state[WORD]);
+                *bonus = select_unpredictable(stands, notes.initiative, OUT);
+                standing += u32::from(stands);
+            }
+            for index in 0..AT_A_TIME {
+                let (die, lot) = key.initiative(seats[index], round);
+                priorities[index] =
+                    Priority::usual(Initiative::new(die + bonuses[index], lot), FighterId::new(first + index)).0;
+            }
         }
-        // Each one's place is the number of those before it. All who do not stand share the place after the last.
-        for (index, &own) in chunks.as_flattened()[..self.books.len()].iter().enumerate() {
-            let before = |chunk: &[Priority; AT_A_TIME]| chunk.iter().filter(|&&other| other > own).count();
-            self.queue.ring[chunks.iter().map(before).sum::<usize>()] = FighterId::new(index);
+        standing
+    }
+
+    /// Each one's place in the queue is the number of those before it.
+    #[inline(always)]
+    fn line_up<S: Simd>(&mut self, simd: S, lane: usize) {
+        let room = self.lanes.room;
+        let queue = &mut self.lanes.queue[lane * room..][..room];
+        let everyone = &self.priorities.as_flattened()[..self.lanes.trials[lane].notes.len()];
+        for (fighter, &own) in (0..).zip(everyone) {
+            let mut before = 0;
+            for chunk in &self.priorities {
+                let mut bits = 0;
+                for (index, others) in chunk.chunks_exact(S::i64s::LEN).enumerate() {
+                    bits |= S::i64s::from_slice(simd, others).simd_gt(own).to_bitmask() << (index * S::i64s::LEN);
+                }
+                before += bits.count_ones() as usize;
+            }
+            queue[before.min(room - 1)] = fighter;
         }
-        self.queue.head = 0;
-        self.queue.tail = standing;
+    }
+
+    /// Once the first of a lane's queue are those who stand, in their order.
+    #[inline(always)]
+    pub(super) fn begin_round(&mut self, lane: usize, standing: u32) {
+        self.lanes.head.0[lane] = 0;
+        self.lanes.tail.0[lane] = standing;
+        self.between_rounds &= !(u64::from(standing > 0) << lane);
     }
 }

@@ -1,112 +1,81 @@
-//! One turn in each lane, up to its strike roll.
-//!
-//! Each pass takes all the lanes with no branch on their dice, and notes those that need the core.
+//! Whose turn it is in each lane, as `Fight::next_turn` finds it.
 
-use std::hint::select_unpredictable;
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::plans::Occasion;
-use super::{GROUP_LANES, Groups};
-use crate::combat::Strike;
+use super::Groups;
+use super::books::{state, turn};
+use super::floor::bring_attackers;
 use crate::engine::lanes::Desk;
-use crate::engine::lanes::sequel::Volley;
+use crate::engine::lanes::vectors::{LANE_NUMBERS, gather, mask, scatter, vectors};
+
+#[derive(Clone, Copy, Default)]
+pub struct Turns {
+    /// The lanes whose next fighter still had an action.
+    pub acting: u64,
+    /// Those of them in which it may do more than attack.
+    pub for_core: u64,
+}
 
 impl<'c> Groups<'c> {
+    /// Brings each attacker to the floor, and counts off the action of those whose lanes are `ready`.
+    /// In a lane with a sequel, the floor already names the attacker.
     #[inline(always)]
-    pub(super) fn take_turns(&mut self, ready: u64, desk: &mut Desk<'_, 'c>) {
-        let (acting, for_core) = self.begin_turns(ready);
-        desk.balance.spare_turns(acting.count_ones());
-        let aimed = self.pick_targets(acting & !for_core);
-        let unplanned = self.follow_plans(aimed);
-        for lane in self.among(for_core) {
-            self.turn_by_core(lane, desk);
+    pub(super) fn begin_turns<S: Simd>(&mut self, simd: S, ready: u64, sequels: u64) -> Turns {
+        let Self { lanes, floor, .. } = self;
+        let room = lanes.room as u32;
+        let in_queue = |at: usize, place: S::u32s| {
+            (LANE_NUMBERS.load::<S, S::u32s>(simd, at) << room.trailing_zeros()) | (place & (room - 1))
+        };
+        for at in vectors::<S>(floor.width) {
+            floor.index.store(at, in_queue(at, lanes.head.load(simd, at)));
         }
-        for lane in self.among(unplanned) {
-            self.attack_by_core(lane, desk);
+        gather(floor.width, &lanes.queue, &floor.index, &mut floor.found);
+        for at in vectors::<S>(floor.width) {
+            let otherwise =
+                mask(simd, sequels, at).select(floor.attacker.load(simd, at), S::u32s::splat(simd, lanes.nobody));
+            let attacker: S::u32s = mask(simd, ready, at).select(floor.found.load(simd, at), otherwise);
+            floor.attacker.store(at, attacker);
+            floor.own_place.store(at, attacker + lanes.first_books.load::<S, S::u32s>(simd, at));
         }
+        bring_attackers(floor.width, &lanes.books, &floor.own_place, &mut floor.quads);
+
+        let mut turns = Turns::default();
+        for at in vectors::<S>(floor.width) {
+            let mut own_state = floor.quads.own_state.words(simd, at);
+            let own_turn = floor.quads.own_turn.words(simd, at);
+            let is_ready = mask(simd, ready, at);
+            let acts = is_ready & !state::LEFT.is_zero::<S>(&own_state);
+            state::LEFT.add::<S>(&mut own_state, acts, -1);
+            floor.own_state.store::<S>(at, own_state);
+            floor.own_turn.store::<S>(at, own_turn);
+
+            let head: S::u32s = lanes.head.load(simd, at);
+            let tail: S::u32s = lanes.tail.load(simd, at);
+            floor.index.store(at, in_queue(at, tail));
+            let head = is_ready.select(head + 1, head);
+            let tail = (acts & !state::LEFT.is_zero::<S>(&own_state)).select(tail + 1, tail);
+            lanes.head.store(at, head);
+            lanes.tail.store(at, tail);
+
+            self.between_rounds |= head.simd_eq(tail).to_bitmask() << at;
+            turns.acting |= acts.to_bitmask() << at;
+            turns.for_core |= (acts & !turn::NEEDS_CORE.is_zero::<S>(&own_turn)).to_bitmask() << at;
+        }
+        // Every attacker goes to the place after the last, which counts only if the tail has moved on.
+        scatter(floor.width, &mut lanes.queue, &floor.index, &floor.attacker);
+        turns
     }
 
-    /// Counts off the next action. Returns the lanes whose fighter still had one, and of those, the ones for the core.
-    #[inline(always)]
-    fn begin_turns(&mut self, ready: u64) -> (u64, u64) {
-        let (mut acting, mut for_core, mut emptied) = (0, 0, 0);
-        for index in self.among(ready) {
-            let lane = &mut self.lanes[index];
-            let fighter = lane.queue.pop();
-            let own = &mut lane.books[fighter];
-            let acts = own.left > 0;
-            own.left -= u8::from(acts);
-            lane.queue.push_if(own.left > 0, fighter);
-            lane.volley.strike.attacker = fighter;
-            acting |= u64::from(acts) << index;
-            for_core |= u64::from(own.needs_core) << index;
-            emptied |= u64::from(lane.queue.is_empty()) << index;
-        }
-        self.between_rounds |= emptied;
-        (acting, acting & for_core)
-    }
-
-    /// Returns the lanes whose fighter has a target. The others wait.
-    #[inline(always)]
-    fn pick_targets(&mut self, mut acting: u64) -> u64 {
-        for index in self.among(acting) {
-            let lane = &mut self.lanes[index];
-            let (fighter, fight) = (lane.volley.strike.attacker, lane.fight);
-            match lane.pick_target(fighter, || &self.arenas[fight].playbook.battle) {
-                Some(target) => lane.volley.strike.target = target,
-                None => acting &= !(1 << index),
-            }
-        }
-        acting
-    }
-
-    /// Spends each action as its plan says, and adds the strikes that are due. Returns the lanes that have no plan.
-    #[inline(always)]
-    fn follow_plans(&mut self, aimed: u64) -> u64 {
-        let mut unplanned = 0;
-        for index in self.among(aimed) {
-            let lane = &mut self.lanes[index];
-            let Strike { attacker, target, .. } = lane.volley.strike;
-            let plan = self.plans.known.get(&Occasion::Turn.key(
-                &lane.books[attacker],
-                &lane.books[target],
-                lane.volley.strike,
-            ));
-            let own = &mut lane.books[attacker];
-            own.mark = target;
-            let loaded =
-                plan.and_then(|plan| lane.loaded.get_mut(usize::from(own.first_ammo) + usize::from(plan.weapon)));
-            let Some((plan, loaded)) = plan.zip(loaded).filter(|(plan, loaded)| **loaded >= plan.least_loaded) else {
-                unplanned |= 1 << index;
-                continue;
-            };
-            let strike = Strike { attacker, target, attack: plan.attack, can_be_defended: !own.has_surprise };
-            lane.volley = Volley { strike, more_rolls: plan.more_rolls, counterblow: plan.counterblow };
-
-            let fires = own.spent + 1 >= plan.actions;
-            let shots = select_unpredictable(fires, plan.shots, 0);
-            own.spent = select_unpredictable(fires, 0, own.spent + 1);
-            own.has_surprise &= !fires;
-            own.in_hand = Some(plan.attack);
-            own.shots += u32::from(shots);
-            *loaded -= i32::from(shots);
-            self.rolling.add(fires, index, own.stream, plan.line);
-        }
-        unplanned
-    }
-
-    /// Adds a later roll of linked weapons, or a counterblow.
-    #[inline(always)]
-    pub(super) fn go_on_with_attack(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        let lane = &mut self.lanes[index % GROUP_LANES];
-        let strike = lane.volley.strike;
-        let own = &lane.books[strike.attacker];
-        desk.balance.spare_turns(1);
-        match self.plans.known.get(&Occasion::Sequel.key(own, &lane.books[strike.target], strike)) {
-            Some(plan) if !plan.is_for_core() => {
-                lane.volley.counterblow = plan.counterblow;
-                self.rolling.add(true, index, own.stream, plan.line);
-            }
-            _ => self.sequel_by_core(index, desk),
+    /// Plays a turn that is no plain attack.
+    #[inline(never)]
+    pub(super) fn leave_or_ask_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+        let fighter = self.floor.strike(lane).attacker;
+        let trial = &self.lanes.trials[lane];
+        if !trial.notes[fighter].is_leaving {
+            self.turn_by_core(lane, fighter, desk);
+        } else if self.lanes.withdraw(lane, &self.arenas[trial.fight], fighter) {
+            self.finish(lane, desk);
         }
     }
 }

@@ -4,14 +4,14 @@
 //! with the books of those whom it concerns, has it play, and reads their books back.
 
 use super::Groups;
-use super::lane::{Lane, Strength};
-use super::plans::{Meeting, Occasion};
+use super::plans::{Meeting, PlanKey};
+use super::state::{Core, Lanes};
 use crate::aftermath::InFight;
-use crate::combat::{Ending, Fight, Silent, Strike};
+use crate::combat::{Ending, Fight, Silent, Status, Strike};
 use crate::dice::Streams;
 use crate::engine::lanes::Desk;
 use crate::engine::lanes::duel::Resumption;
-use crate::engine::lanes::sequel::Progress;
+use crate::engine::lanes::sequel::{Progress, Volley};
 use crate::engine::{Errand, Plain};
 use crate::ids::{BySide, FighterId};
 
@@ -22,6 +22,8 @@ enum Brought {
     One(FighterId),
     Two(FighterId, FighterId),
     Everyone,
+    /// Everyone, in a fight for which the lane has no books yet.
+    Afresh,
 }
 
 impl Brought {
@@ -30,8 +32,12 @@ impl Brought {
             Self::Nobody => false,
             Self::One(one) => fighter == one,
             Self::Two(one, other) => fighter == one || fighter == other,
-            Self::Everyone => true,
+            Self::Everyone | Self::Afresh => true,
         }
+    }
+
+    fn is_everyone(self) -> bool {
+        matches!(self, Self::Everyone | Self::Afresh)
     }
 }
 
@@ -54,104 +60,119 @@ impl<'c> Visit<'c> {
         (&mut self.core.day.fights[index], &mut self.core.dice[index])
     }
 
-    fn bring(&mut self, lane: &Lane, fighter: FighterId) {
+    fn bring(&mut self, lanes: &Lanes, fighter: FighterId) {
         self.brought = match self.brought {
             brought if brought.has(fighter) => return,
             Brought::Nobody => Brought::One(fighter),
             Brought::One(one) => Brought::Two(one, fighter),
-            Brought::Two(..) | Brought::Everyone => return self.bring_everyone(lane),
+            _ => return self.bring_everyone(lanes),
         };
+        let lane = self.lane;
         let (fight, dice) = self.parts();
-        lane.write(fighter, fight, dice);
+        lanes.write(lane, fighter, fight, dice);
     }
 
-    fn bring_everyone(&mut self, lane: &Lane) {
+    fn bring_everyone(&mut self, lanes: &Lanes) {
+        if self.brought.is_everyone() {
+            return;
+        }
         let brought = std::mem::replace(&mut self.brought, Brought::Everyone);
+        let lane = self.lane;
         let (fight, dice) = self.parts();
         for fighter in fight.battle.everyone().filter(|&fighter| !brought.has(fighter)) {
-            lane.write(fighter, fight, dice);
+            lanes.write(lane, fighter, fight, dice);
         }
     }
 
     /// Those whom a strike can touch.
-    fn bring_for(&mut self, lane: &Lane, strike: Strike) {
+    fn bring_for(&mut self, lanes: &Lanes, strike: Strike) {
         let battle = self.parts().0.battle;
         if battle.has_crews || battle.attack(strike).blast.is_some() {
-            return self.bring_everyone(lane);
+            return self.bring_everyone(lanes);
         }
-        self.bring(lane, strike.attacker);
-        self.bring(lane, strike.target);
+        self.bring(lanes, strike.attacker);
+        self.bring(lanes, strike.target);
     }
 }
 
 impl<'c> Groups<'c> {
-    fn open(&mut self, index: usize, desk: &Desk<'_, '_>) -> Visit<'c> {
-        let lane = &mut self.lanes[index];
-        let mut core = self.cores[index].take().unwrap_or_else(|| Box::new(Plain::new(self.cell)));
-        if !std::mem::replace(&mut lane.is_known_to_core, true) {
-            core.begin(desk.block.seed, desk.block.trial(lane.row), &mut Silent);
+    fn open(&mut self, lane: usize, desk: &Desk<'_, '_>) -> Visit<'c> {
+        let trial = &mut self.lanes.trials[lane];
+        let mut core = self.cores[lane].take().unwrap_or_else(|| Box::new(Plain::new(self.cell)));
+        if !std::mem::replace(&mut trial.is_known_to_core, true) {
+            core.begin(desk.block.seed, desk.block.trial(trial.row), &mut Silent);
         }
-        let mut visit = Visit { lane: index, core, brought: Brought::Nobody, heads: BySide::default() };
+        let mut visit = Visit { lane, core, brought: Brought::Nobody, heads: BySide::default() };
         let (fight, dice) = visit.parts();
-        fight.round = lane.round;
-        fight.strike_rolls = lane.strike_rolls;
-        while let Some(fighter) = lane.fallen.pop() {
-            lane.write(fighter, fight, dice);
-            fight.fall_if_spent(fighter, &mut Silent);
+        fight.round = trial.round;
+        fight.strike_rolls = self.lanes.strike_rolls.0[lane];
+        while let Some(fighter) = self.lanes.trials[lane].gone.pop() {
+            self.lanes.write(lane, fighter, fight, dice);
+            if self.lanes.books(lane, fighter).body() > 0 {
+                fight.withdraw(fighter, Status::Fled);
+            } else {
+                fight.fall_if_spent(fighter, &mut Silent);
+            }
         }
         visit.heads = heads(fight);
         visit
     }
 
+    /// For a trial whose lane holds nothing yet.
+    fn open_afresh(&mut self, lane: usize, desk: &Desk<'_, '_>) -> Visit<'c> {
+        Visit { brought: Brought::Afresh, ..self.open(lane, desk) }
+    }
+
     /// `turns` is 1 if the core has played a turn or a strike that the lanes had counted as theirs.
     fn close(&mut self, mut visit: Visit<'c>, turns: u32, desk: &mut Desk<'_, 'c>) {
-        let index = visit.lane;
-        let heads_before = visit.heads;
+        let (lane, heads_before) = (visit.lane, visit.heads);
         let (fight, _) = visit.parts();
         let (is_over, heads_now, members) = (fight.ending.is_some(), heads(fight), fight.fighters.len());
         let has_retreated = heads_now.iter().zip(heads_before.iter()).any(|(now, before)| now.1 != before.1);
         if is_over || has_retreated {
-            visit.bring_everyone(&self.lanes[index]);
+            visit.bring_everyone(&self.lanes);
         }
-        desk.balance.pay_for_visit(if visit.brought == Brought::Everyone { members } else { 2 }, turns);
+        desk.balance.pay_for_visit(if visit.brought.is_everyone() { members } else { 2 }, turns);
         if is_over && !self.go_on_with_day(&mut visit, desk) {
-            self.free(index);
+            self.busy &= !(1 << lane);
         } else {
             self.read_back(&mut visit, heads_now != heads_before);
         }
-        self.cores[index] = Some(visit.core);
+        self.cores[lane] = Some(visit.core);
     }
 
     fn read_back(&mut self, visit: &mut Visit<'c>, have_heads_changed: bool) {
-        let (lane, brought) = (&mut self.lanes[visit.lane], visit.brought);
-        lane.fight = visit.core.day.fought - 1;
-        let arena = &self.arenas[lane.fight];
+        let (lane, brought) = (visit.lane, visit.brought);
+        let arena = &self.arenas[visit.core.day.fought - 1];
         let (fight, dice) = visit.parts();
-        lane.round = fight.round;
-        lane.strike_rolls = fight.strike_rolls;
+        let core = Core { arena, fight, dice };
+        self.lanes.trials[lane].fight = arena.fight;
+        self.lanes.trials[lane].round = fight.round;
+        self.lanes.strike_rolls.0[lane] = fight.strike_rolls;
+        if brought == Brought::Afresh {
+            self.lanes.open_books(lane, arena);
+        }
         let fighters: &[FighterId] = match brought {
             Brought::Nobody => &[],
             Brought::One(one) => &[one],
             Brought::Two(one, other) => &[one, other],
-            Brought::Everyone => return lane.read_everyone(arena, fight, dice, &mut self.plans),
+            Brought::Everyone | Brought::Afresh => return self.lanes.read_everyone(lane, core, &mut self.plans),
         };
         for &fighter in fighters {
-            lane.read(fighter, arena, fight, dice, &mut self.plans);
-            let books = &lane.books[fighter];
-            let weakest = &mut lane.ranks[books.side].weakest;
-            if books.stands && !fight.is_aboard(fighter) {
-                *weakest = Strength::of(fighter, books).min(*weakest);
+            self.lanes.read(lane, fighter, core, &mut self.plans);
+            if fight.stands(fighter) && !fight.is_aboard(fighter) {
+                self.lanes.note_weakening(lane, fighter);
             }
         }
         if have_heads_changed {
-            lane.read_ranks(arena, fight);
+            self.lanes.read_ranks(lane, arena, fight);
         }
     }
 
     /// Plays what follows a fight. Returns whether another has been set up.
     fn go_on_with_day(&mut self, visit: &mut Visit<'c>, desk: &mut Desk<'_, 'c>) -> bool {
         let Plain { day, dice } = &mut *visit.core;
-        let row = self.lanes[visit.lane].row;
+        let row = self.lanes.trials[visit.lane].row;
         if self.arenas.len() == 1 {
             desk.finished.enter_fight(desk.scorecard, row, day, &mut dice[0]);
             return false;
@@ -159,6 +180,7 @@ impl<'c> Groups<'c> {
         let has_next_fight = day.go_on(dice, &mut Silent);
         if has_next_fight {
             self.between_rounds |= 1 << visit.lane;
+            visit.brought = Brought::Afresh;
         } else {
             desk.scorecard.put_day(&self.cell.layout, row, day);
         }
@@ -166,9 +188,9 @@ impl<'c> Groups<'c> {
     }
 
     #[inline(never)]
-    pub(super) fn set_up_by_core(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        self.note(index, Errand::SetUp, desk);
-        let visit = Visit { brought: Brought::Everyone, ..self.open(index, desk) };
+    pub(super) fn set_up_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+        self.note(lane, Errand::SetUp, desk);
+        let visit = self.open_afresh(lane, desk);
         if self.arenas[0].is_eventful_after(0) {
             return self.play_round(visit, desk);
         }
@@ -177,8 +199,8 @@ impl<'c> Groups<'c> {
 
     /// Takes over a trial that began as a duel.
     #[inline(never)]
-    pub(super) fn resume(&mut self, index: usize, resumption: Resumption<'_>, desk: &mut Desk<'_, 'c>) {
-        let mut visit = Visit { brought: Brought::Everyone, ..self.open(index, desk) };
+    pub(super) fn resume(&mut self, lane: usize, resumption: Resumption<'_>, desk: &mut Desk<'_, 'c>) {
+        let mut visit = self.open_afresh(lane, desk);
         let (fight, dice) = visit.parts();
         let mut errand = Errand::Strike;
         if let Some((volley, progress)) = resumption.restore(fight, dice) {
@@ -187,15 +209,15 @@ impl<'c> Groups<'c> {
                 errand = Errand::Wound;
             }
         }
-        self.note(index, errand, desk);
+        self.note(lane, errand, desk);
         self.take_order(&mut visit);
         self.close(visit, 0, desk);
     }
 
     #[inline(never)]
-    pub(super) fn round_by_core(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        let mut visit = self.open(index, desk);
-        visit.bring_everyone(&self.lanes[index]);
+    pub(super) fn round_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+        let mut visit = self.open(lane, desk);
+        visit.bring_everyone(&self.lanes);
         self.play_round(visit, desk);
     }
 
@@ -216,25 +238,20 @@ impl<'c> Groups<'c> {
     }
 
     fn take_order(&mut self, visit: &mut Visit<'c>) {
-        let (index, queue) = (visit.lane, &mut self.lanes[visit.lane].queue);
+        let lane = visit.lane;
         let (fight, _) = visit.parts();
         if fight.ending.is_none() {
-            queue.fill(fight.fighters.len(), fight.order.fighters());
-            self.between_rounds &= !(u64::from(!queue.is_empty()) << index);
+            let queue = self.lanes.queue[lane * self.lanes.room..].iter_mut();
+            let standing = queue.zip(fight.order.fighters()).map(|(place, one)| *place = one.index() as u32).count();
+            self.begin_round(lane, standing as u32);
         }
     }
 
     /// A whole turn, whose action has been counted off.
-    #[inline(never)]
-    pub(super) fn turn_by_core(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        self.note(index, Errand::Turn, desk);
-        let mut visit = self.open(index, desk);
-        let lane = &self.lanes[index];
-        let fighter = lane.volley.strike.attacker;
-        visit.bring(lane, fighter);
-        if !visit.parts().0.leaves_unhindered(fighter) {
-            visit.bring_everyone(lane);
-        }
+    pub(super) fn turn_by_core(&mut self, lane: usize, fighter: FighterId, desk: &mut Desk<'_, 'c>) {
+        self.note(lane, Errand::Turn, desk);
+        let mut visit = self.open(lane, desk);
+        visit.bring_everyone(&self.lanes);
         let (fight, dice) = visit.parts();
         let observer = &mut InFight(&mut desk.usage.at_work);
         fight.fighters[fighter].actions.left += 1;
@@ -247,19 +264,19 @@ impl<'c> Groups<'c> {
 
     /// The rest of a turn whose target is picked, and its plan if that is new.
     #[inline(never)]
-    pub(super) fn attack_by_core(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        let strike = self.lanes[index].volley.strike;
-        let mut visit = self.open(index, desk);
-        visit.bring(&self.lanes[index], strike.attacker);
+    pub(super) fn attack_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+        let Strike { attacker, target, .. } = self.floor.strike(lane);
+        let mut visit = self.open(lane, desk);
+        visit.bring(&self.lanes, attacker);
         if visit.parts().0.battle.has_crews {
-            visit.bring_everyone(&self.lanes[index]);
+            visit.bring_everyone(&self.lanes);
         }
-        if !self.learn(&mut visit, desk, Occasion::Turn) {
-            self.note(index, Errand::Turn, desk);
+        if !self.learn(&mut visit, PlanKey::in_quad(self.floor.key_and_plan.quad(lane)), desk) {
+            self.note(lane, Errand::Turn, desk);
         }
         let observer = &mut InFight(&mut desk.usage.at_work);
-        if let Some(strike) = visit.parts().0.act_against(strike.attacker, strike.target, observer) {
-            visit.bring_for(&self.lanes[index], strike);
+        if let Some(strike) = visit.parts().0.act_against(attacker, target, observer) {
+            visit.bring_for(&self.lanes, strike);
             let (fight, dice) = visit.parts();
             fight.attack(strike, dice, observer);
         }
@@ -268,58 +285,60 @@ impl<'c> Groups<'c> {
 
     /// The rest of an attack, and the plan of its next roll if that is new.
     #[inline(never)]
-    pub(super) fn sequel_by_core(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
-        let mut visit = self.open(index, desk);
-        if !self.learn(&mut visit, desk, Occasion::Sequel) {
-            self.note(index, Errand::Strike, desk);
+    pub(super) fn sequel_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+        let volley = self.lanes.trials[lane].sequel;
+        let key = PlanKey::in_quad(self.floor.key_and_plan.quad(lane)).for_sequel(volley.strike);
+        let mut visit = self.open(lane, desk);
+        if !self.learn(&mut visit, key, desk) {
+            self.note(lane, Errand::Strike, desk);
         }
-        self.finish_attack(visit, Progress::Unrolled, desk);
+        self.finish_attack(visit, volley, Progress::Unrolled, desk);
     }
 
-    /// Returns whether the plan for the lane's two fighters is new.
-    fn learn(&mut self, visit: &mut Visit<'c>, desk: &mut Desk<'_, 'c>, occasion: Occasion) -> bool {
-        let lane = &mut self.lanes[visit.lane];
-        let strike = lane.volley.strike;
-        if self.plans.known.contains_key(&occasion.key(
-            &lane.books[strike.attacker],
-            &lane.books[strike.target],
-            strike,
-        )) {
+    /// Returns whether the plan for the two on the floor was only unknown.
+    fn learn(&mut self, visit: &mut Visit<'c>, key: PlanKey, desk: &mut Desk<'_, 'c>) -> bool {
+        if self.plans.knows(key) {
             return false;
         }
-        let arena = &self.arenas[lane.fight];
+        let (lane, strike) = (visit.lane, self.floor.strike(visit.lane));
+        let arena = &self.arenas[self.lanes.trials[lane].fight];
         for fighter in [strike.attacker, strike.target] {
-            visit.bring(lane, fighter);
-            // Its form may be out of date, if it has fired its last shots.
+            visit.bring(&self.lanes, fighter);
+            // Its form is out of date if it has fired its last shots.
             let (fight, dice) = visit.parts();
-            lane.read(fighter, arena, fight, dice, &mut self.plans);
+            self.lanes.read(lane, fighter, Core { arena, fight, dice }, &mut self.plans);
         }
-        let [own, foe] = [strike.attacker, strike.target].map(|fighter| &lane.books[fighter]);
-        self.plans.learn(Meeting { playbook: arena.playbook, fight: visit.parts().0, own, foe }, strike, occasion, desk)
+        let key = key.for_forms(self.lanes.books(lane, strike.attacker), self.lanes.books(lane, strike.target));
+        self.plans.learn(Meeting { playbook: arena.playbook, fight: visit.parts().0, strike, key }, desk)
     }
 
     #[inline(never)]
-    pub(super) fn strike_by_core(&mut self, index: usize, progress: Progress, errand: Errand, desk: &mut Desk<'_, 'c>) {
-        self.note(index, errand, desk);
-        let visit = self.open(index, desk);
-        self.finish_attack(visit, progress, desk);
+    pub(super) fn strike_by_core(
+        &mut self,
+        lane: usize,
+        volley: Volley,
+        progress: Progress,
+        errand: Errand,
+        desk: &mut Desk<'_, 'c>,
+    ) {
+        self.note(lane, errand, desk);
+        let visit = self.open(lane, desk);
+        self.finish_attack(visit, volley, progress, desk);
     }
 
-    fn finish_attack(&mut self, mut visit: Visit<'c>, progress: Progress, desk: &mut Desk<'_, 'c>) {
-        let lane = &self.lanes[visit.lane];
-        visit.bring_for(lane, lane.volley.strike);
+    fn finish_attack(&mut self, mut visit: Visit<'c>, volley: Volley, progress: Progress, desk: &mut Desk<'_, 'c>) {
+        visit.bring_for(&self.lanes, volley.strike);
         let (fight, dice) = visit.parts();
-        lane.volley.finish(progress, fight, dice, &mut InFight(&mut desk.usage.at_work));
+        volley.finish(progress, fight, dice, &mut InFight(&mut desk.usage.at_work));
         self.close(visit, u32::from(!matches!(progress, Progress::Landed { .. })), desk);
     }
 
     /// For a fight that is decided or out of time.
-    #[inline(never)]
-    pub(super) fn finish_by_core(&mut self, index: usize, desk: &mut Desk<'_, 'c>) {
+    pub(super) fn finish_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
         if self.arenas[0].has_carers {
-            self.note(index, Errand::Care, desk);
+            self.note(lane, Errand::Care, desk);
         }
-        let mut visit = self.open(index, desk);
+        let mut visit = self.open(lane, desk);
         let (fight, _) = visit.parts();
         fight.end_if_decided(&mut Silent);
         fight.ending.get_or_insert(Ending::Timeout);

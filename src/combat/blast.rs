@@ -9,7 +9,11 @@ impl Fight<'_> {
     /// Who is beside the target as a blow lands. Riders are not, even if it brings their carrier down.
     #[inline]
     pub(super) fn bystanders(&self, strike: Strike) -> Vec<FighterId> {
-        let Some(radius) = self.battle.attack(strike).blast else { return Vec::new() };
+        self.battle.attack(strike).blast.map_or_else(Vec::new, |radius| self.beside_target(strike, radius))
+    }
+
+    #[inline(never)]
+    fn beside_target(&self, strike: Strike, radius: Feet) -> Vec<FighterId> {
         let allies = self.exposed(self.battle.side(strike.target)).iter().copied();
         allies.filter(|&ally| ally != strike.target && self.is_within(radius, ally, strike.target)).collect()
     }

@@ -41,6 +41,7 @@ impl Fight<'_> {
     }
 
     /// Down at 0 Hit Points, and dead below minus its P.E.
+    #[inline]
     fn status_by_hit_points(&self, fighter: FighterId) -> Status {
         let state = &self.fighters[fighter];
         if state.pools.hp > 0 {

@@ -52,6 +52,7 @@ impl Fight<'_> {
         state.casting.field = Some(RaisedField { mdc, last_round: self.round + rounds - 1 });
     }
 
+    #[inline]
     pub(super) fn let_field_fade(&mut self, fighter: FighterId, observer: &mut impl Observer) {
         let state = &mut self.fighters[fighter];
         if state.casting.field.is_some_and(|field| field.last_round == self.round) && state.pools.field > 0 {

@@ -12,13 +12,6 @@ impl Fight<'_> {
         (must || self.choices.flees(self, fighter, dice)) && !self.sway(fighter).is_rooted
     }
 
-    /// Whether its side's retreat takes a fighter off with its next action, and that touches nobody else.
-    pub fn leaves_unhindered(&self, fighter: FighterId) -> bool {
-        let side = self.battle.side(fighter);
-        let is_pursued = self.battle.encounter.sides[side.other()].pursues;
-        self.is_retreating[side] && !is_pursued && !self.battle.has_crews && !self.sway(fighter).is_rooted
-    }
-
     /// Fleeing always works, unless a pursuer's attack stops it.
     #[inline(never)]
     pub(super) fn flee(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) {

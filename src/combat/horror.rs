@@ -38,6 +38,7 @@ impl Fight<'_> {
     }
 
     /// Horror lasts only the round in which the save was failed.
+    #[inline]
     pub(super) fn shake_off_horror(&mut self, fighter: FighterId) {
         let state = &mut self.fighters[fighter];
         if let Fear::Frozen(_) = state.fear {
@@ -55,6 +56,7 @@ impl Fight<'_> {
     }
 
     /// Whether horror leaves the target no defense against this attacker; it does so only once.
+    #[inline]
     pub(super) fn freezes_before(&mut self, target: FighterId, attacker: FighterId) -> bool {
         let state = &mut self.fighters[target];
         let is_frozen = state.fear == Fear::Frozen(self.battle.profile_id(attacker));

@@ -14,6 +14,7 @@ impl Profile {
 }
 
 impl Fight<'_> {
+    #[inline]
     pub(super) fn regenerate(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) {
         let profile = self.battle.profile(fighter);
         let Some(totals) = &profile.regeneration else { return };

@@ -60,6 +60,7 @@ impl Fight<'_> {
     }
 
     /// Whose turn it is, with that action counted off. `None` once the round or the fight is over.
+    #[inline]
     pub fn next_turn(&mut self) -> Option<FighterId> {
         if self.ending.is_some() {
             return None;

@@ -113,6 +113,7 @@ impl<'b> Fight<'b> {
         }
     }
 
+    #[inline]
     pub fn strike(&mut self, strike: Strike, dice: &mut impl Roller, observer: &mut impl Observer) {
         let roll = self.roll_to_strike(strike, dice, observer);
         let mut landed: Option<Taken> = None;

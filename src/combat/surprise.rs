@@ -31,6 +31,7 @@ impl Fight<'_> {
     }
 
     /// Whether this is the attacker's surprise attack; it has only one.
+    #[inline]
     pub(super) fn use_surprise(&mut self, attacker: FighterId) -> bool {
         std::mem::take(&mut self.fighters[attacker].has_surprise)
     }

@@ -71,6 +71,7 @@ impl Fight<'_> {
         }
     }
 
+    #[inline]
     fn scene_of(&self, occasion: Occasion) -> Scene<'_> {
         match occasion {
             Occasion::Strike(strike) => self.scene(strike),

@@ -6,6 +6,7 @@ use crate::ids::{AttackId, FighterId, PowerId};
 
 impl Fight<'_> {
     /// Returns the strike, if this action completes an attack.
+    #[inline]
     pub fn act(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
         if self.is_leaving(fighter, dice) {
             self.flee(fighter, dice, observer);
@@ -41,6 +42,7 @@ impl Fight<'_> {
     }
 
     /// Whom the fighter has already spent actions on. They are lost if that target no longer stands.
+    #[inline]
     fn unfinished_target(&mut self, fighter: FighterId) -> Option<FighterId> {
         let actions = self.fighters[fighter].actions;
         if actions.spent > 0 && self.stands(actions.spent_on) {
@@ -51,6 +53,7 @@ impl Fight<'_> {
     }
 
     /// `None` if no foe stands, as before reinforcements arrive.
+    #[inline]
     fn pick_target(&self, fighter: FighterId, dice: &mut impl Roller) -> Option<FighterId> {
         match &*self.targets(fighter) {
             [] => None,
@@ -62,6 +65,7 @@ impl Fight<'_> {
         }
     }
 
+    #[inline]
     pub fn act_against(
         &mut self,
         fighter: FighterId,
@@ -79,6 +83,7 @@ impl Fight<'_> {
     }
 
     /// Does the next thing that an attack needs. Returns the strike once it needs nothing more.
+    #[inline]
     fn prepare(
         &mut self,
         attacker: FighterId,

@@ -136,6 +136,8 @@ pub type StrikeState = [u32; 4];
 pub struct FighterDice {
     seat: Seat,
     strikes: Xoshiro128PlusPlus,
+    /// The state that `strikes` is to have, if it has not been given it yet. Most that are handed over are never drawn on.
+    parked: Option<StrikeState>,
     /// How often it has rolled for each of the purposes that take turns.
     turns: [u32; TURN_TAKERS],
 }
@@ -150,15 +152,16 @@ impl FighterDice {
     /// Takes over from the lanes, which draw strikes and targets for themselves.
     #[inline]
     pub fn resume(&mut self, strikes: StrikeState, targets_drawn: u32) {
-        let seed = strikes.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word));
-        self.strikes = Xoshiro128PlusPlus::from_seed(seed.to_le_bytes());
+        self.parked = Some(strikes);
         self.turns[turn_taker(Roll::Target)] = targets_drawn;
     }
 
     #[inline]
     pub fn strike_state(&self) -> StrikeState {
-        let state = u128::from_le_bytes(self.strikes.state());
-        [0, 32, 64, 96].map(|shift| (state >> shift) as u32)
+        self.parked.unwrap_or_else(|| {
+            let state = u128::from_le_bytes(self.strikes.state());
+            [state as u32, (state >> 32) as u32, (state >> 64) as u32, (state >> 96) as u32]
+        })
     }
 
     #[inline]
@@ -168,6 +171,10 @@ impl FighterDice {
 
     #[inline]
     fn strike(&mut self) -> StrikeWords {
+        if let Some(state) = self.parked.take() {
+            let seed = state.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word));
+            self.strikes = Xoshiro128PlusPlus::from_seed(seed.to_le_bytes());
+        }
         StrikeWords { d20s: self.strikes.next_u32(), damage: self.strikes.next_u32() }
     }
 
@@ -219,8 +226,12 @@ pub struct Streams {
 impl Streams {
     /// They must be started before the first roll.
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let unstarted =
-            |seat: Seat| FighterDice { seat, strikes: Xoshiro128PlusPlus::seed_from_u64(0), turns: [0; TURN_TAKERS] };
+        let unstarted = |seat: Seat| FighterDice {
+            seat,
+            strikes: Xoshiro128PlusPlus::seed_from_u64(0),
+            parked: None,
+            turns: [0; TURN_TAKERS],
+        };
         Self {
             key: TrialKey::default(),
             fighters: seats.map(unstarted).collect(),

@@ -108,13 +108,43 @@ impl Scorecard {
     }
 
     #[inline(always)]
-    pub(super) fn put_length(&mut self, scope: &Scope, row: usize, rounds: u32, strike_rolls: u32) {
-        self.put(scope.fight_columns() + 1, row, [rounds, strike_rolls]);
+    fn fill(&mut self, column: usize, values: impl Iterator<Item = u32>) {
+        for (place, value) in self.column_mut(column).iter_mut().zip(values) {
+            *place = value;
+        }
     }
 
     #[inline(always)]
-    pub(super) fn put_spending(&mut self, scope: &Scope, row: usize, fighter: FighterId, armor_lost: u32, shots: u32) {
-        self.put(scope.fighter_columns(fighter) + 1, row, [armor_lost, shots]);
+    pub(super) fn fill_length<I: Iterator<Item = u32>>(&mut self, scope: &Scope, rounds: I, strike_rolls: I) {
+        self.fill(scope.fight_columns() + 1, rounds);
+        self.fill(scope.fight_columns() + 2, strike_rolls);
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_spending<I: Iterator<Item = u32>>(
+        &mut self,
+        scope: &Scope,
+        fighter: FighterId,
+        armor_lost: I,
+        shots: I,
+    ) {
+        self.fill(scope.fighter_columns(fighter) + 1, armor_lost);
+        self.fill(scope.fighter_columns(fighter) + 2, shots);
+    }
+
+    /// Records all of one row that `fill_length` and `fill_spending` do not, once its rarities are cleared.
+    #[inline]
+    pub(super) fn put_fates(&mut self, scope: &Scope, row: usize, ending: Option<Ending>, outcomes: &[Outcome]) {
+        self.put(scope.fight_columns(), row, [fight_values(ending.unwrap_or(Ending::Timeout), 0, 0)[0]]);
+        for (fighter, outcome) in outcomes.iter().enumerate() {
+            let first = scope.fighter_columns(FighterId::new(fighter));
+            let [flags, _, _, rarities @ .., recovery] = fighter_values(outcome);
+            self.put(first, row, [flags]);
+            self.put(first + RECOVERY, row, [recovery]);
+            if rarities != [0; _] {
+                self.put(first + RARITIES.start, row, rarities);
+            }
+        }
     }
 
     /// Records each row's ending, if it is given one.
@@ -182,7 +212,7 @@ impl Scorecard {
     }
 
     #[inline(always)]
-    pub(super) fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, aftermath: &Aftermath) {
+    fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, aftermath: &Aftermath) {
         self.put_fight(scope, row, fight.ending.unwrap_or(Ending::Timeout), fight.round, fight.strike_rolls);
         for (fighter, outcome) in aftermath.outcomes.iter_enumerated() {
             self.put_fighter(scope, row, fighter, outcome);

@@ -20,8 +20,9 @@ impl<T: PartialEq> ByDistance<T> {
         Self { steps }
     }
 
+    #[inline]
     pub fn at(&self, distance: Feet) -> &T {
-        let step = self.steps[1..].partition_point(|(up_to, _)| distance <= *up_to);
+        let step = self.steps[1..].iter().take_while(|(up_to, _)| distance <= *up_to).count();
         &self.steps[step].1
     }
 

@@ -88,10 +88,8 @@ impl Choices for Playbook {
             state.orders.is_none() && !self.may_lose_attacks[own] && self.would_advance(fight, fighter, target);
         let attack = if is_as_planned {
             let best_first = self.attack_plan(own, foe).attacks.at(fight.distance(fighter, target));
-            best_first
-                .iter()
-                .copied()
-                .find(|&attack| fight.can_make(fighter, &self.battle.profiles[own].attacks[attack]))
+            let attacks = &self.battle.profiles[own].attacks;
+            best_first.iter().find(|&&attack| fight.can_make(fighter, &attacks[attack])).copied()
         } else {
             self.best_attack(fight, fighter, target, |attack| fight.can_make_on(fighter, attack, target))
         };
@@ -256,6 +254,7 @@ impl Playbook {
 }
 
 /// Such a fighter pays for no defense, since it needs its next action to get away.
+#[inline]
 pub fn is_to_flee(fight: &Fight<'_>, fighter: FighterId) -> bool {
     let battle = fight.battle;
     fight.is_retreating[battle.side(fighter)] || is_too_hurt_to_stay(battle.profile(fighter), &fight.fighters[fighter])
@@ -270,5 +269,5 @@ fn is_too_hurt_to_stay(profile: &Profile, state: &Combatant) -> bool {
 #[inline]
 pub fn least_to_stay(profile: &Profile, state: &Combatant) -> Points {
     let percent = Points::from(profile.sheet.tactics.flee_below);
-    (state.total_when_whole(&profile.protection) * percent + 99) / 100
+    if percent == 0 { 0 } else { (state.total_when_whole(&profile.protection) * percent + 99) / 100 }
 }

@@ -67,6 +67,7 @@ impl Playbook {
     }
 
     /// What is known of a foe, and the profile that stands in for it there.
+    #[inline]
     fn matchup(&self, own: ProfileId, foe: ProfileId) -> (&Matchup, ProfileId) {
         let foe = self.stand_ins[foe];
         let profiles = &self.battle.profiles;
@@ -103,11 +104,13 @@ impl Playbook {
         all[attack].get_or_init(|| self.thoroughness.worth_by_die(prospect).into())
     }
 
+    #[inline]
     pub fn attack_plan(&self, own: ProfileId, foe: ProfileId) -> &AttackPlan {
         let (matchup, foe) = self.matchup(own, foe);
         matchup.attack_plan.get_or_init(|| AttackPlan::new(self, own, foe))
     }
 
+    #[inline]
     pub fn defense_plans(&self, own: ProfileId, foe: ProfileId) -> &ByDistance<DefensePlan> {
         let (matchup, foe) = self.matchup(own, foe);
         matchup.defense_plans.get_or_init(|| DefensePlan::at_each_distance(self, own, foe))

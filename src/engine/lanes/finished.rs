@@ -3,7 +3,7 @@
 
 use super::Block;
 use super::comas::{Comas, Prognosis};
-use super::vectors::{LANES, lanes_in};
+use super::vectors::{LANES, Quad, lanes_in};
 use crate::aftermath::{Case, Day, Death, Outcome, Treatment, dies_if_beaten};
 use crate::combat::{Barrier, Battle, Ending, Points, Pools, Silent};
 use crate::dice::Streams;
@@ -21,7 +21,6 @@ const REMEMBERED: usize = 128;
 #[derive(Clone, Copy)]
 pub struct Unhurt {
     pub body: i32,
-    armor: i32,
     /// Body points beyond these are S.D.C.
     most_hp: Points,
     /// The fewest body points at which it is alive.
@@ -39,7 +38,6 @@ impl Unhurt {
         let days = || Case::new(fighter, fresh, &fresh.pools, 0).needs.days(healing, fresh.pools.hp as i32);
         Self {
             body: fresh.pools.left(Barrier::Body) as i32,
-            armor: fresh.pools.armor as i32,
             most_hp: if profile.is_flesh() { fresh.pools.hp } else { fresh.hp_most },
             least_alive: profile.least_alive(&battle.rules, fresh.condition.pe) as i32,
             dies_if_beaten: dies_if_beaten(battle, fighter),
@@ -86,7 +84,10 @@ pub struct Finished<'c> {
     /// `None` for a day, whose rows the core writes.
     scope: Option<&'c Scope>,
     unhurt: Vec<Unhurt>,
-    /// A column for each fighter.
+    /// For each fighter and then each row: its body, the armor that it lost, its shots, and for the first fighter the
+    /// rounds and for the second the strike rolls.
+    last: Vec<Quad>,
+    /// The bodies alone.
     bodies: Vec<i32>,
     stride: usize,
     /// For each row, the most points that any of a side has left.
@@ -105,6 +106,7 @@ impl<'c> Finished<'c> {
             battle,
             scope: cell.layout.scopes.first().filter(|_| cell.battles.len() == 1),
             unhurt: battle.everyone().map(|fighter| Unhurt::of(battle, fighter)).collect(),
+            last: vec![[0; 4]; stride * battle.members.len()],
             bodies: vec![0; stride * battle.members.len()],
             stride,
             best_bodies: BySide::default(),
@@ -122,20 +124,11 @@ impl<'c> Finished<'c> {
         }
     }
 
-    /// Notes a fight that the core had no part in. `last` has each fighter's body, armor and shots.
+    /// Notes a fight that the core had no part in. `last` has each fighter's body, armor lost and shots.
     #[inline(always)]
-    pub fn enter(
-        &mut self,
-        scorecard: &mut Scorecard,
-        row: usize,
-        [rounds, strike_rolls]: [u32; 2],
-        last: impl Iterator<Item = (i32, i32, u32)>,
-    ) {
-        let Some(scope) = self.scope else { return };
-        scorecard.put_length(scope, row, rounds, strike_rolls);
-        for (fighter, ((body, armor, shots), unhurt)) in last.zip(&self.unhurt).enumerate() {
-            self.bodies[fighter * self.stride + row] = body;
-            scorecard.put_spending(scope, row, FighterId::new(fighter), (unhurt.armor - armor) as u32, shots);
+    pub fn enter(&mut self, row: usize, length: [u32; 2], last: impl Iterator<Item = (i32, u32, u32)>) {
+        for (fighter, (body, armor_lost, shots)) in last.enumerate() {
+            self.last[fighter * self.stride + row] = [body.cast_unsigned(), armor_lost, shots, length[fighter % 2]];
         }
     }
 
@@ -145,19 +138,34 @@ impl<'c> Finished<'c> {
         let (fight, aftermath) = (&mut day.fights[0], &mut day.aftermaths[0]);
         for side in SideId::BOTH {
             aftermath.tend_with(fight, side, dice, &mut Silent, |case, treatment, dice, _| {
+                if case.patient.is_stable() {
+                    return Some(Ok(case
+                        .needs
+                        .days(self.battle.rules.healing(treatment.is_professional()), case.patient.hp)));
+                }
                 let prognosis = self.comas.prognosis(case, treatment);
                 self.comas.admit(row, case.patient.fighter, dice.key, prognosis);
                 None
             });
         }
-        scorecard.put_whole_fight(scope, row, fight, aftermath);
-        self.bodies[row..].iter_mut().step_by(self.stride).for_each(|body| *body = BY_CORE);
+        scorecard.put_fates(scope, row, fight.ending, &aftermath.outcomes.raw);
+        let last = aftermath.outcomes.iter().map(|outcome| (BY_CORE, outcome.armor_lost, outcome.shots));
+        self.enter(row, [fight.round, fight.strike_rolls], last);
     }
 
     #[inline(always)]
     pub fn write_up(&mut self, block: Block, scorecard: &mut Scorecard) {
         let Some(scope) = self.scope else { return };
         let rows = scorecard.rows();
+        let words =
+            |fighter: usize, word: usize| self.last[fighter * self.stride..][..rows].iter().map(move |last| last[word]);
+        scorecard.fill_length(scope, words(0, 3), words(1, 3));
+        for (fighter, bodies) in self.bodies.chunks_mut(self.stride).enumerate() {
+            scorecard.fill_spending(scope, FighterId::new(fighter), words(fighter, 1), words(fighter, 2));
+            for (body, word) in bodies.iter_mut().zip(words(fighter, 0)) {
+                *body = word.cast_signed();
+            }
+        }
         self.find_best_bodies(rows);
         let [first, second] = self.best_bodies.each_ref().map(|best| &best[..rows]);
         scorecard.fill_endings(

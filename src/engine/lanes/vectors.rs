@@ -47,6 +47,11 @@ pub fn vectors<S: Simd>(lanes: usize) -> impl Iterator<Item = usize> {
 }
 
 #[inline(always)]
+pub fn is_in(lanes: u64, lane: usize) -> bool {
+    lanes >> lane & 1 == 1
+}
+
+#[inline(always)]
 pub fn lanes_in(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES)?;

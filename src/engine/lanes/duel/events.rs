@@ -3,12 +3,14 @@
 use super::step::Calls;
 use super::turns::Turn;
 use super::{Duels, second_goes_first};
-use crate::combat::{Actor, Blow, Points, Pools, Silent};
+use crate::combat::{Actor, Barrier, Blow, Points, Pools, Silent};
 use crate::dice::Roll;
 use crate::engine::lanes::Desk;
 use crate::engine::lanes::lines::Entry;
 use crate::engine::lanes::sequel::Progress;
 use crate::engine::lanes::vectors::lanes_in;
+
+const ARMOR: usize = Barrier::Armor as usize;
 
 /// More than any body has, and little enough to take from one in 32 bits.
 const MOST_TO_BODY: Points = 2_000_000_000;
@@ -45,9 +47,10 @@ impl Duels<'_> {
     #[inline(always)]
     fn finish(&mut self, lane: usize, desk: &mut Desk<'_, '_>) {
         let lanes = &self.lanes;
-        let last = |one: usize| (lanes.body[one].0[lane], lanes.barriers[1][one].0[lane], lanes.shots[one].0[lane]);
+        let armor_lost = |one: usize| (self.duelists[one].barriers[ARMOR] - lanes.barriers[ARMOR][one].0[lane]) as u32;
+        let last = |one: usize| (lanes.body[one].0[lane], armor_lost(one), lanes.shots[one].0[lane]);
         let length = [lanes.round.0[lane], lanes.strike_rolls(lane)];
-        desk.finished.enter(desk.scorecard, lanes.trial_row.0[lane] as usize, length, [last(0), last(1)].into_iter());
+        desk.finished.enter(lanes.trial_row.0[lane] as usize, length, [last(0), last(1)].into_iter());
         self.busy &= !(1 << lane);
     }
 

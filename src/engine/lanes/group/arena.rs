@@ -10,6 +10,7 @@ use crate::combat::{Barrier, Battle, Choices, Profile, Targeting};
 use crate::dice::Seat;
 use crate::engine::lanes::Ladder;
 use crate::ids::{AttackId, BySide, FighterId, ProfileId, SideId};
+use crate::limits::WEAPONS;
 use crate::rules::{Hook, InitiativeRolls};
 use crate::tactics::Playbook;
 
@@ -75,7 +76,14 @@ impl<'c> Arena<'c> {
         let fight = playbook.fight();
         for fighter in battle.everyone() {
             let mut books = Books::blank(battle, fighter, playbook.first_weapon(fighter));
-            let notes = books.read(&arena, &fight, fighter, plans);
+            let mut notes = Notes::default();
+            books.read(
+                &mut notes,
+                &mut [0; WEAPONS][..battle.ammo_slots(fighter).len()],
+                fighter,
+                (&arena, &fight),
+                plans,
+            );
             arena.fresh_books.push(books);
             arena.fresh_notes.push(notes);
         }

@@ -7,13 +7,15 @@ use super::Groups;
 use super::books::{state, turn};
 use super::plans::{PlanKey, key, plan};
 use crate::engine::lanes::sequel::Volley;
-use crate::engine::lanes::vectors::{gather, lanes_in, mask, vectors};
+use crate::engine::lanes::vectors::{gather, is_in, lanes_in, mask, vectors};
 
 #[derive(Clone, Copy, Default)]
 pub struct Attacks {
     pub striking: u64,
     /// Those in which the core must go on from the target that was picked.
     pub unplanned: u64,
+    /// Those of them whose plan it has not yet been asked for.
+    pub unknown: u64,
 }
 
 impl Groups<'_> {
@@ -22,7 +24,9 @@ impl Groups<'_> {
         self.find_keys(simd);
         let mut attacks = Attacks::default();
         for lane in lanes_in(self.find_plans(simd) & aimed | sequels) {
-            attacks.unplanned |= u64::from(!self.search_for_plan(lane, sequels >> lane & 1 == 1)) << lane;
+            let has_plan = self.search_for_plan(lane, is_in(sequels, lane));
+            attacks.unplanned |= u64::from(has_plan != Some(true)) << lane;
+            attacks.unknown |= u64::from(has_plan.is_none()) << lane;
         }
         let (planned, sequels) = (aimed & !attacks.unplanned, sequels & !attacks.unplanned);
         let floor = &mut self.floor;
@@ -127,32 +131,32 @@ impl Groups<'_> {
         missing
     }
 
-    /// Returns whether there is a plan. The attacker takes up its weapon.
+    /// Returns whether there is a plan, if that is known. The attacker takes up its weapon.
     #[inline(never)]
-    fn search_for_plan(&mut self, lane: usize, is_sequel: bool) -> bool {
+    fn search_for_plan(&mut self, lane: usize, is_sequel: bool) -> Option<bool> {
         let trial = &mut self.lanes.trials[lane];
         let key = PlanKey::in_quad(self.floor.key_and_plan.quad(lane));
         let key = if is_sequel { key.for_sequel(trial.sequel.strike) } else { key };
-        let Some((quad, plan)) = self.plans.find(key) else { return false };
+        let Some(quad) = self.plans.find(key)? else { return Some(false) };
         self.floor.key_and_plan.set_quad(lane, quad);
         let mut own_turn = self.floor.own_turn.quad(lane);
         if is_sequel {
-            trial.sequel.counterblow = plan.counterblow;
+            trial.sequel.counterblow = self.plans.volley(quad, trial.sequel.strike).counterblow;
         } else if plan::WEAPON.get(&quad) != turn::WEAPON.get(&own_turn) {
             let fighter = self.floor.strike(lane).attacker;
             let shots_in = &mut trial.shots_in[self.arenas[trial.fight].playbook.battle.ammo_slots(fighter)];
             trial.notes[fighter].take_up(plan::WEAPON.get(&quad), &mut own_turn, shots_in);
             self.floor.own_turn.set_quad(lane, own_turn);
         }
-        true
+        Some(true)
     }
 
     /// The roll that a lane has just made.
     #[inline]
     pub(super) fn volley(&self, lane: usize, sequels: u64) -> Volley {
-        if sequels >> lane & 1 == 1 {
+        if is_in(sequels, lane) {
             return self.lanes.trials[lane].sequel;
         }
-        self.plans.volley(PlanKey::in_quad(self.floor.key_and_plan.quad(lane)), self.floor.strike(lane))
+        self.plans.volley(self.floor.key_and_plan.quad(lane), self.floor.strike(lane))
     }
 }

@@ -145,9 +145,8 @@ impl<'c> Groups<'c> {
             COVER => notes.cover -= lost,
             _ => {
                 let arena = &self.arenas[trial.fight];
-                notes.helmet -= lost;
                 let ladder = &arena.helmet_ladders[arena.playbook.battle.profile_id(target)];
-                state::HELMET_RUNG.set(&mut books.state, ladder.rung(notes.helmet));
+                books.set_helmet(notes, notes.helmet - lost, ladder);
             }
         }
     }

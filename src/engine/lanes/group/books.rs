@@ -4,9 +4,10 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::arena::Arena;
-use super::form;
+use super::form::{self, Stamp};
 use super::plans::Plans;
-use crate::combat::{Actions, Ammo, Barrier, Battle, Combatant, Fight, Points, Shelter, Targeting};
+use crate::combat::{Actions, Ammo, Barrier, Battle, Combatant, Fight, Fighter, Points, Shelter, Status, Targeting};
+use crate::engine::lanes::Ladder;
 use crate::engine::lanes::vectors::Quad;
 use crate::ids::{FighterId, SideId, WeaponId};
 use crate::limits;
@@ -44,9 +45,10 @@ impl Field {
         self.most() << self.shift
     }
 
-    /// What adds one to it.
-    pub const fn one(self) -> u32 {
-        1 << self.shift
+    /// A value in its place, to be combined with the rest of its word.
+    #[inline(always)]
+    pub fn holding(self, value: impl Into<u32>) -> u32 {
+        value.into() << self.shift
     }
 
     #[inline(always)]
@@ -147,7 +149,7 @@ pub const NO_MARK: u32 = turn::MARK.most();
 const ENDLESS: u32 = i32::MAX as u32;
 
 /// What the vectors read and write, in one line of the cache.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
 pub struct Books {
     pub stream: Quad,
@@ -157,7 +159,7 @@ pub struct Books {
 }
 
 /// What is needed only now and then.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Notes {
     pub helmet: i32,
     pub cover: i32,
@@ -166,6 +168,8 @@ pub struct Notes {
     pub initiative: i32,
     /// Whether its next action simply takes it off the field.
     pub is_leaving: bool,
+    /// As of its form.
+    stamp: Option<Stamp>,
 }
 
 /// A body that is far past dead counts as less far.
@@ -196,80 +200,114 @@ impl Books {
         books
     }
 
-    /// Takes over what the core has made of a fighter, but for its dice.
-    #[inline]
-    pub fn read(&mut self, arena: &Arena<'_>, fight: &Fight<'_>, fighter: FighterId, plans: &mut Plans) -> Notes {
-        let core = &fight.fighters[fighter];
+    /// Takes over what the core has made of a fighter, but for its dice. `shots_in` is for each of its weapons.
+    #[inline(always)]
+    pub fn read(
+        &mut self,
+        notes: &mut Notes,
+        shots_in: &mut [u32],
+        fighter: FighterId,
+        at: (&Arena<'_>, &Fight<'_>),
+        plans: &mut Plans,
+    ) {
+        let (arena, fight) = at;
+        let (profile, core) = (fight.battle.profile(fighter), &fight.fighters[fighter]);
         let Actions { left, borrowed, spent, spent_on } = core.actions;
-        let helmet_rung = arena.helmet_ladders[fight.battle.profile_id(fighter)].rung(core.pools.helmet as i32);
-        self.state[state::LEFT.word] = 0;
-        for (field, value) in [
-            (state::LEFT, left.into()),
-            (state::BORROWED, borrowed.into()),
-            (state::ATTACKS, core.condition.attacks as u32),
-            (state::STANDS, fight.stands(fighter).into()),
-            (state::SPENT, spent.into()),
-            (state::HAS_FIELD, (core.pools.field > 0).into()),
-            (state::HELMET_RUNG, helmet_rung),
-            (state::POSITION, core.position.0 as u32),
-            (state::ARMOR, core.pools.armor as u32),
-            (state::BODY, body_of(core).cast_unsigned()),
-        ] {
-            field.set(&mut self.state, value);
+        let stands = core.status == Status::Standing;
+        if notes.helmet != core.pools.helmet as i32 {
+            self.set_helmet(notes, core.pools.helmet as i32, &arena.helmet_ladders[fight.battle.profile_id(fighter)]);
         }
+        self.state[state::LEFT.word] = state::LEFT.holding(left)
+            | state::BORROWED.holding(borrowed)
+            | state::ATTACKS.holding(core.condition.attacks as u32)
+            | state::STANDS.holding(stands)
+            | state::SPENT.holding(spent)
+            | state::HAS_FIELD.holding(core.pools.field > 0)
+            | self.state[state::HELMET_RUNG.word] & state::HELMET_RUNG.mask();
+        state::POSITION.set(&mut self.state, core.position.0 as u32);
+        state::ARMOR.set(&mut self.state, core.pools.armor as u32);
+        self.set_body(body_of(core));
         let mark = if spent > 0 { Some(spent_on) } else { core.last_target };
         turn::MARK.set(&mut self.turn, mark.map_or(NO_MARK, |mark| mark.index() as u32));
         turn::HAS_SURPRISE.set(&mut self.turn, core.has_surprise.into());
-        self.read_weapon(fight, fighter);
-        self.read_bounds(fight, fighter);
-        if self.stands() {
-            let (offense, guard) = form::of(arena, fight, fighter);
-            let ladder = &arena.armor_ladders[fight.battle.profile_id(fighter)];
-            let ids = [turn::OFFENSE.get(&self.turn), state::GUARD.get(&self.state)];
-            turn::NEEDS_CORE.set(&mut self.turn, form::needs_core(fight, fighter, &guard).into());
-            turn::OFFENSE.set(&mut self.turn, plans.offense_id(offense, ids[0]));
-            state::GUARD.set(&mut self.state, plans.guard_id(guard, ids[1], ladder));
+        bounds::FIELD.set(&mut self.bounds, core.pools.field as u32);
+        bounds::ALARM.set(&mut self.bounds, fight.battle.unharmed_above(fighter, &core.pools) as u32);
+        let least_to_stay = least_to_stay(profile, core);
+        let is_too_hurt = core.pools.total() < least_to_stay;
+        bounds::LEAST_TO_STAY.set(&mut self.bounds, if is_too_hurt { 0 } else { least_to_stay as u32 });
+        notes.cover = core.cover.and_then(|cover| cover.left).unwrap_or(0);
+
+        let ammo = &fight.ammo[fight.battle.ammo_slots(fighter)];
+        let stamp = Stamp::of(arena, profile, core, is_too_hurt || fight.is_retreating[profile.side], ammo);
+        if stands && (stamp.is_none() || stamp != notes.stamp) {
+            notes.stamp = stamp;
+            self.read_form(notes, arena, fight, fighter, plans);
         }
-        Notes {
-            helmet: core.pools.helmet as i32,
-            cover: core.cover.and_then(|cover| cover.left).unwrap_or(0),
-            shots_when_empty: core.shots.wrapping_add(turn::LOADED.get(&self.turn)),
-            initiative: core.condition.initiative(),
-            is_leaving: fight.leaves_unhindered(fighter),
+        debug_assert!(!stands || self.is_in_form(notes, arena, fight, fighter, plans), "a stamp has missed a change");
+        for (shots, ammo) in shots_in.iter_mut().zip(ammo) {
+            *shots = loaded(ammo);
         }
+        let in_hand = shots_in.get(turn::WEAPON.get(&self.turn) as usize).copied().unwrap_or(0);
+        turn::LOADED.set(&mut self.turn, in_hand);
+        notes.shots_when_empty = core.shots.wrapping_add(in_hand);
     }
 
-    /// The core knows only the weight of the weapon in hand, so any of that weight will do.
-    #[inline]
-    fn read_weapon(&mut self, fight: &Fight<'_>, fighter: FighterId) {
-        let weapons = &fight.battle.profile(fighter).sheet.weapons;
-        let will_do = |weapon: &WeaponId| weapons[*weapon].weight == fight.fighters[fighter].weapon_weight;
-        let weapon = self.weapon().filter(will_do).or_else(|| weapons.keys().find(will_do));
-        let shots = weapon.map_or(0, |weapon| loaded(&fight.ammo[fight.battle.ammo_slot(fighter, weapon)]));
-        turn::WEAPON.set(&mut self.turn, weapon.map_or(NO_WEAPON, |weapon| weapon.index() as u32));
-        turn::LOADED.set(&mut self.turn, shots);
-    }
-
-    #[inline]
-    fn read_bounds(&mut self, fight: &Fight<'_>, fighter: FighterId) {
+    /// All that follows from what a `Stamp` covers.
+    #[inline(never)]
+    fn read_form(
+        &mut self,
+        notes: &mut Notes,
+        arena: &Arena<'_>,
+        fight: &Fight<'_>,
+        fighter: FighterId,
+        plans: &mut Plans,
+    ) {
         let battle = fight.battle;
         let (profile, core) = (battle.profile(fighter), &fight.fighters[fighter]);
+        let (offense, guard) = form::of(arena, fight, fighter);
+        let offense_id = plans.offense_id(offense, turn::OFFENSE.get(&self.turn));
+        let guard_id =
+            plans.guard_id(guard, state::GUARD.get(&self.state), &arena.armor_ladders[battle.profile_id(fighter)]);
+        turn::OFFENSE.set(&mut self.turn, offense_id);
+        state::GUARD.set(&mut self.state, guard_id);
+        turn::NEEDS_CORE.set(&mut self.turn, form::needs_core(fight, fighter, &guard).into());
+        notes.is_leaving = form::is_leaving(fight, fighter, &guard);
+        notes.initiative = core.condition.initiative();
+
         let falls_at = match () {
             () if battle.has_crews => Points::from(i32::MIN),
             () if battle.is_woundable(fighter) => profile.least_alive(&battle.rules, core.condition.pe) - 1,
             () => 0,
         };
-        let least_to_stay = Some(least_to_stay(profile, core)).filter(|&least| core.pools.total() >= least);
-        bounds::ALARM.set(&mut self.bounds, battle.unharmed_above(fighter, &core.pools) as u32);
         bounds::FALLS_AT.set(&mut self.bounds, falls_at as u32);
-        bounds::LEAST_TO_STAY.set(&mut self.bounds, least_to_stay.unwrap_or(0) as u32);
-        bounds::FIELD.set(&mut self.bounds, core.pools.field as u32);
+        // The core knows only the weight of the weapon in hand, so any of that weight will do.
+        let will_do = |weapon: &WeaponId| profile.sheet.weapons[*weapon].weight == core.weapon_weight;
+        let weapon = self.weapon().filter(will_do).or_else(|| profile.sheet.weapons.keys().find(will_do));
+        turn::WEAPON.set(&mut self.turn, weapon.map_or(NO_WEAPON, |weapon| weapon.index() as u32));
     }
 
-    /// Tells the core what has happened to a fighter, but for its dice. `shots_in` has its other weapons' shots.
-    #[inline]
-    pub fn write(&self, notes: &Notes, shots_in: &[u32], fight: &mut Fight<'_>, fighter: FighterId) {
-        let core = &mut fight.fighters[fighter];
+    /// Whether reading its form again would change nothing.
+    fn is_in_form(
+        &self,
+        notes: &Notes,
+        arena: &Arena<'_>,
+        fight: &Fight<'_>,
+        fighter: FighterId,
+        plans: &mut Plans,
+    ) -> bool {
+        let (mut books, mut read) = (*self, *notes);
+        books.read_form(&mut read, arena, fight, fighter, plans);
+        books == *self && read == *notes
+    }
+
+    pub fn set_helmet(&mut self, notes: &mut Notes, points: i32, ladder: &Ladder) {
+        notes.helmet = points;
+        state::HELMET_RUNG.set(&mut self.state, ladder.rung(points));
+    }
+
+    /// Tells the core what has happened to a fighter, but for its dice. `shots_in` is for its weapons not in hand.
+    #[inline(always)]
+    pub fn write(&self, notes: &Notes, shots_in: &[u32], core: &mut Combatant, ammo: &mut [Ammo], sheet: &Fighter) {
         core.pools.lose(Barrier::Body, Points::from(body_of(core)) - Points::from(self.body()));
         core.pools.field = bounds::FIELD.get(&self.bounds).into();
         core.pools.armor = self.armor().into();
@@ -277,21 +315,25 @@ impl Books {
         if let Some(Shelter { left: Some(left), .. }) = &mut core.cover {
             *left = notes.cover;
         }
-        let [left, borrowed, spent] =
-            [state::LEFT, state::BORROWED, state::SPENT].map(|field| field.get(&self.state) as u8);
-        let mark = Some(turn::MARK.get(&self.turn)).filter(|&mark| mark != NO_MARK);
-        core.last_target = mark.map(|mark| FighterId::new(mark as usize));
-        core.actions = Actions { left, borrowed, spent, spent_on: core.last_target.unwrap_or_default() };
+        let count = |field: Field| field.get(&self.state) as u8;
+        let mark = turn::MARK.get(&self.turn);
+        let spent_on = FighterId::new(mark as usize);
+        core.actions = Actions {
+            left: count(state::LEFT),
+            borrowed: count(state::BORROWED),
+            spent: count(state::SPENT),
+            spent_on,
+        };
+        core.last_target = (mark != NO_MARK).then_some(spent_on);
         core.shots = self.shots(notes);
         core.has_surprise = turn::HAS_SURPRISE.get(&self.turn) == 1;
-        let slots = fight.battle.ammo_slots(fighter);
         let in_hand = turn::WEAPON.get(&self.turn) as usize;
-        for (weapon, (ammo, &shots)) in fight.ammo[slots.clone()].iter_mut().zip(&shots_in[slots]).enumerate() {
+        for (weapon, (ammo, &shots)) in ammo.iter_mut().zip(shots_in).enumerate() {
             let shots = if weapon == in_hand { turn::LOADED.get(&self.turn) } else { shots };
             ammo.loaded = if ammo.loaded == Ammo::UNLIMITED { Ammo::UNLIMITED } else { shots };
         }
-        if let Some(weapon) = self.weapon() {
-            core.weapon_weight = fight.battle.profile(fighter).sheet.weapons[weapon].weight;
+        if let Some(weapon) = sheet.weapons.raw.get(in_hand) {
+            core.weapon_weight = weapon.weight;
         }
     }
 
@@ -343,6 +385,8 @@ impl Notes {
     /// Puts one weapon away and takes up another. `shots_in` has the shots in each of the fighter's own.
     pub fn take_up(&mut self, weapon: u32, own_turn: &mut Quad, shots_in: &mut [u32]) {
         let left = turn::LOADED.get(own_turn);
+        // The next weight that the core reports may be the old weapon's.
+        self.stamp = None;
         if let Some(shots) = shots_in.get_mut(turn::WEAPON.get(own_turn) as usize) {
             *shots = left;
         }

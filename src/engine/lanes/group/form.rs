@@ -5,7 +5,9 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::arena::Arena;
-use crate::combat::{Attack, Casting, Combatant, Condition, Fear, Fight, Points, PowerUse, Targeting};
+use crate::combat::{
+    Ammo, Attack, Casting, Combatant, Condition, Energy, Fear, Fight, Points, PowerUse, Profile, Targeting,
+};
 use crate::formula::{TagSet, Term};
 use crate::ids::{FighterId, ProfileId};
 use crate::notation::{Feet, Pounds};
@@ -78,6 +80,54 @@ pub struct Guard {
     may_cast: bool,
 }
 
+/// Much cheaper to take than a form, and as long as it stays the same, so does the form.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp {
+    effects: EffectSet,
+    energy: Energy,
+    altitude: Feet,
+    weapon_weight: Pounds,
+    injuries: u32,
+    flags: u32,
+}
+
+impl Stamp {
+    /// `None` for a fighter whose form depends on more: its last shots, its powers, a crew, or formulas that read it.
+    #[inline(always)]
+    pub fn of(
+        arena: &Arena<'_>,
+        profile: &Profile,
+        state: &Combatant,
+        is_to_flee: bool,
+        ammo: &[Ammo],
+    ) -> Option<Self> {
+        let is_running_out = ammo.iter().any(|ammo| ammo.clips == 0);
+        let is_read = arena.reading.scores && (profile.rolled_body.is_some() || state.casting.field.is_some());
+        if is_running_out || is_read || !profile.workings.is_empty() || arena.playbook.battle.has_crews {
+            return None;
+        }
+        let flags = [
+            state.condition.is_injured,
+            state.has_given_up_parry,
+            matches!(state.fear, Fear::Frozen(_)),
+            state.casting.uses_left > 0,
+            state.can_cast(),
+            state.cover.is_some(),
+            state.cover.is_some_and(|cover| cover.actions_away > 0),
+            arena.reading.armored && state.pools.armor > 0,
+            is_to_flee,
+        ];
+        Some(Self {
+            effects: state.effects,
+            energy: state.energy,
+            altitude: state.altitude,
+            weapon_weight: state.weapon_weight,
+            injuries: state.injuries[0] + state.injuries[1],
+            flags: flags.into_iter().fold(u32::from(state.casting.spent), |flags, flag| flags << 1 | u32::from(flag)),
+        })
+    }
+}
+
 /// Numbers the forms as they come up.
 pub struct Forms<F> {
     forms: Vec<F>,
@@ -116,7 +166,7 @@ impl<F: Copy + Eq + Hash> Forms<F> {
     }
 }
 
-/// A new kind of state must be decided here.
+/// A new kind of state must be decided here, and one that goes into a form must go into `Stamp` too.
 pub fn of(arena: &Arena<'_>, fight: &Fight<'_>, fighter: FighterId) -> (Offense, Guard) {
     let state = &fight.fighters[fighter];
     let Combatant {
@@ -203,6 +253,16 @@ pub fn needs_core(fight: &Fight<'_>, fighter: FighterId, guard: &Guard) -> bool 
     let is_off_to_cover = fight.fighters[fighter].cover.is_some() && guard.cover.is_none();
     let is_busy = guard.spell_at_stake > 0 || guard.has_given_up_parry || is_off_to_cover;
     is_busy || guard.is_to_flee || guard.is_stranded || has_more_choices(fight, fighter)
+}
+
+/// Whether its next action takes it off the field, and that touches nobody else.
+pub fn is_leaving(fight: &Fight<'_>, fighter: FighterId, guard: &Guard) -> bool {
+    let battle = fight.battle;
+    let is_hindered = || {
+        let is_pursued = battle.encounter.sides[battle.side(fighter).other()].pursues;
+        is_pursued || battle.has_crews || fight.sway(fighter).is_rooted
+    };
+    guard.is_to_flee && battle.profile(fighter).sheet.tactics.when.is_empty() && !is_hindered()
 }
 
 /// Whether it may cast, use a power or follow a `when`, or height bears on its choice of target.

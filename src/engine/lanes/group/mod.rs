@@ -23,7 +23,7 @@ use fearless_simd::Simd;
 
 use super::Desk;
 use super::duel::Resumption;
-use super::vectors::{LANES, WIDEST, lanes_in};
+use super::vectors::{LANES, WIDEST, is_in, lanes_in};
 use crate::combat::Fight;
 use crate::engine::{Cell, Errand, Plain};
 use crate::input::Result;
@@ -85,17 +85,18 @@ impl<'c> Groups<'c> {
         entrants: &mut dyn Iterator<Item = Entrant<'_>>,
         desk: &mut Desk<'_, 'c>,
     ) -> Result<()> {
+        let all = u64::MAX >> (64 - std::env::var("W").map_or(64, |w| w.parse::<u32>().unwrap()));
         let mut has_entrants = true;
         while has_entrants || self.busy != 0 {
             desk.watch.check()?;
-            while has_entrants && self.busy != u64::MAX {
+            while has_entrants && self.busy != all {
                 match entrants.next() {
                     Some(entrant) => self.start(self.busy.trailing_ones() as usize % LANES, entrant, desk),
                     None => has_entrants = false,
                 }
             }
             for lane in lanes_in(self.between_rounds & !self.in_mid_attack & self.busy) {
-                self.next_round(simd, lane, desk);
+                self.next_round(lane, desk);
             }
             self.step(simd, desk);
         }
@@ -121,10 +122,10 @@ impl<'c> Groups<'c> {
             self.leave_or_ask_core(lane, desk);
         }
         for lane in lanes_in(attacks.unplanned & !sequels) {
-            self.attack_by_core(lane, desk);
+            self.attack_by_core(lane, is_in(attacks.unknown, lane), desk);
         }
         for lane in lanes_in(attacks.unplanned & sequels) {
-            self.sequel_by_core(lane, desk);
+            self.sequel_by_core(lane, is_in(attacks.unknown, lane), desk);
         }
     }
 
@@ -148,8 +149,10 @@ impl<'c> Groups<'c> {
             return self.finish_by_core(lane, desk);
         }
         let everyone = self.lanes.books[self.lanes.first_books.0[lane] as usize..].iter().zip(&trial.notes);
-        let last = everyone.map(|(books, notes)| (books.body(), books.armor(), books.shots(notes)));
-        desk.finished.enter(desk.scorecard, trial.row, [trial.round, self.lanes.strike_rolls.0[lane]], last);
+        let last = everyone
+            .zip(&self.arenas[0].fresh_books)
+            .map(|((books, notes), fresh)| (books.body(), fresh.armor().abs_diff(books.armor()), books.shots(notes)));
+        desk.finished.enter(trial.row, [trial.round, self.lanes.strike_rolls.0[lane]], last);
         self.busy &= !(1 << lane);
     }
 

@@ -98,12 +98,12 @@ impl PlanKey {
     }
 }
 
-/// What the vectors do not need of a plan.
-#[derive(Clone, Copy)]
-pub struct Details {
+/// What the vectors do not need of a line.
+#[derive(Clone, Copy, Default)]
+struct Details {
     attack: AttackId,
     more_rolls: u8,
-    pub counterblow: Option<AttackId>,
+    counterblow: Option<AttackId>,
 }
 
 /// All that a line depends on. Many plans share one.
@@ -124,13 +124,15 @@ pub struct Plans {
     /// For each guard, its armor's `Ladder::upper_rungs`; only as many quads as any guard needs.
     upper_rungs: Vec<Vec<Quad>>,
     /// `None` leaves the turn to the core.
-    known: FxHashMap<PlanKey, Option<(Quad, Details)>>,
+    known: FxHashMap<PlanKey, Option<Quad>>,
     /// The latest to be used, each in the slot for its key.
     pub at_hand: Vec<Quad>,
     /// The first line is all misses.
     pub entries: Table,
-    /// Where each starts, and any counterblow.
-    lines: FxHashMap<LineKey, (u32, Option<AttackId>)>,
+    /// Where each starts.
+    lines: FxHashMap<LineKey, u32>,
+    /// One for each line.
+    details: Vec<Details>,
     /// As it was when the lines were begun.
     at_work: RulesAtWork,
 }
@@ -145,6 +147,7 @@ impl Default for Plans {
             at_hand: vec![EMPTY_SLOT; FEWEST_SLOTS],
             entries: Table::with_zeros(FACES),
             lines: FxHashMap::default(),
+            details: vec![Details::default()],
             at_work: RulesAtWork::default(),
         }
     }
@@ -203,6 +206,7 @@ impl Plans {
         if self.at_work != at_work {
             self.at_work = at_work;
             self.lines.clear();
+            self.details.truncate(1);
             self.entries = Table::with_zeros(FACES);
         } else if self.known.len() < MOST_PLANS {
             return;
@@ -211,27 +215,24 @@ impl Plans {
         self.at_hand.fill(EMPTY_SLOT);
     }
 
-    /// A plan that is known, which is then kept at hand.
+    /// `None` if the plan is unknown. One that the lanes can follow is then kept at hand.
     #[inline]
-    pub fn find(&mut self, key: PlanKey) -> Option<(Quad, Details)> {
-        let found @ (quad, _) = (*self.known.get(&key)?)?;
-        if key.sequel.is_none() {
+    pub fn find(&mut self, key: PlanKey) -> Option<Option<Quad>> {
+        let plan = *self.known.get(&key)?;
+        if let Some(quad) = plan.filter(|_| key.sequel.is_none()) {
             let stirred =
                 (0..2).map(|word| key.words[word].wrapping_mul(PlanKey::STIRS[word])).fold(0, u32::wrapping_add);
             let slot = stirred >> self.slot_shift();
             self.at_hand[slot as usize] = quad;
         }
-        Some(found)
+        Some(plan)
     }
 
-    pub fn knows(&self, key: PlanKey) -> bool {
-        self.known.contains_key(&key)
-    }
-
-    /// The first roll of a plan that has just been followed. `fighters` names them.
-    pub fn volley(&self, key: PlanKey, fighters: Strike) -> Volley {
-        let (_, Details { attack, more_rolls, counterblow }) = self.known[&key].expect("the plan was followed");
-        Volley { strike: key.strike(fighters, attack), more_rolls, counterblow }
+    /// The first roll of a plan. `fighters` names them.
+    #[inline]
+    pub fn volley(&self, quad: Quad, fighters: Strike) -> Volley {
+        let Details { attack, more_rolls, counterblow } = self.details[plan::LINE.get(&quad) as usize / FACES];
+        Volley { strike: PlanKey::in_quad(quad).strike(fighters, attack), more_rolls, counterblow }
     }
 
     /// Returns whether the plan is one that the lanes can follow.
@@ -249,26 +250,26 @@ impl Plans {
     }
 
     /// `None` if the table of lines is full.
-    fn plan(&mut self, meeting: Meeting<'_>, id: AttackId, desk: &mut Desk<'_, '_>) -> Option<(Quad, Details)> {
+    fn plan(&mut self, meeting: Meeting<'_>, id: AttackId, desk: &mut Desk<'_, '_>) -> Option<Quad> {
         let strike = meeting.key.strike(meeting.strike, id);
         let attack = meeting.fight.battle.attack(strike);
-        let (line, counterblow) = self.line(Meeting { strike, ..meeting }, desk)?;
+        let line = self.line(Meeting { strike, ..meeting }, desk)?;
         let mut quad = meeting.key.quad();
         for (field, value) in [
             (plan::LINE, line),
             (plan::ACTIONS, attack.actions.into()),
             (plan::WEAPON, attack.weapon.index() as u32),
             (plan::HAS_MORE_ROLLS, (attack.rolls > 1).into()),
-            (plan::HAS_COUNTERBLOW, counterblow.is_some().into()),
+            (plan::HAS_COUNTERBLOW, self.details[line as usize / FACES].counterblow.is_some().into()),
             (plan::SHOTS, attack.shots.into()),
             (plan::LEAST_LOADED, least_loaded(meeting.fight, strike, attack)),
         ] {
             field.set(&mut quad, value);
         }
-        Some((quad, Details { attack: id, more_rolls: attack.rolls - 1, counterblow }))
+        Some(quad)
     }
 
-    fn line(&mut self, meeting: Meeting<'_>, desk: &mut Desk<'_, '_>) -> Option<(u32, Option<AttackId>)> {
+    fn line(&mut self, meeting: Meeting<'_>, desk: &mut Desk<'_, '_>) -> Option<u32> {
         let Meeting { playbook, fight, strike, key } = meeting;
         let attack = fight.battle.attack(strike);
         let condition = &fight.fighters[strike.attacker].condition;
@@ -285,7 +286,8 @@ impl Plans {
             None if self.lines.len() == MOST_LINES => None,
             None => {
                 let Line { entries, counterblow } = Line::of(playbook, fight, strike, desk.losses, self.at_work);
-                Some(*self.lines.entry(key).or_insert((self.entries.push(&entries) as u32, counterblow)))
+                self.details.push(Details { attack: strike.attack, more_rolls: attack.rolls - 1, counterblow });
+                Some(*self.lines.entry(key).or_insert(self.entries.push(&entries) as u32))
             }
         }
     }

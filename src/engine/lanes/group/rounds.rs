@@ -2,9 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::Simd;
-use fearless_simd::prelude::*;
-
 use super::Groups;
 use super::books::state;
 use crate::combat::{Fight, Initiative, Priority};
@@ -19,7 +16,7 @@ const OUT: i32 = -1 << 16;
 
 impl<'c> Groups<'c> {
     #[inline(always)]
-    pub(super) fn next_round<S: Simd>(&mut self, simd: S, lane: usize, desk: &mut Desk<'_, 'c>) {
+    pub(super) fn next_round(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
         let trial = &self.lanes.trials[lane];
         let arena = &self.arenas[trial.fight];
         let is_to_bleed = trial.bleeds && trial.round.is_multiple_of(Fight::ROUNDS_A_MINUTE);
@@ -30,7 +27,7 @@ impl<'c> Groups<'c> {
             return self.finish(lane, desk);
         }
         let standing = self.deal_and_roll(lane);
-        self.line_up(simd, lane);
+        self.line_up(lane);
         self.begin_round(lane, standing);
     }
 
@@ -72,20 +69,22 @@ impl<'c> Groups<'c> {
 
     /// Each one's place in the queue is the number of those before it.
     #[inline(always)]
-    fn line_up<S: Simd>(&mut self, simd: S, lane: usize) {
+    fn line_up(&mut self, lane: usize) {
         let room = self.lanes.room;
         let queue = &mut self.lanes.queue[lane * room..][..room];
         let everyone = &self.priorities.as_flattened()[..self.lanes.trials[lane].notes.len()];
-        for (fighter, &own) in (0..).zip(everyone) {
-            let mut before = 0;
-            for chunk in &self.priorities {
-                let mut bits = 0;
-                for (index, others) in chunk.chunks_exact(S::i64s::LEN).enumerate() {
-                    bits |= S::i64s::from_slice(simd, others).simd_gt(own).to_bitmask() << (index * S::i64s::LEN);
+        for (chunk, priorities) in self.priorities.iter().enumerate() {
+            let mut places = [0u64; AT_A_TIME];
+            for &other in everyone {
+                for (place, &own) in places.iter_mut().zip(priorities) {
+                    *place += u64::from(other > own);
                 }
-                before += bits.count_ones() as usize;
+                // Keeps the compiler from vectorizing the outer loop instead.
+                std::hint::black_box(());
             }
-            queue[before.min(room - 1)] = fighter;
+            for (index, place) in places.into_iter().enumerate() {
+                queue[place as usize & (room - 1)] = (chunk * AT_A_TIME + index) as u32;
+            }
         }
     }
 

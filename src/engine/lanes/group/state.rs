@@ -14,6 +14,9 @@ use crate::engine::lanes::vectors::{Each, LANES};
 use crate::ids::{BySide, FighterId, SideId};
 use crate::rules::EffectSet;
 
+/// A list is closed up so many places at a time.
+const WINDOW: usize = 8;
+
 /// What the vectors never read of one lane's trial.
 #[derive(Default)]
 pub struct Trial {
@@ -51,7 +54,7 @@ pub struct Ranks {
 
 /// Each lane has `room` places in each of the long lists, whose lengths are powers of two.
 pub struct Lanes {
-    /// A power of two, and more than any fight has fighters. The last place is nobody's.
+    /// A power of two, and more than any fight has fighters by over a `WINDOW`.
     pub room: usize,
     /// For each lane, where its books start. They are packed closer, so that they do not compete for cache sets.
     pub first_books: Each<u32>,
@@ -71,7 +74,7 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(most_fighters: usize) -> Self {
-        let room = (most_fighters + 1).next_power_of_two();
+        let room = (most_fighters + 1 + WINDOW).next_power_of_two();
         let stride = (most_fighters + 1) | 1;
         Self {
             room,
@@ -162,10 +165,13 @@ impl Lanes {
     }
 
     /// Tells the core what has happened to one fighter.
+    #[inline]
     pub fn write(&self, lane: usize, fighter: FighterId, fight: &mut Fight<'_>, dice: &mut Streams) {
         let (books, trial) = (self.books(lane, fighter), &self.trials[lane]);
         dice.fighters[fighter].resume(books.stream, turn::TARGETS_DRAWN.get(&books.turn));
-        books.write(&trial.notes[fighter], &trial.shots_in, fight, fighter);
+        let (slots, sheet) = (fight.battle.ammo_slots(fighter), &fight.battle.profile(fighter).sheet);
+        let shots_in = &trial.shots_in[slots.clone()];
+        books.write(&trial.notes[fighter], shots_in, &mut fight.fighters[fighter], &mut fight.ammo[slots], sheet);
     }
 
     /// Takes over what the core has made of one fighter.
@@ -173,13 +179,10 @@ impl Lanes {
         let Core { arena, fight, dice } = core;
         let place = self.place(lane, fighter);
         let (books, trial) = (&mut self.books[place], &mut self.trials[lane]);
-        trial.notes[fighter] = books.read(arena, fight, fighter, plans);
+        let shots_in = &mut trial.shots_in[fight.battle.ammo_slots(fighter)];
+        books.read(&mut trial.notes[fighter], shots_in, fighter, (arena, fight), plans);
         books.stream = dice.fighters[fighter].strike_state();
         turn::TARGETS_DRAWN.set(&mut books.turn, dice.fighters[fighter].targets_drawn());
-        let slots = fight.battle.ammo_slots(fighter);
-        for (shots, ammo) in trial.shots_in[slots.clone()].iter_mut().zip(&fight.ammo[slots]) {
-            *shots = books::loaded(ammo);
-        }
         let state = &fight.fighters[fighter];
         let has_cast_field = state.casting.field.is_some() && state.pools.field > 0;
         trial.is_restless |=
@@ -246,12 +249,15 @@ impl Lanes {
         let side = books.side();
         let first = self.first_exposed(lane, side);
         let count = &mut self.ranks[side].count.0[lane];
-        let listed = &mut self.exposed[first..][..*count as usize];
         *count -= 1;
         let is_beaten = *count == 0 && !self.trials[lane].awaits_more[side];
-        for place in 1..listed.len() {
-            let is_before = listed[place - 1] < fighter.index() as u32;
-            listed[place - 1] = std::hint::select_unpredictable(is_before, listed[place - 1], listed[place]);
+        for window in (first..first + *count as usize).step_by(WINDOW) {
+            let Some(listed) = self.exposed[window..].first_chunk_mut::<{ WINDOW + 1 }>() else { break };
+            let before = *listed;
+            for place in 0..WINDOW {
+                let is_earlier = (before[place] as i32) < fighter.index() as i32;
+                listed[place] = std::hint::select_unpredictable(is_earlier, before[place], before[place + 1]);
+            }
         }
         self.trials[lane].gone.push(fighter);
         self.find_weakest(lane, arena, side);

@@ -72,7 +72,8 @@ impl<'c> Groups<'c> {
     pub(super) fn leave_or_ask_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
         let fighter = self.floor.strike(lane).attacker;
         let trial = &self.lanes.trials[lane];
-        if !trial.notes[fighter].is_leaving {
+        let may_sound_retreat = trial.spare[self.lanes.books(lane, fighter).side()] == 0;
+        if !trial.notes[fighter].is_leaving || may_sound_retreat {
             self.turn_by_core(lane, fighter, desk);
         } else if self.lanes.withdraw(lane, &self.arenas[trial.fight], fighter) {
             self.finish(lane, desk);

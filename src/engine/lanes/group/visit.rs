@@ -264,14 +264,14 @@ impl<'c> Groups<'c> {
 
     /// The rest of a turn whose target is picked, and its plan if that is new.
     #[inline(never)]
-    pub(super) fn attack_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+    pub(super) fn attack_by_core(&mut self, lane: usize, is_unknown: bool, desk: &mut Desk<'_, 'c>) {
         let Strike { attacker, target, .. } = self.floor.strike(lane);
         let mut visit = self.open(lane, desk);
         visit.bring(&self.lanes, attacker);
         if visit.parts().0.battle.has_crews {
             visit.bring_everyone(&self.lanes);
         }
-        if !self.learn(&mut visit, PlanKey::in_quad(self.floor.key_and_plan.quad(lane)), desk) {
+        if !is_unknown || !self.learn(&mut visit, PlanKey::in_quad(self.floor.key_and_plan.quad(lane)), desk) {
             self.note(lane, Errand::Turn, desk);
         }
         let observer = &mut InFight(&mut desk.usage.at_work);
@@ -285,21 +285,18 @@ impl<'c> Groups<'c> {
 
     /// The rest of an attack, and the plan of its next roll if that is new.
     #[inline(never)]
-    pub(super) fn sequel_by_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
+    pub(super) fn sequel_by_core(&mut self, lane: usize, is_unknown: bool, desk: &mut Desk<'_, 'c>) {
         let volley = self.lanes.trials[lane].sequel;
         let key = PlanKey::in_quad(self.floor.key_and_plan.quad(lane)).for_sequel(volley.strike);
         let mut visit = self.open(lane, desk);
-        if !self.learn(&mut visit, key, desk) {
+        if !is_unknown || !self.learn(&mut visit, key, desk) {
             self.note(lane, Errand::Strike, desk);
         }
         self.finish_attack(visit, volley, Progress::Unrolled, desk);
     }
 
-    /// Returns whether the plan for the two on the floor was only unknown.
+    /// Asks for the plan of the two on the floor. Returns whether it is one that the lanes can follow.
     fn learn(&mut self, visit: &mut Visit<'c>, key: PlanKey, desk: &mut Desk<'_, 'c>) -> bool {
-        if self.plans.knows(key) {
-            return false;
-        }
         let (lane, strike) = (visit.lane, self.floor.strike(visit.lane));
         let arena = &self.arenas[self.lanes.trials[lane].fight];
         for fighter in [strike.attacker, strike.target] {

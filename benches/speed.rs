@@ -7,16 +7,18 @@ mod plain;
 #[path = "../tests/product/server.rs"]
 mod server;
 
+use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
 const YARDSTICK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/yardstick.toml");
+const SKIRMISH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/skirmish.toml");
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/conformance");
+const WOUNDS: &str = "classic+cowley+wounds+steel-and-chaos";
 
 /// The best of some runs, in seconds: noise only ever adds time.
 fn seconds<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
@@ -84,78 +86,107 @@ fn row(measure: &str, figure: String) {
     println!("| {measure} | {figure} |");
 }
 
-/// The instruction set of the lanes, as `-v` names it.
-fn instructions() -> String {
+/// The instruction sets of the lanes that are worth timing, as `-v` names them.
+fn instructions() -> Vec<String> {
     let told = command(YARDSTICK, "run --trials 1 -v").stderr(Stdio::piped()).output().expect("megaduel starts").stderr;
     let told = String::from_utf8_lossy(&told);
     let name = told.split_once(" lanes;").and_then(|(before, _)| before.rsplit(' ').next());
-    name.expect("the yardstick runs in lanes").to_owned()
+    let widest = name.expect("the yardstick runs in lanes");
+    [widest].into_iter().chain((widest == "AVX-512").then_some("AVX2")).map(str::to_owned).collect()
+}
+
+/// The hard-wired loop's nanoseconds a strike roll, just now.
+fn loop_per_roll() -> f64 {
+    const TRIALS: u64 = 2_000_000;
+    let mut rolls = 0.0;
+    seconds(1, || rolls = plain::play(TRIALS).1) * 1e9 / (TRIALS as f64 * rolls)
+}
+
+/// The same for a whole `run --brief` on one thread.
+fn per_roll(scenario: &str, trials: u64, flags: &str) -> f64 {
+    let mut results = Value::Null;
+    let time = seconds(1, || results = json(scenario, &format!("run --brief --threads 1 --trials {trials} {flags}")));
+    let mut rows = results["results"].as_array().into_iter().flatten();
+    let rolls = rows.find(|row| row["metric"] == "strike_rolls").and_then(|row| row["value"].as_f64());
+    time * 1e9 / (trials as f64 * rolls.expect("every run counts its strike rolls"))
+}
+
+/// A shared machine's speed drifts, so two kinds of work take turns. Gives the first's median, and that of their ratio.
+fn side_by_side(turns: usize, work: impl Fn() -> f64, other: impl Fn() -> f64) -> (f64, f64) {
+    let figures: Vec<[f64; 2]> = (0..turns).map(|_| [work(), other()]).collect();
+    (median(figures.iter().map(|[own, _]| *own)), median(figures.iter().map(|[own, other]| own / other)))
 }
 
 fn yardstick() {
-    let strike_rolls = plain::play(1_000_000).1;
-    // A shared machine's speed drifts, so the four take turns, and ratios are taken within a turn.
-    let turn = |_| {
-        let run = |trials: f64, flags: &str| time(1, YARDSTICK, &format!("run --trials {trials} {flags}")) / trials;
-        [
-            seconds(1, || plain::play(5_000_000)) / 5e6,
-            run(3e7, "--threads 1"),
-            run(3e7, "--threads 2"),
-            run(5e6, "--threads 1 --engine scalar"),
-        ]
+    row("The hard-wired loop", format!("{:.1} ns a strike roll", median((0..5).map(|_| loop_per_roll()))));
+    let speed = |trials: u64, flags: &str| {
+        let (time, ratio) = side_by_side(7, || per_roll(YARDSTICK, trials, flags), loop_per_roll);
+        format!("{time:.1} ns a strike roll, {:.2} times the hard-wired loop's speed", 1.0 / ratio)
     };
-    let turns: Vec<[f64; 4]> = (0..7).map(turn).collect();
-    let median = |figure: &dyn Fn(&[f64; 4]) -> f64| median(turns.iter().map(figure));
-    let per_roll = |column: usize| median(&|turn| turn[column]) * 1e9 / strike_rolls;
-    let each = |column: usize| {
-        format!(
-            "{:.1} ns a strike roll, {:.2} times the hard-wired loop's speed",
-            per_roll(column),
-            median(&|turn| turn[0] / turn[column])
-        )
-    };
-    row("The hard-wired loop", format!("{:.1} ns a strike roll", per_roll(0)));
-    let mut stream = Xoshiro128PlusPlus::seed_from_u64(1);
-    let draws = seconds(3, || (0..100_000_000).fold(0, |all, _| all ^ stream.next_u32())) / 1e8;
-    row("A strike roll's two random draws alone, not in lanes", format!("{:.1} ns", 2.0 * draws * 1e9));
-    row(&format!("The yardstick in {} lanes, one thread", instructions()), each(1));
-    row("The yardstick with `--engine scalar`", each(3));
-    row("Two threads against one", format!("{:.2} times as fast", median(&|turn| turn[1] / turn[2])));
-    let [more, many] = ["10M", "100M"].map(|trials| {
-        let runs = (0..3).map(|_| time_and_memory(command(YARDSTICK, &format!("run --trials {trials}"))));
-        runs.fold((f64::INFINITY, f64::NAN), |(least, peak), (time, memory)| (least.min(time), peak.max(memory)))
-    });
+    for name in instructions() {
+        row(&format!("The yardstick in {name} lanes"), speed(20_000_000, &format!("--instructions {name}")));
+    }
+    row("The yardstick with `--engine scalar`", speed(500_000, "--engine scalar"));
+
+    let soaked = format!(
+        "--rules {}+soak",
+        json(YARDSTICK, "run --brief --trials 1")["results"][0]["rules"].as_str().unwrap_or("")
+    );
+    let (_, ratio) =
+        side_by_side(5, || per_roll(YARDSTICK, 10_000_000, &soaked), || per_roll(YARDSTICK, 10_000_000, ""));
+    row("The yardstick with `soak` against without", format!("{ratio:.2} times the time a strike roll"));
+
+    let on_threads = |threads: u32| time(1, YARDSTICK, &format!("run --brief --trials 30M --threads {threads}"));
+    row(
+        "Two threads against one",
+        format!("{:.2} times as fast", side_by_side(5, || on_threads(1), || on_threads(2)).1),
+    );
+    let [more, many] =
+        ["10M", "100M"].map(|trials| time_and_memory(command(YARDSTICK, &format!("run --trials {trials}"))));
     row(
         "100 million trials against 10 million",
         format!("{:.1} times the time; peak memory {:.0} MB against {:.0} MB", many.0 / more.0, many.1, more.1),
     );
 }
 
+fn raw(folder: &Path) {
+    let run = |flags: &str| time(1, YARDSTICK, &format!("run --brief --threads 1 --trials 3M {flags}"));
+    let (_, ratio) = side_by_side(3, || run(&format!("--raw --out {}", folder.join("raw").display())), || run(""));
+    row("`--raw --out` on 3 million trials of the yardstick, against neither", format!("{ratio:.1} times the time"));
+}
+
 fn duels() {
-    let names = json("", "library duels")["entries"].clone();
-    for rules in ["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"] {
-        let gain = |name: &str| {
-            let run = |trials: &str, engine: &str| {
-                let (line, mut results) =
-                    (format!("run --rules {rules} --trials {trials} --threads 1 --engine {engine}"), Value::Null);
-                (seconds(1, || results = json(name, &line)["results"].take()), results)
-            };
-            let mut best = [f64::INFINITY; 3];
-            for _ in 0..3 {
-                let [start_up, scalar, lanes] = [run("1", "scalar"), run("1M", "scalar"), run("1M", "auto")];
-                assert!(lanes.1.is_array() && scalar.1 == lanes.1, "the engines differ on {name}");
-                best = [best[0].min(start_up.0), best[1].min(scalar.0), best[2].min(lanes.0)];
-            }
-            (best[1] - best[0]) / (best[2] - best[0])
-        };
-        let gains: Vec<f64> =
-            names.as_array().into_iter().flatten().filter_map(|entry| entry["name"].as_str()).map(gain).collect();
-        let mean = (gains.iter().map(|gain| gain.ln()).sum::<f64>() / gains.len() as f64).exp();
-        row(
-            &format!("Lanes against scalar on the built-in duels, `{rules}`"),
-            format!("{mean:.1} times (least {:.1})", gains.iter().copied().fold(f64::INFINITY, f64::min)),
-        );
-    }
+    let run = |rules: &str, flags: &str| time(1, "duels", &format!("run --brief --threads 1 --rules {rules} {flags}"));
+    let (time, ratio) = side_by_side(3, || run(WOUNDS, ""), || run("ultimate", ""));
+    row(
+        &format!("The built-in duels, a million trials each, under `{WOUNDS}`"),
+        format!("{time:.1} s, {ratio:.1} times as long as under `ultimate`"),
+    );
+}
+
+/// The cases for formulas, the wider mechanics and `when`.
+fn cases() {
+    let expected = std::fs::read_to_string(format!("{CASES}/expected.csv")).expect("the cases are there");
+    let runs: BTreeSet<(&str, &str)> =
+        expected.lines().filter_map(|line| line.split(',').next().zip(line.split(',').nth(1))).collect();
+    let is_wanted =
+        |(case, _): &(&str, &str)| ["formulas/", "wider/", "when/"].iter().any(|group| case.starts_with(group));
+    let ratio = |(case, rules): (&str, &str)| {
+        let flags = format!("--rules {}", rules.replace("layers/", &format!("{CASES}/layers/")));
+        side_by_side(3, || per_roll(&format!("{CASES}/{case}.toml"), 100_000, &flags), loop_per_roll).1
+    };
+    let mut ratios: Vec<(f64, &str)> = runs.into_iter().filter(is_wanted).map(|run| (ratio(run), run.0)).collect();
+    ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let slowest: Vec<String> = ratios.iter().take(3).map(|(ratio, case)| format!("`{case}` {ratio:.1}")).collect();
+    row(
+        &format!("The {} reference cases for formulas, wider mechanics and `when`", ratios.len()),
+        format!(
+            "A median of {:.1} times the hard-wired loop's time; {} are over 12, the slowest {}",
+            median(ratios.iter().map(|(ratio, _)| *ratio)),
+            ratios.iter().filter(|(ratio, _)| *ratio > 12.0).count(),
+            slowest.join(", "),
+        ),
+    );
 }
 
 /// Troopers against raiders.
@@ -164,36 +195,23 @@ fn skirmish(troopers: u32, raiders: u32) -> Value {
     json!({ "side": [side("trooper", troopers), side("raider", raiders)] })
 }
 
+fn skirmish_file(folder: &Path, troopers: u32, raiders: u32) -> String {
+    let path = folder.join(format!("{troopers}-{raiders}.toml"));
+    let text = toml::to_string(&skirmish(troopers, raiders)).expect("it is a table");
+    std::fs::write(&path, text).expect("the folder is writable");
+    path.display().to_string()
+}
+
 fn groups(folder: &Path) {
-    let file = |troopers: u32, raiders: u32| {
-        let path = folder.join(format!("{troopers}-{raiders}.toml"));
-        std::fs::write(&path, toml::to_string(&skirmish(troopers, raiders)).expect("it is a table"))
-            .expect("the folder is writable");
-        path.display().to_string()
-    };
-    let per_roll = |file: &str, trials: u32| {
-        let (line, mut results) = (format!("run --brief --trials {trials} --threads 1"), Value::Null);
-        let time = seconds(2, || results = json(file, &line));
-        let rolls = results["results"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .find(|row| row["metric"] == "strike_rolls")
-            .and_then(|row| row["value"].as_f64());
-        time * 1e9 / f64::from(trials) / rolls.unwrap_or(f64::NAN)
-    };
-    let plain = || seconds(2, || plain::play(3_000_000)) * 1e9 / 3e6 / plain::play(100_000).1;
-    let turns: Vec<[f64; 2]> = (0..5).map(|_| [per_roll(&file(4, 8), 100_000), plain()]).collect();
-    let (small, ratio) = (median(turns.iter().map(|turn| turn[0])), median(turns.iter().map(|turn| turn[0] / turn[1])));
-    row("4 against 8", format!("{small:.0} ns a strike roll, {ratio:.1} times the hard-wired loop's"));
-    row("A million trials of 4 against 8", format!("{:.1} s", time(1, &file(4, 8), "run --brief --trials 1M")));
-    row(
-        "100 against 100, against 10 against 10",
-        format!(
-            "{:.2} times the time a strike roll",
-            per_roll(&file(100, 100), 10_000) / per_roll(&file(10, 10), 100_000)
-        ),
-    );
+    let hundreds = skirmish_file(folder, 100, 100);
+    for (name, scenario, trials) in [
+        ("The skirmish, 4 against 8", SKIRMISH, 1_000_000),
+        ("`road-ambush`", "road-ambush", 500_000),
+        ("100 against 100", &hundreds, 20_000),
+    ] {
+        let (time, ratio) = side_by_side(5, || per_roll(scenario, trials, ""), loop_per_roll);
+        row(name, format!("{time:.0} ns a strike roll, {ratio:.2} times the hard-wired loop's time"));
+    }
 }
 
 fn commands(folder: &Path) {
@@ -251,7 +269,7 @@ fn workbench(folder: &Path) {
             answers = clients.into_iter().map(|client| client.join().expect("a client finishes")).collect();
         });
     });
-    let file = folder.join("4-8.toml").display().to_string();
+    let file = skirmish_file(folder, 4, 8);
     for (seed, answer) in answers.iter().enumerate() {
         let values = |data: &Value| {
             data["results"].as_array().map(|rows| rows.iter().map(|row| row["value"].clone()).collect::<Vec<Value>>())
@@ -265,15 +283,24 @@ fn workbench(folder: &Path) {
     row("20 clients at once, 10,000 trials each, all answers checked", format!("{together:.1} s"));
 }
 
+type Measure = fn(&Path);
+
 fn main() {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     println!("| Measure | Figure |\n|---|---|");
-    if !std::env::args().any(|argument| argument == "limits") {
-        yardstick();
-        duels();
-        groups(folder.path());
-        commands(folder.path());
-        workbench(folder.path());
+    let parts: [(&str, Measure); 8] = [
+        ("yardstick", |_| yardstick()),
+        ("raw", raw),
+        ("groups", groups),
+        ("duels", |_| duels()),
+        ("cases", |_| cases()),
+        ("commands", commands),
+        ("workbench", workbench),
+        ("limits", limits::measure),
+    ];
+    let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (_, measure) in parts.into_iter().filter(|(part, _)| named.is_empty() || named.iter().any(|name| name == part))
+    {
+        measure(folder.path());
     }
-    limits::measure(folder.path());
 }

@@ -103,7 +103,63 @@ pub fn any_stack() -> impl Strategy<Value = String> {
         .prop_map(|(edition, ratio, layers)| [vec![edition, &format!("mdc_ratio={ratio}")], layers].concat().join("+"))
 }
 
-/// Any fighter of the kind that the lanes play, as keys for `duel_text`.
+/// Any stack with some of the house rules that ship, and a formula put together at random.
+pub fn any_stack_with_formulas() -> impl Strategy<Value = String> {
+    const SHIPPED: &[&str] = &[
+        "soak",
+        "three-scales",
+        "fixed-rating",
+        "highest-criticals",
+        "double-dice",
+        "margin-damage",
+        "dodge-steps",
+        "last-point-limit",
+        "overflow-as-sdc",
+        "parry-gunfire",
+        "free-gunfire-dodge",
+        "low-dice-miss",
+    ];
+    let condition = some_of(&[
+        "true",
+        "target is armored",
+        "attacker is armored",
+        "weapon is ranged",
+        "target.pe < 10",
+        "attacker.attacks > 2",
+        "target.max_hp > 19",
+        "chance(30)",
+    ]);
+    let change = prop::sample::select(
+        &[
+            ("strike_bonus", "value + distance / 40"),
+            ("hits", "value and total != 15"),
+            ("critical", "natural > 16"),
+            ("may_parry", "natural < 12"),
+            ("may_auto_dodge", "total > 13"),
+            ("defense_bonus", "base + 1D4"),
+            ("defense_bonus", "value - natural / 5"),
+            ("penetrates", "total > 14"),
+            ("damage", "value + rolled * natural"),
+            ("damage", "if natural == 20 and rolled > 11 then 0 else value"),
+            ("loss", "value - layer.max / 20"),
+            ("overflow", "excess + loss / 10"),
+        ][..],
+    );
+    let other = some_of(&[
+        "",
+        "",
+        "initiative = 'value - self.hp_pct / 20'",
+        "[[on]]\nevent = 'round'\nif = 'self.armor_pct < 50'\ndamage = '1D4'",
+    ]);
+    (any_stack(), prop::sample::subsequence(SHIPPED, 0..3), condition, change, other).prop_map(
+        |(stack, shipped, condition, (hook, formula), other)| {
+            let own = format!("«[formulas]\n{hook} = 'if {condition} then ({formula}) else value'\n{other}»");
+            [vec![stack.as_str()], shipped, vec![&own]].concat().join("+")
+        },
+    )
+}
+
+/// Any fighter of the kind that a duel's graph holds, as keys for `duel_text`.
 pub fn any_fighter() -> impl Strategy<Value = String> {
     let body = some_of(&[
         "hp=20;sdc=25",
@@ -155,7 +211,7 @@ pub fn any_duel() -> impl Strategy<Value = String> {
     )
 }
 
-/// Any fighter with the options that keep a fight out of the lanes, and perhaps with none.
+/// Any fighter with the options that a duel's graph does not hold, and perhaps with none.
 pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
     let option = some_of(&[
         "",
@@ -272,4 +328,22 @@ pub fn any_wider_day() -> impl Strategy<Value = String> {
             wider_text(&format!("distance={distance};max_rounds=9"), &red, &blue) + &next.unwrap_or_default()
         },
     )
+}
+
+/// Groups with cover, resistances, height and crews, but nothing that makes every turn the core's.
+pub fn any_fight_on_terrain() -> impl Strategy<Value = String> {
+    const EXTRAS: &[&str] =
+        &["resists={md=50,other='value - 2'}", "natural_ar=11", "evasion=2", "altitude=120", "flies=true"];
+    let side = || {
+        let cover = some_of(&["", "side.cover={needs='heavy',mdc=12,actions=1}", "side.cover={needs=13}"]);
+        let rider = some_of(&[
+            "",
+            "",
+            "[[ally]];name='Rider';hp=9;aboard='CARRIER';weapon=['knife',{from='rail-gun',mounted=true}]",
+        ]);
+        (any_side(), cover, prop::sample::subsequence(EXTRAS, 0..3), rider)
+            .prop_map(|(side, cover, extras, rider)| format!("{side};{cover};{};{rider}", extras.join(";")))
+    };
+    (side(), side(), some_of(&["5", "50", "160"]))
+        .prop_map(|(red, blue, distance)| wider_text(&format!("distance={distance};max_rounds=9"), &red, &blue))
 }

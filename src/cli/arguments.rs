@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use fearless_simd::Level;
 
+use crate::engine::Simulation;
 use crate::notation::{Count, Damage, Feet, Fraction, Notation, Percent, Trials};
 use crate::study::{BalanceBand, Part};
+use crate::words::{folded, listed};
 
 /// Flags take the same notation as files.
 fn notation<T: Notation>(text: &str) -> Result<T, String> {
@@ -133,6 +136,17 @@ pub struct Machine {
     /// What plays the trials; the results are the same
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub engine: EngineName,
+    /// The vector instructions to use, such as AVX2 [default: the widest that the processor has]
+    #[arg(long, value_name = "SET", value_parser = instructions, hide_short_help = true)]
+    pub instructions: Option<Level>,
+}
+
+fn instructions(name: &str) -> Result<Level, String> {
+    let levels = Simulation::levels();
+    let mut names: Vec<String> = levels.iter().map(|&level| Simulation::name_of(level)).collect();
+    let found = names.iter().position(|known| folded(known) == folded(name)).map(|index| levels[index]);
+    names.dedup();
+    found.ok_or_else(|| format!("this processor has {}", listed(&names, "and")))
 }
 
 #[derive(Args)]

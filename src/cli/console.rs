@@ -97,6 +97,7 @@ pub fn simulation(seed: u64, machine: Option<&Machine>) -> Simulation<'static> {
     let mut simulation = Simulation::new(seed, &WATCH);
     if let Some(machine) = machine {
         simulation.threads = machine.threads.map_or(simulation.threads, |threads| threads.0 as usize);
+        simulation.level = machine.instructions.unwrap_or(simulation.level);
         simulation.engine = if machine.engine == EngineName::Scalar { Engine::Scalar } else { Engine::Auto };
     }
     simulation

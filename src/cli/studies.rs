@@ -216,7 +216,7 @@ fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
             let errands: Vec<String> =
                 errands.map(|(errand, trials)| format!("{} for {}", share(trials), errand.phrase())).collect();
             let Route { path, reason } = usage.route;
-            let lanes = format!("{} lanes", simulation.instructions());
+            let lanes = format!("{} lanes", Simulation::name_of(simulation.level));
             let engine = match path {
                 engine::Path::Plain => format!("the plain engine, because {reason}"),
                 _ if errands.is_empty() => format!("{lanes}; no trials needed the rules core"),

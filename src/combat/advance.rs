@@ -4,6 +4,13 @@ use super::{Event, Fight, Observer};
 use crate::ids::FighterId;
 use crate::notation::Feet;
 
+/// The feet by which one stride changes a position, stopping at melee reach.
+#[inline]
+pub fn stride_toward(stride: i32, from: Feet, to: Feet) -> i32 {
+    let gap = to.0 - from.0;
+    stride.min(gap.abs() - Feet::MELEE_REACH.0).max(0) * gap.signum()
+}
+
 impl Fight<'_> {
     /// Whether an action that would advance is not wasted.
     #[inline]
@@ -11,7 +18,7 @@ impl Fight<'_> {
         !self.sway(fighter).is_rooted && !self.is_aboard(fighter)
     }
 
-    /// One stride toward the target, stopping at melee reach. One that flies closes its height by as much.
+    /// One stride toward the target. One that flies closes its height by as much.
     pub(super) fn advance(&mut self, fighter: FighterId, target: FighterId, observer: &mut impl Observer) {
         self.fighters[fighter].actions.spent = 0;
         if !self.can_advance(fighter) {
@@ -20,10 +27,7 @@ impl Fight<'_> {
         }
         let goal = &self.fighters[target];
         let state = &self.fighters[fighter];
-        let step = |from: Feet, to: Feet| {
-            let gap = to.0 - from.0;
-            state.condition.stride().min(gap.abs() - Feet::MELEE_REACH.0).max(0) * gap.signum()
-        };
+        let step = |from: Feet, to: Feet| stride_toward(state.condition.stride(), from, to);
         let forward = step(state.position, goal.position);
         let upward = if self.battle.profile(fighter).sheet.flies { step(state.altitude, goal.altitude) } else { 0 };
 

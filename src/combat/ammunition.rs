@@ -73,7 +73,7 @@ impl Combatant {
 
 impl Fight<'_> {
     /// Whether a fighter has all that an attack uses up, if need be after reloading.
-    #[inline(always)]
+    #[inline]
     pub fn can_make(&self, fighter: FighterId, attack: &Attack) -> bool {
         let slot = self.battle.ammo_slot(fighter, attack.weapon);
         let has_shots = self.ammo[slot].suffices(attack.shots) || self.has_part_used(slot, attack.shots);

@@ -20,7 +20,7 @@ pub enum Ending {
 
 impl Ending {
     /// `None` while both sides hold out.
-    #[inline(always)]
+    #[inline]
     pub fn of(holds_out: BySide<bool>) -> Option<Self> {
         match holds_out.0 {
             [true, true] => None,

@@ -69,6 +69,7 @@ mod threat;
 mod triggers;
 mod turn;
 
+pub use advance::stride_toward;
 pub use ammunition::{Ammo, PartUsed};
 pub use armor_rating::Passage;
 pub use attack::Attack;

@@ -27,6 +27,6 @@ pub use metric::{Metric, Of};
 pub use opt_in::{Path, Route};
 pub use plain::Plain;
 pub use runner::{Job, Partial, Simulation, Watch};
-pub use scorecard::Scorecard;
+pub use scorecard::{ABSENT, Scorecard};
 pub use tally::{BATCHES, Sums};
 pub use usage::{Errand, RulesAtWork, Usage};

@@ -262,7 +262,7 @@ impl Route {
             self.no_graph_if(*cost != Energy::NONE);
         }
 
-        // The core plays every advance of a group, and so `turns_to_nearer`.
+        // The core plays any advance in which `turns_to_nearer` could matter.
         let Tactics { orders, defend, target, turns_to_nearer: _, flee_below, roll_with_impact, cast: _, powers, when } =
             tactics;
         let Orders { weapon: _, shot: _, actions: _ } = orders;

@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Simd;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -75,9 +77,22 @@ impl<'w> Simulation<'w> {
         Self { seed, threads, engine: Engine::Auto, level: Level::new(), keeps_batches: false, watch }
     }
 
-    /// The instruction set of the vector kernel.
-    pub fn instructions(&self) -> String {
-        let level = format!("{:?}", self.level);
+    /// Every instruction set that the processor has for the vector kernel, the widest first.
+    pub fn levels() -> Vec<Level> {
+        let best = Level::new();
+        let mut levels = vec![best];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_sse2().map(Simd::level)]
+                .into_iter()
+                .flatten(),
+        );
+        levels
+    }
+
+    /// As processors' makers write it.
+    pub fn name_of(level: Level) -> String {
+        let level = format!("{level:?}");
         level.split('(').next().unwrap_or_default().to_uppercase().replace('_', ".").replace("AVX512", "AVX-512")
     }
 

@@ -77,7 +77,7 @@ impl Scorecard {
     }
 
     #[inline(always)]
-    pub(super) fn column(&self, column: usize) -> &[u32] {
+    pub fn column(&self, column: usize) -> &[u32] {
         &self.values[column * self.stride..][..self.rows]
     }
 
@@ -108,31 +108,29 @@ impl Scorecard {
     }
 
     #[inline(always)]
-    fn fill(&mut self, column: usize, values: impl Iterator<Item = u32>) {
-        for (place, value) in self.column_mut(column).iter_mut().zip(values) {
-            *place = value;
-        }
+    fn put_run(&mut self, column: usize, first_row: usize, values: &[u32]) {
+        self.values[column * self.stride + first_row..][..values.len()].copy_from_slice(values);
+    }
+
+    /// Records some rows' rounds, as measure 0, or their strike rolls.
+    #[inline(always)]
+    pub(super) fn put_length(&mut self, scope: &Scope, measure: usize, first_row: usize, counts: &[u32]) {
+        self.put_run(scope.fight_columns() + 1 + measure, first_row, counts);
     }
 
     #[inline(always)]
-    pub(super) fn fill_length<I: Iterator<Item = u32>>(&mut self, scope: &Scope, rounds: I, strike_rolls: I) {
-        self.fill(scope.fight_columns() + 1, rounds);
-        self.fill(scope.fight_columns() + 2, strike_rolls);
-    }
-
-    #[inline(always)]
-    pub(super) fn fill_spending<I: Iterator<Item = u32>>(
+    pub(super) fn put_spending(
         &mut self,
         scope: &Scope,
         fighter: FighterId,
-        armor_lost: I,
-        shots: I,
+        first_row: usize,
+        [armor_lost, shots]: [&[u32]; 2],
     ) {
-        self.fill(scope.fighter_columns(fighter) + 1, armor_lost);
-        self.fill(scope.fighter_columns(fighter) + 2, shots);
+        self.put_run(scope.fighter_columns(fighter) + 1, first_row, armor_lost);
+        self.put_run(scope.fighter_columns(fighter) + 2, first_row, shots);
     }
 
-    /// Records all of one row that `fill_length` and `fill_spending` do not, once its rarities are cleared.
+    /// Records all of one row that `put_length` and `put_spending` do not, once its rarities are cleared.
     #[inline]
     pub(super) fn put_fates(&mut self, scope: &Scope, row: usize, ending: Option<Ending>, outcomes: &[Outcome]) {
         self.put(scope.fight_columns(), row, [fight_values(ending.unwrap_or(Ending::Timeout), 0, 0)[0]]);

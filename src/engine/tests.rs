@@ -1,4 +1,4 @@
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::*;
@@ -9,19 +9,6 @@ use crate::input::{Files, Place};
 use crate::scenario::Document;
 use crate::study::Design;
 use crate::testing::*;
-
-/// Every instruction set that this machine has.
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_sse2().map(Simd::level)]
-            .into_iter()
-            .flatten(),
-    );
-    levels
-}
 
 fn tallies(
     cells: &[Cell],
@@ -46,95 +33,140 @@ fn cells(document: &Document, stacks: &[&str]) -> Vec<Cell> {
         .collect()
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn lanes_and_the_plain_engine_give_identical_tallies(duel in any_duel(), first in any_stack(), second in any_stack()) {
-        let cells = cells(&document(&duel), &[&first, &second]);
-        // Too many rejections fail the test, so the lanes cannot drop out of it unnoticed.
-        prop_assume!(cells.iter().all(|cell| Route::of(cell).path == Path::Duels));
-        let scalar = tallies(&cells, 11..400, 1, Engine::Scalar, Level::new()).0;
-        for level in levels() {
-            prop_assert_eq!(&tallies(&cells, 11..400, 1, Engine::Auto, level).0, &scalar, "{:?}", level);
-        }
-    }
-}
-
-/// Every figure of some trials, on one engine.
-fn scores(cell: &Cell, path: Path, trials: u64) -> Vec<Option<f64>> {
+/// Every figure of two blocks of trials on one path, and the rules that they show at work.
+fn scores(cell: &Cell, path: Path, level: Level) -> (Vec<Option<f64>>, RulesAtWork) {
+    let mut driver = Driver::on_route(cell, Route { path, reason: "" }, level);
     let mut scorecard = Scorecard::new(cell);
-    Driver::on_route(cell, Route { path, reason: "" }, Level::new())
-        .play(1, 0..trials, &mut scorecard, &Watch::default())
-        .unwrap();
-    let scorecard = &scorecard;
-    cell.figures().iter().flat_map(|figure| (0..trials as usize).map(|row| scorecard.value(figure, row))).collect()
+    let mut values = Vec::new();
+    let rows = cell.block().min(150);
+    for first in [11, 500] {
+        driver.play(1, first..first + rows as u64, &mut scorecard, &Watch::default()).unwrap();
+        let scorecard = &scorecard;
+        values.extend(cell.figures().iter().flat_map(|figure| (0..rows).map(|row| scorecard.value(figure, row))));
+    }
+    (values, driver.usage.at_work)
 }
 
+/// On the cell's own path with every instruction set, and on any slower one. Returns its own.
+fn assert_as_plain(text: &str, rules: &str) -> Path {
+    let cell = &cells(&document(text), &[rules])[0];
+    let own = Route::of(cell).path;
+    let plain = scores(cell, Path::Plain, Level::new());
+    let on_own = Simulation::levels().into_iter().map(|level| (own, level));
+    for (path, level) in on_own.chain([(own.min(Path::Groups), Level::new())]).filter(|&(path, _)| path != Path::Plain)
+    {
+        let (values, at_work) = scores(cell, path, level);
+        let differing = values.iter().zip(&plain.0).position(|(own, plain)| own != plain);
+        assert_eq!((differing, at_work), (None, plain.1), "{path:?} on {level:?}");
+    }
+    own
+}
+
+// Too many rejections fail a test, so the lanes cannot drop out of one unnoticed.
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn the_tabled_engine_plays_duels_as_the_plain_one(duel in any_duel(), rules in any_stack()) {
-        let cell = &cells(&document(&duel), &[&rules])[0];
-        prop_assert_eq!(scores(cell, Path::Groups, 64), scores(cell, Path::Plain, 64));
+    fn the_lanes_play_duels_as_the_plain_engine(duel in any_duel(), rules in any_stack()) {
+        prop_assume!(assert_as_plain(&duel, &rules) == Path::Duels);
     }
 
     #[test]
-    fn the_tabled_engine_plays_groups_and_days_as_the_plain_one(day in any_day(), rules in any_stack()) {
-        let cell = &cells(&document(&day), &[&rules])[0];
-        prop_assert_eq!(scores(cell, Path::Groups, 64), scores(cell, Path::Plain, 64));
-    }
-
-    #[test]
-    fn whatever_engine_a_duel_with_options_gets_plays_it_as_the_plain_one(
+    fn the_lanes_play_duels_with_options_as_the_plain_engine(
         ann in any_fighter_with_options(),
         bo in any_fighter_with_options(),
+        distance in prop::sample::select(&[5, 20][..]),
         rules in any_stack(),
     ) {
-        let cell = &cells(&document(&duel_text("distance=20;max_rounds=6", &ann, &bo)), &[&rules])[0];
-        prop_assert_eq!(scores(cell, Route::of(cell).path, 64), scores(cell, Path::Plain, 64));
+        prop_assert_ne!(assert_as_plain(&duel_text(&format!("distance={distance};max_rounds=6"), &ann, &bo), &rules), Path::Plain);
+    }
+
+    #[test]
+    fn the_lanes_play_duels_under_formulas_as_the_plain_engine(duel in any_duel(), rules in any_stack_with_formulas()) {
+        prop_assume!(assert_as_plain(&duel, &rules) != Path::Plain);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn the_lanes_play_groups_and_days_as_the_plain_engine(day in any_day(), rules in any_stack()) {
+        prop_assert_ne!(assert_as_plain(&day, &rules), Path::Plain);
+    }
+
+    #[test]
+    fn the_lanes_play_groups_under_formulas_as_the_plain_engine(day in any_day(), rules in any_stack_with_formulas()) {
+        prop_assume!(assert_as_plain(&day, &rules) != Path::Plain);
+    }
+
+    #[test]
+    fn the_lanes_play_wider_fights_as_the_plain_engine(
+        day in any_wider_day(),
+        rules in prop_oneof![any_stack(), any_stack_with_formulas()],
+    ) {
+        prop_assume!(assert_as_plain(&day, &rules) != Path::Plain);
+    }
+
+    #[test]
+    fn the_lanes_play_terrain_without_powers_as_the_plain_engine(fight in any_fight_on_terrain(), rules in any_stack()) {
+        prop_assert_ne!(assert_as_plain(&fight, &rules), Path::Plain);
     }
 }
 
 #[test]
-fn built_in_encounters_are_tabled_with_the_plain_engines_tallies() {
-    let names = ["checkpoint", "dragon-lair", "hound-pack", "long-patrol", "road-ambush"];
-    for document in Document::find_all(&names, &Place::named("test"), &Files::Nowhere).unwrap() {
-        let cells = cells(&document, &["ultimate", "classic+cowley+wounds+steel-and-chaos"]);
-        let (tabled, usage) = tallies(&cells, 0..1000, 2, Engine::Auto, Level::new());
-        let (plain, plain_usage) = tallies(&cells, 0..1000, 1, Engine::Scalar, Level::new());
-        assert_eq!((usage.route.path, plain_usage.route.path), (Path::Groups, Path::Plain), "{}", document.name);
-        assert_eq!(tabled, plain, "{}", document.name);
+fn the_lanes_play_more_fighters_than_a_vector_holds() {
+    let side = |count: u32, target: &str| {
+        format!("from='raider';count={count};side.retreat_at=70;tactics={{target='{target}'}}")
+    };
+    for (counts, targets) in
+        [([8, 8], ["weakest", "stay"]), ([16, 1], ["focus", "spread"]), ([23, 40], ["deadliest", "weakest"])]
+    {
+        let text = duel_text("distance=100", &side(counts[0], targets[0]), &side(counts[1], targets[1]));
+        assert_eq!(assert_as_plain(&text, "classic+cowley+wounds"), Path::Groups);
     }
 }
 
 #[test]
-fn every_built_in_duel_runs_in_lanes_with_the_same_tallies_on_any_threads() {
-    for document in Document::find_all(&["duels"], &Place::named("test"), &Files::Nowhere).unwrap() {
-        for rules in ["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"] {
-            let cells = cells(&document, &[rules]);
-            let (lanes, usage) = tallies(&cells, 0..9000, 3, Engine::Auto, Level::new());
-            let strikes_back = ["monsters", "uneven-knives"].contains(&document.name.as_str())
-                && usage.route.reason == "a fighter makes simultaneous attacks";
-            assert!(usage.route.path == Path::Duels || strikes_back, "{} under {rules}: {usage:?}", document.name);
-            assert_eq!(
-                lanes,
-                tallies(&cells, 0..9000, 1, Engine::Scalar, Level::new()).0,
-                "{} under {rules}",
-                document.name
-            );
+fn every_built_in_scenario_opts_in_and_has_the_plain_engines_tallies_on_any_threads() {
+    for (kind, path, trials) in [("duels", Path::Duels, 9000), ("encounters", Path::Groups, 600)] {
+        for document in Document::find_all(&[kind], &Place::named("test"), &Files::Nowhere).unwrap() {
+            let cells = cells(&document, &["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"]);
+            assert!(cells.iter().all(|cell| Route::of(cell).path == path), "{}", document.name);
+            let lanes = tallies(&cells, 0..trials, 3, Engine::Auto, Level::new()).0;
+            assert!(lanes == tallies(&cells, 0..trials, 1, Engine::Scalar, Level::new()).0, "{}", document.name);
         }
     }
 }
 
+/// How the lanes got on with some trials of a duel between equals, once they are found to be right.
+fn usage_of(top: &str, fighter: &str, rules: &str, trials: u64) -> Usage {
+    let cells = cells(&document(&duel_text(top, fighter, fighter)), &[rules]);
+    let (lanes, usage) = tallies(&cells, 0..trials, 1, Engine::Auto, Level::new());
+    assert!(lanes == tallies(&cells, 0..trials, 1, Engine::Scalar, Level::new()).0);
+    usage
+}
+
 #[test]
-fn trials_that_outgrow_the_kernels_tables_are_finished_by_the_core() {
+fn duels_that_outgrow_their_graph_go_on_without_it() {
     let fighter = "hp=9;attacks=9;armor={mdc=900};weapon={damage='1D6 M.D.',range=999,payload=5000};tactics={shot='single',defend='always'}";
-    let cells = cells(&document(&duel_text("max_rounds=300", fighter, fighter)), &["ultimate"]);
-    let (lanes, usage) = tallies(&cells, 0..600, 1, Engine::Auto, Level::new());
-    assert!(usage.handed_over_full > 0);
-    assert_eq!(lanes, tallies(&cells, 0..600, 1, Engine::Scalar, Level::new()).0);
+    assert!(usage_of("max_rounds=300", fighter, "ultimate", 600).errands[Errand::Strike as usize] > 0);
+}
+
+#[test]
+fn tabled_formulas_need_the_core_only_until_they_are_seen_at_work() {
+    for rules in ["soak", "three-scales", "fixed-rating", "highest-criticals"] {
+        let usage = usage_of("distance=100", "from='trooper';tags=['large']", &format!("ultimate+{rules}"), 20_000);
+        assert_eq!((usage.route.path, usage.at_work.iter().count()), (Path::Duels, 1), "{rules}");
+        assert!(usage.errands.iter().all(|&trials| trials <= 256), "{rules}: {usage:?}");
+    }
+}
+
+#[test]
+fn a_fight_that_keeps_going_to_the_core_stays_there() {
+    let fighter = "hp=40;weapon={damage='1D6',paired=true};tactics={shot='paired'}";
+    let route = usage_of("distance=5", fighter, "ultimate", 10_000).route;
+    assert_eq!((route.path, route.reason), (Path::Plain, "most of its turns need the rules core"));
 }
 
 #[test]
@@ -144,8 +176,10 @@ fn nothing_overflows_at_the_limits() {
         &document(&duel_text("", fighter, fighter)),
         &["classic+mdc_ratio=1000+worn-armor+burst_multipliers=100/100/100", "classic+mdc_ratio=1000"],
     );
-    let (lanes, usage) = tallies(&cells, 0..5000, 2, Engine::Auto, Level::new());
-    assert_eq!((lanes, usage.route.path), (tallies(&cells, 0..5000, 1, Engine::Scalar, Level::new()).0, Path::Duels));
+    for cell in &cells {
+        let plain = scores(cell, Path::Plain, Level::new());
+        assert!([Path::Groups, Path::Duels].into_iter().all(|path| scores(cell, path, Level::new()) == plain));
+    }
 }
 
 proptest! {

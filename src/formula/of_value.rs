@@ -31,9 +31,14 @@ impl OfValue {
         text.to_ascii_lowercase().match_indices(word).map(|(at, _)| at).find(is_whole)
     }
 
-    /// `None` for a text that does not read `value`, and so is a plain value.
-    pub fn parse(text: &str, place: &Place) -> Result<Option<Self>> {
-        if Self::start_in(text).is_none() {
+    /// Whether a text is a formula of a key's old value. A resistance is itself a formula of `value`, and is kept as it is.
+    pub fn is_meant(key: &str, text: &str) -> bool {
+        Self::start_in(text).is_some() && !key.split('.').any(|part| part.trim().eq_ignore_ascii_case("resists"))
+    }
+
+    /// `None` for a plain value.
+    pub fn parse_for(key: &str, text: &str, place: &Place) -> Result<Option<Self>> {
+        if !Self::is_meant(key, text) {
             return Ok(None);
         }
         let scope = Scope { value: Some(Type::Number), ..Scope::bare("a value to try") };

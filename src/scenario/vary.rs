@@ -58,7 +58,7 @@ impl Document {
     /// Each field that a key names, with its new value. A formula passes over those who lack the field.
     fn changes(&self, key: &str, value: &str, place: &Place) -> Result<Vec<(Target, String)>> {
         let targets = self.file.targets(key, place)?;
-        let Some(formula) = OfValue::parse(value, place)? else {
+        let Some(formula) = OfValue::parse_for(key, value, place)? else {
             return Ok(targets.into_iter().map(|target| (target, value.to_owned())).collect());
         };
         let change = |target: &Target| Some(self.renumbered(target, formula.of(self.number(target)??)));

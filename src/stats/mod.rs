@@ -5,6 +5,8 @@ mod estimate;
 #[cfg(feature = "native")]
 mod frame;
 #[cfg(feature = "native")]
+mod pages;
+#[cfg(feature = "native")]
 mod parquet;
 mod quantiles;
 #[cfg(feature = "native")]
@@ -20,6 +22,8 @@ pub use band::{Band, Draw, bands, correlation};
 pub use estimate::{Estimate, Interval};
 #[cfg(feature = "native")]
 pub use frame::data_frame;
+#[cfg(feature = "native")]
+pub use pages::Cells;
 #[cfg(feature = "native")]
 pub use parquet::parquet_writer;
 pub use quantiles::{Z_95, student, z_for};

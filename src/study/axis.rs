@@ -43,7 +43,7 @@ impl Axis {
         if let Some(repeated) = values.iter().find(|value| !seen.insert(value)) {
             return Err(refuse(format!("gives {repeated} twice")));
         }
-        values.iter().try_for_each(|value| OfValue::parse(value, &Place::named("--vary")).map(drop))?;
+        values.iter().try_for_each(|value| OfValue::parse_for(key, value, &Place::named("--vary")).map(drop))?;
         let key = find_key(Settings::KEYS, key.trim()).map_or(key.trim(), |known| known.name);
         Ok(Self { key: key.to_owned(), values })
     }
@@ -76,7 +76,9 @@ impl Axis {
 
     /// A value for a setting or a param, with any formula worked out.
     pub fn ruling(&self, index: usize, stack: &Stack, place: &Place) -> Result<String> {
-        let Some(formula) = OfValue::parse(&self.values[index], place)? else { return Ok(self.values[index].clone()) };
+        let Some(formula) = OfValue::parse_for(&self.key, &self.values[index], place)? else {
+            return Ok(self.values[index].clone());
+        };
         let Some(old) = self.value_in(stack).as_i64() else {
             // An unknown key has a better message of its own.
             if !self.is_setting() {

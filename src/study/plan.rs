@@ -112,7 +112,7 @@ pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], po
 
 /// A formula passes over those who lack its field, but somebody must have it.
 fn check_somebody_has(request: &Request, axis: &Axis) -> Result<()> {
-    let is_formula = axis.key.contains('*') && axis.values.iter().any(|value| OfValue::start_in(value).is_some());
+    let is_formula = axis.key.contains('*') && axis.values.iter().any(|value| OfValue::is_meant(&axis.key, value));
     if is_formula && request.scenarios.iter().all(|document| document.numbers_at(&axis.key).is_empty()) {
         let message = format!("nobody has a number at {} for value to stand for", quoted(&axis.key));
         return Err(Error::usage(message, "name another field, or list the values themselves"));

@@ -6,11 +6,12 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use polars::prelude::*;
+use polars_parquet::write::Descriptor;
 
 use super::{Group, Study};
-use crate::engine::{Driver, Metric, Scorecard, Simulation};
+use crate::engine::{ABSENT, Cell, Driver, Figure, Metric, Scorecard, Simulation, Watch};
 use crate::input::{Error, Result};
-use crate::stats::{Row, parquet_writer};
+use crate::stats::{Cells, Row, parquet_writer};
 
 /// The values in one row group, which bounds the memory used.
 const GROUP_VALUES: usize = 2 << 20;
@@ -54,59 +55,86 @@ pub fn write_raw(
     let keys = crate::stats::data_frame(&cells, str::to_owned)?;
     let keys = &keys.columns()[..2 + cells[0].params.len()];
 
-    let (mut file, mut writer) = (Some(file), None);
-    for (key_row, (group, cell)) in
-        study.main_groups().flat_map(|group| (0..group.stacks.len()).map(move |cell| (group, cell))).enumerate()
-    {
+    let kind = |metric: Metric| if metric.is_probability() { DataType::Boolean } else { DataType::Float64 };
+    let mut headings: Vec<Column> = keys.iter().map(Column::clear).collect();
+    headings.push(Column::new_empty("trial".into(), &DataType::UInt64));
+    headings.extend(columns.iter().map(|(name, metric)| Column::new_empty(name.into(), &kind(*metric))));
+    let headings = DataFrame::new_infer_height(headings)?;
+    let mut writer = parquet_writer(file, &headings).batched(headings.schema())?;
+    let descriptors: Vec<Descriptor> =
+        writer.parquet_schema().columns().iter().map(|column| column.descriptor.clone()).collect();
+    let failed = |cause: PolarsError| Error::Failed(format!("cannot write the trials: {cause}"));
+
+    let every_cell = study.main_groups().flat_map(|group| (0..group.stacks.len()).map(move |cell| (group, cell)));
+    for (key_row, (group, cell)) in every_cell.enumerate() {
         let cell = &group.cell(cell);
-        let own: HashMap<String, usize> =
-            (0..cell.figures().len()).map(|figure| (column_name(group, figure), figure)).collect();
-        let (mut driver, mut scorecard) =
-            (Driver::new(cell, simulation.engine, simulation.level).without_rules_at_work(), Scorecard::new(cell));
-        let (all, height) = (trials_of(group), (GROUP_VALUES / columns.len()).next_multiple_of(cell.block()));
-        for trials in all.clone().step_by(height).map(|first| first..(first + height as u64).min(all.end)) {
-            let mut values: Vec<Vec<Option<f64>>> = vec![Vec::new(); cell.figures().len()];
-            for block in
-                trials.clone().step_by(cell.block()).map(|first| first..(first + cell.block() as u64).min(trials.end))
-            {
-                simulation.watch.check()?;
-                driver.play(study.request.seed, block.clone(), &mut scorecard, simulation.watch)?;
-                values.iter_mut().zip(cell.figures()).for_each(|(values, figure)| {
-                    values.extend((0..block.clone().count()).map(|row| scorecard.value(figure, row)))
-                });
-            }
+        let figures: HashMap<String, &Figure> =
+            cell.figures().iter().enumerate().map(|(index, figure)| (column_name(group, index), figure)).collect();
+        let mut player = Player::new(cell, simulation, study.request.seed);
+        let height = (GROUP_VALUES / columns.len()).next_multiple_of(cell.block());
+        for trials in in_parts(trials_of(group), height) {
             let rows = trials.clone().count();
-            let mut frame: Vec<Column> = keys.iter().map(|key| key.new_from_index(key_row, rows)).collect();
-            frame.push(UInt64Chunked::from_vec("trial".into(), trials.collect()).into_column());
-            frame.extend(columns.iter().map(|(name, metric)| {
-                let values = (0..rows).map({
-                    let values = own.get(name).map(|&figure| &values[figure]);
-                    move |row| values?[row]
-                });
-                match metric {
-                    _ if metric.is_probability() => BooleanChunked::from_iter_options(
-                        name.into(),
-                        values.map(|value| value.map(|value| value > 0.0)),
-                    )
-                    .into_column(),
-                    _ => Float64Chunked::from_iter_options(name.into(), values).into_column(),
-                }
-            }));
-            let frame = DataFrame::new_infer_height(frame)?;
-            if let Some(file) = file.take() {
-                writer = Some(
-                    parquet_writer(file, &frame).with_statistics(StatisticsOptions::empty()).batched(frame.schema())?,
-                );
-            }
-            writer
-                .iter_mut()
-                .try_for_each(|writer| writer.write_batch(&frame))
-                .map_err(|cause| Error::Failed(format!("cannot write the trials: {cause}")))?;
+            let stored = player.play(trials.clone())?;
+            let mut contents =
+                keys.iter().map(|key| Ok(Cells::Constant(key.get(key_row)?))).collect::<Result<Vec<_>>>()?;
+            contents.push(Cells::Counting { from: trials.start });
+            let of_figure = |name: &String| {
+                figures.get(name).map_or(Cells::Constant(AnyValue::Null), |figure| values(figure, stored))
+            };
+            contents.extend(columns.iter().map(|(name, _)| of_figure(name)));
+            let pages = contents.iter().zip(&descriptors).map(|(cells, column)| cells.pages(rows, column));
+            writer.write_row_group(rows as u64, &pages.collect::<PolarsResult<Vec<_>>>()?).map_err(failed)?;
             simulation.watch.played.fetch_add(rows as u64, Relaxed);
         }
     }
-    writer
-        .iter()
-        .try_for_each(|writer| writer.finish().map(drop))
-        .map_err(|cause| Error::Failed(format!("cannot write the trials: {cause}")))
+    writer.finish().map(drop).map_err(failed)
+}
+
+fn in_parts(trials: Range<u64>, length: usize) -> impl Iterator<Item = Range<u64>> {
+    trials.clone().step_by(length).map(move |first| first..(first + length as u64).min(trials.end))
+}
+
+fn values<'s>(figure: &Figure, columns: &'s [Vec<u32>]) -> Cells<'s> {
+    let stored = &columns[figure.column];
+    match figure.metric.bit() {
+        Some(bit) => Cells::Flags { stored, absent: ABSENT, bit },
+        None => Cells::Amounts { stored, absent: ABSENT, scale: figure.scale },
+    }
+}
+
+/// Plays more of one cell's trials at a time than a scorecard holds.
+struct Player<'c> {
+    cell: &'c Cell,
+    driver: Driver<'c>,
+    scorecard: Scorecard,
+    seed: u64,
+    watch: &'c Watch,
+    columns: Vec<Vec<u32>>,
+}
+
+impl<'c> Player<'c> {
+    fn new(cell: &'c Cell, simulation: &Simulation<'c>, seed: u64) -> Self {
+        let columns = cell.figures().iter().map(|figure| figure.column + 1).max().unwrap_or(0);
+        Self {
+            cell,
+            driver: Driver::new(cell, simulation.engine, simulation.level).without_rules_at_work(),
+            scorecard: Scorecard::new(cell),
+            seed,
+            watch: simulation.watch,
+            columns: vec![Vec::new(); columns],
+        }
+    }
+
+    /// Returns the scorecard's columns for all of these trials.
+    fn play(&mut self, trials: Range<u64>) -> Result<&[Vec<u32>]> {
+        self.columns.iter_mut().for_each(Vec::clear);
+        for block in in_parts(trials, self.cell.block()) {
+            self.watch.check()?;
+            self.driver.play(self.seed, block, &mut self.scorecard, self.watch)?;
+            for (index, column) in self.columns.iter_mut().enumerate() {
+                column.extend_from_slice(self.scorecard.column(index));
+            }
+        }
+        Ok(&self.columns)
+    }
 }

@@ -17,13 +17,18 @@ fn results_are_the_same_bytes_on_any_threads_and_engine() {
 }
 
 #[test]
-fn verbose_says_which_engine_ran_and_what_fell_back() {
+fn verbose_says_which_engine_ran_and_what_went_to_the_core() {
     let scratch = Scratch::new();
+    scratch.expect("run patrol --instructions abacus", 2, "this processor has ");
     for (line, told) in [
-        ("patrol", " lanes; no trials fell back"),
-        ("knife-fight --rules wounds", "100.0% of trials fell back to the rules core because they met a blow"),
+        ("patrol", " lanes; no trials needed the rules core"),
+        ("knife-fight --rules wounds", "100.0% for a wound or an injury"),
         ("patrol --engine scalar", "the plain engine, because --engine scalar"),
-        ("long-patrol", "the tabled engine, because it is a day of fights"),
+        (
+            "long-patrol",
+            " lanes; trials that went to the rules core and came back: 100.0% for rolled pools or a day's rests",
+        ),
+        ("patrol --rules fumbles", "the plain engine, because its rules have a trigger on strikes"),
     ] {
         scratch.expect(&format!("run {line} --trials 200 -v"), 0, told);
     }
@@ -142,4 +147,15 @@ fn merged_shards_equal_the_whole_and_bad_sets_are_refused() {
     scratch.expect("merge 1 other 3", 2, "differ in seed");
     scratch.write("2/shard.json", &scratch.read("2/shard.json").replacen("\"count\":334", "\"count\":335", 1));
     scratch.expect("merge 1 2 3", 2, "damaged");
+}
+
+#[test]
+fn a_resistance_can_be_swept_through_formulas_of_its_own() {
+    let scratch = Scratch::new();
+    let sweep = scratch.json("sweep duel.toml --vary Red.Ann.armor.resists.md=value-2*mdc_ratio,value/2 --trials 500");
+    scratch.write("halved.toml", &DUEL.replacen("mdc = 30", "mdc = 30, resists = { md = 'value/2' }", 1));
+    assert_eq!(
+        values(&rows(&sweep["results"], json!({ "params": { "Red.Ann.armor.resists.md": "value/2" } }))),
+        values(&rows(&scratch.json("run halved.toml --trials 500")["results"], json!({})))
+    );
 }

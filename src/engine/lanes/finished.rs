@@ -1,9 +1,12 @@
 //! Finished trials. A lane only notes its last figures; they become outcomes in one pass at the end of the block,
 //! off the lanes' path.
 
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
 use super::Block;
 use super::comas::{Comas, Prognosis};
-use super::vectors::{LANES, Quad, lanes_in};
+use super::vectors::{LANES, Quad, lanes_in, words_of};
 use crate::aftermath::{Case, Day, Death, Outcome, Treatment, dies_if_beaten};
 use crate::combat::{Barrier, Battle, Ending, Points, Pools, Silent};
 use crate::dice::Streams;
@@ -154,18 +157,10 @@ impl<'c> Finished<'c> {
     }
 
     #[inline(always)]
-    pub fn write_up(&mut self, block: Block, scorecard: &mut Scorecard) {
+    pub fn write_up<S: Simd>(&mut self, simd: S, block: Block, scorecard: &mut Scorecard) {
         let Some(scope) = self.scope else { return };
         let rows = scorecard.rows();
-        let words =
-            |fighter: usize, word: usize| self.last[fighter * self.stride..][..rows].iter().map(move |last| last[word]);
-        scorecard.fill_length(scope, words(0, 3), words(1, 3));
-        for (fighter, bodies) in self.bodies.chunks_mut(self.stride).enumerate() {
-            scorecard.fill_spending(scope, FighterId::new(fighter), words(fighter, 1), words(fighter, 2));
-            for (body, word) in bodies.iter_mut().zip(words(fighter, 0)) {
-                *body = word.cast_signed();
-            }
-        }
+        self.sort_into_columns(simd, scope, scorecard);
         self.find_best_bodies(rows);
         let [first, second] = self.best_bodies.each_ref().map(|best| &best[..rows]);
         scorecard.fill_endings(
@@ -187,6 +182,23 @@ impl<'c> Finished<'c> {
             }
         }
         self.comas.discharge(|row, fighter, days| scorecard.put_care(scope, row, fighter, days));
+    }
+
+    /// In whole vectors, for which every column has room.
+    #[inline(always)]
+    fn sort_into_columns<S: Simd>(&mut self, simd: S, scope: &Scope, scorecard: &mut Scorecard) {
+        let length = S::u32s::LEN;
+        let columns = self.last.chunks(self.stride).zip(self.bodies.chunks_mut(self.stride));
+        for (fighter, (last, bodies)) in columns.enumerate() {
+            for row in (0..scorecard.rows()).step_by(length) {
+                let [body, armor_lost, shots, count] = words_of(simd, &last[row..]);
+                body.cast_signed().store_slice(&mut bodies[row..row + length]);
+                scorecard.put_spending(scope, FighterId::new(fighter), row, [armor_lost.as_slice(), shots.as_slice()]);
+                if fighter < 2 {
+                    scorecard.put_length(scope, fighter, row, count.as_slice());
+                }
+            }
+        }
     }
 
     #[inline(always)]

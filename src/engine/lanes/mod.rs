@@ -112,7 +112,7 @@ impl<'c> Kernel<'c> {
         for rows in [0..few, few..rows].into_iter().filter(|rows| !rows.is_empty()) {
             orders.play(level, rows, desk)?;
         }
-        dispatch!(level, _simd => finished.write_up(block, scorecard));
+        dispatch!(level, simd => finished.write_up(simd, block, scorecard));
         Ok(())
     }
 }

@@ -39,6 +39,10 @@ impl Volley {
         Some(Self { more_rolls: self.more_rolls.checked_sub(1)?, ..self })
     }
 
+    pub fn hurt(self, to_body: i32, fight: &mut Fight<'_>, dice: &mut Streams, observer: &mut impl Observer) {
+        fight.hurt(self.strike.target, Harm::of(fight.battle.attack(self.strike), to_body.into()), dice, observer);
+    }
+
     /// Plays the rest of the attack.
     pub fn finish(self, progress: Progress, fight: &mut Fight<'_>, dice: &mut Streams, observer: &mut impl Observer) {
         match progress {
@@ -48,8 +52,7 @@ impl Volley {
                 fight.strike(self.strike, dice, observer);
             }
             Progress::Landed { is_paid, to_body } => {
-                let harm = Harm::of(fight.battle.attack(self.strike), to_body.into());
-                fight.hurt(self.strike.target, harm, dice, observer);
+                self.hurt(to_body, fight, dice, observer);
                 match self.sequel(is_paid).filter(|_| is_paid && self.counterblow.is_some()) {
                     Some(counterblow) => fight.strike(counterblow.strike, dice, observer),
                     None => fight.end_if_decided(observer),

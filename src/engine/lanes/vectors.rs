@@ -128,16 +128,9 @@ pub type Quad = [u32; 4];
 /// A quad for each lane. Moving quads and then sorting their words into vectors is several times cheaper than
 /// moving each word by itself.
 impl Each<Quad> {
-    /// One vector for each of the four words.
     #[inline(always)]
     pub fn words<S: Simd>(&self, simd: S, at: usize) -> [S::u32s; 4] {
-        let length = S::u32s::LEN;
-        let words = self.0[at..at + length].as_flattened();
-        let (low_even, low_odd) = vector(simd, words, 0).deinterleave(vector(simd, words, 1));
-        let (high_even, high_odd) = vector(simd, words, 2).deinterleave(vector(simd, words, 3));
-        let (first, third) = low_even.deinterleave(high_even);
-        let (second, fourth) = low_odd.deinterleave(high_odd);
-        [first, second, third, fourth]
+        words_of(simd, &self.0[at..])
     }
 
     #[inline(always)]
@@ -153,6 +146,17 @@ impl Each<Quad> {
         c.store_slice(&mut words[2 * length..3 * length]);
         d.store_slice(&mut words[3 * length..]);
     }
+}
+
+/// One vector for each of the four words of the first quads.
+#[inline(always)]
+pub fn words_of<S: Simd>(simd: S, quads: &[Quad]) -> [S::u32s; 4] {
+    let words = quads[..S::u32s::LEN].as_flattened();
+    let (low_even, low_odd) = vector(simd, words, 0).deinterleave(vector(simd, words, 1));
+    let (high_even, high_odd) = vector(simd, words, 2).deinterleave(vector(simd, words, 3));
+    let (first, third) = low_even.deinterleave(high_even);
+    let (second, fourth) = low_odd.deinterleave(high_odd);
+    [first, second, third, fourth]
 }
 
 #[inline(always)]

@@ -90,10 +90,11 @@ impl Key {
 
 /// With the numbers that its values come to, if they all do.
 fn in_order(axis: &Axis, present: Option<i32>) -> (Axis, Option<Vec<f64>>) {
-    let number = |index: usize| match OfValue::parse(&axis.values[index], &Place::named("--vary")).ok()? {
-        Some(formula) => Some(formula.of(present?) as f64),
-        None => Some(axis.only(index).numbers()?[0]),
-    };
+    let number =
+        |index: usize| match OfValue::parse_for(&axis.key, &axis.values[index], &Place::named("--vary")).ok()? {
+            Some(formula) => Some(formula.of(present?) as f64),
+            None => Some(axis.only(index).numbers()?[0]),
+        };
     let numbered = axis.values.iter().enumerate().map(|(index, text)| Some((number(index)?, text.clone())));
     let Some(mut numbered) = numbered.collect::<Option<Vec<(f64, String)>>>() else { return (axis.clone(), None) };
     numbered.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -12,6 +12,8 @@ use crate::engine::lanes::vectors::{gather, is_in, lanes_in, mask, vectors};
 #[derive(Clone, Copy, Default)]
 pub struct Attacks {
     pub striking: u64,
+    pub advancing: u64,
+    pub short_of_shots: u64,
     /// Those in which the core must go on from the target that was picked.
     pub unplanned: u64,
     /// Those of them whose plan it has not yet been asked for.
@@ -37,9 +39,11 @@ impl Groups<'_> {
             let loaded = own_turn[turn::LOADED.word];
             let is_short = loaded.cast_signed().simd_lt(plan::LEAST_LOADED.of::<S>(&words).cast_signed());
             let is_planned = mask(simd, planned, at);
-            attacks.unplanned |= (is_planned & is_short).to_bitmask() << at;
+            let is_advance = plan::ACTIONS.is_zero::<S>(&words);
+            attacks.short_of_shots |= (is_planned & is_short).to_bitmask() << at;
+            attacks.advancing |= (is_planned & !is_short & is_advance).to_bitmask() << at;
 
-            let spends = is_planned & !is_short;
+            let spends = is_planned & !is_short & !is_advance;
             state::SPENT.add::<S>(&mut own_state, spends, 1);
             let actions = plan::ACTIONS.of::<S>(&words).cast_signed();
             let fires = spends & state::SPENT.of::<S>(&own_state).cast_signed().simd_ge(actions);

@@ -10,7 +10,7 @@ use crate::combat::Barrier;
 use crate::engine::Errand;
 use crate::engine::lanes::Desk;
 use crate::engine::lanes::lines::{COVER, Entry, has};
-use crate::engine::lanes::sequel::Progress;
+use crate::engine::lanes::sequel::{Progress, Volley};
 use crate::engine::lanes::vectors::{lanes_in, mask, vectors};
 use crate::ids::SideId;
 
@@ -117,7 +117,7 @@ impl<'c> Groups<'c> {
     pub(super) fn follow_up_blows(&mut self, blows: Blows, sequels: u64, desk: &mut Desk<'_, 'c>) {
         for lane in lanes_in(blows.for_core) {
             let progress = Progress::Drawn(self.floor.strikes.words(lane));
-            self.strike_by_core(lane, self.volley(lane, sequels), progress, Errand::Strike, desk);
+            self.strike_by_core(lane, self.volley(lane, sequels), progress, desk);
         }
         let on_rarer_pools = blows.on_rarer_pools & !blows.for_core;
         for lane in lanes_in(on_rarer_pools) {
@@ -171,7 +171,7 @@ impl<'c> Groups<'c> {
         let books = self.lanes.books(lane, target);
         if !is_past_bounds(books) {
             if is_struck_back || plan::HAS_MORE_ROLLS.get(&words) == 1 {
-                self.go_on_with_attack(lane, sequels, is_paid);
+                self.go_on_with_attack(lane, self.volley(lane, sequels), is_paid);
             }
             return;
         }
@@ -189,11 +189,12 @@ impl<'c> Groups<'c> {
         let books = self.lanes.books_mut(lane, target);
         books.set_body(books.body() + to_body);
         let errand = if may_wound { Errand::Wound } else { Errand::Rout };
-        self.strike_by_core(lane, self.volley(lane, sequels), Progress::Landed { is_paid, to_body }, errand, desk);
+        self.note(lane, errand, desk);
+        self.hurt_by_core(lane, self.volley(lane, sequels), is_paid, to_body, desk);
     }
 
-    fn go_on_with_attack(&mut self, lane: usize, sequels: u64, is_paid: bool) {
-        let Some(sequel) = self.volley(lane, sequels).sequel(is_paid) else { return };
+    pub(super) fn go_on_with_attack(&mut self, lane: usize, volley: Volley, is_paid: bool) {
+        let Some(sequel) = volley.sequel(is_paid) else { return };
         self.lanes.trials[lane].sequel = sequel;
         self.floor.attacker.0[lane] = sequel.strike.attacker.index() as u32;
         self.floor.target.0[lane] = sequel.strike.target.index() as u32;

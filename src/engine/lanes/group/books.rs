@@ -6,7 +6,9 @@ use fearless_simd::prelude::*;
 use super::arena::Arena;
 use super::form::{self, Stamp};
 use super::plans::Plans;
-use crate::combat::{Actions, Ammo, Barrier, Battle, Combatant, Fight, Fighter, Points, Shelter, Status, Targeting};
+use crate::combat::{
+    Actions, Actor, Ammo, Barrier, Battle, Combatant, Fight, Fighter, Points, Shelter, Status, Targeting,
+};
 use crate::engine::lanes::Ladder;
 use crate::engine::lanes::vectors::Quad;
 use crate::ids::{FighterId, SideId, WeaponId};
@@ -166,6 +168,7 @@ pub struct Notes {
     /// Less what is left in the weapon in hand, this is the shots that it has fired.
     shots_when_empty: u32,
     pub initiative: i32,
+    pub stride: i32,
     /// Whether its next action simply takes it off the field.
     pub is_leaving: bool,
     /// As of its form.
@@ -238,7 +241,13 @@ impl Books {
         notes.cover = core.cover.and_then(|cover| cover.left).unwrap_or(0);
 
         let ammo = &fight.ammo[fight.battle.ammo_slots(fighter)];
-        let stamp = Stamp::of(arena, profile, core, is_too_hurt || fight.is_retreating[profile.side], ammo);
+        let stamp = Stamp::of(
+            arena,
+            fight,
+            Actor { id: fighter, profile, state: core },
+            is_too_hurt || fight.is_retreating[profile.side],
+            ammo,
+        );
         if stands && (stamp.is_none() || stamp != notes.stamp) {
             notes.stamp = stamp;
             self.read_form(notes, arena, fight, fighter, plans);
@@ -273,6 +282,7 @@ impl Books {
         turn::NEEDS_CORE.set(&mut self.turn, form::needs_core(fight, fighter, &guard).into());
         notes.is_leaving = form::is_leaving(fight, fighter, &guard);
         notes.initiative = core.condition.initiative();
+        notes.stride = core.condition.stride();
 
         let falls_at = match () {
             () if battle.has_crews => Points::from(i32::MIN),
@@ -382,16 +392,20 @@ impl Books {
 }
 
 impl Notes {
+    /// Changes the shots in hand, with none fired.
+    pub fn load(&mut self, own_turn: &mut Quad, shots: u32) {
+        self.shots_when_empty = self.shots_when_empty.wrapping_sub(turn::LOADED.get(own_turn)).wrapping_add(shots);
+        turn::LOADED.set(own_turn, shots);
+    }
+
     /// Puts one weapon away and takes up another. `shots_in` has the shots in each of the fighter's own.
     pub fn take_up(&mut self, weapon: u32, own_turn: &mut Quad, shots_in: &mut [u32]) {
-        let left = turn::LOADED.get(own_turn);
+        if let Some(shots) = shots_in.get_mut(turn::WEAPON.get(own_turn) as usize) {
+            *shots = turn::LOADED.get(own_turn);
+        }
+        turn::WEAPON.set(own_turn, weapon);
+        self.load(own_turn, shots_in[weapon as usize]);
         // The next weight that the core reports may be the old weapon's.
         self.stamp = None;
-        if let Some(shots) = shots_in.get_mut(turn::WEAPON.get(own_turn) as usize) {
-            *shots = left;
-        }
-        self.shots_when_empty = self.shots_when_empty.wrapping_sub(left).wrapping_add(shots_in[weapon as usize]);
-        turn::WEAPON.set(own_turn, weapon);
-        turn::LOADED.set(own_turn, shots_in[weapon as usize]);
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::arena::Arena;
 use crate::combat::{
-    Ammo, Attack, Casting, Combatant, Condition, Energy, Fear, Fight, Points, PowerUse, Profile, Targeting,
+    Actor, Ammo, Attack, Casting, Combatant, Condition, Energy, Fear, Fight, Points, PowerUse, Targeting,
 };
 use crate::formula::{TagSet, Term};
 use crate::ids::{FighterId, ProfileId};
@@ -89,21 +89,17 @@ pub struct Stamp {
     weapon_weight: Pounds,
     injuries: u32,
     flags: u32,
+    lacks: u64,
 }
 
 impl Stamp {
-    /// `None` for a fighter whose form depends on more: its last shots, its powers, a crew, or formulas that read it.
+    /// `None` for a fighter whose form depends on more: its powers, a crew, or formulas that read it.
     #[inline(always)]
-    pub fn of(
-        arena: &Arena<'_>,
-        profile: &Profile,
-        state: &Combatant,
-        is_to_flee: bool,
-        ammo: &[Ammo],
-    ) -> Option<Self> {
-        let is_running_out = ammo.iter().any(|ammo| ammo.clips == 0);
+    pub fn of(arena: &Arena<'_>, fight: &Fight<'_>, actor: Actor<'_>, is_to_flee: bool, ammo: &[Ammo]) -> Option<Self> {
+        let Actor { id: fighter, profile, state } = actor;
+
         let is_read = arena.reading.scores && (profile.rolled_body.is_some() || state.casting.field.is_some());
-        if is_running_out || is_read || !profile.workings.is_empty() || arena.playbook.battle.has_crews {
+        if is_read || !profile.workings.is_empty() || arena.playbook.battle.has_crews {
             return None;
         }
         let flags = [
@@ -123,6 +119,7 @@ impl Stamp {
             altitude: state.altitude,
             weapon_weight: state.weapon_weight,
             injuries: state.injuries[0] + state.injuries[1],
+            lacks: if ammo.iter().any(|ammo| ammo.clips == 0) { lacks(arena, fight, fighter)[0] } else { 0 },
             flags: flags.into_iter().fold(u32::from(state.casting.spent), |flags, flag| flags << 1 | u32::from(flag)),
         })
     }

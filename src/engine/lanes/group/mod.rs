@@ -3,7 +3,7 @@
 //! A lane keeps each fighter's `books`: its dice, actions, ammunition and pools. All else about a fighter is its
 //! `form`, and the core has said what one form does to another (`plans`). A step brings each lane's attacker to the
 //! `floor` (`turns`), and then its target (`targets`); follows their plan (`attacks`); books the strike (`blows`); and
-//! puts both back. What no plan holds goes to the core and comes back (`visit`), as do those `rounds` in which more
+//! puts both back. A few other turns are simple enough to keep (`moves`). All else goes to the core and comes back (`visit`), as do those `rounds` in which more
 //! happens than initiative.
 
 mod arena;
@@ -12,6 +12,7 @@ mod blows;
 mod books;
 mod floor;
 mod form;
+mod moves;
 mod plans;
 mod rounds;
 mod state;
@@ -85,11 +86,10 @@ impl<'c> Groups<'c> {
         entrants: &mut dyn Iterator<Item = Entrant<'_>>,
         desk: &mut Desk<'_, 'c>,
     ) -> Result<()> {
-        let all = u64::MAX >> (64 - std::env::var("W").map_or(64, |w| w.parse::<u32>().unwrap()));
         let mut has_entrants = true;
         while has_entrants || self.busy != 0 {
             desk.watch.check()?;
-            while has_entrants && self.busy != all {
+            while has_entrants && self.busy != u64::MAX {
                 match entrants.next() {
                     Some(entrant) => self.start(self.busy.trailing_ones() as usize % LANES, entrant, desk),
                     None => has_entrants = false,
@@ -118,6 +118,12 @@ impl<'c> Groups<'c> {
         self.floor.put_back(&mut self.lanes);
 
         self.follow_up_blows(blows, sequels, desk);
+        for lane in lanes_in(attacks.advancing) {
+            self.advance(lane, desk);
+        }
+        for lane in lanes_in(attacks.short_of_shots) {
+            self.reload(lane, desk);
+        }
         for lane in lanes_in(turns.for_core) {
             self.leave_or_ask_core(lane, desk);
         }

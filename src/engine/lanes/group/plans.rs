@@ -42,11 +42,12 @@ pub mod key {
         assert!(AS_IN_STATE.mask() == state::SPENT.mask() | state::HAS_FIELD.mask() | state::HELMET_RUNG.mask());
 }
 
-/// An attack that is in reach and costs only actions and ammunition, in the last two words of a quad.
+/// An attack that costs only actions and ammunition, or an advance to make one, in the last two words of a quad.
 pub mod plan {
     use super::Field;
 
     pub const LINE: Field = Field::first(2, 20);
+    /// None for an advance.
     pub const ACTIONS: Field = LINE.then(5);
     pub const WEAPON: Field = ACTIONS.then(5);
     pub const HAS_MORE_ROLLS: Field = WEAPON.then(1);
@@ -253,11 +254,12 @@ impl Plans {
     fn plan(&mut self, meeting: Meeting<'_>, id: AttackId, desk: &mut Desk<'_, '_>) -> Option<Quad> {
         let strike = meeting.key.strike(meeting.strike, id);
         let attack = meeting.fight.battle.attack(strike);
-        let line = self.line(Meeting { strike, ..meeting }, desk)?;
+        let is_in_reach = is_in_reach(meeting.fight, strike);
+        let line = if is_in_reach { self.line(Meeting { strike, ..meeting }, desk)? } else { 0 };
         let mut quad = meeting.key.quad();
         for (field, value) in [
             (plan::LINE, line),
-            (plan::ACTIONS, attack.actions.into()),
+            (plan::ACTIONS, if is_in_reach { attack.actions.into() } else { 0 }),
             (plan::WEAPON, attack.weapon.index() as u32),
             (plan::HAS_MORE_ROLLS, (attack.rolls > 1).into()),
             (plan::HAS_COUNTERBLOW, self.details[line as usize / FACES].counterblow.is_some().into()),
@@ -293,15 +295,23 @@ impl Plans {
     }
 }
 
-/// The attack that `Fight::act_against` would work on, if that only spends an action and ammunition.
+/// The attack that `Fight::act_against` would work on, if that only spends an action and ammunition, or moves
+/// its maker.
 fn plain_attack(Meeting { playbook, fight, strike, .. }: Meeting<'_>) -> Option<AttackId> {
     let Action::Attack(id) = playbook.action(fight, strike.attacker, strike.target) else { return None };
     let attack = &fight.battle.profile(strike.attacker).attacks[id];
     let state = &fight.fighters[strike.attacker];
-    let is_in_reach = fight.distance(strike.attacker, strike.target) <= attack.up_to;
+    let is_on_open_ground = || state.cover.is_none() && !fight.battle.has_heights() && !fight.battle.has_crews;
+    let can_go = || is_on_open_ground() && fight.can_advance(strike.attacker);
+    let is_plain = is_in_reach(fight, Strike { attack: id, ..strike }) || can_go();
+
     let changes_guard = attack.is_paired() || state.condition.minds_weight() && attack.weight != state.weapon_weight;
     let is_feared = matches!(fight.fighters[strike.target].fear, Fear::Frozen(_));
-    (is_in_reach && !changes_guard && !is_feared && attack.cost == Energy::NONE).then_some(id)
+    (is_plain && !changes_guard && !is_feared && attack.cost == Energy::NONE).then_some(id)
+}
+
+fn is_in_reach(fight: &Fight<'_>, strike: Strike) -> bool {
+    fight.distance(strike.attacker, strike.target) <= fight.battle.attack(strike).up_to
 }
 
 /// Whether a fighter leaves its cover, and which foes overhead it can reach, depend on all its attacks. So the core must

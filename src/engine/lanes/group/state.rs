@@ -37,6 +37,8 @@ pub struct Trial {
     pub is_restless: bool,
     pub bleeds: bool,
     pub is_known_to_core: bool,
+    /// Whether anyone has advanced since the core last looked.
+    pub has_moved: bool,
     /// Those who have fallen or fled since the core last looked.
     pub gone: Vec<FighterId>,
     pub errands: [bool; Errand::ALL.len()],
@@ -129,6 +131,7 @@ impl Lanes {
         trial.round = 0;
         trial.fight = 0;
         trial.is_known_to_core = false;
+        trial.has_moved = false;
         trial.gone.clear();
         trial.errands = Default::default();
     }

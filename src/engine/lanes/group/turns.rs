@@ -6,7 +6,6 @@ use fearless_simd::prelude::*;
 use super::Groups;
 use super::books::{state, turn};
 use super::floor::bring_attackers;
-use crate::engine::lanes::Desk;
 use crate::engine::lanes::vectors::{LANE_NUMBERS, gather, mask, scatter, vectors};
 
 #[derive(Clone, Copy, Default)]
@@ -17,7 +16,7 @@ pub struct Turns {
     pub for_core: u64,
 }
 
-impl<'c> Groups<'c> {
+impl Groups<'_> {
     /// Brings each attacker to the floor, and counts off the action of those whose lanes are `ready`.
     /// In a lane with a sequel, the floor already names the attacker.
     #[inline(always)]
@@ -65,18 +64,5 @@ impl<'c> Groups<'c> {
         // Every attacker goes to the place after the last, which counts only if the tail has moved on.
         scatter(floor.width, &mut lanes.queue, &floor.index, &floor.attacker);
         turns
-    }
-
-    /// Plays a turn that is no plain attack.
-    #[inline(never)]
-    pub(super) fn leave_or_ask_core(&mut self, lane: usize, desk: &mut Desk<'_, 'c>) {
-        let fighter = self.floor.strike(lane).attacker;
-        let trial = &self.lanes.trials[lane];
-        let may_sound_retreat = trial.spare[self.lanes.books(lane, fighter).side()] == 0;
-        if !trial.notes[fighter].is_leaving || may_sound_retreat {
-            self.turn_by_core(lane, fighter, desk);
-        } else if self.lanes.withdraw(lane, &self.arenas[trial.fight], fighter) {
-            self.finish(lane, desk);
-        }
     }
 }

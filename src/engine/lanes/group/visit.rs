@@ -4,6 +4,7 @@
 //! with the books of those whom it concerns, has it play, and reads their books back.
 
 use super::Groups;
+use super::books::state;
 use super::plans::{Meeting, PlanKey};
 use super::state::{Core, Lanes};
 use crate::aftermath::InFight;
@@ -14,6 +15,7 @@ use crate::engine::lanes::duel::Resumption;
 use crate::engine::lanes::sequel::{Progress, Volley};
 use crate::engine::{Errand, Plain};
 use crate::ids::{BySide, FighterId};
+use crate::notation::Feet;
 
 /// Whose state the core has in full, and may change.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,6 +108,11 @@ impl<'c> Groups<'c> {
         let (fight, dice) = visit.parts();
         fight.round = trial.round;
         fight.strike_rolls = self.lanes.strike_rolls.0[lane];
+        if std::mem::take(&mut trial.has_moved) {
+            for (fighter, core) in fight.fighters.iter_mut_enumerated() {
+                core.position = Feet(state::POSITION.get(&self.lanes.books(lane, fighter).state) as i32);
+            }
+        }
         while let Some(fighter) = self.lanes.trials[lane].gone.pop() {
             self.lanes.write(lane, fighter, fight, dice);
             if self.lanes.books(lane, fighter).body() > 0 {
@@ -310,24 +317,47 @@ impl<'c> Groups<'c> {
     }
 
     #[inline(never)]
-    pub(super) fn strike_by_core(
+    pub(super) fn strike_by_core(&mut self, lane: usize, volley: Volley, progress: Progress, desk: &mut Desk<'_, 'c>) {
+        self.note(lane, Errand::Strike, desk);
+        let visit = self.open(lane, desk);
+        self.finish_attack(visit, volley, progress, desk);
+    }
+
+    /// What a blow has still to do to a body. The attack's next roll stays with the lanes, unless its target falls.
+    #[inline(never)]
+    pub(super) fn hurt_by_core(
         &mut self,
         lane: usize,
         volley: Volley,
-        progress: Progress,
-        errand: Errand,
+        is_paid: bool,
+        to_body: i32,
         desk: &mut Desk<'_, 'c>,
     ) {
-        self.note(lane, errand, desk);
-        let visit = self.open(lane, desk);
-        self.finish_attack(visit, volley, progress, desk);
+        let target = volley.strike.target;
+        let mut visit = self.open(lane, desk);
+        visit.bring(&self.lanes, target);
+        if visit.parts().0.battle.has_crews {
+            visit.bring_everyone(&self.lanes);
+        }
+        let (fight, dice) = visit.parts();
+        volley.hurt(to_body, fight, dice, &mut InFight(&mut desk.usage.at_work));
+        if fight.stands(target) {
+            self.close(visit, 0, desk);
+            return self.go_on_with_attack(lane, volley, is_paid);
+        }
+        if volley.sequel(is_paid).is_some() {
+            visit.bring_for(&self.lanes, volley.strike);
+        }
+        let (fight, dice) = visit.parts();
+        volley.finish(Progress::Landed { is_paid, to_body: 0 }, fight, dice, &mut InFight(&mut desk.usage.at_work));
+        self.close(visit, 0, desk);
     }
 
     fn finish_attack(&mut self, mut visit: Visit<'c>, volley: Volley, progress: Progress, desk: &mut Desk<'_, 'c>) {
         visit.bring_for(&self.lanes, volley.strike);
         let (fight, dice) = visit.parts();
         volley.finish(progress, fight, dice, &mut InFight(&mut desk.usage.at_work));
-        self.close(visit, u32::from(!matches!(progress, Progress::Landed { .. })), desk);
+        self.close(visit, 1, desk);
     }
 
     /// For a fight that is decided or out of time.

@@ -141,8 +141,9 @@ fn command() -> Vec<String> {
     while let Some(argument) = arguments.next() {
         match argument.split('=').next().unwrap_or_default() {
             "--raw" | "-v" | "--verbose" => {}
-            "--out" | "--format" | "--threads" | "--engine" | "--shard" if argument.contains('=') => {}
-            "--out" | "--format" | "--threads" | "--engine" | "--shard" => drop(arguments.next()),
+            "--out" | "--format" | "--threads" | "--engine" | "--instructions" | "--shard"
+                if argument.contains('=') => {}
+            "--out" | "--format" | "--threads" | "--engine" | "--instructions" | "--shard" => drop(arguments.next()),
             _ => kept.push(argument),
         }
     }

@@ -129,13 +129,9 @@ impl Document {
         plays.filter(|(_, play)| *play != Play::Fair)
     }
 
-    fn side_file(&self, camp: Camp) -> &SideFile {
-        self.file.camps().nth(camp.index()).expect("each camp has its file").1
-    }
-
     /// Whether a camp's file leaves it to `play` when all should leave.
     pub fn may_choose_to_leave(&self, camp: Camp) -> bool {
-        let side = self.side_file(camp);
+        let side = self.file.side_of(camp);
         let names_flight = |tactics: &TacticsFile| {
             tactics.flee_below.is_given() || tactics.when.items().iter().any(|entry| entry.flee.is_given())
         };
@@ -145,7 +141,7 @@ impl Document {
 
     /// A camp's conduct together with the tactics that the side itself names.
     pub fn spell_out(&self, camp: Camp, conduct: Conduct) -> SpelledOut {
-        let mut side = self.side_file(camp).clone();
+        let mut side = self.file.side_of(camp).clone();
         let has_exceptions = side.retreat_after.is_given()
             || side.tactics.get().is_some_and(|tactics| tactics.when.is_given())
             || side.fighter.items().iter().any(|fighter| fighter.tactics.is_given());

@@ -325,6 +325,12 @@ impl Group {
         self.find(None, None, Some(fighter), metric).expect("every fighter has this metric")
     }
 
+    /// The figures for each side's chance of a death, and then for the first side's of winning.
+    pub fn deaths_and_wins(&self) -> impl Iterator<Item = usize> {
+        let deaths = self.sides().map(|(side, _)| self.of_side(side, Metric::AnyDead));
+        deaths.chain([self.of_side(SideId::First, Metric::Win)])
+    }
+
     pub fn of_fight(&self, metric: Metric) -> usize {
         self.find(None, None, None, metric).expect("every fight has this metric")
     }

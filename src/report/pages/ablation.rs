@@ -3,7 +3,6 @@
 use super::method::layers_in_words;
 use super::{opening, phrase};
 use crate::engine::Metric;
-use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change, change_with_margin, figure};
 use crate::report::{Page, Table};
@@ -110,10 +109,9 @@ fn active(ablation: &Ablation, layer: usize) -> impl Iterator<Item = usize> {
 
 /// The figures worth splitting in one scenario.
 fn splits<'s>(study: &Study, group: &'s Group, ablation: &'s Ablation) -> Vec<Split<'s>> {
-    let deaths = group.sides().map(|(side, _)| group.of_side(side, Metric::AnyDead));
     let figures: Vec<usize> = match study.request.focus {
         Some(_) => vec![study.focus(group)],
-        None => deaths.chain([group.of_side(SideId::First, Metric::Win)]).collect(),
+        None => group.deaths_and_wins().collect(),
     };
     let is_asked_for = study.request.scenarios.len() == 1 || study.request.focus.is_some();
     let splits = figures.into_iter().filter_map(|figure| Split::of(group, ablation, figure));

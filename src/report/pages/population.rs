@@ -2,7 +2,6 @@
 
 use super::{opening, phrase};
 use crate::engine::Metric;
-use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change};
 use crate::report::{Page, Table};
@@ -32,8 +31,7 @@ pub(super) fn range(metric: Metric, band: &Band) -> String {
 
 /// Each side's deaths, who wins, and the length of the fight.
 pub(super) fn main_figures(group: &Group) -> impl Iterator<Item = usize> {
-    let deaths = group.sides().map(|(side, _)| group.of_side(side, Metric::AnyDead));
-    deaths.chain([group.of_side(SideId::First, Metric::Win), group.of_fight(Metric::Rounds)])
+    group.deaths_and_wins().chain([group.of_fight(Metric::Rounds)])
 }
 
 /// The deaths, wins and lengths that change notably in the file, or within the population's range.

@@ -1,8 +1,6 @@
 //! Whether a comparison's findings survive other readings of the rules.
 
 use super::{opening, phrase};
-use crate::engine::Metric;
-use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::points;
 use crate::report::{Page, Table};
@@ -21,10 +19,7 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
         let mut sections: Vec<Section> = Vec::new();
         let (mut found, mut held) = (0, 0);
         for group in groups {
-            let figures = group
-                .sides()
-                .map(|(side, _)| group.of_side(side, Metric::AnyDead))
-                .chain([group.of_side(SideId::First, Metric::Win)]);
+            let figures = group.deaths_and_wins();
             let mut section = Section { heading: group.document.name.clone(), rows: Vec::new() };
             for (figure, spread) in figures.filter_map(|figure| Some((figure, study.spread(group, cell, figure)?))) {
                 let ([least, most], own) = (spread.extremes(), spread.own.value);

@@ -55,7 +55,7 @@ pub(super) fn add(page: &mut Page, study: &Study, solution: &Solution) {
     let mut sides: Vec<_> = answer.iter().chain(beyond).collect();
     sides.sort_by_key(|confirmed| confirmed.index);
     for confirmed in sides {
-        let verdict = confirmed.is_met().map_or("too close to call", |is_met| if is_met { "met" } else { "missed" });
+        let verdict = verdict(confirmed.is_met());
         let figures = columns.iter().map(|&at| with_interval(goals[at].metric, confirmed.judged[at].estimate));
         table.add(&[&axis.values[confirmed.index], verdict], figures.chain(shows_wins.then(|| percent(confirmed.win))));
     }
@@ -141,4 +141,9 @@ fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool, side: &str) -
                             of the goal. More --trials may settle it."
             .to_owned(),
     }
+}
+
+/// Of one goal.
+pub(super) fn verdict(is_met: Option<bool>) -> &'static str {
+    is_met.map_or("too close to call", |is_met| if is_met { "met" } else { "missed" })
 }

@@ -73,7 +73,7 @@ fn goals_table(study: &Study, tuning: &Tuning) -> Table {
     for (aim, judged) in tuning.aims.iter().zip(&tuning.answer.judged) {
         let Some(group) = study.groups.iter().find(|group| group.scenario == aim.scenario) else { continue };
         let figure = aim.goal.figure(group).unwrap_or(0);
-        let verdict = judged.is_met.map_or("too close to call", |is_met| if is_met { "met" } else { "missed" });
+        let verdict = super::solution::verdict(judged.is_met);
         table.add(
             &[&group.document.name, &aim.goal.text, &opening(&phrase(group, figure)), verdict],
             [with_interval(group.figures()[figure].metric, judged.estimate)],

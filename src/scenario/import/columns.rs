@@ -34,14 +34,9 @@ pub fn unit(written: &str) -> Option<&'static str> {
     Some(match written {
         "md" | "mdc" | "megadamage" => "M.D.",
         "sd" | "sdc" => "S.D.C.",
-        "ft" | "feet" => "ft",
-        "m" | "meters" | "metres" => "m",
-        "km" => "km",
-        "yd" | "yards" => "yd",
-        "mi" | "miles" => "miles",
         "lb" | "lbs" | "pounds" => "lb",
         "kg" => "kg",
-        _ => return None,
+        _ => return super::weapon::length_unit(written),
     })
 }
 

@@ -33,6 +33,9 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// The keys that give a fighter its life.
+    pub const LIFE: [&str; 4] = ["hp", "mdc", "main_body", "total_mdc"];
+
     pub fn fighter(place: &Place) -> Self {
         let (figures, doubts, weapons, powers) = Default::default();
         Self { place: place.clone(), owner: Owner::Fighter, figures, doubts, weapons, powers }
@@ -64,7 +67,7 @@ impl Draft {
 
     /// Whether it has Hit Points or M.D.C.
     pub fn has_life(&self) -> bool {
-        self.has_any(&["hp", "mdc", "main_body", "total_mdc"])
+        self.has_any(&Self::LIFE)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {

@@ -22,7 +22,6 @@ const FIGURES: [&str; 11] =
 const POOL_FIGURES: [&str; 7] = ["max", "maximum", "total", "value", "base", "current", "amount"];
 const ADDED: [&str; 3] = ["bonus", "modifier", "plus"];
 const MULTIPLIERS: [&str; 2] = ["multiplier", "times"];
-const LIFE: [&str; 4] = ["hp", "mdc", "main_body", "total_mdc"];
 const MOST_LISTED_KEYS: usize = 30;
 
 /// BBCode starts with a bracket too.
@@ -93,7 +92,8 @@ fn name_of(object: &Object) -> Option<&str> {
 
 /// A plain value, or the figure in one such as `{"value": 12, "max": 20}`.
 fn figure(key: &str, json: &Json) -> Option<String> {
-    let is_pool = LIFE.contains(&key) || key.ends_with("dc") || ["ppe", "isp", "payload", "armor.head"].contains(&key);
+    let is_pool =
+        Draft::LIFE.contains(&key) || key.ends_with("dc") || ["ppe", "isp", "payload", "armor.head"].contains(&key);
     match json {
         Json::Object(object) if is_pool => {
             let of_location = first(object, &["mdc"]).filter(|_| key != "hp");
@@ -132,7 +132,7 @@ fn pair_label(item: &Object) -> Option<&str> {
 }
 
 fn is_life(label: &str) -> bool {
-    matches!(Label::of(label), Some(Label::Fighter(key)) if LIFE.contains(&key))
+    matches!(Label::of(label), Some(Label::Fighter(key)) if Draft::LIFE.contains(&key))
 }
 
 /// Whether a key's value has the Hit Points or M.D.C. of the key's owner.

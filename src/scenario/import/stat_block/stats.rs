@@ -6,6 +6,7 @@ use super::clauses::{
 };
 use super::reader::{CONDITION, Reader};
 use crate::scenario::import::damage::DICE;
+use crate::scenario::import::draft::Draft;
 use crate::scenario::import::figure::is_blank;
 use crate::scenario::import::labels::{Label, Section, Thing, Unused, is_filler, names_weapon};
 use crate::scenario::import::{fighter, pattern};
@@ -17,7 +18,6 @@ pattern!(CRITICAL, r"^(?:critical|crit)s?(?: strikes?| hits?)? (on .*)$");
 pattern!(TRAINING, r"\b(?:hand[ -]to[ -]hand|hth|h2h)\b");
 pattern!(ANOTHER_AMOUNT, r"^(?:\(|or\b|plus\b)");
 
-const LIFE: [&str; 4] = ["hp", "mdc", "main_body", "total_mdc"];
 const OF_A_BODY: [&str; 6] = ["sdc", "spd", "ps", "pp", "pe", "attacks"];
 
 impl Reader {
@@ -58,7 +58,7 @@ impl Reader {
     }
 
     fn read_own_stat(&mut self, key: &'static str, value: &str) {
-        if LIFE.contains(&key) && has_digit(value) {
+        if Draft::LIFE.contains(&key) && has_digit(value) {
             self.look_for_another_character(key);
         }
         self.doubt_owner(key);

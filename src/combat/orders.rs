@@ -76,3 +76,11 @@ pub struct Conditional {
     pub actions: Option<u8>,
     pub defend: Option<Defend>,
 }
+
+impl Conditional {
+    /// Whether it sets anything but a defense.
+    pub fn bears_on_turns(&self) -> bool {
+        let Self { condition: _, flee, power, target, weapon, shot, actions, defend: _ } = self;
+        flee.is_some() || power.is_some() || target.is_some() || weapon.is_some() || shot.is_some() || actions.is_some()
+    }
+}

@@ -30,7 +30,7 @@ fn face(word: u32, faces: u32) -> i32 {
 }
 
 /// Names a fighter's dice by where it is listed, so that adding a fighter leaves the others' alone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seat(pub u32);
 
 impl Seat {

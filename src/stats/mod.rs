@@ -23,7 +23,7 @@ pub use estimate::{Estimate, Interval};
 #[cfg(feature = "native")]
 pub use frame::data_frame;
 #[cfg(feature = "native")]
-pub use pages::Cells;
+pub use pages::{Cells, page_writer};
 #[cfg(feature = "native")]
 pub use parquet::parquet_writer;
 pub use quantiles::{Z_95, student, z_for};

@@ -3,11 +3,16 @@
 //! polars is built without optimization, and would take forty times as long to encode trials as it takes to play
 //! them. So only the pages are laid out here; polars compresses them and writes the file around them.
 
+use std::io::Write;
+
+use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::*;
 use polars_parquet::parquet::CowBuffer;
 use polars_parquet::parquet::encoding::uleb128;
 use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1, DictPage};
 use polars_parquet::write::{CompressedPage, CompressionOptions, Descriptor, Encoding, Page, compress};
+
+use super::parquet_writer;
 
 /// One column of one row group.
 pub enum Cells<'c> {
@@ -136,7 +141,7 @@ impl Cells<'_> {
         }
     }
 
-    /// For a column that may hold nulls, in a file that `parquet_writer` began.
+    /// For a column of a `page_writer`.
     pub fn pages(&self, rows: usize, column: &Descriptor) -> PolarsResult<Vec<CompressedPage>> {
         let (dictionary, bytes) = self.encode(rows);
         let encoding = if dictionary.is_some() { Encoding::RleDictionary } else { Encoding::Plain };
@@ -155,17 +160,21 @@ impl Cells<'_> {
     }
 }
 
+/// A writer for row groups of such pages, with the columns of `headings`.
+pub fn page_writer<W: Write>(file: W, headings: &DataFrame) -> PolarsResult<BatchedWriter<W>> {
+    parquet_writer(file, headings).with_statistics(StatisticsOptions::empty()).batched(headings.schema())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::parquet_writer;
 
     const ABSENT: u32 = u32::MAX;
 
     fn read_back(cells: Cells<'_>, kind: DataType, rows: usize) -> Column {
         let empty = DataFrame::new_infer_height(vec![Column::new_empty("x".into(), &kind)]).unwrap();
         let mut bytes = Vec::new();
-        let mut writer = parquet_writer(&mut bytes, &empty).batched(empty.schema()).unwrap();
+        let mut writer = page_writer(&mut bytes, &empty).unwrap();
         let column = writer.parquet_schema().columns()[0].descriptor.clone();
         writer.write_row_group(rows as u64, &[cells.pages(rows, &column).unwrap()]).unwrap();
         writer.finish().unwrap();

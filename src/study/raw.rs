@@ -11,7 +11,7 @@ use polars_parquet::write::Descriptor;
 use super::{Group, Study};
 use crate::engine::{ABSENT, Cell, Driver, Figure, Metric, Scorecard, Simulation, Watch};
 use crate::input::{Error, Result};
-use crate::stats::{Cells, Row, parquet_writer};
+use crate::stats::{Cells, Row, page_writer};
 
 /// The values in one row group, which bounds the memory used.
 const GROUP_VALUES: usize = 2 << 20;
@@ -60,7 +60,7 @@ pub fn write_raw(
     headings.push(Column::new_empty("trial".into(), &DataType::UInt64));
     headings.extend(columns.iter().map(|(name, metric)| Column::new_empty(name.into(), &kind(*metric))));
     let headings = DataFrame::new_infer_height(headings)?;
-    let mut writer = parquet_writer(file, &headings).batched(headings.schema())?;
+    let mut writer = page_writer(file, &headings)?;
     let descriptors: Vec<Descriptor> =
         writer.parquet_schema().columns().iter().map(|column| column.descriptor.clone()).collect();
     let failed = |cause: PolarsError| Error::Failed(format!("cannot write the trials: {cause}"));

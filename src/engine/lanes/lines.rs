@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::losses::{self, BUCKET_BITS, Losses, MOST_RUNS, Steps};
+use super::losses::{self, BUCKET_BITS, BlowKind, Losses, MOST_RUNS, Steps};
 use crate::combat::{
     Answer, Barrier, Blow, DefenseKind, Energy, Event, Fight, Hit, Landing, Observer, Passage, Points, Pools, Referee,
     Shelter, Strike,
@@ -263,12 +263,28 @@ impl Inquiry<'_, '_> {
             () if is_body_next && body_counts_all => Entry::SPILLS,
             () => Entry::BREAKS_FOR_CORE | unusual,
         };
+        let pierces = if passage.pierces { Entry::PIERCES } else { 0 };
+        Some(self.runs(blow, passage)? | (passage.barrier as u32) << Entry::POOL_SHIFT | overflow | pierces)
+    }
+
+    /// Where the blow's losses start.
+    fn runs(&mut self, blow: &Blow<'_>, passage: Passage) -> Option<u32> {
+        let battle = self.fight.battle;
+        let seat = |fighter: FighterId| battle.members[battle.profile(fighter).first].seat;
+        let Strike { attacker, target, attack, .. } = self.strike;
+        let kind = BlowKind { seats: [seat(attacker), seat(target)], attack, passage, damage_bonus: blow.damage_bonus };
+        if let Some(&start) = self.losses.without_formulas.get(&kind) {
+            return Some(start);
+        }
         let mut runs = vec![self.run(blow, Passage { pierces: false, ..passage })?];
         if passage.pierces {
             runs.push(self.run(blow, passage)?);
         }
-        let pierces = if passage.pierces { Entry::PIERCES } else { 0 };
-        Some(self.losses.find(runs)? | (passage.barrier as u32) << Entry::POOL_SHIFT | overflow | pierces)
+        let start = self.losses.find(runs)?;
+        if !battle.rules.formulas.act_in_fights() {
+            self.losses.without_formulas.insert(kind, start);
+        }
+        Some(start)
     }
 
     /// What the blow's barrier loses if it has points enough, or if the blow pierces, what the body does.

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::vectors::Table;
-use crate::combat::Points;
-use crate::dice::Distribution;
+use crate::combat::{Passage, Points};
+use crate::dice::{Distribution, Seat};
+use crate::ids::AttackId;
 
 /// A run goes by this many top bits of the damage word.
 pub const BUCKET_BITS: u32 = 10;
@@ -25,17 +26,34 @@ pub fn steps(totals: &Distribution, mut loss: impl FnMut(i32) -> Option<Points>)
     totals.last_words().iter().map(step).collect()
 }
 
+/// All that a blow's losses depend on, under rules with no formulas.
+#[derive(PartialEq, Eq, Hash)]
+pub struct BlowKind {
+    /// Of the first fighters with its maker's profile and its target's.
+    pub seats: [Seat; 2],
+    pub attack: AttackId,
+    pub passage: Passage,
+    pub damage_bonus: i32,
+}
+
 /// The first run is all zero: a miss.
 pub struct Losses {
     /// A bucket whose words differ holds the complement of an index into `steps`, and so is negative.
     pub buckets: Table,
     steps: Steps,
     known: FxHashMap<Vec<Steps>, u32>,
+    /// Spares working out the same steps for one line after another.
+    pub without_formulas: FxHashMap<BlowKind, u32>,
 }
 
 impl Default for Losses {
     fn default() -> Self {
-        Self { buckets: Table::with_zeros(RUN), steps: Vec::new(), known: FxHashMap::default() }
+        Self {
+            buckets: Table::with_zeros(RUN),
+            steps: Vec::new(),
+            known: FxHashMap::default(),
+            without_formulas: FxHashMap::default(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::arena::Arena;
 use crate::combat::{
-    Actor, Ammo, Attack, Casting, Combatant, Condition, Energy, Fear, Fight, Points, PowerUse, Targeting,
+    Actor, Ammo, Attack, Casting, Combatant, Condition, Conditional, Energy, Fear, Fight, Points, PowerUse, Targeting,
 };
 use crate::formula::{TagSet, Term};
 use crate::ids::{FighterId, ProfileId};
@@ -54,8 +54,8 @@ pub struct Bearing {
 /// A fighter as an attacker.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Offense {
-    pub bearing: Bearing,
     condition: Condition,
+    pub bearing: Bearing,
     /// A bit for each kind of attack that it cannot make.
     lacks: u64,
     has_cover: bool,
@@ -66,8 +66,8 @@ pub struct Offense {
 /// A fighter as a target.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Guard {
-    bearing: Bearing,
     bonuses: [i32; 4],
+    bearing: Bearing,
     /// As for its offense, but only those with which it might strike back.
     lacks: u64,
     spell_at_stake: u8,
@@ -270,7 +270,7 @@ fn has_more_choices(fight: &Fight<'_>, fighter: FighterId) -> bool {
     let has_power = || profile.workings.keys().any(|power| fight.can_pay_for(fighter, power));
     let minds_height = || tactics.target == Targeting::Nearest || fight.reach(fighter) < battle.highest;
     fight.fighters[fighter].can_cast()
-        || !tactics.when.is_empty()
+        || tactics.when.iter().any(Conditional::bears_on_turns)
         || (tactics.powers == PowerUse::Auto && has_power())
         || (battle.has_heights() && minds_height())
 }

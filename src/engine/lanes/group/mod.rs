@@ -3,13 +3,15 @@
 //! A lane keeps each fighter's `books`: its dice, actions, ammunition and pools. All else about a fighter is its
 //! `form`, and the core has said what one form does to another (`plans`). A step brings each lane's attacker to the
 //! `floor` (`turns`), and then its target (`targets`); follows their plan (`attacks`); books the strike (`blows`); and
-//! puts both back. A few other turns are simple enough to keep (`moves`). All else goes to the core and comes back (`visit`), as do those `rounds` in which more
-//! happens than initiative.
+//! puts both back. A few other turns are simple enough to keep (`moves`), as are most `rounds`. The rest are `errands`
+//! for the core, each a `visit` from which the trial comes back to its lane.
 
 mod arena;
 mod attacks;
 mod blows;
 mod books;
+mod errands;
+mod field;
 mod floor;
 mod form;
 mod moves;

@@ -54,7 +54,8 @@ impl<'c> Groups<'c> {
         let fighter = self.floor.strike(lane).attacker;
         let trial = &self.lanes.trials[lane];
         let may_sound_retreat = trial.spare[self.lanes.books(lane, fighter).side()] == 0;
-        if !trial.notes[fighter].is_leaving || may_sound_retreat {
+        // Only the core writes up a trial in which someone has fled.
+        if !trial.notes[fighter].is_leaving || may_sound_retreat || !trial.is_known_to_core {
             self.turn_by_core(lane, fighter, desk);
         } else if self.lanes.withdraw(lane, &self.arenas[trial.fight], fighter) {
             self.finish(lane, desk);

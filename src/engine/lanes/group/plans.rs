@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::books::{Books, Field, state, turn};
+use super::books::{Books, state, turn};
+use super::field::Field;
 use super::form::{Bearing, Forms, Guard, Offense};
 use crate::combat::{Action, Attack, Choices, Energy, Fear, Fight, Strike};
 use crate::engine::RulesAtWork;

@@ -219,6 +219,7 @@ pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
         "arrives=2",
         "horror_factor=12",
         "cast_field={mdc=8,rounds=2,uses=2}",
+        "cast_field={mdc=20,rounds=2,uses=3,actions=3}",
         "side.retreat_at=50",
         "side.surprise='50%'",
         "operator=true;side.charger=true",

@@ -122,7 +122,7 @@ pub enum SchemaKind {
 pub enum EngineName {
     /// The fastest that can play each scenario
     Auto,
-    /// The plain engine: the rules core alone, with no shortcuts
+    /// The plain engine: the rules core alone plays the trials. Tactics are chosen as usual
     Scalar,
 }
 

@@ -184,6 +184,9 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
     if let (Some(part), Some(folder)) = (flags.shard, &folder) {
         let mut study = study;
         let shard = with_progress(|| Shard::play(&mut study, part, &simulation))?;
+        if flags.verbose {
+            tell_engines(&study, &simulation);
+        }
         writing(|watch| {
             let mut staging = folder.stage(watch)?;
             staging.add(Shard::FILE, shard.to_json())?;

@@ -4,6 +4,9 @@ use super::{Attack, Fighter};
 use crate::notation::Pounds;
 use crate::rules::{Injury, Rules};
 
+/// Injuries add up without end, but the order of a round has only so many bits for a bonus.
+const MOST_INITIATIVE: i32 = 10_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     pub is_injured: bool,
@@ -66,7 +69,7 @@ impl Condition {
         // The sheet's bonuses include the attributes', so only the difference is lost.
         let prowess = prowess_bonus(self.pp) - prowess_before;
         self.damage_bonus += strength_bonus(self.ps) - strength_before;
-        self.initiative += injury.initiative;
+        self.initiative = (self.initiative + injury.initiative).clamp(-MOST_INITIATIVE, MOST_INITIATIVE);
         self.strike += injury.strike + prowess;
         self.ranged_strike += injury.strike;
         self.parry += injury.parry + prowess;

@@ -30,8 +30,8 @@ impl Errand {
             Self::Turn => "a turn that is no plain attack",
             Self::Strike => "a strike that no table holds",
             Self::Wound => "a wound or an injury",
-            Self::Rout => "a blow that routs or unseats someone",
-            Self::Care => "medics and healers",
+            Self::Rout => "a fall or a flight with more to it, such as a rout",
+            Self::Care => "an aftermath with medics, powers or regeneration",
         }
     }
 }

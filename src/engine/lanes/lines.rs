@@ -181,6 +181,10 @@ impl Inquiry<'_, '_> {
             return None;
         }
         let answer = self.answer(&hit)?;
+        // Paying spoils a spell in the making, which the lanes' books do not hold.
+        if answer & Entry::PAID != 0 && target.state.casting.spent > 0 {
+            return None;
+        }
         let never_lands = answer & !Entry::PAID == 0;
         Some(if never_lands { answer } else { answer | self.landing(&blow)? })
     }

@@ -70,7 +70,7 @@ impl Groups<'_> {
         attacks
     }
 
-    /// As `PlanKey::of`.
+    /// The words of each lane's `PlanKey`.
     #[inline(always)]
     fn find_keys<S: Simd>(&mut self, simd: S) {
         let Self { floor, plans, .. } = self;

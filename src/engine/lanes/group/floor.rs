@@ -65,7 +65,7 @@ pub struct Floor {
     pub own_state: Words,
     pub own_turn: Words,
     pub foe_state: Words,
-    /// The words of each `PlanKey`, and those of a `Plan`.
+    /// The words of each `PlanKey`, and those of the `plan` that it leads to.
     pub key_and_plan: Words,
     pub strikes: Strikes,
     /// What the pool that is hit had left, and after the blow, what it lost.

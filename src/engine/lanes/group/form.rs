@@ -164,6 +164,7 @@ impl<F: Copy + Eq + Hash> Forms<F> {
 }
 
 /// A new kind of state must be decided here, and one that goes into a form must go into `Stamp` too.
+/// The lanes never change a form: what would change one goes to the core.
 pub fn of(arena: &Arena<'_>, fight: &Fight<'_>, fighter: FighterId) -> (Offense, Guard) {
     let state = &fight.fighters[fighter];
     let Combatant {

@@ -93,7 +93,9 @@ impl Groups<'_> {
             weighing |= (has_choice & !turn::WEIGHS_FOES.is_zero::<S>(&own_turn)).to_bitmask() << at;
         }
         let [_, seats, drawn, _] = &floor.own_turn.0;
-        for first in (0..if drawing == 0 { 0 } else { floor.width / WIDEST }).map(|run| run % 4 * WIDEST) {
+        let runs = if drawing == 0 { 0 } else { floor.width / WIDEST };
+        // There are four runs at most. Saying so spares the checks of bounds, and lets the loop vectorize.
+        for first in (0..runs).map(|run| run % 4 * WIDEST) {
             for lane in first..first + WIDEST {
                 let turn = drawn.0[lane] & turn::TARGETS_DRAWN.mask();
                 let die = lanes.keys.0[lane].die(Seat(seats.0[lane]), Roll::Target, turn, floor.found.0[lane]);

@@ -16,6 +16,7 @@ impl Files {
             // outside, so that the answer reveals nothing about the rest of the disk.
             Self::Within(root) => root.join(path).canonicalize().ok().filter(|real| real.starts_with(root)),
             Self::Nowhere => None,
+            Self::Given(_, others) => others.locate(path),
         }
     }
 

@@ -27,7 +27,7 @@ impl Error {
     /// A fault in input that has no line to point at.
     pub(crate) fn usage(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         let mut problems = Problems::default();
-        problems.push(None, message.into(), remedy.into());
+        problems.push(Problem { place: None, message: message.into(), remedy: remedy.into(), missing: None });
         Self::Input(problems)
     }
 
@@ -47,7 +47,19 @@ impl Error {
 pub struct Problem {
     pub place: Option<Place>,
     pub message: String,
+    /// What only a file or a command line has use for goes at its end, after ", as in ".
     pub remedy: String,
+    /// The key that the table at `place` lacks, if that is the fault.
+    pub missing: Option<String>,
+}
+
+impl Problem {
+    /// For one who fills in a form, and writes neither files nor flags.
+    pub fn remedy_in_words(&self) -> &str {
+        let is_syntax = |example: &str| ["=", "[", "--", "`"].iter().any(|sign| example.contains(sign));
+        let parts = self.remedy.rsplit_once(", as in ").filter(|(_, example)| is_syntax(example));
+        parts.map_or(&self.remedy, |(words, _)| words)
+    }
 }
 
 /// Every fault found in some input. Its `Display` gives the file, line and remedy of each.
@@ -61,18 +73,35 @@ impl Problems {
     const LISTED: usize = 50;
 
     pub(crate) fn add(&mut self, place: &Place, message: impl Into<String>, remedy: impl Into<String>) {
-        self.push(Some(place.clone()), message.into(), remedy.into());
+        self.push(Problem {
+            place: Some(place.clone()),
+            message: message.into(),
+            remedy: remedy.into(),
+            missing: None,
+        });
     }
 
-    fn push(&mut self, place: Option<Place>, message: String, remedy: String) {
+    /// The table at `owner` lacks a key.
+    pub(crate) fn add_missing(
+        &mut self,
+        owner: &Place,
+        key: &str,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) {
+        let (place, missing) = (Some(owner.clone()), Some(key.to_owned()));
+        self.push(Problem { place, message: message.into(), remedy: remedy.into(), missing });
+    }
+
+    fn push(&mut self, problem: Problem) {
         // An entry that many fighters copy would repeat its faults.
-        if self.found.iter().any(|known| known.message == message && known.place == place) {
+        if self.found.iter().any(|known| known.message == problem.message && known.place == problem.place) {
             return;
         }
         if self.is_full() {
             self.unlisted += 1;
         } else {
-            self.found.push(Problem { place, message, remedy });
+            self.found.push(problem);
         }
     }
 
@@ -84,10 +113,10 @@ impl Problems {
             Err(Error::Input(problems)) => {
                 self.unlisted += problems.unlisted;
                 for problem in problems.found {
-                    self.push(problem.place.or(place.cloned()), problem.message, problem.remedy);
+                    self.push(Problem { place: problem.place.or(place.cloned()), ..problem });
                 }
             }
-            Err(other) => self.push(place.cloned(), other.to_string(), "try again".into()),
+            Err(other) => return self.keep(place, Err(Error::usage(other.to_string(), "try again"))),
         }
         None
     }

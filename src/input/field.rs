@@ -100,7 +100,7 @@ impl<T: Field> Slot<T> {
     /// The value of a key that the record at `owner` must have.
     pub fn required(&self, owner: &Place, key: &str, problems: &mut Problems) -> Option<&T> {
         if !self.is_given() {
-            problems.add(owner, format!("{key} is missing here"), format!("add {key} = ..."));
+            problems.add_missing(owner, key, format!("{key} is missing here"), format!("add it, as in {key} = ..."));
         }
         self.get()
     }

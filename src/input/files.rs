@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 #[cfg(not(feature = "native"))]
 use super::Error;
-use super::{Place, Result, Source, decode};
+use super::{Node, Place, Result, Source, decode};
 
 #[derive(Clone, Debug, Default)]
 pub enum Files {
@@ -15,9 +15,16 @@ pub enum Files {
     /// Only those inside this canonical folder, which relative paths start from.
     Within(PathBuf),
     Nowhere,
+    /// Some that came with a request, by name, and behind them the others.
+    Given(Vec<(String, Node)>, Box<Self>),
 }
 
 impl Files {
+    pub fn given(&self, name: &str) -> Option<&Node> {
+        let Self::Given(given, _) = self else { return None };
+        given.iter().find(|(own, _)| own == name).map(|(_, node)| node)
+    }
+
     pub fn source(&self, path: &Path) -> Result<Arc<Source>> {
         let name = path.display().to_string();
         let text = decode(&self.bytes(path)?, &name)?;

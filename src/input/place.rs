@@ -73,6 +73,13 @@ impl Place {
         &self.source
     }
 
+    /// What it underlines in its source's text, in UTF-16 units, as a browser counts.
+    pub fn span(&self) -> Option<Range<usize>> {
+        let text = &self.source.text;
+        let units = |bytes: usize| text[..text.floor_char_boundary(bytes)].encode_utf16().count();
+        (!text.is_empty()).then(|| units(self.offset)..units(self.offset + self.length))
+    }
+
     pub fn order(&self) -> (String, usize) {
         (if self.source.text.is_empty() { String::new() } else { self.source.name.clone() }, self.offset)
     }

@@ -28,8 +28,13 @@ pub trait Record: Field {
 
     /// Reads a whole document.
     fn from_node(node: &Node) -> Result<Self> {
+        Self::from_node_called(node, "the file")
+    }
+
+    /// `name` is what messages call the document.
+    fn from_node_called(node: &Node, name: &str) -> Result<Self> {
         let mut problems = Problems::default();
-        let record = Self::read(node, "the file", &mut problems);
+        let record = Self::read(node, name, &mut problems);
         problems.finish(record)
     }
 }

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::{Chart, NARROW, WIDE};
-use super::{Block, Page, Table};
+use super::{Block, Offer, Page, Table};
 use crate::words::printable;
 
 pub const STYLE: &str = include_str!("report.css");
@@ -55,15 +55,28 @@ fn table(table: &Table) -> Markup {
     html! {
         div.table tabindex="0" {
             table {
-                thead { tr { @for (column, heading) in table.headings.iter().enumerate() { th scope="col" class=[class(column)] { (printable(heading)) } } } }
+                thead {
+                    tr {
+                        @for (column, heading) in table.headings.iter().enumerate() { th scope="col" class=[class(column)] { (printable(heading)) } }
+                        @if !table.offers.is_empty() { td {} }
+                    }
+                }
                 tbody {
-                    @for row in table.grouped_rows() {
-                        tr.continued[row[0].is_empty()] { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (printable(cell)) } } }
+                    @for (index, row) in table.grouped_rows().enumerate() {
+                        tr.continued[row[0].is_empty()] {
+                            @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (printable(cell)) } }
+                            @if !table.offers.is_empty() { td.offer { @if let Some(offer) = table.offers.get(&index) { (button(offer)) } } }
+                        }
                     }
                 }
             }
         }
     }
+}
+
+fn button(Offer { words, change }: &Offer) -> Markup {
+    let words = printable(words);
+    html! { button type="button" aria-label={ "Apply: " (words) } data-words=(words) data-change=(change) { "Apply" } }
 }
 
 /// A chart is drawn twice, since one that merely shrinks is unreadable on a phone.

@@ -1,5 +1,9 @@
 //! A report's content, apart from any format. Every string in it is plain text.
 
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
 use super::charts::Chart;
 
 /// How much a page holds.
@@ -19,12 +23,29 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// How many columns, from the left, hold words; the rest hold figures.
     pub text_columns: usize,
+    /// The rows that the workbench can apply, by index.
+    pub offers: BTreeMap<usize, Offer>,
+}
+
+/// A change to a scenario.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub words: String,
+    /// As the route `change` takes it.
+    pub change: Json,
+}
+
+impl Offer {
+    /// `key` is as `--vary` names it.
+    pub fn field(words: impl Into<String>, key: &str, value: &str) -> Self {
+        Self { words: words.into(), change: json!({ "key": key, "value": value }) }
+    }
 }
 
 impl Table {
     pub fn new<T: AsRef<str>>(words: &[&str], figures: &[T]) -> Self {
         let headings = words.iter().copied().chain(figures.iter().map(AsRef::as_ref)).map(str::to_owned).collect();
-        Self { headings, rows: Vec::new(), text_columns: words.len() }
+        Self { headings, rows: Vec::new(), text_columns: words.len(), offers: BTreeMap::new() }
     }
 
     pub fn of_words(headings: &[&str]) -> Self {
@@ -33,6 +54,11 @@ impl Table {
 
     pub fn add(&mut self, words: &[&str], figures: impl IntoIterator<Item = String>) {
         self.rows.push(words.iter().map(|&word| word.to_owned()).chain(figures).collect());
+    }
+
+    /// For the row just added.
+    pub fn offer(&mut self, offer: Offer) {
+        self.offers.insert(self.rows.len() - 1, offer);
     }
 
     /// Drops the columns of figures that say nothing.
@@ -99,6 +125,11 @@ impl Page {
         Self { title: title.into(), depth, blocks: Vec::new() }
     }
 
+    /// Whether it is for the workbench, whose reader has buttons rather than files and flags.
+    pub fn is_live(&self) -> bool {
+        self.depth == Depth::Charted
+    }
+
     pub fn heading(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Heading(text.into()));
     }
@@ -119,7 +150,10 @@ impl Page {
         self.blocks.extend((!items.is_empty()).then_some(Block::Bullets(items)));
     }
 
-    pub fn table(&mut self, table: Table) {
+    pub fn table(&mut self, mut table: Table) {
+        if !self.is_live() {
+            table.offers.clear();
+        }
         self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
     }
 

@@ -1,7 +1,7 @@
 //! One layer of rules: a built-in one, a file, or a single ruling.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Settings;
@@ -118,8 +118,14 @@ impl Layer {
     }
 
     pub fn read(source: &Arc<Source>, identity: String) -> Result<Self> {
+        Self::from_node(&Node::from_toml(source)?, &source.name, identity)
+    }
+
+    /// `file_name` is the name of a layer that gives none.
+    pub fn from_node(node: &Node, file_name: &str, identity: String) -> Result<Self> {
+        let is_built_in = node.place.source().folder.is_none();
         let mut problems = Problems::default();
-        let file = LayerFile::read(&Node::from_toml(source)?, "a layer file", &mut problems);
+        let file = LayerFile::read(node, "a layer file", &mut problems);
         if let Some(file) = &file
             && let Some((rank, place)) = file.rank.found()
             && *rank < Rank::House
@@ -128,28 +134,37 @@ impl Layer {
             problems.add(
                 place,
                 format!("a layer of rank {rank} needs its book's date"),
-                "add a line such as published = 2005",
+                "add its year, as in published = 2005",
             );
         }
         // A table is checked even if a stronger layer will replace it. Built-in layers are
         // checked by the tests, since the check stands on them.
-        if let Some(settings) = file.as_ref().and_then(|file| file.rules.get()).filter(|_| source.folder.is_some()) {
+        if let Some(settings) = file.as_ref().and_then(|file| file.rules.get()).filter(|_| !is_built_in) {
             problems.keep(None, super::stack::check_tables(settings));
         }
         let file = problems.finish(file)?;
         Ok(Self {
-            name: file.name.map(Name::to_string).unwrap_or_else(|| source.name.clone()),
+            name: file.name.map(Name::to_string).unwrap_or_else(|| file_name.to_owned()),
             identity,
             file,
             param: None,
         })
     }
 
-    /// The layer that `written` names at `place`.
-    pub fn find(written: &str, place: &Place, files: &Files) -> Result<Self> {
+    /// The file that `written` names at `place`, if there is one.
+    pub fn path_of(written: &str, place: &Place, files: &Files) -> Option<PathBuf> {
         // A user's file must not be hidden by a house rule that a later release adds.
         let is_standard = Shelf::Rules.find(written).is_some();
-        if let Some(path) = path_from(place, written).filter(|path| !is_standard && files.is_file(path)) {
+        path_from(place, written).filter(|path| !is_standard && files.is_file(path))
+    }
+
+    /// The layer that `written` names at `place`.
+    pub fn find(written: &str, place: &Place, files: &Files) -> Result<Self> {
+        let is_standard = Shelf::Rules.find(written).is_some();
+        if let Some(node) = files.given(written).filter(|_| !is_standard) {
+            return Self::from_node(node, written, written.to_owned());
+        }
+        if let Some(path) = Self::path_of(written, place, files) {
             return Self::read(&files.source(&path)?, files.identity(&path));
         }
         if let Some(layer) = Self::built_in(written).filter(|_| is_standard || !written.contains('=')) {

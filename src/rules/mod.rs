@@ -25,6 +25,7 @@ pub use formulas::{
 pub use gunnery::Training;
 pub use injuries::{Injury, Severity};
 pub use layer::{Layer, LayerFile};
+pub use precedence::{edition_in, layers_in};
 pub use rule_set::Rules;
 pub use settings::{
     ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, InitiativeRolls, LongRangeBurst,

@@ -23,27 +23,33 @@ impl Entry {
     }
 }
 
-/// `parts` are stacks that lie one on top of the other, each with the place where it was written.
-pub(super) fn entries(parts: &[(&str, &Place)], files: &Files) -> Result<Vec<Entry>> {
-    let mut gatherer = Gatherer { files, entries: Vec::new(), edition: None, budget: limits::LAYERS };
-    let mut problems = Problems::default();
-    for &(text, place) in parts {
-        for written in split(text.trim().trim_start_matches('+'), place, files) {
-            problems.keep(Some(place), gatherer.add(written.trim(), place));
-        }
-    }
-    problems.finish(Some(()))?;
-    let mut entries = gatherer.entries;
-    entries.insert(0, Entry::edition(gatherer.edition.as_deref().unwrap_or("ultimate")));
+/// `written` are single layers, each with the place where it was named.
+pub(super) fn entries(written: &[(&str, &Place)], files: &Files) -> Result<Vec<Entry>> {
+    let Gatherer { mut entries, edition, .. } = gather(written, files)?;
+    entries.insert(0, Entry::edition(edition.as_deref().unwrap_or("ultimate")));
     entries.sort_by_key(|entry| entry.named().precedence());
     Ok(entries)
 }
 
+/// The edition that a layer is or includes.
+pub fn edition_in(written: &str, place: &Place, files: &Files) -> Result<Option<String>> {
+    Ok(gather(&[(written, place)], files)?.edition)
+}
+
+fn gather<'f>(written: &[(&str, &Place)], files: &'f Files) -> Result<Gatherer<'f>> {
+    let mut gatherer = Gatherer { files, entries: Vec::new(), edition: None, budget: limits::LAYERS };
+    let mut problems = Problems::default();
+    for &(written, place) in written {
+        problems.keep(Some(place), gatherer.add(written.trim(), place));
+    }
+    problems.finish(Some(gatherer))
+}
+
 /// Splits at each `+` that is not part of an existing file's name or the sign of a value.
-fn split<'t>(text: &'t str, place: &Place, files: &Files) -> Vec<&'t str> {
+pub fn layers_in<'t>(text: &'t str, place: &Place, files: &Files) -> Vec<&'t str> {
     let is_file = |part: &str| path_from(place, part.trim()).is_some_and(|path| files.is_file(&path));
     let mut parts: Vec<&str> = Vec::new();
-    let mut rest = text;
+    let mut rest = text.trim().trim_start_matches('+');
     loop {
         let joints = rest.match_indices('+').map(|(at, _)| at).filter(|&at| !rest[..at].trim_end().ends_with('='));
         let ends: Vec<usize> = joints.take(8).chain([rest.len()]).collect();

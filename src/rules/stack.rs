@@ -32,7 +32,16 @@ impl Stack {
 
     /// Resolves stacks that lie one on top of the other, each with the place where it was written.
     pub fn resolve(name: &str, parts: &[(&str, &Place)], files: &Files) -> Result<Self> {
-        let entries = precedence::entries(parts, files)?;
+        let mut layers: Vec<(&str, &Place)> = Vec::new();
+        for &(text, place) in parts {
+            layers.extend(precedence::layers_in(text, place, files).into_iter().map(|layer| (layer, place)));
+        }
+        Self::of_layers(name, &layers, files)
+    }
+
+    /// As `resolve`, from single layers, in which a `+` joins nothing.
+    pub fn of_layers(name: &str, layers: &[(&str, &Place)], files: &Files) -> Result<Self> {
+        let entries = precedence::entries(layers, files)?;
         let mut stack = Pile::of(entries.iter())?.into_stack(name)?;
         // A ruling includes a layer in order to set its params.
         let rulings = || entries.iter().filter(|entry| entry.named().rank() == Rank::Ruling);

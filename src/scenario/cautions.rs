@@ -50,7 +50,7 @@ fn advice_on_range(weapon: &WeaponFile, name: &str) -> Option<String> {
     }
     let names_gun = |word: &str| GUNS.contains(&folded(word).trim_end_matches('s'));
     let is_named_as_gun = name.split(|c: char| !c.is_alphanumeric()).any(names_gun);
-    (is_named_as_gun && !weapon.range.is_given()).then(|| "; add its range, or range = \"melee\"".to_owned())
+    (is_named_as_gun && !weapon.range.is_given()).then(|| "; add its range, or give it the range \"melee\"".to_owned())
 }
 
 /// Warnings about one fight, worded to follow its name.
@@ -123,7 +123,7 @@ fn misspent_powers(battle: &Battle, profile: &Profile) -> Vec<String> {
             Working::Field { .. } | Working::Heal { .. } => true,
         };
         if helps {
-            cautions.push(format!("{name}'s {} helps a foe; did you mean on = \"self\" or on = \"ally\"?", power.name));
+            cautions.push(format!("{name}'s {} helps a foe; should it be on \"self\" or on \"ally\"?", power.name));
         }
     }
     cautions

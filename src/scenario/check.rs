@@ -149,7 +149,7 @@ fn side(file: &SideFile, problems: &mut Problems) -> Option<Side> {
     file.check_tactics(problems);
     let fighters = check_fighters(&file.members(), problems)?;
     if fighters.iter().all(|(_, names)| names.is_empty()) {
-        let remedy = "add a [[side.fighter]] with a count of 1 or more; `megaduel library` lists ready ones";
+        let remedy = "add one with a count of 1 or more, as in [[side.fighter]]; `megaduel library` lists ready ones";
         problems.add(&file.place, "this side has no fighters", remedy);
         return None;
     }

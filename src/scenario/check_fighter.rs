@@ -34,7 +34,11 @@ pub fn check_fighters(files: &[FighterFile], problems: &mut Problems) -> Option<
         });
         if let Some(repeated) = names.iter().flatten().find(|&name| !taken.insert(name.clone())) {
             let message = format!("two fighters on this side are called {}", quoted(repeated));
-            problems.add(&file.place, message, "rename one, or use one entry with count = 2");
+            problems.add(
+                file.name.place().unwrap_or(&file.place),
+                message,
+                "rename one, or give one entry a count of 2",
+            );
         }
         if taken.len() > limits::FIGHTERS_A_SIDE as usize {
             let message = format!("this side is over the limit of {} fighters", limits::FIGHTERS_A_SIDE);
@@ -141,7 +145,7 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
             true => problems.add(
                 place,
                 format!("an M.D.C. creature has no {key}"),
-                "remove it, or if the M.D.C. is armor write armor = { mdc = ... }",
+                "remove it, or if the M.D.C. is armor give it to the armor, as in armor = { mdc = 80 }",
             ),
             false => problems.add(
                 place,
@@ -151,7 +155,8 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
         }
     }
     if !is_creature && !file.hp.is_given() {
-        problems.add(&file.place, "this fighter has no Hit Points", "add hp = 20, or mdc = 100 for an M.D.C. creature");
+        let remedy = "give it some, or M.D.C. if it is a mega-damage creature, as in hp = 20 or mdc = 100";
+        problems.add_missing(&file.place, "hp", "this fighter has no Hit Points", remedy);
     }
     let (unit, hp, place, left, key) = match is_creature {
         true => (Unit::Mega, file.mdc.get()?.0.clone(), file.mdc.place()?, &file.mdc_left, "mdc_left"),
@@ -190,7 +195,7 @@ fn armor(file: &ArmorFile, problems: &mut Problems) -> Option<Armor> {
             problems.add(
                 &file.place,
                 "armor needs either mdc or sdc",
-                "write armor = { mdc = 80 } or armor = { sdc = 60, ar = 14 }",
+                "give it just one of them, as in armor = { mdc = 80 } or armor = { sdc = 60, ar = 14 }",
             );
             return None;
         }

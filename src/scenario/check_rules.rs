@@ -53,7 +53,7 @@ fn check_cover(sheet: &Fighter, rules: &Rules, problems: &mut Problems) {
     if rules.cover_grade(name).is_none() {
         let known: Vec<&str> = rules.cover_grades.iter().map(|(name, _)| name.as_str()).chain(["none"]).collect();
         let remedy = format!(
-            "{}\nor give the strike total that gets past it: cover = {{ needs = 13 }}",
+            "{}\nor give the strike total that gets past it, as in cover = {{ needs = 13 }}",
             choose_from(name, &known)
         );
         problems.add(place, format!("unknown grade of cover {}", quoted(name)), remedy);

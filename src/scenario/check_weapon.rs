@@ -103,19 +103,17 @@ fn damage(weapon: &WeaponFile, slot: &Slot<Damage>, problems: &mut Problems) -> 
 
 /// Refuses keys that contradict each other, or that would do nothing.
 fn check_weapon(file: &WeaponFile, weapon: &Weapon, problems: &mut Problems) {
+    let has_dice = file.damage.is_given() || file.pulse.is_given() || file.burst.is_given();
+    if !has_dice && !file.effect.is_given() {
+        let remedy =
+            "give it dice or start from a library weapon, as in damage = \"3D6 M.D.\" or from = \"laser-rifle\"";
+        problems.add_missing(&file.place, "damage", "this weapon has no damage", remedy);
+    }
     let mut refuse = |place: Option<&Place>, is_faulty: bool, message: &str, remedy: &str| {
         if let Some(place) = place.filter(|_| is_faulty) {
             problems.add(place, message, remedy);
         }
     };
-    let has_dice = file.damage.is_given() || file.pulse.is_given() || file.burst.is_given();
-    refuse(
-        Some(&file.place),
-        !has_dice && !file.effect.is_given(),
-        "this weapon has no damage",
-        "add damage = \"3D6 M.D.\", or from = a library weapon",
-    );
-
     // A key that could not be read has been reported; what follows from it is not a second fault.
     let is_melee = weapon.range.is_none() && file.range.get().is_some() == file.range.is_given();
     let is_unlimited = weapon.payload.is_none() && file.payload.get().is_some() == file.payload.is_given();
@@ -130,38 +128,38 @@ fn check_weapon(file: &WeaponFile, weapon: &Weapon, problems: &mut Problems) {
             place,
             is_melee,
             &format!("a weapon with no range is for melee, so it has no {key}"),
-            "add its range, or remove this key",
+            "add its range, or remove this",
         );
     }
     refuse(
         file.paired.place(),
         weapon.is_paired && weapon.range.is_some(),
         "only melee weapons are paired",
-        "use linked = 2 for guns",
+        "link guns instead, as in linked = 2",
     );
     refuse(
         file.pulse_shots.place(),
         !file.pulse.is_given(),
         "pulse_shots does nothing without pulse",
-        "add pulse = its dice",
+        "give the pulse its dice, as in pulse = \"6D6 M.D.\"",
     );
     refuse(
         file.burst_shots.place(),
         !file.burst.is_given(),
         "burst_shots does nothing without burst",
-        "add burst = its dice",
+        "give the burst its dice, as in burst = \"1D4x10 M.D.\"",
     );
     refuse(
         file.automatic.place(),
         weapon.is_automatic && is_unlimited && !is_melee,
         "an automatic weapon needs a payload",
-        "add payload = the shots in its clip",
+        "give the shots in its clip, as in payload = 30",
     );
     refuse(
         file.loaded.place(),
         is_unlimited && weapon.loaded.is_some(),
         "loaded does nothing without a payload",
-        "add payload = the shots in its clip",
+        "give the shots in its clip, as in payload = 30",
     );
 
     if let Some(payload) = weapon.payload {

@@ -125,7 +125,11 @@ fn power(file: &PowerFile, name: String, owner: &FighterFile, problems: &mut Pro
     let on = file.on.get().copied().unwrap_or(usual);
     let targets = number(&file.targets).unwrap_or(1) as usize;
     if let Some(place) = file.targets.place().filter(|_| on == On::Own && targets > 1) {
-        problems.add(place, "a power on self has one target", "write on = \"ally\", or remove targets");
+        problems.add(
+            place,
+            "a power on self has one target",
+            "remove targets or put it on an ally, as in on = \"ally\"",
+        );
     }
     Some(Power {
         name,
@@ -169,7 +173,11 @@ fn working(file: &PowerFile, problems: &mut Problems) -> Option<Working<Mention,
     }
     let [hp, sdc] = [&heal.hp, &heal.sdc].map(|slot| slot.get().map_or(Dice::fixed(0), |dice| dice.0.clone()));
     if hp.max() + sdc.max() == 0 {
-        problems.add(&heal.place, "this heals nothing", "write heal = { hp = \"1D6\", sdc = \"3D6\" }");
+        problems.add(
+            &heal.place,
+            "this heals nothing",
+            "give it Hit Points or S.D.C., as in heal = { hp = \"1D6\", sdc = \"3D6\" }",
+        );
     }
     Some(Working::Heal { hp, sdc })
 }
@@ -196,7 +204,7 @@ pub(super) fn affliction(
 
 fn needs_effect(key: &str, place: Option<&Place>, problems: &mut Problems) {
     if let Some(place) = place {
-        problems.add(place, format!("{key} does nothing without an effect"), "add one, such as effect = \"stunned\"");
+        problems.add(place, format!("{key} does nothing without an effect"), "add one, as in effect = \"stunned\"");
     }
 }
 
@@ -213,7 +221,7 @@ pub(super) fn cost(
         if cost > 0 && !pool.is_given() {
             let owner = owner.name.map(Name::to_string).unwrap_or_else(|| "this fighter".to_owned());
             let message = format!("{} costs {cost} {noun}, but {owner} has no {key}", quoted(name));
-            problems.add(place, message, format!("give the fighter a pool, such as {key} = {}", (3 * cost).min(POOL)));
+            problems.add(place, message, format!("give the fighter a pool, as in {key} = {}", (3 * cost).min(POOL)));
         }
     }
     Energy { ppe, isp }

@@ -16,6 +16,9 @@ use crate::words::{closest, grouped, quoted};
 pub struct Axis {
     pub key: String,
     pub values: Vec<String>,
+    /// What a form calls the key.
+    #[serde(skip)]
+    pub label: Option<String>,
 }
 
 const FORMS: &str = "write KEY=5,10,20 or KEY=1..12 or KEY=50..2000:50";
@@ -45,7 +48,12 @@ impl Axis {
         }
         values.iter().try_for_each(|value| OfValue::parse_for(key, value, &Place::named("--vary")).map(drop))?;
         let key = find_key(Settings::KEYS, key.trim()).map_or(key.trim(), |known| known.name);
-        Ok(Self { key: key.to_owned(), values })
+        Ok(Self { key: key.to_owned(), values, label: None })
+    }
+
+    /// Its key, as pages give it.
+    pub fn shown(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.key)
     }
 
     /// Whether its key is a setting or a param, or was meant for a param, rather than a field of the scenario.
@@ -65,7 +73,7 @@ impl Axis {
     }
 
     pub fn only(&self, index: usize) -> Self {
-        Self { key: self.key.clone(), values: vec![self.values[index].clone()] }
+        Self { key: self.key.clone(), values: vec![self.values[index].clone()], label: self.label.clone() }
     }
 
     /// What a stack has for its key, if that is a setting or a param.

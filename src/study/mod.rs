@@ -40,7 +40,7 @@ pub use audit::{Audit, audit};
 pub use axis::Axis;
 pub use blows::{Blows, Killer};
 pub use choices::{Chosen, attack_name, chosen};
-pub use goal::Goal;
+pub use goal::{Goal, Judged};
 pub use group::{Group, Role};
 pub use histogram::Histogram;
 pub use losses::Loss;
@@ -59,7 +59,7 @@ pub use sample::{FighterSample, MOST_DETAILED, Sample};
 pub use shard::{Part, Shard};
 pub use solve::{Confirmed, Doubt, Room, Solution};
 pub use style::Style;
-pub use tune::{Aim, Tuning};
+pub use tune::{Aim, Tuning, most_points};
 
 /// A smaller change in a probability is not worth a sentence.
 pub const NOTABLE: f64 = 0.01;

@@ -125,7 +125,7 @@ impl Search {
                 let stacks: Vec<&str> = group.stacks.iter().map(|stack| stack.name.as_str()).collect();
                 let stacks = listed(&stacks, "or");
                 let none = format!("there is no disaster: in {searched} under {stacks}, nobody of {party} goes down");
-                return Error::usage(none, "try --where longest for its hardest fight");
+                return Error::usage(none, "try its longest fight, as in --where longest");
             }
             let none = format!("none of the first {searched} matches {}", listed(&self.written, "and"));
             Error::usage(none, "ask for something likelier, or search further with --trials")

@@ -130,18 +130,23 @@ impl Request {
             }
             uses.push(indices);
         }
-        problems.finish(Some(Self {
+        problems.finish(Some(Self { uses, ..Self::under(design, scenarios, stacks) }))
+    }
+
+    /// Every scenario under every stack, whatever rules it names itself.
+    pub fn under(design: Design, scenarios: Vec<Document>, stacks: Vec<Stack>) -> Self {
+        Self {
             design,
+            uses: vec![(0..stacks.len()).collect(); scenarios.len()],
             scenarios: scenarios.into_iter().map(Arc::new).collect(),
             stacks,
-            uses,
             effort: Effort::Default,
             seed: 1,
             command: Vec::new(),
             focus: None,
             is_brief: false,
             population: None,
-        }))
+        }
     }
 
     /// What reading its files turned up.

@@ -10,7 +10,7 @@ choice! {
 }
 
 impl Style {
-    pub(super) fn of(self, document: &Document) -> Document {
+    pub fn of(self, document: &Document) -> Document {
         match self {
             Self::Careless => document.with_play(|camp| camp == Camp::PARTY, Play::Careless),
             Self::Sensible => document.with_play(|camp| camp == Camp::PARTY, Play::Sensible),
@@ -19,7 +19,7 @@ impl Style {
     }
 
     /// Its name among the readings of `--robust`.
-    pub(super) fn reading(self) -> &'static str {
+    pub fn reading(self) -> &'static str {
         match self {
             Self::Careless => "careless play",
             Self::Sensible => "sensible play",

@@ -8,14 +8,15 @@ use axum::Router;
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use include_dir::{Dir, include_dir};
 use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
-use super::{catalog, jobs};
+use super::{answer, catalog, entries};
 use crate::engine::Watch;
 use crate::input::{Error, Files, Result};
 use crate::limits;
@@ -24,16 +25,7 @@ use crate::limits;
 const JOBS: usize = 8;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-const ASSETS: [(&str, &str, &str); 8] = [
-    ("/", "text/html", include_str!("assets/index.html")),
-    ("/report.css", "text/css", crate::report::html::STYLE),
-    ("/workbench.css", "text/css", include_str!("assets/workbench.css")),
-    ("/workbench.js", "text/javascript", include_str!("assets/workbench.js")),
-    ("/common.js", "text/javascript", include_str!("assets/common.js")),
-    ("/forms.js", "text/javascript", include_str!("assets/forms.js")),
-    ("/encounter.js", "text/javascript", include_str!("assets/encounter.js")),
-    ("/rules.js", "text/javascript", include_str!("assets/rules.js")),
-];
+static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/web/assets");
 
 struct Server {
     files: Files,
@@ -65,13 +57,7 @@ pub fn serve(port: u16, announce: impl FnOnce(String) -> Result<()>) -> Result<(
 }
 
 fn router(server: Arc<Server>) -> Router {
-    let asset = |router: Router<Arc<Server>>, (path, kind, text): (&str, &'static str, &'static str)| {
-        router
-            .route(path, get(move || async move { ([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text) }))
-    };
-    ASSETS
-        .into_iter()
-        .fold(Router::new(), asset)
+    Router::new()
         .route("/api/catalog", get(|State(server)| work(server, |files, _| Ok(catalog::catalog(files)))))
         .route(
             "/api/status",
@@ -82,19 +68,42 @@ fn router(server: Arc<Server>) -> Router {
         .route(
             "/api/import/{name}",
             post(|State(server), Path(name): Path<String>, body| {
-                with_body(server, body, move |files, _, body| jobs::import(&name, body, files))
+                with_body(server, body, move |files, _, body| entries::import(&name, body, files))
+            }),
+        )
+        .route(
+            "/api/open/{name}",
+            post(|State(server), Path(name): Path<String>, body| {
+                with_body(server, body, move |files, _, body| entries::upload(&name, body, files))
             }),
         )
         .route(
             "/api/{job}",
             post(|State(server), Path(job): Path<String>, body| {
-                with_body(server, body, move |files, watch, body| jobs::answer(&job, body, files, watch))
+                with_body(server, body, move |files, watch, body| answer(&job, body, files, watch))
             }),
         )
-        .fallback(|| async { refusal(StatusCode::NOT_FOUND, &Error::usage("there is no such page", "open /")) })
+        .fallback(asset)
         .layer(DefaultBodyLimit::max(limits::FILE_BYTES as usize))
         .layer(middleware::from_fn_with_state(Arc::clone(&server), guard))
         .with_state(server)
+}
+
+async fn asset(method: Method, address: Uri) -> Response {
+    let path = Some(address.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
+    let text = match path {
+        "report.css" => Some(crate::report::html::STYLE),
+        _ => ASSETS.get_file(path).and_then(|file| file.contents_utf8()),
+    };
+    let Some(text) = text.filter(|_| [Method::GET, Method::HEAD].contains(&method)) else {
+        return refusal(StatusCode::NOT_FOUND, &Error::usage("there is no such page", "open /"));
+    };
+    let kind = match path.rsplit('.').next() {
+        Some("html") => "text/html",
+        Some("css") => "text/css",
+        _ => "text/javascript",
+    };
+    ([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text).into_response()
 }
 
 /// Refuses other sites' pages, which could otherwise reach this server through the user's browser.
@@ -127,9 +136,7 @@ async fn guard(State(server): State<Arc<Server>>, request: Request, next: Next) 
 }
 
 fn refusal(status: StatusCode, error: &Error) -> Response {
-    let problems = if let Error::Input(problems) = error { problems.list() } else { &[] };
-    let problems = problems.iter().map(|problem| json!({ "place": problem.place.as_ref().map(ToString::to_string), "message": problem.message, "remedy": problem.remedy }));
-    (status, axum::Json(json!({ "error": error.to_string(), "problems": problems.collect::<Json>() }))).into_response()
+    (status, axum::Json(super::refusal::refusal(error))).into_response()
 }
 
 /// Stops a job when its request is dropped, as it is when the client goes away.

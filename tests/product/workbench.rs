@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::common::*;
 use crate::server::Server;
@@ -86,4 +86,79 @@ fn work_stops_when_its_client_goes_away() {
     assert!(comes_to(1));
     drop(client);
     assert!(comes_to(0));
+}
+
+fn post(server: &Server, route: &str, body: Value) -> (u16, Value) {
+    server.ask(&format!("POST /api/{route}"), None, &body.to_string())
+}
+
+#[test]
+fn a_requests_own_layers_and_stacks_play_as_files_and_flags_do() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch.path(""));
+    let layer = json!({ "includes": ["classic"], "params": { "pad": 1 }, "formulas": { "loss": "value - pad M.D." } });
+    let body = json!({
+        "scenarios": ["mirror", "patrol"],
+        "layers": [{ "file": "pad.toml", "layer": layer }],
+        "stacks": [{}, { "edition": "ultimate", "layers": ["pad.toml"], "settings": { "pad": "+2" } }],
+        "population": 10,
+        "trials": 300,
+    });
+    let (status, answer) = post(&server, "compare", body.clone());
+    assert_eq!(status, 200, "{answer}");
+    let (_, files) = post(&server, "files", json!({ "scenario": "mirror", "layers": body["layers"] }));
+    scratch.write("pad.toml", files["layers"][0]["text"].as_str().unwrap());
+    let printed = scratch.json(answer["command"].as_str().unwrap().strip_prefix("megaduel ").unwrap());
+    assert_eq!(answer["data"], printed);
+    assert_eq!(printed["stacks"][1]["rules"], "classic+pad.toml+pad=+2");
+}
+
+#[test]
+fn faults_have_their_fields_and_advice_without_syntax() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch.path(""));
+    let guns = json!([
+        {},
+        { "damage": "1D6", "range": 90, "paired": true, "automatic": true, "pulse_shots": 2, "burst_shots": 2, "loaded": 3 },
+    ]);
+    let powers = json!([{ "name": "A", "heal": {}, "rounds": 2, "ppe": 5 }, { "name": "B", "field": 5, "targets": 2 }]);
+    let fighters = json!([
+        { "name": "Ann", "armor": { "head": 3 }, "weapon": guns, "power": powers, "cast_field": {} },
+        { "name": "Ann", "hp": 3, "mdc": 3 },
+    ]);
+    let layer = json!({
+        "formulas": { "hits": "target is 'é' or natrual > 4" },
+        "on": [{ "event": "strike", "mega": true, "rounds": 2 }],
+        "adjust": [{ "set": { "attacks": 2 } }],
+    });
+    let (status, answer) = post(
+        &server,
+        "resolve",
+        json!({
+            "scenario": { "side": [{ "name": "Red", "fighter": fighters }, { "name": "Blue" }] },
+            "layers": [{ "file": "own.toml", "layer": layer }],
+            "stacks": [{ "layers": ["own.toml"] }, { "layers": ["cowley"], "settings": { "armor_wear": "8+2" } }],
+        }),
+    );
+    assert_eq!(status, 200);
+    let parts = [&answer["scenario"], &answer["stacks"][0], &answer["stacks"][1]];
+    let problems: Vec<&Value> = parts.iter().flat_map(|part| part["problems"].as_array().unwrap()).collect();
+    assert!(problems.len() > 15, "{answer}");
+    for problem in &problems {
+        assert!(!problem["advice"].as_str().unwrap().contains(['=', '[', '`']), "{problem}");
+    }
+    let at = |field: &str| *problems.iter().find(|problem| problem["field"] == field).expect(field);
+    assert_eq!(at("scenario.side.0.fighter.0.hp")["place"], "scenario.side.0.fighter.0");
+    assert_eq!(at("layers.0.layer.formulas.hits")["span"], json!([17, 24]));
+    assert!(at("request.stacks.1.settings.armor_wear")["message"].as_str().unwrap().contains("8+2"));
+    assert_eq!(answer["stacks"][1]["beneath"]["sources"]["mdc_ratio"], "ratio-10");
+}
+
+#[test]
+fn only_the_pages_own_files_are_served() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch.path(""));
+    for (path, status) in [("/views/frame.js", 200), ("/duel.toml", 404), ("/../server.rs", 404), ("/views", 404)] {
+        assert_eq!(server.ask(&format!("GET {path}"), None, "").0, status, "{path}");
+    }
 }

@@ -110,7 +110,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         play::add_killers(page, group, sample);
         play::add_remedies(page, further);
     }
-    if page.depth != Depth::Charted {
+    if !page.is_live() {
         page.paragraph(if sample.disaster.is_some() {
             "To read a typical fight, and a disaster:"
         } else {

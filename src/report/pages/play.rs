@@ -1,5 +1,7 @@
 //! An encounter beyond the file as written: the range of play, why it is deadly, and what would help.
 
+use serde_json::json;
+
 use super::lethality::rating_of;
 use super::possessive;
 use crate::aftermath::Death;
@@ -8,7 +10,7 @@ use crate::engine::Metric;
 use crate::ids::{Camp, SideId};
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{percent, points};
-use crate::report::{Page, Table};
+use crate::report::{Offer, Page, Table};
 use crate::scenario::{Conduct, SpelledOut};
 use crate::study::{Group, Histogram, Killer, Outlook, Sample, Style};
 use crate::words::{counted, listed};
@@ -48,9 +50,14 @@ pub(super) fn add_range(page: &mut Page, group: &Group, outlook: &Outlook) {
         page.paragraph(format!("The rating depends on play: {}.", listed(&ratings, "and")));
     }
     let mut table = Table::new(&["Play", "Rating"], &["Wins", "Any death", "All die"]);
-    for (label, group) in levels(group, outlook) {
+    let styles = [None].into_iter().chain(outlook.styles.iter().map(|(style, _)| Some(*style)));
+    for ((label, group), style) in levels(group, outlook).zip(styles) {
         let chances = [Metric::Win, Metric::AnyDead, Metric::AllDead].map(|metric| percent(group.party(metric)));
         table.add(&[label, &format!("{}{}", rating_of(group), flight(group))], chances);
+        if let Some(style) = style {
+            let words = format!("{}, in place of any tactics that were set", style.reading());
+            table.offer(Offer { words, change: json!({ "play": style.name() }) });
+        }
     }
     page.table(table);
     page.chart(|| range_chart(group, outlook));
@@ -117,12 +124,16 @@ fn add_conduct(page: &mut Page, group: &Group, camp: Camp, conduct: Conduct, man
     let name = &group.document.scenario.side(camp).name;
     let SpelledOut { conduct, has_exceptions, toml } = group.document.spell_out(camp, conduct);
     let may_differ = has_exceptions || !group.stacks[0].rules.formulas.adjustments.is_empty();
-    page.paragraph(format!(
-        "When {name} plays {manner}, {}{}. These lines say so, under the side's name and in place of {instead_of}:",
-        conduct_in_words(conduct),
-        if may_differ { ", except where the file or a house rule says otherwise" } else { "" }
-    ));
-    page.lines(toml.lines().map(str::to_owned).collect());
+    let source = if page.is_live() { "a tactic that you set" } else { "the file" };
+    let exceptions =
+        if may_differ { format!(", except where {source} or a house rule says otherwise") } else { String::new() };
+    let plan = format!("When {name} plays {manner}, {}{exceptions}.", conduct_in_words(conduct));
+    if page.is_live() {
+        page.paragraph(plan);
+    } else {
+        page.paragraph(format!("{plan} These lines say so, under the side's name and in place of {instead_of}:"));
+        page.lines(toml.lines().map(str::to_owned).collect());
+    }
     if conduct.is_untried {
         page.note("That is a rule of thumb: this fight is too large or too long to try other plans in.");
     }
@@ -214,6 +225,7 @@ pub(super) fn add_remedies(page: &mut Page, outlook: &Outlook) {
         let added_risk = any_dead - before(Metric::AnyDead);
         if added_risk < -2.0 * noise(Metric::AnyDead) || win - before(Metric::Win) > 2.0 * noise(Metric::Win) + 0.005 {
             table.add(&[&remedy.words], [percent(any_dead), points(added_risk), percent(win)]);
+            table.offer(Offer::field(&remedy.words, &remedy.key, &remedy.value));
         } else if added_risk > 2.0 * noise(Metric::AnyDead) + 0.005 {
             harmful.push(&remedy.words);
         } else {

@@ -5,25 +5,29 @@ use super::{opening, phrase};
 use crate::engine::Metric;
 use crate::report::charts::{Chart, Line, Lines, Plot};
 use crate::report::numbers::{figure, percent, with_interval};
-use crate::report::{Block, Page, Table};
-use crate::study::{Confirmed, Doubt, Goal, Group, Room, Solution, Study};
+use crate::report::{Block, Offer, Page, Table};
+use crate::study::{Axis, Confirmed, Doubt, Goal, Group, Room, Solution, Study};
 use crate::words::{grouped, listed};
 
 /// A goal in words.
-struct Worded<'g> {
+pub(super) struct Worded<'g> {
     goal: &'g Goal,
     what: String,
     metric: Metric,
-    bound: String,
+    pub bound: String,
 }
 
 impl<'g> Worded<'g> {
-    fn new(goal: &'g Goal, group: &Group) -> Self {
+    pub(super) fn new(goal: &'g Goal, group: &Group) -> Self {
         let index = goal.figure(group).unwrap_or(0);
         let metric = group.figures()[index].metric;
         let bound =
             format!("{} {}", if goal.is_ceiling { "at most" } else { "at least" }, figure(metric, goal.bound()));
         Self { goal, what: phrase(group, index), metric, bound }
+    }
+
+    pub(super) fn in_full(&self) -> String {
+        format!("{} {}", self.what, self.bound)
     }
 
     fn asks_certainty(&self) -> bool {
@@ -39,10 +43,11 @@ pub(super) fn add(page: &mut Page, study: &Study, solution: &Solution) {
     page.title =
         format!("{}: {} for {}", first.document.name, axis.key, listed(&each(|own| own.goal.text.clone()), "and"));
 
-    page.blocks.push(headline(solution, &listed(&each(|own| format!("{} {}", own.what, own.bound)), "and")));
+    page.blocks.push(headline(solution, &listed(&each(|own| own.in_full()), "and")));
     let asks_certainty = goals.iter().any(Worded::asks_certainty);
     let name = &first.first_fight().side_names[*side];
-    page.bullets(doubts.iter().map(|&doubt| advice(solution, doubt, asks_certainty, name)).collect());
+    let advice = doubts.iter().map(|&doubt| advice(page, solution, doubt, asks_certainty, name)).collect();
+    page.bullets(advice);
 
     let shows_wins = goals.iter().all(|goal| goal.metric != Metric::Win);
     // Two goals may bound one figure.
@@ -51,13 +56,17 @@ pub(super) fn add(page: &mut Page, study: &Study, solution: &Solution) {
     let mut headings: Vec<String> =
         columns.iter().map(|&at| format!("{} (95% interval)", opening(&goals[at].what))).collect();
     headings.extend(shows_wins.then(|| format!("Wins for {name}")));
-    let mut table = Table::new(&[&axis.key, "Goal"], &headings);
+    let mut table = Table::new(&[axis.shown(), "Goal"], &headings);
     let mut sides: Vec<_> = answer.iter().chain(beyond).collect();
     sides.sort_by_key(|confirmed| confirmed.index);
     for confirmed in sides {
         let verdict = verdict(confirmed.is_met());
         let figures = columns.iter().map(|&at| with_interval(goals[at].metric, confirmed.judged[at].estimate));
         table.add(&[&axis.values[confirmed.index], verdict], figures.chain(shows_wins.then(|| percent(confirmed.win))));
+        let value = &axis.values[confirmed.index];
+        if !axis.is_of_rules(&first.stacks) {
+            table.offer(Offer::field(setting(axis, value), &axis.key, value));
+        }
     }
     page.table(table);
     page.note(format!(
@@ -82,13 +91,25 @@ fn chart(study: &Study, solution: &Solution, worded: &Worded<'_>) -> Chart {
     let title = format!("{}, with its 95% band", opening(what));
     let plot = curves(&solution.axis, &indices, vec![what.clone()], vec![line], *metric, title);
     let plot = Lines { level: Some(goal.bound()), key: format!("Dashed: the goal, {bound}."), ..plot };
-    Chart::new("solve", "", format!("{} by {}", opening(what), solution.axis.key), Plot::Lines(plot))
+    Chart::new("solve", "", format!("{} by {}", opening(what), solution.axis.shown()), Plot::Lines(plot))
+}
+
+pub(super) fn setting(axis: &Axis, value: &str) -> String {
+    match &axis.label {
+        Some(label) => format!("{label}: {value}"),
+        None => format!("{} = {value}", axis.key),
+    }
+}
+
+/// Of a figure that is too close to call.
+pub(super) fn more_trials(page: &Page) -> &'static str {
+    if page.is_live() { "More trials" } else { "More --trials" }
 }
 
 /// It claims only what the fresh trials in the table show. `wanted` is the goal in words.
 fn headline(solution: &Solution, wanted: &str) -> Block {
     let Solution { axis, answer, beyond, .. } = solution;
-    let setting = |confirmed: &Confirmed| format!("{} = {}", axis.key, axis.values[confirmed.index]);
+    let setting = |confirmed: &Confirmed| setting(axis, &axis.values[confirmed.index]);
     let [answer, beyond] = [answer, beyond].map(|own| own.as_ref().map(|confirmed| (confirmed, confirmed.is_met())));
     let (word, sentence) = match (answer, beyond) {
         (Some((answer, Some(true))), beyond) => {
@@ -104,7 +125,7 @@ fn headline(solution: &Solution, wanted: &str) -> Block {
             format!("{} met the goal in the search, but missed it on fresh trials.", setting(answer)),
         ),
         (None, Some((_, Some(false))) | None) => {
-            ("Out of reach".to_owned(), format!("No value tried for {} makes {wanted}.", axis.key))
+            ("Out of reach".to_owned(), format!("No value tried for {} makes {wanted}.", axis.shown()))
         }
         (Some((nearest, _)), _) | (None, Some((nearest, _))) => (
             "Too close to call".to_owned(),
@@ -114,7 +135,7 @@ fn headline(solution: &Solution, wanted: &str) -> Block {
     Block::Verdict(word, sentence)
 }
 
-fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool, side: &str) -> String {
+fn advice(page: &Page, solution: &Solution, doubt: Doubt, asks_certainty: bool, side: &str) -> String {
     let Solution { axis, answer, beyond, room, .. } = solution;
     let wider = answer.as_ref().or(beyond.as_ref()).zip(*room).map(|(end, room)| {
         format!("Widen the range {} {}", if room == Room::Below { "below" } else { "above" }, axis.values[end.index])
@@ -132,14 +153,16 @@ fn advice(solution: &Solution, doubt: Doubt, asks_certainty: bool, side: &str) -
                                 meet or miss the goal too. Look at a sweep."
             .to_owned(),
         Doubt::RunsAway => format!(
-            "The goal is met by running away: {side} mostly flees, and loses. To rule that out, add a goal such as {side}.win>=80%."
+            "The goal is met by running away: {side} mostly flees, and loses. To rule that out, {}.",
+            if page.is_live() { "ask for some wins too".to_owned() } else { format!("add a goal such as {side}.win>=80%") }
         ),
         Doubt::TooClose if asks_certainty => {
             "No number of trials can show that something always or never happens. Leave the goal some room, such as 0.1%.".to_owned()
         }
-        Doubt::TooClose => "This is too close to call: on fresh trials, dice noise could put a value on either side \
-                            of the goal. More --trials may settle it."
-            .to_owned(),
+        Doubt::TooClose => format!(
+            "This is too close to call: on fresh trials, dice noise could put a value on either side of the goal. {} may settle it.",
+            more_trials(page)
+        ),
     }
 }
 

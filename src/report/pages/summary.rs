@@ -15,7 +15,7 @@ const MOST_STACKS: usize = 3;
 pub fn summary(study: &Study, page: &Page) -> String {
     let findings = match (&study.request.design, &study.findings) {
         (Design::Compare { .. }, _) => largest_findings(study, FINDINGS),
-        (_, Findings::Tuning(tuning)) => super::tuning::findings(study, tuning),
+        (_, Findings::Tuning(tuning)) => super::tuning::findings(page, study, tuning),
         _ => page.blocks.iter().flat_map(sentences).collect(),
     };
     let findings: Vec<String> = findings.iter().take(FINDINGS).map(|finding| without_angles(finding)).collect();

@@ -42,7 +42,7 @@ pub(super) fn curves(
     Lines {
         xs,
         is_log,
-        x_title: format!("{}{unit}", axis.key),
+        x_title: format!("{}{unit}", axis.shown()),
         y_title,
         scale: Scale::of(metric),
         series,
@@ -56,7 +56,7 @@ pub(super) fn curves(
 type Pick<'p> = &'p dyn Fn(&Group) -> usize;
 
 pub(super) fn add(page: &mut Page, study: &Study, axes: &[Axis]) {
-    let keys: Vec<&str> = axes.iter().map(|axis| axis.key.as_str()).collect();
+    let keys: Vec<&str> = axes.iter().map(Axis::shown).collect();
     page.title = format!("Sweep of {}", listed(&keys, "and"));
     let scenarios: Vec<&[Group]> = study.groups.chunk_by(|a, b| a.scenario == b.scenario).collect();
     let (focus, win) = (|group: &Group| study.focus(group), |group: &Group| group.of_side(SideId::First, Metric::Win));
@@ -162,7 +162,7 @@ fn overview_chart(scenarios: &[&[Group]], axis: &Axis, cell: usize, pick: Pick<'
     Chart::new(
         "sweep",
         &format!("{metric} {stack}"),
-        format!("{what} by {}, under {stack}", axis.key),
+        format!("{what} by {}, under {stack}", axis.shown()),
         Plot::Lines(plot),
     )
 }
@@ -189,7 +189,7 @@ fn scenario_chart(groups: &[Group], axis: &Axis, pick: Pick<'_>, may_add_foes: b
     Chart::new(
         "sweep",
         &format!("{metric} {}", first.document.name),
-        format!("{what} by {}: {}", axis.key, first.document.name),
+        format!("{what} by {}: {}", axis.shown(), first.document.name),
         Plot::Lines(plot),
     )
 }
@@ -203,7 +203,7 @@ fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<
         focus.map_or_else(|| standard.chain([group.of_fight(Metric::Rounds)]).collect(), |focus| vec![focus(group)])
     };
     let mut table = Table::new(
-        &["Rules", &axis.key],
+        &["Rules", axis.shown()],
         &figures(first).into_iter().map(|figure| first.path(figure)).collect::<Vec<String>>(),
     );
     let step = if page.depth == Depth::Full { 1 } else { groups.len().div_ceil(MOST_LISTED) };
@@ -219,7 +219,8 @@ fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<
     }
     page.table(table);
     if step > 1 {
-        page.note(format!("The table has one value in {step}; --format csv gives all."));
+        let rest = if page.is_live() { "" } else { "; --format csv gives all" };
+        page.note(format!("The table has one value in {step}{rest}."));
     }
 }
 

@@ -2,25 +2,28 @@
 
 use std::collections::BTreeMap;
 
+use super::solution::{Worded, more_trials, setting, verdict};
 use super::{opening, phrase};
 use crate::report::charts::{Chart, Plot, Region, Spot};
 use crate::report::numbers::{NONE, with_interval};
 use crate::report::{Block, Page, Table};
-use crate::study::{Study, Tuning};
+use crate::study::{Aim, Group, Judged, Study, Tuning};
 use crate::words::{counted, grouped, listed};
 
 pub(super) fn add(page: &mut Page, study: &Study, tuning: &Tuning) {
     let Tuning { keys, answer, .. } = tuning;
     page.title = format!("Tuning {}", listed(&Vec::from_iter(keys.iter().map(|key| &key.axis.key)), "and"));
     page.blocks.push(headline(tuning));
-    page.bullets(obstacles(tuning));
+    let goals = if page.is_live() { goals_in_words(study, tuning) } else { tuning.goals.clone() };
+    page.bullets(obstacles(page, tuning, &goals));
 
     let mut values = Table::new(&["Key"], &["Now", if tuning.is_met() { "Tuned" } else { "Nearest" }]);
     for (key, &index) in keys.iter().zip(&answer.point) {
-        values.add(&[&key.axis.key], [key.present.clone().unwrap_or(NONE.to_owned()), key.axis.values[index].clone()]);
+        values
+            .add(&[key.axis.shown()], [key.present.clone().unwrap_or(NONE.to_owned()), key.axis.values[index].clone()]);
     }
     page.table(values);
-    page.table(goals_table(study, tuning));
+    page.table(goals_table(study, tuning, page.is_live()));
     page.note(format!(
         "These figures come from fresh trials, which the search did not use. It tried {} of {} under {}.",
         grouped(tuning.tried.len()),
@@ -29,16 +32,16 @@ pub(super) fn add(page: &mut Page, study: &Study, tuning: &Tuning) {
     ));
     add_edits(page, study, tuning);
     for first in 0..keys.len() {
-        (first + 1..keys.len()).for_each(|second| page.chart(|| chart(tuning, first, Some(second))));
+        (first + 1..keys.len()).for_each(|second| page.chart(|| chart(tuning, &goals, first, Some(second))));
     }
     if keys.len() == 1 {
-        page.chart(|| chart(tuning, 0, None));
+        page.chart(|| chart(tuning, &goals, 0, None));
     }
 }
 
 fn headline(tuning: &Tuning) -> Block {
     let values = tuning.keys.iter().zip(&tuning.answer.point);
-    let values = Vec::from_iter(values.map(|(key, &index)| format!("{} = {}", key.axis.key, key.axis.values[index])));
+    let values = Vec::from_iter(values.map(|(key, &index)| setting(&key.axis, &key.axis.values[index])));
     let values = listed(&values, "and");
     let (word, sentence) = match (tuning.is_met(), tuning.answer.is_sure()) {
         (true, true) => ("Met", format!("With {values}, every goal is met.")),
@@ -51,9 +54,23 @@ fn headline(tuning: &Tuning) -> Block {
     Block::Verdict(word.to_owned(), sentence)
 }
 
-fn obstacles(tuning: &Tuning) -> Vec<String> {
-    let named = |goals: Vec<usize>| {
-        let texts: Vec<&String> = goals.iter().map(|&goal| &tuning.goals[goal]).collect();
+/// Each goal, with its scenario if there are several and it is about one.
+fn goals_in_words(study: &Study, tuning: &Tuning) -> Vec<String> {
+    let in_words = |aims: &[Aim]| {
+        let group = group_of(study, &aims[0]);
+        let words = Worded::new(&aims[0].goal, group).in_full();
+        if aims.len() == 1 && study.groups.len() > 1 { format!("{words} in {}", group.document.name) } else { words }
+    };
+    tuning.aims.chunk_by(|a, b| a.of == b.of).map(in_words).collect()
+}
+
+fn group_of<'s>(study: &'s Study, aim: &Aim) -> &'s Group {
+    study.groups.iter().find(|group| group.scenario == aim.scenario).expect("each aim has its group")
+}
+
+fn obstacles(page: &Page, tuning: &Tuning, goals: &[String]) -> Vec<String> {
+    let named = |indices: Vec<usize>| {
+        let texts: Vec<&String> = indices.iter().map(|&goal| &goals[goal]).collect();
         (!texts.is_empty()).then(|| listed(&texts, "and"))
     };
     let out_of_reach = named(tuning.out_of_reach()).map(|goals| {
@@ -63,19 +80,20 @@ fn obstacles(tuning: &Tuning) -> Vec<String> {
         format!("These goals conflict: {goals}. Each can be met, but no values tried meet them together.")
     });
     let is_open = tuning.answer.judged.iter().any(|judged| judged.is_met.is_none());
-    let noise = is_open.then(|| "More --trials may settle what is too close to call.".to_owned());
+    let noise = is_open.then(|| format!("{} may settle what is too close to call.", more_trials(page)));
     let already = "The files and rules as they stand already meet every goal, so nothing need change.";
     [tuning.is_met_already.then(|| already.to_owned()), out_of_reach, conflict, noise].into_iter().flatten().collect()
 }
 
-fn goals_table(study: &Study, tuning: &Tuning) -> Table {
+/// A goal is given as typed, or `in_words`.
+fn goals_table(study: &Study, tuning: &Tuning, in_words: bool) -> Table {
     let mut table = Table::new(&["Scenario", "Goal", "Figure", "Verdict"], &["Found (95% interval)"]);
     for (aim, judged) in tuning.aims.iter().zip(&tuning.answer.judged) {
-        let Some(group) = study.groups.iter().find(|group| group.scenario == aim.scenario) else { continue };
+        let group = group_of(study, aim);
         let figure = aim.goal.figure(group).unwrap_or(0);
-        let verdict = super::solution::verdict(judged.is_met);
+        let goal = if in_words { Worded::new(&aim.goal, group).bound } else { aim.goal.text.clone() };
         table.add(
-            &[&group.document.name, &aim.goal.text, &opening(&phrase(group, figure)), verdict],
+            &[&group.document.name, &goal, &opening(&phrase(group, figure)), verdict(judged.is_met)],
             [with_interval(group.figures()[figure].metric, judged.estimate)],
         );
     }
@@ -83,14 +101,20 @@ fn goals_table(study: &Study, tuning: &Tuning) -> Table {
 }
 
 /// For a summary: the verdict, what stands in the way, and each goal's figure.
-pub(super) fn findings(study: &Study, tuning: &Tuning) -> Vec<String> {
-    let each = goals_table(study, tuning).rows.into_iter().map(|row| format!("{} in {}: {}", row[1], row[0], row[4]));
+pub(super) fn findings(page: &Page, study: &Study, tuning: &Tuning) -> Vec<String> {
+    let figure = |aim: &Aim, judged: &Judged| {
+        let group = group_of(study, aim);
+        let metric = group.figures()[aim.goal.figure(group).unwrap_or(0)].metric;
+        format!("{} in {}: {}", aim.goal.text, group.document.name, with_interval(metric, judged.estimate))
+    };
+    let each = tuning.aims.iter().zip(&tuning.answer.judged).map(|(aim, judged)| figure(aim, judged));
     let figures = format!("{}.", each.collect::<Vec<String>>().join("; "));
-    super::summary::sentences(&headline(tuning)).into_iter().chain([figures]).chain(obstacles(tuning)).collect()
+    let verdict = super::summary::sentences(&headline(tuning));
+    verdict.into_iter().chain([figures]).chain(obstacles(page, tuning, &tuning.goals)).collect()
 }
 
 fn add_edits(page: &mut Page, study: &Study, tuning: &Tuning) {
-    if tuning.keys.iter().any(|key| key.is_of_rules) {
+    if !page.is_live() && tuning.keys.iter().any(|key| key.is_of_rules) {
         page.paragraph(format!("As a layer for the top of your stack, which --out writes as {}:", Tuning::FILE));
         page.lines(tuning.layer(&study.groups).lines().map(str::to_owned).collect());
     }
@@ -107,7 +131,7 @@ fn add_edits(page: &mut Page, study: &Study, tuning: &Tuning) {
 }
 
 /// Over two keys, or one. Each spot shows the best of the values tried for the other keys.
-fn chart(tuning: &Tuning, across: usize, up: Option<usize>) -> Chart {
+fn chart(tuning: &Tuning, goals: &[String], across: usize, up: Option<usize>) -> Chart {
     let spot = |point: &[usize]| [point[across], up.map_or(0, |up| point[up])];
     let mut outcomes: BTreeMap<Spot, usize> = BTreeMap::new();
     for tried in &tuning.tried {
@@ -117,12 +141,12 @@ fn chart(tuning: &Tuning, across: usize, up: Option<usize>) -> Chart {
             _ => 1 + tuning.goals.len(),
         });
     }
-    let misses = tuning.goals.iter().map(|goal| format!("Misses {goal}"));
+    let misses = goals.iter().map(|goal| format!("Misses {goal}"));
     let axes = [Some(across), up].map(|key| key.map(|key| &tuning.keys[key].axis));
-    let names = Vec::from_iter(axes.iter().flatten().map(|axis| axis.key.as_str()));
+    let names = Vec::from_iter(axes.iter().flatten().map(|axis| axis.shown()));
     let region = Region {
         labels: axes.map(|axis| axis.map_or(vec![String::new()], |axis| axis.values.clone())),
-        titles: axes.map(|axis| axis.map(|axis| axis.key.clone()).unwrap_or_default()),
+        titles: axes.map(|axis| axis.map(|axis| axis.shown().to_owned()).unwrap_or_default()),
         series: ["Meets every goal".to_owned()]
             .into_iter()
             .chain(misses)

@@ -42,7 +42,11 @@ impl NewFields {
 impl Field for NewFields {
     fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
         if entries(node, key, problems)?.is_empty() {
-            problems.add(&node.place, "this sets nothing", "write set = { attacks = \"value - 1\" }");
+            problems.add(
+                &node.place,
+                "this sets nothing",
+                "add a field to change, as in set = { attacks = \"value - 1\" }",
+            );
             return None;
         }
         let mut fields = Self(Vec::new());
@@ -94,7 +98,7 @@ impl Adjustment {
             (Some(condition), None) => (Adjusted::Fighters, "fighters", condition),
             (None, Some(condition)) => (Adjusted::Weapons, "weapons", condition),
             _ => {
-                let remedy = "keep one; fighters = \"true\" changes them all";
+                let remedy = "keep one; the formula true changes them all, as in fighters = \"true\"";
                 problems.add(&file.place, "an adjustment needs either fighters or weapons", remedy);
                 return None;
             }

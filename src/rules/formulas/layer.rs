@@ -111,13 +111,18 @@ impl FormulaLayer {
         for (name, place, _) in self.params() {
             let lowercase = name.to_lowercase();
             let (fault, remedy) = if find_key(Settings::KEYS, name).is_some() {
-                ("has the name of a setting".to_owned(), "rename it, or set the setting under [rules]".to_owned())
+                (
+                    "has the name of a setting".to_owned(),
+                    "rename it or change the setting itself, as in [rules]".to_owned(),
+                )
             } else if is_reserved(&lowercase) {
                 ("has the name of a term of formulas".to_owned(), "rename it".to_owned())
             } else if !is_name(&lowercase) {
                 ("is not one word".to_owned(), "use letters, digits and _, as in soak_percent".to_owned())
             } else if let Some(other) = earlier.iter().find(|layer| layer.param(name).is_some()) {
-                let remedy = format!("rename one; to change its value, put {name}=... in the stack or in includes");
+                let remedy = format!(
+                    "rename one, or just change the other's value, as in {name}=... in the stack or in includes"
+                );
                 (format!("is already declared by the layer {}", other.name()), remedy)
             } else {
                 continue;

@@ -128,10 +128,10 @@ fn check_outcomes(file: &TriggerFile, problems: &mut Problems) {
         problems.add(&file.place, "this trigger does nothing", "add damage, blow, heal, lose_actions or effect");
     }
     if let Some(place) = file.mega.place().filter(|_| !file.blow.is_given()) {
-        problems.add(place, "mega does nothing without a blow", "add one, such as blow = \"1D6 M.D.\"");
+        problems.add(place, "mega does nothing without a blow", "add one, as in blow = \"1D6 M.D.\"");
     }
     if let Some(place) = file.rounds.place().filter(|_| !file.effect.is_given()) {
-        problems.add(place, "rounds does nothing without an effect", "add one, such as effect = \"stunned\"");
+        problems.add(place, "rounds does nothing without an effect", "add one, as in effect = \"stunned\"");
     }
 }
 
@@ -139,12 +139,16 @@ fn who(file: &TriggerFile, event: TriggerEvent, problems: &mut Problems) -> Opti
     let (message, remedy) = match (event, file.who.get()) {
         (TriggerEvent::Strike, Some(&who @ (Who::Attacker | Who::Target))) => return Some(who),
         (TriggerEvent::Round, None | Some(Who::Own)) => return Some(Who::Own),
-        (TriggerEvent::Strike, _) => {
-            ("a strike trigger must say to whom it happens", "write who = \"attacker\" or who = \"target\"")
-        }
+        (TriggerEvent::Strike, _) => (
+            "a strike trigger must say to whom it happens",
+            "choose the attacker or the target, as in who = \"target\"",
+        ),
         (TriggerEvent::Round, _) => ("a round has no attacker or target", "leave out who; it happens to each fighter"),
     };
-    problems.add(file.who.place().unwrap_or(&file.place), message, remedy);
+    match file.who.place() {
+        Some(place) => problems.add(place, message, remedy),
+        None => problems.add_missing(&file.place, "who", message, remedy),
+    }
     None
 }
 

@@ -92,8 +92,7 @@ impl Reader<'_> {
             let keys = proper_keys(F::KEYS, written);
             let path = keys.join(".");
             if FIXED.contains(&keys[0]) {
-                let remedy =
-                    "change that in the scenario; for a weapon's fields, write an adjustment with weapons = ...";
+                let remedy = "change that in the scenario; for a weapon's fields, adjust weapons, as in weapons = ...";
                 self.problems.add(&node.place, format!("an adjustment cannot set {}", keys[0]), remedy);
                 continue;
             }
@@ -143,7 +142,10 @@ fn likely_slip<T>(path: &str, node: &Node, numbers: &[NumberField<T>]) -> Option
     }
     let changes_dice = ["damage", "pulse", "burst"].contains(&path) && text.contains("value");
     changes_dice.then(|| {
-        (format!("{path} takes dice, not a formula"), "use the hook: [formulas] damage = \"value * 2\"".to_owned())
+        (
+            format!("{path} takes dice, not a formula"),
+            "use the hook for damage, as in [formulas] damage = \"value * 2\"".to_owned(),
+        )
     })
 }
 

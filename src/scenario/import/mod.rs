@@ -26,6 +26,8 @@ mod workbook;
 use std::collections::HashSet;
 use std::path::Path;
 
+use serde_json::{Value as Json, json};
+
 pub use card::{card, implausible};
 use draft::{Doubt, Draft};
 
@@ -141,6 +143,12 @@ impl Import {
     /// A line for each assumption.
     pub fn assumed(&self) -> Vec<String> {
         self.assumptions.iter().map(|Assumption { whose, doubt, .. }| format!("{whose}: {}", doubt.text)).collect()
+    }
+
+    /// Each assumption, with the indices of its fighter and any weapon, and the key that it is about.
+    pub fn assumptions(&self) -> Json {
+        let record = |Assumption { fighter, weapon, doubt, .. }: &Assumption| json!({ "fighter": fighter, "weapon": weapon, "key": doubt.key, "text": doubt.text });
+        self.assumptions.iter().map(record).collect()
     }
 
     /// Fails with each assumption at its place, if there are any.

@@ -99,7 +99,7 @@ fn in_order(axis: &Axis, present: Option<i32>) -> (Axis, Option<Vec<f64>>) {
     let Some(mut numbered) = numbered.collect::<Option<Vec<(f64, String)>>>() else { return (axis.clone(), None) };
     numbered.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (numbers, values) = numbered.into_iter().unzip();
-    (Axis { key: axis.key.clone(), values }, Some(numbers))
+    (Axis { values, ..axis.clone() }, Some(numbers))
 }
 
 /// One scenario at a point, with the keys that it has.

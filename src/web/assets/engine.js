@@ -1,0 +1,126 @@
+// Every call to the engine. Nothing else in the page knows that it is behind a server.
+
+/** @typedef {import("./work/work.js").Json} Json */
+/** @typedef {import("./work/work.js").Stack} Stack */
+/** @typedef {import("./work/work.js").OwnLayer} OwnLayer */
+/** @typedef {import("./form/schema.js").Schema} Schema */
+
+/**
+ * @typedef {object} Problem
+ * @property {string | null} place
+ * @property {string | null} field Its path in the request.
+ * @property {[number, number] | null} span In a formula.
+ * @property {string} message
+ * @property {string} advice
+ */
+
+/** @typedef {{ fighter: number, weapon: number | null, key: string, text: string }} Assumption */
+/** @typedef {{ kind: "scenario", title: string, scenario: Json, stack: Stack | null, layers: OwnLayer[] }} ScenarioEntry */
+/** @typedef {{ kind: "layer", description: string | null, layers: OwnLayer[] }} LayerEntry */
+/**
+ * @typedef {object} FightersEntry
+ * @property {"fighters"} kind
+ * @property {Json[]} fighters
+ * @property {Json} [side]
+ * @property {Assumption[]} [assumptions]
+ * @property {string[]} [ignored]
+ * @property {string[]} [warnings]
+ */
+/** @typedef {{ group: string, name: string }} Listed */
+
+/**
+ * @typedef {object} Catalog
+ * @property {(FightersEntry & Listed)[]} fighters
+ * @property {(ScenarioEntry & Listed)[]} scenarios
+ * @property {(LayerEntry & Listed)[]} layers
+ * @property {({ problems: Problem[] } & Listed)[]} faulty
+ * @property {Json[]} weapons
+ * @property {Json[]} armor
+ * @property {Json[]} powers
+ * @property {{ scenario: Schema, settings: Schema, layer: Schema }} schemas
+ * @property {{ hooks: Record<string, string[]>, triggers: Record<string, string[]>, figures: string[] }} vocabulary
+ */
+
+/**
+ * What a stack's edition and layers come to.
+ * @typedef {object} Beneath
+ * @property {string} edition
+ * @property {string | null} edition_from
+ * @property {Record<string, Json>} settings
+ * @property {Record<string, number>} params
+ * @property {Record<string, string>} sources
+ * @property {string[]} effects
+ */
+
+/**
+ * @typedef {object} Resolved
+ * @property {{ beneath: Beneath | null, problems: Problem[] }[]} stacks
+ * @property {{ sides: Json[][] | null, problems: Problem[] }} scenario
+ */
+
+/** @typedef {{ html: string, command: string, data: Json, warnings?: string[], summary?: string }} Result */
+
+/**
+ * @typedef {object} Files
+ * @property {string} file
+ * @property {string} scenario
+ * @property {string} party
+ * @property {{ layer: string }[]} stacks
+ * @property {{ file: string, text: string }[]} layers
+ */
+
+const RETRY_MS = 1000;
+
+/** The engine turned a request down. */
+export class Refusal extends Error {
+  /** @param {{ error: string, problems: Problem[] }} answer */
+  constructor({ error, problems }) {
+    super(error);
+    this.problems = problems;
+  }
+}
+
+/** The engine could not be reached. */
+export class Silence extends Error {}
+
+/** @param {string} route @param {RequestInit} [request] @returns {Promise<Json>} */
+async function call(route, request) {
+  let response, answer;
+  try {
+    response = await fetch(`api/${route}`, request);
+    answer = await response.json();
+  } catch (cause) {
+    throw new Silence("The workbench does not answer. Is it still running?", { cause });
+  }
+  if (!response.ok) throw new Refusal(answer);
+  return answer;
+}
+
+/** @param {string} route @param {Json} request @param {AbortSignal} [signal] @returns {Promise<Json>} */
+const post = (route, request, signal) => call(route, { method: "POST", body: JSON.stringify(request), signal });
+
+/** @returns {Promise<Catalog>} */
+export const readCatalog = () => call("catalog");
+
+/** @param {string} job @param {Json} request @param {AbortSignal} [signal] @returns {Promise<Result>} */
+export const play = (job, request, signal) => post(job, request, signal);
+
+/** @param {Json} request @param {AbortSignal} signal @returns {Promise<Resolved>} */
+export const resolve = (request, signal) => post("resolve", request, signal);
+
+/** @param {Json} scenario @param {Json} offer @returns {Promise<Json>} */
+export const changed = async (scenario, offer) => (await post("change", { scenario, ...offer })).scenario;
+
+/** @param {Json} request @returns {Promise<Files>} */
+export const asFiles = (request) => post("files", request);
+
+/** @param {string} name @param {Blob} body @returns {Promise<ScenarioEntry | LayerEntry | FightersEntry>} */
+export const read = (name, body) => call(`open/${encodeURIComponent(name)}`, { method: "POST", body });
+
+/** @param {AbortSignal} [signal] Ends the wait too. */
+export async function untilAlive(signal) {
+  while (!signal?.aborted) {
+    await new Promise((wake) => setTimeout(wake, RETRY_MS));
+    if (await call("status").catch(() => false)) return;
+  }
+}

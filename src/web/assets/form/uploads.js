@@ -1,0 +1,62 @@
+// Taking in a user's file or pasted text.
+
+import { h } from "../dom.js";
+import { Refusal, read } from "../engine.js";
+import { faultsOf, fileFault } from "../faults.js";
+import { state } from "../state.js";
+import { LOCAL } from "../work/work.js";
+import { fold, tell } from "./parts.js";
+
+/** @typedef {Awaited<ReturnType<typeof read>>} Entry */
+
+const HOLDS = {
+  scenario: "a whole encounter. Open it at the top of the Encounter view",
+  fighters: "fighters. Upload it under a side, in the Encounter view",
+  layer: "a house rule. Open it under Write a rule",
+};
+
+/**
+ * @template {Entry["kind"]} Kind
+ * @param {string} id Of the outcome.
+ * @param {Kind} kind
+ * @param {string} name
+ * @param {Blob} content
+ * @returns {Promise<Extract<Entry, { kind: Kind }> | undefined>} Nothing if that failed, and the outcome says why.
+ */
+export async function readAs(id, kind, name, content) {
+  try {
+    const entry = await read(name, content);
+    tell(id, entry.kind === kind ? {} : { faults: [{ field: id, text: `${name} holds ${HOLDS[entry.kind]}.` }] });
+    return entry.kind === kind ? /** @type {Extract<Entry, { kind: Kind }>} */ (entry) : undefined;
+  } catch (error) {
+    tell(id, { faults: error instanceof Refusal ? error.problems.map(fileFault) : faultsOf(error) });
+    return undefined;
+  }
+}
+
+/** @param {string} id @param {string} label @param {string} accept @param {(name: string, content: Blob) => void} take */
+export function fileField(id, label, accept, take) {
+  const onchange = (/** @type {Event} */ event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    const [file] = input.files ?? [];
+    // Otherwise choosing the same file again would be no change.
+    input.value = "";
+    if (file) take(file.name, file);
+  };
+  const input = h("input", { id, type: "file", accept, onchange });
+  return h("div", { class: "field wide", key: id }, h("label", { for: id }, label), input);
+}
+
+export function faultyFiles() {
+  const { faulty } = state.catalog;
+  const head = { title: `Unreadable in ${LOCAL.toLowerCase()}`, gist: faulty.map((file) => file.name).join(", ") };
+  const told = (/** @type {(typeof faulty)[number]} */ { name, problems }) => [
+    h("h3", {}, name),
+    h(
+      "div",
+      { class: "messages" },
+      problems.slice(0, 5).map((own) => h("p", { class: "warning" }, fileFault(own).text)),
+    ),
+  ];
+  return faulty.length > 0 && fold("faulty", head, () => faulty.map(told));
+}

@@ -1,0 +1,125 @@
+// The answer: the engine's page, its warnings, or what stands in its way.
+
+import { h } from "../dom.js";
+import { changed } from "../engine.js";
+import { faultsOf, isWithin, warnings } from "../faults.js";
+import { actions, button, checkbox, fold } from "../form/parts.js";
+import { edit, look, state, update } from "../state.js";
+import { labelOf } from "../words.js";
+import { withChangedScenario } from "../work/assumptions.js";
+import { tidied, valueAt } from "../work/paths.js";
+import { STACK_NAMES } from "../work/work.js";
+import { tunedOffer } from "./tuning.js";
+
+/** @typedef {import("../faults.js").Fault} Fault */
+
+const SILENT = "The workbench does not answer. Is it still running? This page keeps trying, and your work is safe.";
+const FEW_WARNINGS = 2;
+
+/** @type {{ html: string, line: string }} */
+let lastLead = { html: "", line: "" };
+
+/** A page's first finding, without its asides. @param {string} html */
+function leadOf(html) {
+  if (html !== lastLead.html) {
+    const opening = new DOMParser().parseFromString(html.slice(0, 5000), "text/html");
+    opening.querySelector(".verdict strong")?.append(".");
+    const text = opening.querySelector(".verdict, li, p")?.textContent ?? "";
+    lastLead = { html, line: text.replace(/ \([^()]*\)/g, "") };
+  }
+  return lastLead.line;
+}
+
+export function headline() {
+  const { stage, result, faults, wanting } = state.answer;
+  if (stage === "silent") return SILENT;
+  if (stage === "wanting") return wanting;
+  if (stage === "faulty") return `To fix: ${faults[0].text}`;
+  return stage === "working" || !result ? "Working…" : leadOf(result.html);
+}
+
+/** The names on the way to a field: "Party, Ann, Rifle". @param {string} field */
+function whereabouts(field) {
+  const path = field.split(".").map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+  if (path[0] === "stacks") return STACK_NAMES[Number(path[1])];
+  const holders = path.slice(1).map((_, index) => valueAt(state.work, path.slice(0, index + 2)));
+  const names = holders.map((holder) => holder?.name).filter((name) => typeof name === "string" && name);
+  return names.join(", ") || (["scenario", "layers"].includes(String(path[0])) ? "" : labelOf(path.slice(0, 1)));
+}
+
+/** Goes to a field's view, and opens the folds that it is in. @param {string} field */
+function show(field) {
+  const [part, index] = field.split(".");
+  const isAnywhere = part === "fights" && state.work.view === "write";
+  const view = { scenario: "encounter", layers: "write", foes: "foes" }[part] ?? (isAnywhere ? "write" : "rules");
+  // A fold that nobody has shut opens by itself for a message.
+  const folds = Object.fromEntries(Object.entries(state.folds).filter(([, isOpen]) => isOpen));
+  look({ view, ...(part === "layers" && { writing: Number(index) }) }, { folds });
+  const holders = [...document.querySelectorAll("#controls [id]")].filter(({ id }) => isWithin(field, id));
+  update({ focus: holders.at(-1)?.id ?? `${field}:summary` });
+}
+
+/** @param {Fault} message */
+function told({ field, text }) {
+  const where = whereabouts(field);
+  const isOfForm = /^(scenario|stacks|layers|foes|fights|sweep|tune)\b/.test(field);
+  const showing = isOfForm && button("Show me", () => show(field), { class: "quiet" });
+  return h("li", {}, where && h("b", {}, `${where}: `), text, " ", showing);
+}
+
+function warningList() {
+  const all = warnings();
+  const list = () => h("ul", { class: "notes warnings" }, all.map(told));
+  if (all.length > FEW_WARNINGS) return fold("warnings", { title: `${all.length} warnings` }, list);
+  return all.length > 0 && list();
+}
+
+/** @param {MouseEvent} event */
+async function applyOffer(event) {
+  const { change, words } = /** @type {HTMLElement} */ (event.target).dataset;
+  if (!change) return;
+  const { scenario } = state.work;
+  try {
+    const result = await changed(tidied(scenario), JSON.parse(change));
+    if (state.work.scenario !== scenario) return;
+    edit((work) => withChangedScenario(work, result), { notice: `Applied: ${words}.`, focus: "notice-undo" });
+    document.getElementById("answer")?.scrollTo(0, 0);
+  } catch (error) {
+    update({ notice: { text: faultsOf(error)[0].text } });
+  }
+}
+
+function obstacle() {
+  const { stage, faults, wanting } = state.answer;
+  if (stage === "silent") return h("p", { class: "notes faults" }, SILENT);
+  if (stage === "wanting") return h("p", { class: "notes" }, wanting);
+  return stage === "faulty" && h("ul", { class: "notes faults", id: "faults" }, faults.map(told));
+}
+
+export function answerView() {
+  const { stage, result, topic } = state.answer;
+  const isFresh = stage === "first" || stage === "final";
+  const progress = { working: "Working…", first: "A first estimate. Refining…" }[String(stage)];
+  const beThorough = (/** @type {boolean} */ thorough) => edit((work) => ({ ...work, thorough }));
+  const effort = checkbox("thorough", "Play more trials, for finer figures", state.work.thorough, beThorough);
+  return h(
+    "section",
+    { id: "answer", "aria-label": "Answer", "data-stage": stage, tabindex: 0 },
+    h("p", { class: "progress" }, progress),
+    obstacle(),
+    result &&
+      h(
+        "div",
+        { id: "results", inert: !isFresh },
+        warningList(),
+        topic === "tune" && tunedOffer(result.data),
+        h("div", { class: "report", html: result.html, onclick: applyOffer }),
+      ),
+    topic !== "replay" && actions(effort),
+    h(
+      "p",
+      { class: "hint" },
+      "Unofficial. Rifts is a trademark of Palladium Books. Nothing here leaves this computer.",
+    ),
+  );
+}

@@ -1,0 +1,166 @@
+// Taking the work away: reports, a summary to post, files and a link.
+
+import { linkTo } from "../address.js";
+import { h } from "../dom.js";
+import { asFiles, play } from "../engine.js";
+import { faultsOf } from "../faults.js";
+import { choiceField, fields } from "../form/fields.js";
+import { actions, button, fold, hint, optionsOf, outcome, tell } from "../form/parts.js";
+import { edit, state, update } from "../state.js";
+import { titleOf, withIncludes } from "../work/layers.js";
+import { formsRequest, toKeep } from "../work/question.js";
+import { questionOf } from "../work/topics.js";
+
+/** @typedef {{ name: string, text: string }} File */
+
+const TOPICS = {
+  odds: "The encounter's odds",
+  foes: "How many foes",
+  replay: "The replay",
+  compare: "The comparison: what changes",
+  ablate: "Which rule did it",
+  sweep: "Every value",
+  tune: "The tuning",
+  effect: "The effect of the rule in the editor",
+};
+/** Long enough for a browser that first asks where to save. */
+const DOWNLOAD_MS = 60_000;
+
+const question = () => questionOf(state.work.kept, state.work, state.catalog);
+
+/** @param {string} id Of the outcome. @param {() => Promise<string>} task Gives what was done. */
+async function attempt(id, task) {
+  tell(id, { lines: ["Preparing…"] });
+  try {
+    const text = await task();
+    tell(id, {});
+    update({ notice: { text } });
+  } catch (error) {
+    tell(id, { faults: faultsOf(error) });
+  }
+}
+
+/** @param {string} id @param {string} label @param {() => Promise<File>} make @param {string} [group] Of its outcome. */
+function downloadButton(id, label, make, group = "files") {
+  const download = async () => {
+    const { name, text } = await make();
+    const link = Object.assign(document.createElement("a"), {
+      href: URL.createObjectURL(new Blob([text])),
+      download: name,
+    });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
+    return `Downloaded ${name}.`;
+  };
+  return button(label, () => attempt(group, download), { id: `download-${id}` });
+}
+
+/** @param {Record<string, boolean>} extra */
+const playToKeep = (extra) => play(question().job, { ...toKeep(question()), ...extra });
+
+/** @param {string} text @param {string} what */
+const copy = (text, what) =>
+  navigator.clipboard.writeText(text).then(
+    () => `Copied ${what}.`,
+    () => `This browser does not let the page copy. Select ${what} and copy it yourself.`,
+  );
+
+async function summarize() {
+  const about = state.answer.result;
+  const { summary = "" } = await playToKeep({ summary: true });
+  update({ summary: { about, text: summary } });
+  return copy(summary, "the summary");
+}
+
+function findings() {
+  const { kept } = state.work;
+  const report = async () => ({ name: `${kept}-report.html`, text: (await playToKeep({ report: true })).html });
+  const data = async () => ({ name: `${kept}.json`, text: JSON.stringify((await playToKeep({})).data, null, 2) });
+  const { stage, result } = state.answer;
+  const summary = state.summary?.about === result && state.summary.text;
+  return [
+    fields(choiceField(["kept"], optionsOf(TOPICS), { label: "What to keep", isWide: true })),
+    ["faulty", "wanting"].includes(stage)
+      ? hint("There is no answer to keep yet.")
+      : actions(
+          downloadButton("report", "Download the report", report, "findings"),
+          downloadButton("data", "Download its figures", data, "findings"),
+          kept !== "replay" &&
+            button("Copy a summary to post", () => attempt("findings", summarize), { id: "summarize" }),
+        ),
+    outcome("findings"),
+    summary && h("textarea", { id: "summary", "aria-label": "The summary", rows: 12, readonly: true, value: summary }),
+  ];
+}
+
+function files() {
+  const { work, catalog } = state;
+  const { layers, scenario } = formsRequest(work);
+  const played = work.stacks[work.played];
+  // A comparison may call the encounter something else, and its command must find the file.
+  const ofEncounter = () => asFiles({ scenario: question().request.scenario ?? scenario, stacks: [played], layers });
+  const encounter = async () => {
+    const { file, scenario: text } = await ofEncounter();
+    return { name: file, text };
+  };
+  const party = async () => ({ name: "party.toml", text: (await ofEncounter()).party });
+  const stack = async () => {
+    const { stacks } = await asFiles({ scenario: "mirror", stacks: [work.stacks[1]], layers });
+    return { name: "our-rules.toml", text: stacks[0].layer };
+  };
+  const ownRule = (/** @type {string} */ file, /** @type {number} */ index) =>
+    downloadButton(`rule-${index}`, `The rule ${titleOf(file, work)}`, async () => ({
+      name: file.split("/").at(-1) ?? file,
+      text: (await asFiles({ scenario: "mirror", layers })).layers[index].text,
+    }));
+  const needed = withIncludes(played.layers, work, catalog).filter((name) => layers.some(({ file }) => file === name));
+  return [
+    actions(
+      downloadButton("scenario", "The encounter", encounter),
+      downloadButton("party", "The party", party),
+      downloadButton("layer", "Your rules, as one file", stack),
+      layers.map(({ file }, index) => ownRule(file, index)),
+    ),
+    needed.length > 0 &&
+      hint(
+        `Keep ${needed.map((name) => titleOf(name, work)).join(" and ")} beside the encounter, which is played under it.`,
+      ),
+    outcome("files"),
+  ];
+}
+
+function shelved() {
+  const opening = (/** @type {import("../work/work.js").Work} */ work, /** @type {number} */ index) => {
+    const name = work.scenario.name || "Encounter";
+    const open = () =>
+      edit(() => work, { notice: `Opened your earlier work, ${name}.`, folds: {}, focus: "notice-undo" });
+    return button(name, open, { id: `shelved-${index}` });
+  };
+  return (
+    state.shelved.length > 0 && [
+      h("h2", {}, "Your work from before you opened a link"),
+      actions(state.shelved.map(opening)),
+    ]
+  );
+}
+
+export function keepView() {
+  const { stage, result } = state.answer;
+  const copyLink = () => attempt("link", () => copy(linkTo(state.work), "the address"));
+  return [
+    h("h2", {}, "The answer"),
+    findings(),
+    h("h2", {}, "Link"),
+    hint(
+      "This page's address holds all your work, your own rules too. Bookmark it, or send it to someone who has the workbench.",
+    ),
+    actions(button("Copy the link", copyLink, { id: "copy-link" })),
+    h("h2", {}, "Files to open later"),
+    files(),
+    fold("command", { title: "For the command line" }, () => [
+      hint("With the files above, this gives the same figures."),
+      h("pre", { id: "command" }, stage === "final" ? result?.command : "…"),
+    ]),
+    shelved(),
+  ];
+}

@@ -1,0 +1,89 @@
+// The user's own rules, and the layers of a stack.
+
+import { listAt, valueAt, withValue } from "./paths.js";
+
+/** @typedef {import("./work.js").Work} Work */
+/** @typedef {import("./work.js").Stack} Stack */
+/** @typedef {import("./work.js").Json} Json */
+/** @typedef {import("./work.js").OwnLayer} OwnLayer */
+/** @typedef {import("../engine.js").Catalog} Catalog */
+
+/** Each takes the place of any with its file's name. @param {Work} work @param {OwnLayer[]} layers @returns {Work} */
+export function withLayers(work, layers) {
+  const all = new Map([...work.layers, ...layers].map((own) => [own.file, own]));
+  return { ...work, layers: [...all.values()] };
+}
+
+/** The keys of a layer that a stack names. @param {string} name @param {Work} work @param {Catalog} catalog @returns {Json} */
+export function layerNamed(name, work, catalog) {
+  const own = work.layers.find((other) => other.file === name);
+  return (own ?? catalog.layers.find((entry) => entry.name === name)?.layers[0])?.layer;
+}
+
+/** @param {string} name @param {Work} work @returns {string} */
+export function titleOf(name, work) {
+  return work.layers.find((own) => own.file === name)?.layer.name || name.replace(/\.toml$/i, "");
+}
+
+/** Some layers and all that they include. @param {string[]} names @param {Work} work @param {Catalog} catalog */
+export function withIncludes(names, work, catalog) {
+  const all = new Set(names);
+  for (const name of all) {
+    for (const included of listAt(layerNamed(name, work, catalog), ["includes"])) all.add(included);
+  }
+  return [...all];
+}
+
+/** @param {string[]} names @param {Work} work @param {Catalog} catalog */
+export function paramsOf(names, work, catalog) {
+  const declared = (/** @type {string} */ name) => valueAt(layerNamed(name, work, catalog), ["params"]) ?? {};
+  return withIncludes(names, work, catalog).flatMap((name) => Object.keys(declared(name)));
+}
+
+/** The values set for its params go with it. @param {Stack} stack @param {string} name @param {Work} work @param {Catalog} catalog @returns {Stack} */
+export function withoutLayer(stack, name, work, catalog) {
+  const layers = stack.layers.filter((other) => other !== name);
+  const left = paramsOf(layers, work, catalog);
+  const gone = paramsOf([name], work, catalog).filter((param) => !left.includes(param));
+  const settings = Object.entries(stack.settings).filter(([key]) => !gone.includes(key));
+  return { ...stack, layers, settings: Object.fromEntries(settings) };
+}
+
+/** @param {Stack} stack @param {string} name @returns {Stack} */
+export const withLayer = (stack, name) =>
+  stack.layers.includes(name) ? stack : { ...stack, layers: [...stack.layers, name] };
+
+/** A file's name for a rule, which no other has. @param {string} title @param {Work} work @param {Catalog} catalog */
+export function freeFile(title, work, catalog) {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["rule"];
+  const stem = words.join("-").slice(0, 60);
+  const taken = [...work.layers.map((own) => own.file), ...catalog.layers.map((entry) => entry.name)];
+  for (let copy = 1; ; copy++) {
+    const file = `${stem}${copy > 1 ? `-${copy}` : ""}.toml`;
+    if (!taken.includes(file)) return file;
+  }
+}
+
+/** A new rule, in the editor and in Your rules. @param {Work} work @param {Json} layer @param {Catalog} catalog @returns {Work} */
+export function withNewRule(work, layer, catalog) {
+  const file = freeFile(layer.name, work, catalog);
+  const stacks = work.stacks.with(1, withLayer(work.stacks[1], file));
+  return { ...work, view: "write", stacks, layers: [...work.layers, { file, layer }], writing: work.layers.length };
+}
+
+/** Its file follows its name. @param {Work} work @param {number} index @param {string} name @param {Catalog} catalog @returns {Work} */
+export function withRuleRenamed(work, index, name, catalog) {
+  const old = work.layers[index].file;
+  const file = freeFile(name, { ...work, layers: work.layers.toSpliced(index, 1) }, catalog);
+  const renamed = (/** @type {string[]} */ names) => names.map((own) => (own === old ? file : own));
+  const including = (/** @type {OwnLayer} */ own) =>
+    own.layer.includes ? withValue(own, ["layer", "includes"], renamed(own.layer.includes)) : own;
+  const layers = work.layers.with(index, { file, layer: { ...work.layers[index].layer, name } }).map(including);
+  return { ...work, layers, stacks: work.stacks.map((stack) => ({ ...stack, layers: renamed(stack.layers) })) };
+}
+
+/** @param {Work} work @param {number} index @param {Catalog} catalog @returns {Work} */
+export function withoutRule(work, index, catalog) {
+  const stacks = work.stacks.map((stack) => withoutLayer(stack, work.layers[index].file, work, catalog));
+  return { ...work, stacks, layers: work.layers.toSpliced(index, 1), writing: Math.max(0, index - 1) };
+}

@@ -1,0 +1,121 @@
+// What a designer asks of the rules.
+
+import { choicesOf, keysOf } from "../form/schema.js";
+import { labelOf } from "../words.js";
+import { titleOf, withLayer, withoutLayer } from "./layers.js";
+import { tidied } from "./paths.js";
+import { PERCENTAGE, numberAt, stages, under, wantedFighters } from "./question.js";
+import { headCount } from "./sides.js";
+import { OWN_FIGHT, STACK_NAMES } from "./work.js";
+
+/** @typedef {import("./work.js").Work} Work */
+/** @typedef {import("../engine.js").Catalog} Catalog */
+
+export const METRICS = {
+  any_dead: "Chance of any death",
+  all_dead: "Chance that all die",
+  win: "Chance of winning",
+  rounds: "Rounds that it lasts",
+};
+
+/** Those that rules are tried on, and that are here. @param {Work} work @param {Catalog} catalog */
+export function chosenFights(work, catalog) {
+  const others = catalog.scenarios.filter((entry) => work.fights.includes(entry.name));
+  const name = work.scenario.name || "Encounter";
+  const title = others.some((entry) => entry.title === name) ? `${name} (yours)` : name;
+  const own = { name: OWN_FIGHT, title, scenario: { ...work.scenario, name: title } };
+  return [...(work.fights.includes(OWN_FIGHT) ? [own] : []), ...others];
+}
+
+/** @param {string} job @param {Work} work @param {Catalog} catalog @param {number[]} stacks @param {number} cells For each fight. */
+function ofFights(job, work, catalog, stacks, cells) {
+  const fights = chosenFights(work, catalog);
+  const own = fights.find((fight) => fight.name === OWN_FIGHT);
+  const question = under(job, work, stacks);
+  question.request.scenario = own && tidied(own.scenario);
+  question.request.scenarios = work.fights.filter((name) => name !== OWN_FIGHT);
+  question.places["request.scenarios"] = "fights";
+  question.stages = stages(cells * fights.reduce((sum, fight) => sum + headCount(fight.scenario), 0), work);
+  question.wanting = work.fights.length ? (own ? wantedFighters(work) : "") : "Choose a fight to try the rules on.";
+  return question;
+}
+
+/** @param {Work} work @param {Catalog} catalog */
+export function compare(work, catalog) {
+  const population = Number(work.population) || 0;
+  const question = ofFights("compare", work, catalog, [0, 1], 2 + population / 2);
+  Object.assign(question.stages[1], population > 0 && { population });
+  return question;
+}
+
+/** What a setting or a param is called. @param {string} key @param {Catalog} catalog */
+export const settingName = (key, catalog) => (key in keysOf(catalog.schemas.settings) ? labelOf([key]) : key);
+
+/** @param {Work} work @param {Catalog} catalog */
+export function sweep(work, catalog) {
+  const { key, values: typed = "" } = work.sweep;
+  const choices = choicesOf(keysOf(catalog.schemas.settings)[key] ?? {});
+  const values = choices ?? [...new Set(typed.split(/[\s,;]+/).filter(Boolean))];
+  const question = ofFights("sweep", work, catalog, [0, 1], values.length);
+  if (!choices && (values.length < 2 || !values.every((value) => /^-?(0|[1-9]\d*)%?$/.test(value)))) {
+    const text = "Type two or more whole numbers, such as 5, 10, 1000.";
+    question.faults.push({ field: "sweep.values", text });
+  }
+  Object.assign(question.request, {
+    vary: `${key}=${values.join(";")}`,
+    labels: { [key]: settingName(key, catalog) },
+  });
+  question.places["--vary"] = choices ? "sweep.key" : "sweep.values";
+  return question;
+}
+
+/** @param {Work} work @param {Catalog} catalog */
+export function tune(work, catalog) {
+  const { keys, goals } = work.tune;
+  const question = ofFights("tune", work, catalog, [1], 20 * keys.length);
+  const fights = chosenFights(work, catalog);
+  const vary = keys.map(({ key }, index) => {
+    const whole = (/** @type {string} */ end, /** @type {number} */ least) =>
+      numberAt(question, work, ["tune", "keys", index, end], { least, most: 10_000, isWhole: true });
+    const from = whole("from", -10_000);
+    return `${key}=${from}..${whole("to", Number.isNaN(from) ? -10_000 : from + 1)}:${whole("step", 1)}`;
+  });
+  const goal = goals.map(({ fight: name = OWN_FIGHT, side = "0", metric, sign }, index) => {
+    const fight = fights.find((other) => other.name === name);
+    if (!fight) question.faults.push({ field: `tune.goals.${index}.fight`, text: "Choose a fight that is played." });
+    const isMean = metric === "rounds";
+    const range = isMean ? { least: 0, most: 1000 } : PERCENTAGE;
+    const bound = numberAt(question, work, ["tune", "goals", index, "bound"], range);
+    const figure = isMean ? metric : `${fight?.scenario.side[side].name}.${metric}`;
+    return `${fight?.title}: ${figure}${sign}${bound}${isMean ? "" : "%"}`;
+  });
+  const labels = Object.fromEntries(keys.map(({ key = "" }) => [key, settingName(key, catalog)]));
+  Object.assign(question.request, { vary, goal, labels });
+  Object.assign(question.places, { "--vary": "tune.keys", "--goal": "tune.goals" });
+  question.wanting ||= keys.length && goals.length ? "" : "Add something to tune, and a goal for it to meet.";
+  return question;
+}
+
+/** @param {Work} work @param {Catalog} catalog */
+export function effect(work, catalog) {
+  const base = Number(work.base) ? 1 : 0;
+  const question = ofFights("compare", work, catalog, [base, base], 4);
+  const own = work.layers[work.writing];
+  const parts = ["rules", "formulas", "on", "adjust", "includes"];
+  if (!own || !parts.some((part) => part in tidied(own.layer))) {
+    question.wanting = own ? "Give the rule something to do, and its effect appears here." : "Start a rule first.";
+    return question;
+  }
+  const stack = work.stacks[base];
+  question.request.stacks = [
+    {
+      ...withoutLayer(stack, own.file, work, catalog),
+      name: stack.layers.includes(own.file) ? `${STACK_NAMES[base]} without it` : STACK_NAMES[base],
+    },
+    { ...withLayer(stack, own.file), name: `${STACK_NAMES[base]} with ${titleOf(own.file, work).slice(0, 60)}` },
+  ];
+  return question;
+}
+
+/** @param {Work} work @param {Catalog} catalog */
+export const ablate = (work, catalog) => ofFights("ablate", work, catalog, [0, 1], 10);

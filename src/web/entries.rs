@@ -1,0 +1,84 @@
+//! A file, built in or a user's, as the page can take it in: a scenario, fighters or a layer.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::stacks::Carried;
+use crate::input::{Error, Field, Files, Node, Result, Source, decode};
+use crate::rules::Layer;
+use crate::scenario::import::{Import, card, implausible};
+use crate::scenario::{Document, Kind, Loader, SideFile, check_fighters, rangeless_guns};
+
+/// Any file that a user sends. `kind` in the answer says what it was.
+pub fn upload(name: &str, bytes: &[u8], files: &Files) -> Result<Json> {
+    let path = bare(name);
+    if !Files::is_toml(path) {
+        return import(name, bytes, files);
+    }
+    let name = path.display().to_string();
+    toml(&Source::new(&name, decode(bytes, &name)?, Some(Path::new(""))), files)
+}
+
+/// Only a name's ending matters, and it must not move where a file's own paths start.
+fn bare(name: &str) -> &Path {
+    Path::new(Path::new(name).file_name().unwrap_or_default())
+}
+
+pub fn toml(source: &Arc<Source>, files: &Files) -> Result<Json> {
+    let node = Node::from_toml(source)?;
+    match Kind::of(&node) {
+        Kind::Scenario => Ok(scenario(&Document::from_source(source, files)?, files)),
+        Kind::Layer => Ok(layer(&source.name, &Layer::read(source, source.name.clone())?, files)),
+        Kind::Fighters => {
+            let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
+            let mut loader = Loader::new(files);
+            let side = loader.party_in(&node, &stem);
+            side.iter().for_each(|side| drop(check_fighters(&side.members(), &mut loader.problems)));
+            loader.problems.finish(side).map(|side| party(&side))
+        }
+        Kind::Suite => Err(Error::usage(format!("{} is a balance suite", source.name), "open one of its scenarios")),
+    }
+}
+
+pub fn scenario(document: &Document, files: &Files) -> Json {
+    let mut carried = Carried::new(files);
+    let stack = document.file.rules.found().map(|(text, place)| carried.form_of(&text.0, place));
+    json!({
+        "kind": "scenario",
+        "title": document.name,
+        "scenario": document.file.write(),
+        "stack": stack,
+        "layers": carried.into_json(),
+    })
+}
+
+/// `layers` has its keys first, and then those of the files that it includes.
+pub fn layer(file: &str, layer: &Layer, files: &Files) -> Json {
+    let mut carried = Carried::new(files);
+    carried.add(file, layer);
+    json!({ "kind": "layer", "description": layer.file.description.map(Field::write), "layers": carried.into_json() })
+}
+
+/// `fighters` can join any side, since each has the party's cover and tactics.
+pub fn party(side: &SideFile) -> Json {
+    json!({ "kind": "fighters", "fighters": side.members().write(), "side": side.write() })
+}
+
+pub fn import(name: &str, bytes: &[u8], files: &Files) -> Result<Json> {
+    let import = Import::read(bytes, bare(name))?;
+    let (_, resolved) = import.checked(files)?;
+    let fighters = resolved.fighter.items();
+    let understood = fighters.iter().map(card).map(|(name, lines)| format!("{name}: {}", lines.join("; ")));
+    let warnings = rangeless_guns(fighters).into_iter().chain(fighters.iter().flat_map(implausible));
+    Ok(json!({
+        "kind": "fighters",
+        "fighters": resolved.write()["fighter"],
+        "understood": understood.collect::<Json>(),
+        "assumed": import.assumed(),
+        "assumptions": import.assumptions(),
+        "ignored": import.left,
+        "warnings": warnings.collect::<Json>(),
+    }))
+}

@@ -1,0 +1,261 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ANN, BO, brawl, duel, linkOf, percentages, serve } from "./harness.js";
+
+const site = await serve({ "party.csv": "Name,HP,Weapon\nKit,20,laser-rifle\n" });
+const [RED, BLUE] = ["scenario.side.0", "scenario.side.1"];
+
+const TYPED = `distance = "90 m"
+[[side]]
+name = "Party"
+fighter = [{ name = "Vesna", hp = 28, sdc = 30, dodge = 3, armor = { mdc = 55 }, weapon = [{ name = "Rifle", damage = "3D6 M.D.", range = "1,600 ft" }] }]
+[[side]]
+name = "Foes"
+fighter = [{ name = "Ghoul", mdc = 70, strike = 2, weapon = [{ name = "Spit", damage = "2D6 M.D.", range = "400 ft" }] }]
+`;
+
+test("fighters typed into an empty page get the figures of the same ones in a file", async () => {
+  const user = await site.visit();
+  await user.click("start-empty");
+  assert.match(await user.settled("wanting"), /nobody in Party or Foes/);
+  await user.fill("scenario.distance", "90 m");
+  await user.click(`${RED}.fighter:add`);
+  assert.equal(await user.focused(), `${ANN}.name`);
+  await user.fillAll(ANN, { name: "Vesna", hp: "28", sdc: "30", dodge: "3", "armor.mdc": "55" });
+  await user.click(`${ANN}.weapon:add`);
+  await user.fillAll(`${ANN}.weapon.0`, { name: "Rifle", damage: "3D6 M.D.", range: "1,600 ft" });
+  await user.click(`${BLUE}.fighter:add`);
+  await user.settled("faulty");
+  assert.equal(await user.attribute(`${BO}.hp`, "aria-invalid"), "true");
+  await user.assertPlainWords();
+  await user.fillAll(BO, { name: "Ghoul", mdc: "70", strike: "2" });
+  await user.click(`${BO}.weapon:add`);
+  await user.fillAll(`${BO}.weapon.0`, { name: "Spit", damage: "2D6 M.D.", range: "400 ft" });
+
+  site.write("typed.toml", TYPED);
+  const printed = site.run("megaduel run typed.toml --trials 200k");
+  assert.deepEqual(percentages(await user.settled()).slice(0, 2), percentages(printed).slice(0, 2));
+  await user.assertPlainWords();
+});
+
+test("every value of every built-in encounter is in a field", async () => {
+  const { scenarios } = await (await fetch(`${site.address}api/catalog`)).json();
+  const leaves = (value, path) =>
+    typeof value === "object" && !path.endsWith(".tags") && !path.endsWith(".targets")
+      ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, `${path}.${key}`))
+      : [[path, [value].flat().join(", ")]];
+  const user = await site.visit({ scenario: duel() });
+  for (const { name, scenario } of scenarios.filter(({ group }) => group === "Encounters")) {
+    await user.go(linkOf({ scenario }));
+    await user.unfoldAll();
+    const isHidden = ([id, text]) => {
+      const field = document.getElementById(id);
+      return !field?.checkVisibility() || (field.tagName !== "FIELDSET" && field.value !== text);
+    };
+    const hidden = await user.page.evaluate(`${JSON.stringify(leaves(scenario, "scenario"))}.filter(${isHidden})`);
+    assert.deepEqual(hidden, [], name);
+  }
+});
+
+test("a shut fold tells what is set in it, and a blank what it comes to", async () => {
+  const user = await site.visit({ scenario: duel() });
+  await user.pick(`${BLUE}.fighter:library`, "vampire");
+  await user.unfold(`${BLUE}.fighter.1`);
+  assert.match(await user.text(`${BLUE}.fighter.1:fold`), /Resistances \(Silver 200[^]*Horror factor 12/);
+
+  await user.unfold(ANN, `${ANN}:pe`);
+  await user.choose(`${ANN}.hand_to_hand.style`, "expert");
+  await user.fill(`${ANN}.hand_to_hand.level`, "9");
+  await user.page.waitForSelector(`[id="${ANN}.attacks"][placeholder="6"]`);
+  assert.equal(await user.attribute(`${ANN}.dodge`, "placeholder"), "3");
+});
+
+test("a fault is at its field, in plain words, and the answer leads to it", async () => {
+  const user = await site.visit({ scenario: duel() });
+  const damage = `${ANN}.weapon.0.damage`;
+  await user.unfold(ANN);
+  await user.fill(damage, "2d6 + poison");
+  await user.settled("faulty");
+  assert.equal(await user.attribute(damage, "aria-invalid"), "true");
+  assert.match(await user.text(await user.attribute(damage, "aria-describedby")), /^Damage .*"poison"/);
+  await user.assertPlainWords();
+
+  await user.click(`${ANN}:summary`);
+  await user.view("rules");
+  assert.match(await user.settled("faulty"), /Red, Ann, Gun: Damage/);
+  await user.clickButton("Show me");
+  assert.equal(await user.focused(), damage);
+  await user.fill(damage, "1D4x10 M.D.");
+  await user.settled();
+  assert.equal(await user.attribute(damage, "aria-invalid"), null);
+});
+
+test("a blank count is a fault", async () => {
+  const user = await site.visit({ scenario: brawl() });
+  await user.fill(`${BO}.count`, "");
+  await user.settled("faulty");
+  assert.match(await user.text(`${BO}.count:messages`), /^Count is /);
+});
+
+test("typing and removing can be undone and redone", async () => {
+  const user = await site.visit({ scenario: duel() });
+  const before = await user.settled();
+  await user.fill("scenario.distance", "900 ft");
+  await user.click(`${BO}:remove`);
+  await user.settled("wanting");
+  await user.click("notice-undo");
+  assert.equal(await user.value("scenario.distance"), "900 ft");
+  await user.page.keyboard.down("Control");
+  await user.press("z");
+  await user.page.keyboard.up("Control");
+  assert.equal(await user.value("scenario.distance"), "");
+  assert.equal(await user.settled(), before);
+  await user.click("redo");
+  assert.equal(await user.value("scenario.distance"), "900 ft");
+});
+
+test("a new name takes the old one's place everywhere, and stays text", async () => {
+  const scenario = brawl();
+  scenario.side[0].fighter[0] = {
+    name: "Cart",
+    mdc: 60,
+    weapon: [{ name: "Ram", damage: "2D6 M.D." }],
+    tactics: { weapon: "Ram" },
+  };
+  scenario.side[0].fighter[1].aboard = "Cart";
+  scenario.hazard = [{ damage: "1D4 M.D.", targets: ["Red.Cart", "Blue"] }];
+  const user = await site.visit({ scenario });
+  const name = "<img src=x> & Co";
+  await user.unfoldAll();
+  await user.fill(`${ANN}.name`, "");
+  await user.fill(`${ANN}.name`, name);
+  await user.fill(`${ANN}.weapon.0.name`, "Prow");
+  await user.fill(`${BLUE}.name`, "Green");
+  await user.fill(`${BO}.name`, "Bob");
+  assert.equal(await user.value(`${RED}.fighter.1.aboard`), name);
+  assert.deepEqual(await user.options(`${ANN}.tactics.weapon`), ["(auto)", "auto", "Prow"]);
+  assert.ok((await user.settled()).includes(name));
+  assert.equal(await user.page.$("img"), null);
+  await user.view("foes");
+  assert.deepEqual(await user.options("foes.foe"), ["Bob (now 3)"]);
+});
+
+test("the same file can be uploaded again, and brings newer sheets", async () => {
+  const user = await site.visit({ scenario: duel() });
+  await user.unfold(`${RED}:import`);
+  await user.upload(`${RED}:upload`, "crew.csv", "Name,HP,Weapon\nKit,20,laser-rifle\n");
+  await user.waitForText("notice", /Added Kit/);
+  await user.upload(`${RED}:upload`, "crew.csv", "Name,HP,Weapon\nKit,33,laser-rifle\nLou,18,knife\n");
+  await user.waitForText("notice", /Updated Kit\. Added Lou/);
+  assert.match(await user.text(`${RED}.fighter.1:summary`), /33 H\.P\./);
+  await user.upload(`${RED}:upload`, "rule.toml", "[rules]\nmdc_ratio = 5\n");
+  await user.waitForText(`${RED}:import:outcome`, /holds a house rule/);
+  await user.pick(`${BLUE}.fighter:library`, "party.csv");
+  await user.waitForText("notice", /Added Kit/);
+});
+
+test("what a paste assumed is at its field until it is settled, and what it ignored is told", async () => {
+  const user = await site.visit({ scenario: duel() });
+  await user.unfold(`${RED}:import`);
+  await user.fill(
+    `${RED}:paste`,
+    "Vale\nHit Points: 32\nAlignment: Good\nAttacks: 4 or 5\nLaser rifle: 3D6 M.D., range 2,000 ft",
+  );
+  await user.click(`${RED}:paste:take`);
+  await user.waitForText(`${RED}:import:outcome`, /Alignment: Good/);
+  const attacks = `${RED}.fighter.1.attacks`;
+  assert.match(await user.text(await user.attribute(attacks, "aria-describedby")), /^Assumed /);
+  assert.match(await user.settled(), /Vale/);
+  await user.clickButton("That is right");
+  assert.equal(await user.has(`${attacks}:messages`), false);
+});
+
+test("cover, powers, resistances, hazards, later fights and play all reach the engine", async () => {
+  const user = await site.visit({ scenario: brawl() });
+  await user.choose(`${RED}.play`, "careless");
+  await user.unfold(
+    `${RED}:shared`,
+    `${RED}:cover`,
+    ANN,
+    `${ANN}:ppe`,
+    BO,
+    `${BO}:cover`,
+    "scenario:hazard",
+    "scenario:next",
+  );
+  await user.fill(`${RED}.cover.needs`, "half");
+  await user.fill(`${ANN}.ppe`, "30");
+  await user.pick(`${ANN}.power:library`, "Ward");
+  await user.fill(`${BO}.resists:add`, "other");
+  await user.press("Enter");
+  await user.page.keyboard.type("80");
+  await user.click("scenario.hazard:add");
+  await user.fill("scenario.hazard.0.damage", "1D6 M.D.");
+  await user.click("scenario.next:add");
+  await user.pick("scenario.next.0.side.0.fighter:library", "hound");
+  assert.match(await user.settled(), /winning every fight/);
+  await user.assertPlainWords();
+  await user.assertSameAsCommandLine();
+  await user.view("keep");
+  const file = await user.download("scenario");
+  for (const key of [/play = "careless"/, /needs = "half"/, /field = 50/, /other = 80/, /\[\[hazard]]/, /\[\[next]]/]) {
+    assert.match(file, key);
+  }
+});
+
+test("a level of play and a remedy are each applied with a click", async () => {
+  const user = await site.visit({ scenario: brawl() });
+  const before = await user.settled();
+  assert.match(before, /Against ruthless foes[^]*Why it is deadly[^]*What would help/);
+  await user.assertPlainWords();
+  await user.clickButton("Apply: One Bo fewer");
+  await user.waitForText("notice", /Applied: One Bo fewer/);
+  assert.equal(await user.value(`${BO}.count`), "2");
+  assert.ok(parseFloat(percentages(await user.settled())[0]) > parseFloat(percentages(before)[0]));
+  await user.clickButton("Apply: ruthless foes");
+  await user.waitForText("notice", /Applied: ruthless/);
+  assert.equal(await user.value(`${BLUE}.play`), "ruthless");
+});
+
+test("how many foes is steered by its goals, and its answer can be applied", async () => {
+  const user = await site.visit({ scenario: brawl(), view: "foes" });
+  await user.fill("foes.risk", "lots");
+  await user.settled("faulty");
+  assert.equal(await user.attribute("foes.risk", "aria-invalid"), "true");
+  await user.fillAll("foes", { risk: "60", wins: "50", most: "8" });
+  await user.settled();
+  await user.assertPlainWords();
+  const { solution } = await user.assertSameAsCommandLine();
+  assert.deepEqual(solution.goals, ["Red.any_dead<=60%", "Red.win>=50%"]);
+  await user.settled();
+  await user.clickButton(`Apply: Number of Bo: ${solution.value}`);
+  await user.waitForText("notice", /Applied/);
+  await user.view("encounter");
+  assert.equal(await user.value(`${BO}.count`), String(solution.value));
+});
+
+test("a kept party comes back for another encounter on another visit", async () => {
+  const user = await site.visit({ scenario: brawl() });
+  await user.click("keep-party");
+  await user.go();
+  await user.unfold("start");
+  await user.pick("example", "mirror");
+  await user.click("use-party");
+  assert.match(await user.text(RED), /Ann[^]*Cy[^]*This is your kept party/);
+});
+
+test("a replay is the command line's, under one set of rules or both", async () => {
+  const user = await site.visit({ scenario: duel(), view: "replay", replay: { both: false, seed: 1 } });
+  const typical = await user.settled();
+  await user.click("another");
+  assert.notEqual(await user.settled(), typical);
+  await user.click("replay.both");
+  const both = await user.settled();
+  assert.match(both, /Round 1[^]*Here the stacks part[^]*Under Your rules/);
+  await user.view("keep");
+  await user.settled();
+  await user.download("scenario");
+  await user.unfold("command");
+  const { accounts } = site.json(await user.text("command"));
+  assert.ok(both.includes(accounts[1].lines.at(-1).trim()));
+});

@@ -149,9 +149,12 @@ impl Checker<'_> {
         let advice = match (guess, self.reads.tags.last()) {
             (Some(guess), _) => format!("did you mean \"{guess}\"?"),
             (None, Some(tag)) => {
-                format!("write {} is {} for a tag, or declare it under [params]", tag.subject, name.text)
+                format!(
+                    "write {} is {} for a tag, or name a number of your own, as in [params]",
+                    tag.subject, name.text
+                )
             }
-            (None, None) => "a number of your own belongs under [params]".to_owned(),
+            (None, None) => "to use a number of your own, name it first, as in [params]".to_owned(),
         };
         let message = format!("unknown name {}", quoted(&name.text));
         Err(Fault::new(&name.span, message, format!("{advice}\n{}", self.scope.summary())))

@@ -47,7 +47,7 @@ impl Error {
 pub struct Problem {
     pub place: Option<Place>,
     pub message: String,
-    /// What only a file or a command line has use for goes at its end, after ", as in ".
+    /// What only a file or a command line has use for goes at the end of a line, after ", as in ".
     pub remedy: String,
     /// The key that the table at `place` lacks, if that is the fault.
     pub missing: Option<String>,
@@ -55,10 +55,13 @@ pub struct Problem {
 
 impl Problem {
     /// For one who fills in a form, and writes neither files nor flags.
-    pub fn remedy_in_words(&self) -> &str {
+    pub fn remedy_in_words(&self) -> String {
         let is_syntax = |example: &str| ["=", "[", "--", "`"].iter().any(|sign| example.contains(sign));
-        let parts = self.remedy.rsplit_once(", as in ").filter(|(_, example)| is_syntax(example));
-        parts.map_or(&self.remedy, |(words, _)| words)
+        let in_words = |line: &str| {
+            let parts = line.rsplit_once(", as in ").filter(|(_, example)| is_syntax(example));
+            parts.map_or(line, |(words, _)| words).to_owned()
+        };
+        self.remedy.lines().map(in_words).collect::<Vec<String>>().join("\n")
     }
 }
 

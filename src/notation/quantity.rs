@@ -31,7 +31,9 @@ macro_rules! whole_number {
             }
 
             fn wanted() -> String {
-                format!("{} from {} to {}", $noun, grouped(MIN), grouped(MAX))
+                // What can be negative is no share of anything, though it may have a percent sign.
+                let noun = if MIN < 0 { "a whole number" } else { $noun };
+                format!("{noun} from {} to {}", grouped(MIN), grouped(MAX))
             }
 
             fn schema_hint() -> Json {

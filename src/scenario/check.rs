@@ -83,7 +83,7 @@ fn check_side_names(file: &ScenarioFile, problems: &mut Problems) {
             side.name.get().filter(|&name| sides[..index].iter().any(|earlier| earlier.name.get() == Some(name)))
         {
             problems.add(
-                &side.place,
+                side.name.place().unwrap_or(&side.place),
                 format!("two sides are called {}", quoted(&name.0)),
                 "give this one another name",
             );

@@ -201,7 +201,7 @@ fn armor(file: &ArmorFile, problems: &mut Problems) -> Option<Armor> {
         }
     };
     let Some(points) = points.as_fixed() else {
-        problems.add(&file.place, "armor cannot be rolled", "give its points as a number");
+        problems.add(file.mdc.place().or(file.sdc.place())?, "armor cannot be rolled", "give its points as a number");
         return None;
     };
     if let Some(place) = file.ar.place().filter(|_| unit == Unit::Mega) {

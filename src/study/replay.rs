@@ -128,7 +128,7 @@ impl Search {
                 return Error::usage(none, "try its longest fight, as in --where longest");
             }
             let none = format!("none of the first {searched} matches {}", listed(&self.written, "and"));
-            Error::usage(none, "ask for something likelier, or search further with --trials")
+            Error::usage(none, "ask for something likelier, or search more trials, as in --trials 1M")
         })
     }
 

@@ -259,3 +259,38 @@ test("a replay is the command line's, under one set of rules or both", async () 
   const { accounts } = site.json(await user.text("command"));
   assert.ok(both.includes(accounts[1].lines.at(-1).trim()));
 });
+
+test("an upload leaves what was set on the page, and a removal takes its mentions along", async () => {
+  const scenario = brawl();
+  scenario.side[0].fighter[1].aboard = "Ann";
+  scenario.hazard = [{ damage: "1D4 M.D.", targets: ["Red.Ann", "Red.Cy", "Ann"] }];
+  const user = await site.visit({ scenario });
+  await user.unfold(`${RED}:import`);
+  await user.upload(`${RED}:upload`, "cy.csv", "Name,HP\nCy,31\n");
+  await user.waitForText(`${RED}.fighter.1:summary`, /31 H\.P\..*aboard Ann, Gun/);
+  await user.click(`${ANN}:remove`);
+  await user.view("keep");
+  const file = await user.download("scenario");
+  assert.match(file, /targets = \["Red.Cy"]/);
+  assert.doesNotMatch(file, /Ann/);
+});
+
+test("how many keeps to its foe, and can count one that carries a rider", async () => {
+  const scenario = brawl();
+  scenario.side[1].fighter.push({ name: "Cart", mdc: 20 }, { name: "Imp", hp: 5, aboard: "Cart", count: 2 });
+  const user = await site.visit({ scenario, view: "foes", foes: { foe: "", risk: "5", wins: "0", most: "3" } });
+  await user.choose("foes.foe", "Cart");
+  await user.view("encounter");
+  await user.click(`${BO}:remove`);
+  await user.fill(`${BLUE}.name`, "Green");
+  await user.view("foes");
+  assert.match(await user.settled(), /Number of Cart/);
+});
+
+test("a death that never happens is told in plain words", async () => {
+  const scenario = duel();
+  scenario.side[1].fighter[0].weapon[0].damage = "1";
+  const user = await site.visit({ scenario, view: "replay", pick: "Red.Ann" });
+  assert.match(await user.settled("faulty"), /Ann dies in none/);
+  await user.assertPlainWords();
+});

@@ -43,11 +43,26 @@ test("the plain address opens the last work, which a link does not overwrite", a
   assert.equal(await user.value("scenario.name"), "Mine");
 });
 
+test("work that another tab or an empty encounter takes the place of is shelved", async () => {
+  const user = await site.visit({ scenario: duel() });
+  const theirs = JSON.stringify({ scenario: brawl() });
+  await user.page.evaluate((work) => localStorage.setItem("megaduel.work", work), theirs);
+  await user.fill("scenario.name", "Mine");
+  await user.link();
+  await user.click("start-empty");
+  await user.link();
+  await user.go();
+  await user.view("keep");
+  assert.deepEqual([await user.text("shelved-0"), await user.text("shelved-1")], ["Mine", "Brawl"]);
+});
+
 test("a link pasted over the address opens, and a damaged one says so", async () => {
   const user = await site.visit({ scenario: duel() });
   await user.page.evaluate((link) => (location.hash = link), linkOf({ scenario: brawl() }));
   await user.waitForText("notice", /the link's work/);
   assert.equal(await user.value("scenario.name"), "Brawl");
+  await user.page.evaluate(() => history.back());
+  await user.page.waitForFunction(() => document.getElementById("scenario.name").value === "Standoff");
   const strange = [{ side: [] }, { side: [null, 7] }, { ...duel(), hazard: [null] }].map((scenario) => ({ scenario }));
   for (const link of ["#eyJ2aWV3", ...[...strange, { scenario: duel(), stacks: 3 }].map(linkOf)]) {
     await user.go(link);
@@ -149,6 +164,7 @@ for (const [width, scheme] of [390, 1280].flatMap((own) =>
       }
       if (scheme !== "dark") await user.unfoldAll();
       assert.deepEqual(await user.page.evaluate(overflowing), [], view);
+      assert.ok(width < 900 || (await user.page.evaluate(() => document.documentElement.scrollHeight <= innerHeight)));
       assert.deepEqual(await violations(user), [], view);
     }
     await user.view("write");

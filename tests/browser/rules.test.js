@@ -119,7 +119,7 @@ test("a file that has changed since it was ticked says so", async () => {
 test("a faulty file is listed with its fault", async () => {
   const user = await (await serve({ "broken.toml": "[rules]\narmor_wear = 'abc'\n" })).visit({ scenario: duel() });
   await user.unfold("faulty");
-  assert.match(await user.text("faulty:fold"), /broken.toml, line 2: armor_wear "abc"/);
+  assert.match(await user.text("faulty:fold"), /broken.toml, line 2: Armor wear "abc"/);
 });
 
 test("a saved scenario is played under its own rules, and leaves the reference alone", async () => {
@@ -171,7 +171,7 @@ test("tuning meets a goal, and its answer can be applied", async () => {
   await user.click("tune.keys:add");
   await user.fillAll("tune.keys.0", { from: "5", to: "50", step: "5" });
   await user.click("tune.goals:add");
-  await user.choose("tune.goals.0.metric", "Chance of winning");
+  await user.choose("tune.goals.0.metric", "Wins");
   await user.choose("tune.goals.0.sign", "at least");
   await user.fill("tune.goals.0.bound", "99");
   await user.settled();
@@ -181,4 +181,20 @@ test("tuning meets a goal, and its answer can be applied", async () => {
   await user.settled();
   await user.click("apply-tuned");
   assert.equal(await user.value(RATIO), String(tuning.values.mdc_ratio));
+});
+
+test("opening a scenario leaves one's edits to its rule, and says so", async () => {
+  const layers = [{ file: "ratio-mine.toml", layer: { rules: { armor_wear: 80 } } }];
+  const user = await visit({ view: "encounter", layers });
+  await user.unfold("start");
+  await user.pick("example", "saved.toml");
+  assert.match(await user.text("notice"), /your own version of ratio-mine/);
+  assert.equal((await user.assertSameAsCommandLine()).stacks[0].settings.armor_wear, 80);
+  site.write("ratio-mine.toml", "[rules]\narmor_wear = 50\n");
+});
+
+test("a swept number that has gone with its rule is a fault at its field", async () => {
+  const user = await visit({ study: "sweep", sweep: { key: "soak", values: "5, 10" } });
+  await user.settled("faulty");
+  assert.match(await user.text("sweep.key:messages"), /No rule in use has a number called soak/);
 });

@@ -69,12 +69,14 @@ test("a built-in rule or table is edited as a copy, and a deleted rule comes bac
   const user = await site.visit({ scenario: duel(), view: "rules" });
   await user.unfold("library", "settings");
   await user.click("layer-1-soak");
+  await user.fill("stacks.1.settings.soak", "25");
   await user.click("edit-soak");
   assert.match(await user.value(`${RULE}.formulas.loss`), /layer\.max \* soak/);
   await user.click("delete-rule");
   await user.click("notice-undo");
   await user.view("rules");
   await user.settled();
+  assert.equal(await user.value("stacks.1.settings.soak"), "25");
   await user.click("copy-cover_grades");
   await user.unfold("layers.1.layer:rules");
   await user.fill("layers.1.layer.rules.cover_grades.half", "15");

@@ -127,7 +127,7 @@ fn faults_have_their_fields_and_advice_without_syntax() {
         { "name": "Ann", "hp": 3, "mdc": 3 },
     ]);
     let layer = json!({
-        "formulas": { "hits": "target is 'é' or natrual > 4" },
+        "formulas": { "hits": "target is 'é' or natrual > 4", "damage": "value + zzz" },
         "on": [{ "event": "strike", "mega": true, "rounds": 2 }],
         "adjust": [{ "set": { "attacks": 2 } }],
     });

@@ -46,13 +46,15 @@ impl<'s> Split<'s> {
         &self.ablation.layers[layer].name
     }
 
-    fn add_rows(&self, table: &mut Table) {
-        let (scenario, path, metric) = (&self.group.document.name, self.group.path(self.figure), self.metric());
+    /// The figure is named by its path, or `in_words`.
+    fn add_rows(&self, table: &mut Table, in_words: bool) {
+        let (scenario, metric) = (&self.group.document.name, self.metric());
+        let name = if in_words { opening(&phrase(self.group, self.figure)) } else { self.group.path(self.figure) };
         let mut add = |layer: &str, setting: &str, share: &Share| {
             let [alone, left_out] =
                 [share.alone, share.left_out].map(|own| own.map_or(NONE.to_owned(), |own| change(metric, own)));
             table.add(
-                &[scenario, &path, layer, setting],
+                &[scenario, &name, layer, setting],
                 [change_with_margin(metric, Some(share.share)), alone, left_out],
             );
         };
@@ -149,7 +151,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
     let (mut told, mut unmoved): (Vec<Split<'_>>, Vec<String>) = Default::default();
     for (group, ablation) in groups.iter().zip(ablations) {
         let mut splits = splits(study, group, ablation);
-        splits.iter().for_each(|split| split.add_rows(&mut table));
+        splits.iter().for_each(|split| split.add_rows(&mut table, page.is_live()));
         if groups.len() > 1 {
             splits.sort_by(|a, b| b.size().total_cmp(&a.size()));
             splits.truncate(1);

@@ -133,7 +133,8 @@ impl Formulas {
         let found = self.find_effect(name);
         if found.is_none() {
             let known: Vec<&String> = self.effects.iter().map(|effect| &effect.name).collect();
-            let remedy = format!("{}\nyour own effects go under [effects], in a layer", choose_from(name, &known));
+            let remedy =
+                format!("{}\na house rule can have effects of its own, as in [effects]", choose_from(name, &known));
             problems.add(place, format!("unknown effect {}", quoted(name)), remedy);
         }
         found

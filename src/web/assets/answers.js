@@ -15,7 +15,7 @@ const PAUSE_MS = 60;
 const answer = (changes) => update({ answer: { ...state.answer, ...changes } });
 
 /** @param {Question} question @param {AbortSignal} signal */
-async function ask({ job, request, stages, places, faults, wanting }, signal) {
+async function ask({ job, request, stages, places, faults, wanting, unplaced }, signal) {
   if (wanting) return answer({ stage: "wanting", wanting, faults: [], result: null });
   if (faults.length) return answer({ stage: "faulty", faults });
   try {
@@ -26,7 +26,11 @@ async function ask({ job, request, stages, places, faults, wanting }, signal) {
     }
   } catch (error) {
     if (error instanceof Silence || signal.aborted) throw error;
-    answer({ stage: "faulty", faults: faultsOf(error, places) });
+    const found = faultsOf(error, places).map((fault) => ({
+      ...fault,
+      text: (!fault.field && unplaced) || fault.text,
+    }));
+    answer({ stage: "faulty", faults: found });
   }
 }
 

@@ -70,3 +70,11 @@ function patchElement(element, tree) {
   if (value !== undefined && element.value !== String(value)) element.value = value;
   if (checked !== undefined) element.checked = checked;
 }
+
+/** To the top of a pane, whether it scrolls by itself or with the page. @param {string} id */
+export function goTo(id) {
+  const pane = document.getElementById(id);
+  pane?.focus({ preventScroll: true });
+  pane?.scrollIntoView();
+  pane?.scrollTo(0, 0);
+}

@@ -18,8 +18,10 @@ export function faultOf({ field, span, message, advice }, places = {}) {
   const known = Object.keys(places).find((place) => isWithin(path, place));
   const own = known ? places[known] + path.slice(known.length) : path.replace(/^request\./, "");
   // A formula's words are the user's own.
-  const words = span ? [message, advice] : [message, advice].map((text) => inPlainWords(text, path));
-  return { field: own, span, text: words.map(sentence).join(" ") };
+  const lines = [message, ...advice.split("\n")];
+  const words = span ? lines : lines.map((text) => inPlainWords(text, path));
+  const text = words.map(sentence).join(" ");
+  return { field: own, span, text: text.replace(/ is missing here\. Add it\.$/, " must be filled in.") };
 }
 
 /** @param {unknown} error @param {Record<string, string>} [places] @returns {Fault[]} */
@@ -28,10 +30,13 @@ export function faultsOf(error, places) {
   return [{ field: "", text: error instanceof Error ? error.message : String(error) }];
 }
 
+/** "crew.csv:4:1: ..." @param {string} text */
+export const withLineInWords = (text) => text.replace(/:(\d+):\d+: /, ", line $1: ");
+
 /** For a file, whose faults are in its own words. @param {import("./engine.js").Problem} problem @returns {Fault} */
 export function fileFault({ place, message, advice }) {
-  const where = place?.replace(/:(\d+):\d+$/, ", line $1");
-  return { field: "", text: [where ? `${where}: ${message}.` : sentence(message), sentence(advice)].join(" ") };
+  const text = [message, ...advice.split("\n")].map((line) => sentence(inPlainWords(line))).join(" ");
+  return { field: "", text: place ? withLineInWords(`${place}: ${text}`) : text };
 }
 
 /** @param {string} field @param {string} holder */

@@ -23,7 +23,7 @@
  * @property {import("./engine.js").Resolved | null} resolved
  * @property {Answer} answer
  * @property {Json} party The side that is kept between visits.
- * @property {Work[]} shelved Work that a link took the place of, latest first.
+ * @property {Work[]} shelved Work that something else took the place of.
  * @property {{ text: string, canUndo?: boolean } | null} notice
  * @property {Record<string, boolean>} folds Whether each is open, once the user or a fault has decided.
  * @property {Record<string, string>} drafts What is typed or picked, and not yet added.

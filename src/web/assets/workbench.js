@@ -17,6 +17,7 @@ function draw() {
   const target = document.getElementById(state.focus);
   state.focus = "";
   target?.focus();
+  if (target instanceof HTMLInputElement) target.select();
   target?.scrollIntoView({ block: "nearest" });
 }
 

@@ -33,6 +33,7 @@ pattern!(
 );
 pattern!(SENTENCE, r"[.!?:]$|^(?:\S+ ){7}|\b(?:here|posted|wrote|my)\b");
 pattern!(NAME_END, r",| \(| [-–—|] ");
+pattern!(NAME_AND_LEVEL, r"^([^:0-9=,]+),[^:0-9=]*\b(?:level|lvl)\.? ?[0-9]+\.?$");
 pattern!(BY_LEVEL, r"^(?:level|lvl|[0-9]+(?:st|nd|rd|th))\b");
 
 /// A line with no label, which may name a weapon or a character.
@@ -193,7 +194,16 @@ impl Reader {
         }
     }
 
+    /// As in "Kira, headhunter, level 4", whose level would otherwise make it a line of figures.
+    fn is_name_and_level(&self, line: &str) -> bool {
+        let may_open = if self.fighter.has_life() { self.follows_gap } else { self.name().is_none() };
+        may_open && NAME_AND_LEVEL.captures(line).is_some_and(|found| labeled(&found[1]).is_none())
+    }
+
     fn read_line(&mut self, line: &str) {
+        if self.is_name_and_level(line) && self.read_title(line) {
+            return;
+        }
         self.queue = clauses(line).into();
         self.before_line = (self.fighter.keys().count(), self.fighter.weapons.len());
         self.line_has_range = line.to_lowercase().contains("range");

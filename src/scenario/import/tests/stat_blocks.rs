@@ -194,3 +194,12 @@ fn what_could_be_otherwise_is_flagged() {
         assert!(assumed(lines, "-").contains(doubt), "{lines}: {}", assumed(lines, "-"));
     }
 }
+
+#[test]
+fn a_heading_with_a_class_and_a_level_starts_a_character() {
+    let text = "Kira, Headhunter, level 4\nHit Points: 30\nHand to Hand: Expert\nLaser rifle: 3D6 M.D., range 2,000 ft\n\n\
+        Merla, Ley Line Walker, lvl 5\nHit Points: 22, P.P.E.: 120\n";
+    let found = fighters(text, "-");
+    assert_eq!([&found[0]["name"], &found[0]["hand_to_hand"]["level"]], [&json!("Kira"), &json!(4)]);
+    assert_eq!(found[1], json!({ "name": "Merla", "hp": 22, "ppe": 120 }));
+}

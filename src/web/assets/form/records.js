@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 import { edit, state } from "../state.js";
 import { blankOf, hintOf, keysInWords, labelOf, valueInWords } from "../words.js";
 import { idOf, isTable, listAt, valueAt, withItems, withValue } from "../work/paths.js";
-import { itemPaths, withName } from "../work/sides.js";
+import { withName, without } from "../work/mentions.js";
+import { itemPaths } from "../work/sides.js";
 import { namesFor, suggestionsFor, workedOut } from "./context.js";
 import { choiceField, fields, formulaField, plainOptions, textField } from "./fields.js";
 import { actions, button, draft, fold, hint, messages, typed } from "./parts.js";
@@ -124,7 +125,7 @@ export function removeButton(path, name, cross) {
   // The later items move up, so their folds are no longer theirs.
   const folds = Object.fromEntries(Object.entries(state.folds).filter(([id]) => !id.startsWith(`${holder}.`)));
   const how = { notice: `Removed ${name}.`, focus: `${holder}:add`, folds };
-  const remove = () => edit((work) => withValue(work, path, undefined), how);
+  const remove = () => edit((work) => without(work, path), how);
   return button(cross ?? words, remove, { id: `${idOf(path)}:remove`, class: "quiet", "aria-label": words });
 }
 
@@ -153,7 +154,8 @@ export function namedTable(path, schema, { noun = path.at(-1) === "resists" ? "t
     const name = state.drafts[id]?.trim();
     if (!name) return document.getElementById(id)?.focus();
     const own = [...path, name];
-    const empty = itemOf(schema) ? [] : isRecord(schema) ? {} : "";
+    const text = path.at(-1) === "params" ? "1" : "";
+    const empty = itemOf(schema) ? [] : isRecord(schema) ? {} : text;
     draft(id, "");
     edit((work) => withValue(work, own, valueAt(work, own) ?? empty), { focus: idOf(own) });
   };

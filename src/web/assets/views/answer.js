@@ -1,6 +1,6 @@
 // The answer: the engine's page, its warnings, or what stands in its way.
 
-import { h } from "../dom.js";
+import { goTo, h } from "../dom.js";
 import { changed } from "../engine.js";
 import { faultsOf, isWithin, warnings } from "../faults.js";
 import { actions, button, checkbox, fold } from "../form/parts.js";
@@ -82,8 +82,8 @@ async function applyOffer(event) {
   try {
     const result = await changed(tidied(scenario), JSON.parse(change));
     if (state.work.scenario !== scenario) return;
-    edit((work) => withChangedScenario(work, result), { notice: `Applied: ${words}.`, focus: "notice-undo" });
-    document.getElementById("answer")?.scrollTo(0, 0);
+    edit((work) => withChangedScenario(work, result), { notice: `Applied: ${words}.` });
+    goTo("answer");
   } catch (error) {
     update({ notice: { text: faultsOf(error)[0].text } });
   }

@@ -6,8 +6,10 @@ import { actions, button, fold, messages, outcome, picker } from "../form/parts.
 import { control, otherKeys, section } from "../form/records.js";
 import { keysOf } from "../form/schema.js";
 import { faultyFiles, fileField, readAs } from "../form/uploads.js";
+import { shelveOwnEncounter } from "../shelf.js";
 import { edit, state } from "../state.js";
 import { hintOf } from "../words.js";
+import { differing, titleOf } from "../work/layers.js";
 import { itemPaths } from "../work/sides.js";
 import { emptyScenario, withScenario } from "../work/work.js";
 import { hazards, laterFights } from "./day.js";
@@ -17,15 +19,27 @@ import { playedField } from "./stack.js";
 const SCENARIO = ["scenario"];
 const MAIN_KEYS = ["name", "distance"];
 
+/** @param {Parameters<typeof withScenario>[1]} entry @param {import("../state.js").Edit} how */
+function replaceWith(entry, how) {
+  shelveOwnEncounter();
+  state.outcomes = {};
+  edit((work) => withScenario(work, entry), how);
+}
+
 /** @param {Parameters<typeof withScenario>[1]} entry */
 function open(entry) {
-  const own = entry.stack ? " It names its own rules, and is played under them; your two sets are as they were." : "";
-  edit((work) => withScenario(work, entry), { notice: `Opened ${entry.title}.${own}`, folds: { start: true } });
+  const edited = differing(state.work, entry.layers).map(({ file }) => titleOf(file, state.work));
+  const notice = [
+    `Opened ${entry.title}.`,
+    entry.stack && "It names its own rules, and is played under them; your two sets are as they were.",
+    edited.length > 0 && `It uses your own version of ${edited.join(" and ")}, which differs from the file's.`,
+  ];
+  replaceWith(entry, { notice: notice.filter(Boolean).join(" "), folds: { start: true } });
 }
 
 function startEmpty() {
   const entry = { title: emptyScenario().name, scenario: emptyScenario(), stack: null, layers: [] };
-  edit((work) => withScenario(work, entry), { notice: "Started an empty encounter.", folds: {} });
+  replaceWith(entry, { notice: "Started an empty encounter.", folds: {} });
 }
 
 /** @param {string} name @param {Blob} content */

@@ -4,8 +4,8 @@ import { h } from "../dom.js";
 import { choiceField, fields, textField } from "../form/fields.js";
 import { hint } from "../form/parts.js";
 import { state } from "../state.js";
-import { idOf, valueAt } from "../work/paths.js";
-import { countedFoe, foePaths } from "../work/encounter-questions.js";
+import { valueAt } from "../work/paths.js";
+import { countedFoe, foePaths, fullName } from "../work/encounter-questions.js";
 import { PARTY, countOf } from "../work/sides.js";
 import { playedField } from "./stack.js";
 
@@ -13,7 +13,7 @@ export function foesView() {
   const { work } = state;
   const counted = countedFoe(work);
   const foes = foePaths(work).map((path) => ({
-    value: idOf(path),
+    value: fullName(work, path),
     label: `${valueAt(work, path).name} (now ${countOf(valueAt(work, path))})`,
     group: valueAt(work, path.slice(0, -2)).name,
   }));
@@ -23,7 +23,8 @@ export function foesView() {
       `In ${work.scenario.name || "the encounter"}, with all other foes as they are. Apply puts a number into the encounter.`,
     ),
     fields(
-      counted && choiceField(["foes", "foe"], foes, { label: "Which foe", shown: idOf(counted), isWide: true }),
+      counted &&
+        choiceField(["foes", "foe"], foes, { label: "Which foe", shown: fullName(work, counted), isWide: true }),
       textField(["foes", "risk"], { label: "Any death, at most %" }),
       textField(["foes", "wins"], { label: "Wins, at least %" }),
       textField(["foes", "most"], { label: "Try up to" }),

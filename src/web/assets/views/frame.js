@@ -1,6 +1,6 @@
 // The page around the views: their tabs, undo, the last notice, and the answer in a line.
 
-import { h } from "../dom.js";
+import { goTo, h } from "../dom.js";
 import { actions, button } from "../form/parts.js";
 import { look, redo, state, undo } from "../state.js";
 import { topicOf } from "../work/topics.js";
@@ -48,14 +48,6 @@ function notice() {
   };
   const offer = canUndo && button("Undo", undoing, { id: "notice-undo", class: "quiet" });
   return h("div", { id: "notice", role: "status" }, text && h("p", {}, text, " ", offer));
-}
-
-/** @param {string} id */
-function goTo(id) {
-  const pane = document.getElementById(id);
-  pane?.focus({ preventScroll: true });
-  pane?.scrollIntoView();
-  pane?.scrollTo(0, 0);
 }
 
 function statusBar() {

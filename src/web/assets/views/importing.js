@@ -1,6 +1,7 @@
 // Fighters from the library, a pasted stat block or a file.
 
 import { h } from "../dom.js";
+import { withLineInWords } from "../faults.js";
 import { actions, button, draft, outcome, tell, typed } from "../form/parts.js";
 import { fileField, readAs } from "../form/uploads.js";
 import { edit, state } from "../state.js";
@@ -21,10 +22,27 @@ const SAMPLE = "Sergeant Vale\nHit Points: 32, S.D.C.: 45\nLaser rifle: 3D6 M.D.
 /** @param {Path} side */
 const outcomeId = (side) => `${idOf(side)}:import`;
 
+/** A fighter is either a creature or of flesh. */
+const [OF_CREATURES, OF_FLESH] = [
+  ["mdc", "mdc_left"],
+  ["hp", "sdc", "hp_left", "sdc_left"],
+];
+
+/** A fighter or a weapon, with what its namesake in a list says laid over it. @param {Json} old @param {Json[]} list @returns {Json} */
+function updated(old, list) {
+  const newer = list.find(({ name }) => name === old.name);
+  if (!newer) return old;
+  const outdated = ["$assumed", ...("mdc" in newer ? OF_FLESH : OF_CREATURES)];
+  const kept = Object.fromEntries(Object.entries(old).filter(([key]) => !outdated.includes(key)));
+  const olderWeapon = (/** @type {Json} */ own) => listAt(old, ["weapon"]).find(({ name }) => name === own.name) ?? own;
+  const weapon = newer.weapon?.map((/** @type {Json} */ own) => updated(olderWeapon(own), newer.weapon));
+  return { ...kept, ...newer, ...(weapon && { weapon }) };
+}
+
 /** A file that comes again brings newer sheets for the same people. @param {Work} work @param {Path} side @param {Json[]} fighters */
 function withNewerSheets(work, side, fighters) {
   const list = [...side, "fighter"];
-  const newer = (/** @type {Json} */ old) => fighters.find(({ name }) => name === old.name) ?? old;
+  const newer = (/** @type {Json} */ old) => updated(old, fighters);
   const others = fighters.filter(({ name }) => !namesAt(work, list).includes(name));
   return withFighters(withValue(work, list, listAt(work, list).map(newer)), side, others);
 }
@@ -50,17 +68,19 @@ export function takeFighters(side, entry, { replaces = false } = {}) {
   );
   const lines = [...(entry.warnings ?? []), ...(entry.ignored ?? []).map((line) => `ignored: ${line}`)];
   const doubts = entry.assumptions?.length ? " What was assumed is shown at its field." : "";
+  const rest = names.has("Updated") ? " What the file does not say stays as it was." : "";
   edit(take, {
-    notice: [...names].map(([verb, whom]) => `${verb} ${whom.join(", ")}.`).join(" ") + doubts,
+    notice: [...names].map(([verb, whom]) => `${verb} ${whom.join(", ")}.`).join(" ") + rest + doubts,
     folds: { ...state.folds, ...(lines.length > 0 && { [outcomeId(side)]: true }) },
   });
-  tell(outcomeId(side), { lines: lines.map((line) => sentence(inPlainWords(line))) });
+  tell(outcomeId(side), { lines: lines.map((line) => sentence(withLineInWords(inPlainWords(line)))) });
 }
 
 /** @param {Path} side */
 export function importForm(side) {
   const [id, pasteId] = [outcomeId(side), `${idOf(side)}:paste`];
   const takePaste = async () => {
+    if (!state.drafts[pasteId]?.trim()) return tell(id, { lines: ["Paste a character into the box first."] });
     const entry = await readAs(id, "fighters", "the pasted text", new Blob([state.drafts[pasteId] ?? ""]));
     if (!entry) return;
     draft(pasteId, "");

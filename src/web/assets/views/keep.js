@@ -6,6 +6,7 @@ import { asFiles, play } from "../engine.js";
 import { faultsOf } from "../faults.js";
 import { choiceField, fields } from "../form/fields.js";
 import { actions, button, fold, hint, optionsOf, outcome, tell } from "../form/parts.js";
+import { shelveOwnEncounter } from "../shelf.js";
 import { edit, state, update } from "../state.js";
 import { titleOf, withIncludes } from "../work/layers.js";
 import { formsRequest, toKeep } from "../work/question.js";
@@ -132,16 +133,13 @@ function files() {
 function shelved() {
   const opening = (/** @type {import("../work/work.js").Work} */ work, /** @type {number} */ index) => {
     const name = work.scenario.name || "Encounter";
-    const open = () =>
+    const open = () => {
+      shelveOwnEncounter();
       edit(() => work, { notice: `Opened your earlier work, ${name}.`, folds: {}, focus: "notice-undo" });
+    };
     return button(name, open, { id: `shelved-${index}` });
   };
-  return (
-    state.shelved.length > 0 && [
-      h("h2", {}, "Your work from before you opened a link"),
-      actions(state.shelved.map(opening)),
-    ]
-  );
+  return state.shelved.length > 0 && [h("h2", {}, "Earlier work"), actions(state.shelved.map(opening))];
 }
 
 export function keepView() {

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { actions, button, checkbox, draft, fold, hint, typed } from "../form/parts.js";
 import { edit, look, state } from "../state.js";
-import { freeFile, titleOf, withLayer, withLayers, withNewRule, withoutLayer } from "../work/layers.js";
+import { freeFile, titleOf, withLayer, withMissingLayers, withNewRule, withoutLayer } from "../work/layers.js";
 import { withValue } from "../work/paths.js";
 import { LOCAL, STACK_NAMES } from "../work/work.js";
 
@@ -35,7 +35,7 @@ export function switches({ group, name, layers }) {
     const stack = state.work.stacks[index];
     const toggled = (/** @type {Work} */ work, /** @type {boolean} */ isOn) => {
       const changed = isOn ? withLayer(stack, name) : withoutLayer(stack, name, work, state.catalog);
-      return withValue(isOn && group === LOCAL ? withLayers(work, layers) : work, ["stacks", index], changed);
+      return withValue(isOn && group === LOCAL ? withMissingLayers(work, layers) : work, ["stacks", index], changed);
     };
     const toggle = (/** @type {boolean} */ isOn) => edit((work) => toggled(work, isOn));
     const words = { "aria-label": `${titleOf(name, state.work)} in ${STACK_NAMES[index]}` };
@@ -45,17 +45,17 @@ export function switches({ group, name, layers }) {
 }
 
 /** @param {Rule} rule */
-function openInEditor({ group, name, layers }) {
+function openInEditor({ name, layers }) {
   const index = state.work.layers.findIndex(({ file }) => file === name);
   if (index >= 0) return look({ view: "write", writing: index }, { focus: "controls" });
   const copy = (/** @type {Work} */ work) => {
-    // The copy takes the place of its original, whose params it has too.
-    const stack = withoutLayer(work.stacks[1], name, work, state.catalog);
-    const rest = withLayers(withValue(work, ["stacks", 1], stack), group === LOCAL ? layers.slice(1) : []);
     const title = freeFile(`our ${titleOf(name, work)}`, work, state.catalog).replace(/\.toml$/, "");
+    // The copy takes the place of its original, whose params it has too.
+    const order = work.stacks[1].layers.map((own) => (own === name ? freeFile(title, work, state.catalog) : own));
+    const rest = withMissingLayers(withValue(work, ["stacks", 1, "layers"], order), layers.slice(1));
     return withNewRule(rest, { ...layers[0].layer, name: title }, state.catalog);
   };
-  edit(copy, { focus: "controls" });
+  edit(copy, { focus: "controls", notice: `Your rules now have a copy of ${titleOf(name, state.work)}.` });
 }
 
 /** @param {Rule} rule */

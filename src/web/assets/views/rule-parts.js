@@ -19,6 +19,8 @@ import { valueBeneath } from "./settings.js";
 export const PART_KEYS = ["formulas", "params", "on", "effects", "adjust", "rules", "includes"];
 
 const EXAMPLE = "if weapon is laser then value * 2 else value";
+const POINT_HOOKS = ["damage", "loss", "overflow"];
+const UNIT = "A plain 3 is 3 S.D.C.; write 3 M.D. for mega-damage.";
 const FIGHTER_FIELDS = ["attacks", "hp", "sdc", "strike", "ranged_strike", "parry", "dodge", "spd", "armor.mdc"];
 const WEAPON_FIELDS = ["strike", "range", "payload", "actions", "critical"];
 const TRIGGER_KEYS = ["event", "who", "if", "damage", "lose_actions", "effect", "rounds"];
@@ -53,7 +55,8 @@ function chosenKeys(path, schema, { label, start, more = () => "" }) {
 
 /** @param {Path} path @param {Schema} schema */
 function hooks(path, schema) {
-  const more = (/** @type {string} */ hook) => mayRead(state.catalog.vocabulary.hooks[hook]);
+  const more = (/** @type {string} */ hook) =>
+    (POINT_HOOKS.includes(hook) ? `${UNIT} ` : "") + mayRead(state.catalog.vocabulary.hooks[hook]);
   return group(
     path,
     "Change a value",
@@ -69,7 +72,7 @@ function triggers(list, schema) {
       path,
       `Trigger ${index + 1}`,
       controls(path, schema, TRIGGER_KEYS),
-      hint(mayRead(state.catalog.vocabulary.triggers[valueAt(state.work, path).event])),
+      hint(`${UNIT} ${mayRead(state.catalog.vocabulary.triggers[valueAt(state.work, path).event])}`),
       section(path, schema, "More", otherKeys(schema, TRIGGER_KEYS)),
       removeButton(path, `trigger ${index + 1}`),
     );

@@ -68,14 +68,14 @@ export function rulesView() {
   const { study } = state.work;
   return [
     fightsFold(),
-    h("div", { class: "stacks" }, [0, 1].map(stackCard)),
-    scenarioRules(),
-    library(),
-    everySetting(),
     radios("study", "Show", optionsOf(STUDIES), study, (chosen) => edit((work) => ({ ...work, study: chosen }))),
     study === "compare" && populationField(),
     study === "sweep" && sweepFields(),
     study === "tune" && tuningForm(),
+    h("div", { class: "stacks" }, [0, 1].map(stackCard)),
+    scenarioRules(),
+    library(),
+    everySetting(),
     faultyFiles(),
   ];
 }

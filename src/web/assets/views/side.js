@@ -7,7 +7,8 @@ import { add, contentsOf, control, group, otherKeys, section } from "../form/rec
 import { keysOf } from "../form/schema.js";
 import { edit, state, update } from "../state.js";
 import { store } from "../storage.js";
-import { idOf, listAt, valueAt, withValue } from "../work/paths.js";
+import { withParty } from "../work/mentions.js";
+import { idOf, listAt, valueAt } from "../work/paths.js";
 import { PARTY, freeName, itemPaths, namesAt } from "../work/sides.js";
 import { fighterRow } from "./fighter.js";
 import { importForm, takeFighters } from "./importing.js";
@@ -26,7 +27,10 @@ const MAIN_KEYS = ["name", "play"];
 function adding(path) {
   const list = [...path, "fighter"];
   const { fighters } = state.catalog;
-  const library = fighters.map(({ group, name }, index) => ({ value: String(index), label: name, group }));
+  const library = fighters.map(({ group, name, side, fighters: [first] }, index) => {
+    const about = side?.description ?? first?.description;
+    return { value: String(index), label: about ? `${name}: ${about}` : name, group };
+  });
   const addBlank = () => add(list, { name: freeName("New fighter", namesAt(state.work, list)) });
   const words = { label: `A ready fighter for ${valueAt(state.work, path).name}`, verb: "Add" };
   return actions(
@@ -43,7 +47,7 @@ function keptParty() {
     if (store("party", side)) update({ party: side, notice, focus: "party" });
   };
   const use = () =>
-    edit((work) => withValue(work, PARTY, state.party), { notice: "Your party has taken this side.", focus: "party" });
+    edit((work) => withParty(work, state.party), { notice: "Your party has taken this side.", focus: "party" });
   const names = namesAt(state.party, ["fighter"]).join(", ");
   const canKeep = !isKept && listAt(side, ["fighter"]).length > 0;
   return h(

@@ -5,7 +5,7 @@ import { choiceField, optionsFrom } from "../form/fields.js";
 import { button, hint, messages } from "../form/parts.js";
 import { group } from "../form/records.js";
 import { edit, state } from "../state.js";
-import { paramsOf, titleOf, withLayers, withoutLayer } from "../work/layers.js";
+import { differing, paramsOf, titleOf, withLayers, withoutLayer } from "../work/layers.js";
 import { withValue } from "../work/paths.js";
 import { settingName } from "../work/rule-questions.js";
 import { STACK_NAMES } from "../work/work.js";
@@ -23,6 +23,7 @@ export function playedField() {
   return choiceField(["played"], optionsFrom(STACK_NAMES.slice(0, state.work.stacks.length)), {
     label: "Played under",
     hint: stackInWords(state.work.played),
+    after: state.work.stacks[state.work.played].layers.map(newerFile),
     change: (work, index) => ({ ...work, played: Number(index) }),
   });
 }
@@ -30,11 +31,12 @@ export function playedField() {
 /** The work has its own copy of a file's rule, which the file may have left behind. @param {string} name */
 function newerFile(name) {
   const entry = state.catalog.layers.find((other) => other.name === name);
-  const differs = (/** @type {import("../work/work.js").OwnLayer} */ { file, layer }) =>
-    state.work.layers.some((own) => own.file === file && JSON.stringify(own.layer) !== JSON.stringify(layer));
-  if (!entry?.layers.some(differs)) return undefined;
+  if (!entry || !differing(state.work, entry.layers).length) return undefined;
   const take = () => edit((work) => withLayers(work, entry.layers), { notice: `Read ${name} again.` });
-  return hint("The file of this name in the folder differs. ", button("Use the file", take, { class: "quiet" }));
+  return hint(
+    `The folder has another version of ${titleOf(name, state.work)}. `,
+    button("Use the file", take, { class: "quiet" }),
+  );
 }
 
 /** @param {number} index */

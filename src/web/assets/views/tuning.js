@@ -76,7 +76,7 @@ function goalRow(path, index) {
       choiceField(
         [...path, "fight"],
         fights.map(({ name, title }) => ({ value: name, label: title })),
-        { label: "In" },
+        { label: "In", isWide: true },
       ),
       choiceField([...path, "metric"], optionsOf(METRICS), { label: "Figure" }),
       !isMean && choiceField([...path, "side"], optionsFrom(namesAt(fight?.scenario, ["side"])), { label: "For" }),
@@ -118,5 +118,6 @@ export function tunedOffer({ tuning }) {
       notice: `Your rules now have ${words}.`,
       focus: "notice-undo",
     });
-  return actions(button(`Apply to Your rules: ${words}`, apply, { id: "apply-tuned", class: "primary" }));
+  const label = `${tuning.met ? "Apply" : "Apply the nearest"} to Your rules: ${words}`;
+  return actions(button(label, apply, { id: "apply-tuned", class: tuning.met ? "primary" : "" }));
 }

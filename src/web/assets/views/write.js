@@ -6,7 +6,15 @@ import { actions, button, fold, hint, outcome } from "../form/parts.js";
 import { otherKeys, section } from "../form/records.js";
 import { fileField, readAs } from "../form/uploads.js";
 import { edit, state } from "../state.js";
-import { titleOf, withLayer, withLayers, withNewRule, withRuleRenamed, withoutRule } from "../work/layers.js";
+import {
+  differing,
+  titleOf,
+  withLayer,
+  withLayers,
+  withNewRule,
+  withRuleRenamed,
+  withoutRule,
+} from "../work/layers.js";
 import { freeName } from "../work/sides.js";
 import { STACK_NAMES } from "../work/work.js";
 import { fightsFold } from "./fights.js";
@@ -34,7 +42,8 @@ async function openFile(name, content) {
     const writing = work.layers.findIndex((own) => own.file === file);
     return { ...work, writing, stacks: work.stacks.with(1, withLayer(work.stacks[1], file)) };
   };
-  edit(open, { notice: `Opened ${name}, and put it in Your rules.` });
+  const replaced = differing(state.work, entry.layers).length ? " It takes the place of your version." : "";
+  edit(open, { notice: `Opened ${name}, and put it in Your rules.${replaced}` });
 }
 
 function choosing() {

@@ -1,8 +1,9 @@
 // What a GM asks of the encounter.
 
-import { idOf, listAt, tidied, valueAt } from "./paths.js";
+import { mentions } from "./mentions.js";
+import { idOf, tidied, valueAt } from "./paths.js";
 import { PERCENTAGE, numberAt, stages, under, wantedFighters } from "./question.js";
-import { PARTY, countOf, fighterPaths, headCount } from "./sides.js";
+import { PARTY, countOf, fighterPaths, headCount, itemPaths } from "./sides.js";
 
 /** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./work.js").Json} Json */
@@ -25,10 +26,13 @@ export function odds(work) {
 /** @param {Work} work */
 export const foePaths = (work) => fighterPaths(work).filter((path) => !idOf(path).startsWith(`${idOf(PARTY)}.`));
 
+/** "Side.Fighter", which stays the same when others come and go. @param {Work} work @param {Path} fighter */
+export const fullName = (work, fighter) => `${valueAt(work, fighter.slice(0, -2)).name}.${valueAt(work, fighter).name}`;
+
 /** The one to count: as chosen, or else the most numerous. @param {Work} work @returns {Path | undefined} */
 export function countedFoe(work) {
   const foes = foePaths(work).toSorted((a, b) => countOf(valueAt(work, b)) - countOf(valueAt(work, a)));
-  return foes.find((path) => idOf(path) === work.foes.foe) ?? foes[0];
+  return foes.find((path) => fullName(work, path) === work.foes.foe) ?? foes[0];
 }
 
 /** @param {Work} work */
@@ -38,12 +42,14 @@ export function foes(work) {
   if (!path) return question;
   const [foe, side, party] = [path, path.slice(0, -2), PARTY].map((own) => valueAt(work, own));
   const hasCompany = side.fighter.some((/** @type {Json} */ other) => other !== foe && countOf(other) > 0);
-  const key = `${side.name}.${foe.name}.count`;
+  // Riders and hazards need it to be there.
+  const isNeeded = mentions(work, path).some((mention) => mention.path[0] === "scenario");
+  const key = `${fullName(work, path)}.count`;
   const most = numberAt(question, work, ["foes", "most"], { least: 2, most: 200, isWhole: true });
   const risk = numberAt(question, work, ["foes", "risk"], PERCENTAGE);
   const wins = numberAt(question, work, ["foes", "wins"], PERCENTAGE);
   Object.assign(question.request, {
-    vary: `${key}=${hasCompany ? 0 : 1}..${most}`,
+    vary: `${key}=${hasCompany && !isNeeded ? 0 : 1}..${most}`,
     labels: { [key]: `Number of ${foe.name}` },
     goal: [`${party.name}.any_dead<=${risk}%`, ...(wins > 0 ? [`${party.name}.win>=${wins}%`] : [])],
   });
@@ -54,15 +60,16 @@ export function foes(work) {
 
 /** What a fight can be picked for, besides its length. @param {Work} work @returns {{ pick: string, name: string }[]} */
 export function deaths(work) {
-  const present = listAt(work, [...PARTY, "fighter"]).map((fighter, index) => ({ fighter, index }));
-  return present
-    .filter(({ fighter }) => countOf(fighter) > 0)
-    .map(({ fighter, index }) => ({ pick: `dead-${index}`, name: fighter.name + (countOf(fighter) > 1 ? " 1" : "") }));
+  const present = itemPaths(work, [...PARTY, "fighter"]).filter((path) => countOf(valueAt(work, path)) > 0);
+  return present.map((path) => {
+    const fighter = valueAt(work, path);
+    return { pick: fullName(work, path), name: fighter.name + (countOf(fighter) > 1 ? " 1" : "") };
+  });
 }
 
 /** @param {Work} work */
 export function pickOf(work) {
-  return work.pick.startsWith("dead-") && !deaths(work).some(({ pick }) => pick === work.pick) ? "typical" : work.pick;
+  return work.pick.includes(".") && !deaths(work).some(({ pick }) => pick === work.pick) ? "typical" : work.pick;
 }
 
 /** @param {Work} work */
@@ -70,6 +77,7 @@ export function replay(work) {
   const question = ofEncounter("replay", work, work.replay.both ? [0, 1] : [work.played]);
   const death = deaths(work).find(({ pick }) => pick === work.pick);
   const where = death ? `${valueAt(work, PARTY).name}.${death.name}.dead` : pickOf(work);
+  question.unplaced = death && `${death.name} dies in none of the fights that were searched. Choose another fight.`;
   Object.assign(question.request, { where, seed: work.replay.seed });
   question.stages = [{ trials: headCount(work.scenario) > 50 ? 2000 : 20000 }];
   return question;

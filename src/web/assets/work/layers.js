@@ -14,6 +14,16 @@ export function withLayers(work, layers) {
   return { ...work, layers: [...all.values()] };
 }
 
+/** Any that the work already has stay as the user left them. @param {Work} work @param {OwnLayer[]} layers */
+export const withMissingLayers = (work, layers) => withLayers(withLayers(work, layers), work.layers);
+
+/** Those of which the work has another version. @param {Work} work @param {OwnLayer[]} layers */
+export function differing(work, layers) {
+  return layers.filter(({ file, layer }) =>
+    work.layers.some((own) => own.file === file && JSON.stringify(own.layer) !== JSON.stringify(layer)),
+  );
+}
+
 /** The keys of a layer that a stack names. @param {string} name @param {Work} work @param {Catalog} catalog @returns {Json} */
 export function layerNamed(name, work, catalog) {
   const own = work.layers.find((other) => other.file === name);
@@ -45,8 +55,13 @@ export function withoutLayer(stack, name, work, catalog) {
   const layers = stack.layers.filter((other) => other !== name);
   const left = paramsOf(layers, work, catalog);
   const gone = paramsOf([name], work, catalog).filter((param) => !left.includes(param));
-  const settings = Object.entries(stack.settings).filter(([key]) => !gone.includes(key));
-  return { ...stack, layers, settings: Object.fromEntries(settings) };
+  return withoutValues({ ...stack, layers }, gone);
+}
+
+/** @param {Stack} stack @param {string[]} keys @returns {Stack} */
+export function withoutValues(stack, keys) {
+  const settings = Object.entries(stack.settings).filter(([key]) => !keys.includes(key));
+  return { ...stack, settings: Object.fromEntries(settings) };
 }
 
 /** @param {Stack} stack @param {string} name @returns {Stack} */
@@ -85,5 +100,9 @@ export function withRuleRenamed(work, index, name, catalog) {
 /** @param {Work} work @param {number} index @param {Catalog} catalog @returns {Work} */
 export function withoutRule(work, index, catalog) {
   const stacks = work.stacks.map((stack) => withoutLayer(stack, work.layers[index].file, work, catalog));
-  return { ...work, stacks, layers: work.layers.toSpliced(index, 1), writing: Math.max(0, index - 1) };
+  const forgetting = (/** @type {OwnLayer} */ own) => {
+    const at = listAt(own, ["layer", "includes"]).indexOf(work.layers[index].file);
+    return at < 0 ? own : withValue(own, ["layer", "includes", at], undefined);
+  };
+  return { ...work, stacks, layers: work.layers.toSpliced(index, 1).map(forgetting), writing: Math.max(0, index - 1) };
 }

@@ -15,6 +15,7 @@ import { STACK_NAMES } from "./work.js";
  * @property {Json} request
  * @property {Json[]} stages What each estimate adds to the request, the quickest first.
  * @property {Record<string, string>} places The page's field for some of the request's.
+ * @property {string} [unplaced] The page's words for a refusal that has no place.
  * @property {Fault[]} faults In fields that the engine never sees as they are.
  * @property {string} wanting What there must be before there is anything to play.
  */

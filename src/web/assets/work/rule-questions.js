@@ -2,7 +2,7 @@
 
 import { choicesOf, keysOf } from "../form/schema.js";
 import { labelOf } from "../words.js";
-import { titleOf, withLayer, withoutLayer } from "./layers.js";
+import { paramsOf, titleOf, withLayer, withoutLayer, withoutValues } from "./layers.js";
 import { tidied } from "./paths.js";
 import { PERCENTAGE, numberAt, stages, under, wantedFighters } from "./question.js";
 import { headCount } from "./sides.js";
@@ -12,10 +12,10 @@ import { OWN_FIGHT, STACK_NAMES } from "./work.js";
 /** @typedef {import("../engine.js").Catalog} Catalog */
 
 export const METRICS = {
-  any_dead: "Chance of any death",
-  all_dead: "Chance that all die",
-  win: "Chance of winning",
-  rounds: "Rounds that it lasts",
+  any_dead: "Any death",
+  all_dead: "All die",
+  win: "Wins",
+  rounds: "Rounds",
 };
 
 /** Those that rules are tried on, and that are here. @param {Work} work @param {Catalog} catalog */
@@ -51,12 +51,29 @@ export function compare(work, catalog) {
 /** What a setting or a param is called. @param {string} key @param {Catalog} catalog */
 export const settingName = (key, catalog) => (key in keysOf(catalog.schemas.settings) ? labelOf([key]) : key);
 
+/**
+ * A param goes with its rule.
+ * @param {import("./question.js").Question} question
+ * @param {{ field: string, key: string, params: string[] }} varied
+ * @param {Catalog} catalog
+ */
+function checkKey(question, { field, key, params }, catalog) {
+  if (key in keysOf(catalog.schemas.settings) || params.includes(key)) return;
+  question.faults.push({ field, text: `No rule in use has a number called ${key}. Choose another.` });
+}
+
 /** @param {Work} work @param {Catalog} catalog */
 export function sweep(work, catalog) {
   const { key, values: typed = "" } = work.sweep;
   const choices = choicesOf(keysOf(catalog.schemas.settings)[key] ?? {});
   const values = choices ?? [...new Set(typed.split(/[\s,;]+/).filter(Boolean))];
   const question = ofFights("sweep", work, catalog, [0, 1], values.length);
+  const params = paramsOf(
+    [0, 1].flatMap((index) => work.stacks[index].layers),
+    work,
+    catalog,
+  );
+  checkKey(question, { field: "sweep.key", key, params }, catalog);
   if (!choices && (values.length < 2 || !values.every((value) => /^-?(0|[1-9]\d*)%?$/.test(value)))) {
     const text = "Type two or more whole numbers, such as 5, 10, 1000.";
     question.faults.push({ field: "sweep.values", text });
@@ -74,12 +91,19 @@ export function tune(work, catalog) {
   const { keys, goals } = work.tune;
   const question = ofFights("tune", work, catalog, [1], 20 * keys.length);
   const fights = chosenFights(work, catalog);
-  const vary = keys.map(({ key }, index) => {
+  const params = paramsOf(work.stacks[1].layers, work, catalog);
+  const ranges = keys.map(({ key = "" }, index) => {
     const whole = (/** @type {string} */ end, /** @type {number} */ least) =>
       numberAt(question, work, ["tune", "keys", index, end], { least, most: 10_000, isWhole: true });
+    checkKey(question, { field: `tune.keys.${index}.key`, key, params }, catalog);
     const from = whole("from", -10_000);
-    return `${key}=${from}..${whole("to", Number.isNaN(from) ? -10_000 : from + 1)}:${whole("step", 1)}`;
+    return { key, from, to: whole("to", Number.isNaN(from) ? -10_000 : from + 1), step: whole("step", 1) };
   });
+  const vary = ranges.map(({ key, from, to, step }) => `${key}=${from}..${to}:${step}`);
+  // Each point costs time however few its trials, so the first estimate tries only each range's ends and middle.
+  question.stages[0].vary = ranges.map(
+    ({ key, from, to, step }) => `${key}=${from}..${to}:${step * Math.ceil((to - from) / step / 2)}`,
+  );
   const goal = goals.map(({ fight: name = OWN_FIGHT, side = "0", metric, sign }, index) => {
     const fight = fights.find((other) => other.name === name);
     if (!fight) question.faults.push({ field: `tune.goals.${index}.fight`, text: "Choose a fight that is played." });
@@ -106,7 +130,8 @@ export function effect(work, catalog) {
     question.wanting = own ? "Give the rule something to do, and its effect appears here." : "Start a rule first.";
     return question;
   }
-  const stack = work.stacks[base];
+  // Its numbers are those in the editor, whatever is set for them under Rules.
+  const stack = withoutValues(work.stacks[base], Object.keys(own.layer.params ?? {}));
   question.request.stacks = [
     {
       ...withoutLayer(stack, own.file, work, catalog),

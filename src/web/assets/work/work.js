@@ -1,7 +1,7 @@
 // What a user has made and asked. Links and the browser's storage hold it, so keys may be added but never changed.
 
 import { isTable } from "./paths.js";
-import { withLayers } from "./layers.js";
+import { withMissingLayers } from "./layers.js";
 
 /** The keys of a file, whose shape the engine's schemas give. @typedef {any} Json */
 /** @typedef {{ edition: string, layers: string[], settings: Record<string, string> }} Stack */
@@ -86,7 +86,7 @@ export function withScenario(work, { title, scenario: keys, stack, layers, group
   const two = work.stacks.slice(0, SCENARIO_STACK);
   const rest = { ...work, scenario, foes: { ...work.foes, foe: "" }, pick: "typical" };
   if (!stack) return { ...rest, stacks: two, played: work.played % SCENARIO_STACK };
-  return withLayers({ ...rest, stacks: [...two, stack], played: SCENARIO_STACK }, layers);
+  return withMissingLayers({ ...rest, stacks: [...two, stack], played: SCENARIO_STACK }, layers);
 }
 
 /** Whether a value is of the same kind as a sample, and so is each table and list in it. @param {Json} value @param {Json} sample @returns {boolean} */
@@ -134,7 +134,7 @@ export function workFrom(json, catalog) {
     work.stacks.some((/** @type {Stack} */ stack) => stack.layers.includes(name)) &&
     work.layers.every((/** @type {OwnLayer} */ own) => own.file !== name);
   const named = catalog.layers.filter((entry) => entry.group === LOCAL && isNamedOnly(entry.name));
-  return withLayers(
+  return withMissingLayers(
     work,
     named.flatMap((entry) => entry.layers),
   );

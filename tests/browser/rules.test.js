@@ -55,7 +55,7 @@ test("a faulty setting is refused at its field, under its column's heading", asy
 
 test("every ratio keeps one's own layer, whatever it is called, and the sweep can be kept", async () => {
   const user = await visit({ study: "sweep" });
-  assert.doesNotMatch(await user.settled(), /Your rules/);
+  assert.doesNotMatch(await user.settled(), /Your rules|any_dead|mdc_ratio/);
   await user.unfold("library");
   await user.click("layer-1-ratio-mine.toml");
   const { stacks } = await user.assertSameAsCommandLine();
@@ -172,12 +172,12 @@ test("tuning meets a goal, and its answer can be applied", async () => {
   await user.fillAll("tune.keys.0", { from: "5", to: "50", step: "5" });
   await user.click("tune.goals:add");
   await user.choose("tune.goals.0.metric", "Wins");
-  await user.choose("tune.goals.0.sign", "at least");
-  await user.fill("tune.goals.0.bound", "99");
+  await user.choose("tune.goals.0.sign", "at most");
+  await user.fill("tune.goals.0.bound", "90");
   await user.settled();
   await user.assertPlainWords();
   const { tuning } = await user.assertSameAsCommandLine();
-  assert.ok(tuning.met && tuning.values.mdc_ratio > 10);
+  assert.ok(tuning.met && tuning.values.mdc_ratio < 10);
   await user.settled();
   await user.click("apply-tuned");
   assert.equal(await user.value(RATIO), String(tuning.values.mdc_ratio));

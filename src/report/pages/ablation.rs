@@ -1,7 +1,7 @@
 //! `ablate`: which rule did it.
 
 use super::method::layers_in_words;
-use super::{opening, phrase};
+use super::{figure_name, opening, phrase};
 use crate::engine::Metric;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change, change_with_margin, figure};
@@ -46,10 +46,9 @@ impl<'s> Split<'s> {
         &self.ablation.layers[layer].name
     }
 
-    /// The figure is named by its path, or `in_words`.
-    fn add_rows(&self, table: &mut Table, in_words: bool) {
+    fn add_rows(&self, page: &Page, table: &mut Table) {
         let (scenario, metric) = (&self.group.document.name, self.metric());
-        let name = if in_words { opening(&phrase(self.group, self.figure)) } else { self.group.path(self.figure) };
+        let name = figure_name(page, self.group, self.figure);
         let mut add = |layer: &str, setting: &str, share: &Share| {
             let [alone, left_out] =
                 [share.alone, share.left_out].map(|own| own.map_or(NONE.to_owned(), |own| change(metric, own)));
@@ -72,7 +71,7 @@ impl<'s> Split<'s> {
             }
         }
         let whole = change_with_margin(metric, self.group.difference(1, self.figure));
-        table.add(&[scenario, &path, "all together", ""], [whole, String::new(), String::new()]);
+        table.add(&[scenario, &name, "all together", ""], [whole, String::new(), String::new()]);
     }
 
     fn finding(&self) -> String {
@@ -151,7 +150,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
     let (mut told, mut unmoved): (Vec<Split<'_>>, Vec<String>) = Default::default();
     for (group, ablation) in groups.iter().zip(ablations) {
         let mut splits = splits(study, group, ablation);
-        splits.iter().for_each(|split| split.add_rows(&mut table, page.is_live()));
+        splits.iter().for_each(|split| split.add_rows(page, &mut table));
         if groups.len() > 1 {
             splits.sort_by(|a, b| b.size().total_cmp(&a.size()));
             splits.truncate(1);

@@ -63,6 +63,11 @@ fn phrase(group: &Group, figure: usize) -> String {
     format!("{owner} {} {}", if figure.metric.is_probability() { "chance of" } else { "mean" }, figure.metric.phrase())
 }
 
+/// A figure as a table names it: by its path, which flags and goals take, or in words where there are none.
+fn figure_name(page: &Page, group: &Group, figure: usize) -> String {
+    if page.is_live() { opening(&phrase(group, figure)) } else { group.path(figure) }
+}
+
 pub(super) fn possessive(name: &str) -> String {
     format!("{name}'{}", if name.ends_with('s') && !name.ends_with("ss") { "" } else { "s" })
 }

@@ -1,6 +1,6 @@
 //! `sweep`: curves over one key, or a heat map over two.
 
-use super::{opening, phrase};
+use super::{figure_name, opening, phrase};
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Heat, Line, Lines, Plot, Scale};
@@ -104,7 +104,10 @@ fn range(groups: &[Group], axes: &[Axis], cell: usize, pick: Pick<'_>) -> String
     let at = |group: &Group| {
         axes.iter()
             .zip(&group.position)
-            .map(|(axis, &index)| format!("{}={}", axis.key, axis.values[index]))
+            .map(|(axis, &index)| match &axis.label {
+                Some(label) => format!("{label} {}", axis.values[index]),
+                None => format!("{}={}", axis.key, axis.values[index]),
+            })
             .collect::<Vec<String>>()
             .join(", ")
     };
@@ -204,7 +207,7 @@ fn add_table(page: &mut Page, groups: &[Group], axis: &Axis, focus: Option<Pick<
     };
     let mut table = Table::new(
         &["Rules", axis.shown()],
-        &figures(first).into_iter().map(|figure| first.path(figure)).collect::<Vec<String>>(),
+        &figures(first).into_iter().map(|figure| figure_name(page, first, figure)).collect::<Vec<String>>(),
     );
     let step = if page.depth == Depth::Full { 1 } else { groups.len().div_ceil(MOST_LISTED) };
     for (cell, group) in

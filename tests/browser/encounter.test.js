@@ -294,3 +294,14 @@ test("a death that never happens is told in plain words", async () => {
   assert.match(await user.settled("faulty"), /Ann dies in none/);
   await user.assertPlainWords();
 });
+
+test("a party can be downloaded before it has foes, and uploaded with all that it shares", async () => {
+  const scenario = brawl();
+  scenario.side = [{ ...scenario.side[0], retreat_at: 50 }, { name: "Blue" }];
+  const user = await site.visit({ scenario, view: "keep" });
+  const file = await user.download("party");
+  await user.view("encounter");
+  await user.unfold(`${BLUE}:import`);
+  await user.upload(`${BLUE}:upload`, "party.toml", file);
+  await user.waitForText(BLUE, /Ann[^]*Cy[^]*Retreat at % down 50/);
+});

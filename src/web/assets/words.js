@@ -38,7 +38,7 @@ const LABELS = new Map(
     ppe_an_hour: "P.P.E. an hour",
     isp_an_hour: "I.S.P. an hour",
     "fighter.strike": "Melee strike",
-    "fighter.mdc": "M.D.C. (creature)",
+    "fighter.mdc": "Innate M.D.C.",
     "fighter.arrives": "Arrives in round",
     "armor.head": "Helmet",
     "armor.left": "Points left",

@@ -23,6 +23,7 @@ import { messages, options, typed } from "./parts.js";
  * @property {string} [shown] In place of the work's value.
  * @property {string[]} [suggestions]
  * @property {boolean} [isWide]
+ * @property {boolean} [isInRow] Its messages go under the whole row, so that it stays put as one types.
  * @property {(work: Work, text: string) => Work} [change] In place of setting the value.
  * @property {import("../dom.js").Child} [after]
  */
@@ -52,7 +53,8 @@ function labelled(path, look, control) {
   const described = [list.length > 0 && `${id}:messages`, look.hint && `${id}:hint`].filter(Boolean);
   // A space would make two ids of one.
   const describedBy = id.includes(" ") ? "" : described.join(" ");
-  return h(
+  const told = messages(id, list, value);
+  const field = h(
     "div",
     { class: look.isWide ? "field wide" : "field", key: id },
     h("label", { for: id }, look.label ?? labelOf(path)),
@@ -66,10 +68,11 @@ function labelled(path, look, control) {
       "aria-description": describedBy ? undefined : list.map((message) => message.text).join(" ") || undefined,
       onblur: () => (state.run = ""),
     }),
-    messages(id, list, value),
+    !look.isInRow && told,
     look.hint && h("p", { class: "hint", id: `${id}:hint` }, look.hint),
     look.after,
   );
+  return [field, look.isInRow && told];
 }
 
 const VERBATIM = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };

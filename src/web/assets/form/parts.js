@@ -60,17 +60,17 @@ export function options(list) {
  * @param {(value: string) => void} take
  */
 export function picker(id, { label, verb }, list, take) {
-  const value = list.find((option) => option.value === state.drafts[id])?.value ?? list[0]?.value;
+  const value = list.find((option) => option.value === state.drafts[id])?.value ?? "";
   const onchange = (/** @type {Event} */ event) => draft(id, typed(event));
-  return (
-    value !== undefined &&
-    h(
-      "div",
-      { class: "picker", key: id },
-      h("select", { id, "aria-label": label, value, onchange }, options(list)),
-      button(verb, () => take(value), { id: `${id}:take` }),
-    )
-  );
+  const onclick = () => {
+    if (!value) return document.getElementById(id)?.focus();
+    // Left as it is, the list would seem to say what is in use.
+    draft(id, "");
+    take(value);
+  };
+  const all = options([{ value: "", label: `${label}…` }, ...list]);
+  const select = h("select", { id, "aria-label": label, value, onchange }, all);
+  return list.length > 0 && h("div", { class: "picker", key: id }, select, button(verb, onclick, { id: `${id}:take` }));
 }
 
 /** All at once, since a fault or a search of the page can open many together. */

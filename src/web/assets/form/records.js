@@ -7,7 +7,7 @@ import { idOf, isTable, listAt, valueAt, withItems, withValue } from "../work/pa
 import { withName, without } from "../work/mentions.js";
 import { itemPaths } from "../work/sides.js";
 import { namesFor, suggestionsFor, workedOut } from "./context.js";
-import { choiceField, fields, formulaField, plainOptions, textField } from "./fields.js";
+import { choiceField, formulaField, plainOptions, textField } from "./fields.js";
 import { actions, button, draft, fold, hint, messages, typed } from "./parts.js";
 import { choicesOf, isFormula, isRecord, itemOf, keysOf, namedOf } from "./schema.js";
 
@@ -70,9 +70,9 @@ export function controls(path, schema, keys) {
 export function mainControls(path, schema, keys) {
   const main = (/** @type {string} */ key) => {
     const [own, inner] = [[...path, key], keysOf(schema)[key]];
-    return control(own, inner, { tip: hintOf(own, inner), isWide: key === "name" });
+    return control(own, inner, { tip: hintOf(own, inner), isWide: key === "name", isInRow: true });
   };
-  return fields(keys.map(main));
+  return h("div", { class: "fields rows" }, keys.map(main));
 }
 
 /** @param {Path} path @param {Child} title @param {...Child} children */

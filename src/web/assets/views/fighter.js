@@ -14,6 +14,7 @@ import { freeName, itemPaths, namesAt } from "../work/sides.js";
 /** @typedef {import("../work/work.js").Json} Json */
 
 const MAIN_KEYS = ["name", "hp", "sdc", "mdc", "attacks", "initiative", "strike", "ranged_strike", "parry", "dodge"];
+const NONE = "none";
 const MAIN_ARMOR_KEYS = ["mdc", "sdc", "ar", "head"];
 const MAIN_WEAPON_KEYS = ["name", "damage", "range", "payload", "strike"];
 const POWER_KEYS = ["ppe", "isp", "power"];
@@ -64,8 +65,8 @@ function armor(path) {
   const schema = keysOf(fighterSchema()).armor;
   const shelf = state.catalog.armor;
   const wear = (/** @type {string} */ at) =>
-    edit((work) => withValue(work, path, at ? withoutBlurbs(shelf[+at]) : undefined));
-  const list = [...shelfOptions(shelf), { value: "", label: "No armor" }];
+    edit((work) => withValue(work, path, at !== NONE ? withoutBlurbs(shelf[+at]) : undefined));
+  const list = [...shelfOptions(shelf), { value: NONE, label: "No armor" }];
   return group(
     path,
     "Armor",

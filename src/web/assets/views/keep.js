@@ -10,6 +10,7 @@ import { shelveOwnEncounter } from "../shelf.js";
 import { edit, state, update } from "../state.js";
 import { titleOf, withIncludes } from "../work/layers.js";
 import { formsRequest, toKeep } from "../work/question.js";
+import { freeName } from "../work/sides.js";
 import { questionOf } from "../work/topics.js";
 
 /** @typedef {{ name: string, text: string }} File */
@@ -99,12 +100,17 @@ function files() {
   const { layers, scenario } = formsRequest(work);
   const played = work.stacks[work.played];
   // A comparison may call the encounter something else, and its command must find the file.
-  const ofEncounter = () => asFiles({ scenario: question().request.scenario ?? scenario, stacks: [played], layers });
   const encounter = async () => {
-    const { file, scenario: text } = await ofEncounter();
+    const own = question().request.scenario ?? scenario;
+    const { file, scenario: text } = await asFiles({ scenario: own, stacks: [played], layers });
     return { name: file, text };
   };
-  const party = async () => ({ name: "party.toml", text: (await ofEncounter()).party });
+  const party = async () => {
+    // It may have no foes yet.
+    const [own] = scenario.side;
+    const side = [own, { name: freeName("Foes", [own.name]), fighter: "thug" }];
+    return { name: "party.toml", text: (await asFiles({ scenario: { side }, stacks: [played], layers })).party };
+  };
   const stack = async () => {
     const { stacks } = await asFiles({ scenario: "mirror", stacks: [work.stacks[1]], layers });
     return { name: "our-rules.toml", text: stacks[0].layer };

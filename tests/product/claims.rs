@@ -140,7 +140,7 @@ fn a_gun_with_no_range_is_warned_of() {
     for (keys, warning) in [
         (", payload = 20, loaded = 0", "never uses its payload"),
         (", pulse = '6D6 M.D.', burst = '1D6x10 M.D.'", "never uses its pulse or burst"),
-        ("", "add its range, or range = \"melee\""),
+        ("", "or give it the range \"melee\""),
     ] {
         with(keys);
         scratch.expect("validate gun.toml", 0, warning);

@@ -95,6 +95,16 @@ fn pain_counts_once_and_doubles_over_a_weight_limit() {
 }
 
 #[test]
+fn endless_injuries_take_initiative_only_so_far() {
+    let playbook = range("wounds", CLUB, SHEET);
+    let rules = &playbook.battle.rules;
+    let badly_battered = rules.injury_table(Severity::Major).at(1);
+    let mut condition = after(&playbook, &[10, 1]).condition;
+    (0..40_000).for_each(|_| condition.suffer(rules, badly_battered, &[0; 5]));
+    assert_eq!(condition.initiative(), -10_000);
+}
+
+#[test]
 fn wounds_bleed_after_every_fourth_round() {
     let battle = range("bleeding=true", "hp=9;weapon={damage='1D4',range=50}", "hp=6");
     let mut fight = begun(&battle);

@@ -77,6 +77,8 @@ pub enum Command {
     Schema { kind: SchemaKind },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

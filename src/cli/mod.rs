@@ -5,6 +5,7 @@ mod console;
 mod files;
 mod gate;
 mod inspect;
+mod man_page;
 mod output;
 mod studies;
 
@@ -81,6 +82,7 @@ fn run(command: Command) -> Result<Exit> {
             clap_complete::generate(shell, &mut Arguments::command(), "megaduel", &mut script);
             console::print(script)
         }
+        Command::Man => console::print(man_page::roff()),
     }
     .map(|()| Exit::Done)
 }

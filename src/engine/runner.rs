@@ -37,9 +37,23 @@ pub struct Watch {
     pub planned: AtomicU64,
     pub played: AtomicU64,
     is_cancelled: AtomicBool,
+    /// Is told the fights played and planned, where there is no other thread to look.
+    listener: Option<fn(u64, u64)>,
 }
 
 impl Watch {
+    #[cfg(not(feature = "native"))]
+    pub fn telling(listener: fn(u64, u64)) -> Self {
+        Self { listener: Some(listener), ..Self::default() }
+    }
+
+    pub fn count(&self, fights: u64) {
+        let played = self.played.fetch_add(fights, Relaxed) + fights;
+        if let Some(tell) = self.listener {
+            tell(played, self.planned.load(Relaxed));
+        }
+    }
+
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }
@@ -80,14 +94,12 @@ impl<'w> Simulation<'w> {
     /// Every instruction set that the processor has for the vector kernel, the widest first.
     pub fn levels() -> Vec<Level> {
         let best = Level::new();
-        let mut levels = vec![best];
         #[cfg(target_arch = "x86_64")]
-        levels.extend(
-            [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_sse2().map(Simd::level)]
-                .into_iter()
-                .flatten(),
-        );
-        levels
+        let narrower =
+            [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_sse2().map(Simd::level)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let narrower: [Option<Level>; 0] = [];
+        std::iter::once(best).chain(narrower.into_iter().flatten()).collect()
     }
 
     /// As processors' makers write it.
@@ -168,7 +180,7 @@ impl<'c> Worker<'c> {
                         dispatch!(simulation.level, _simd => sums.add_batches(figure, scorecard, first));
                     }
                 }
-                simulation.watch.played.fetch_add(block.end - block.start, Relaxed);
+                simulation.watch.count(block.end - block.start);
             }
         }
         Ok(())

@@ -3,8 +3,6 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-#[cfg(not(feature = "native"))]
-use super::Error;
 use super::{Node, Place, Result, Source, decode};
 
 #[derive(Clone, Debug, Default)]
@@ -15,6 +13,9 @@ pub enum Files {
     /// Only those inside this canonical folder, which relative paths start from.
     Within(PathBuf),
     Nowhere,
+    /// Those that a user has handed to the static page, by name.
+    #[cfg(not(feature = "native"))]
+    Uploaded(Arc<std::collections::BTreeMap<String, Vec<u8>>>),
     /// Some that came with a request, by name, and behind them the others.
     Given(Vec<(String, Node)>, Box<Self>),
 }
@@ -37,30 +38,6 @@ impl Files {
 
     pub fn toml_files(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         Ok(self.list(folder)?.into_iter().filter(|path| Self::is_toml(path)).collect())
-    }
-}
-
-/// Without a disk, there are none. `disk` has the real ones.
-#[cfg(not(feature = "native"))]
-impl Files {
-    pub fn is_file(&self, _: &Path) -> bool {
-        false
-    }
-
-    pub fn is_folder(&self, _: &Path) -> bool {
-        false
-    }
-
-    pub fn identity(&self, path: &Path) -> String {
-        path.display().to_string()
-    }
-
-    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
-        Err(Error::usage(format!("cannot read {}: this build has no files", path.display()), "use a built-in name"))
-    }
-
-    pub fn list(&self, _: &Path) -> Result<Vec<PathBuf>> {
-        Ok(Vec::new())
     }
 }
 

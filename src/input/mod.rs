@@ -10,6 +10,8 @@ mod place;
 mod print;
 mod record;
 mod text;
+#[cfg(not(feature = "native"))]
+mod uploaded;
 
 #[cfg(feature = "native")]
 pub use disk::read_limited;

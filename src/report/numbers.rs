@@ -82,7 +82,7 @@ pub fn with_interval(metric: Metric, estimate: Option<Interval>) -> String {
 /// "about 1 in 12", for those who think in odds.
 pub fn one_in(chance: f64, trials: u64) -> String {
     let rounded = |count: f64| {
-        let step = 10f64.powi((count.log10().floor() as i32 - 1).max(0));
+        let step = 10f64.powi((libm::log10(count).floor() as i32 - 1).max(0));
         grouped((count / step).round() * step)
     };
     match chance {

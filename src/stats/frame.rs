@@ -61,20 +61,30 @@ fn tally_frame(partials: &[Partial]) -> PolarsResult<DataFrame> {
     DataFrame::new_infer_height(KEYS.iter().chain(&SUMS).zip(columns).map(column).collect())
 }
 
+/// For each row on the left, its one match on the right.
+///
+/// `DataFrame::left_join` would build every kind of join into this crate, which takes most of a minute.
+fn left_join(left: &DataFrame, right: &DataFrame, on: [&str; 2]) -> PolarsResult<DataFrame> {
+    let (_, matches) = private_left_join_multiple_keys(left.select(on)?.columns(), right.select(on)?.columns(), false)?;
+    right.take(&IdxCa::from_vec("match".into(), matches.iter().map(|row| row.idx()).collect()))
+}
+
 /// Each key's sums, beside those of its reference.
 pub(super) fn joined_sums(partials: &[Partial]) -> Result<Vec<(Key, Total)>> {
     // The lazy API that replaces this call would add most of a minute to the build.
     #[allow(deprecated)]
     let summed = tally_frame(partials)?.group_by(KEYS)?.select(SUMS).sum()?;
     let references = summed.filter(&summed.column("cell")?.u64()?.equal(0))?;
-    let joined = summed.left_join(&references, ["job", "figure"], ["job", "figure"])?;
+    let joined = left_join(&summed, &references, ["job", "figure"])?;
 
-    let values =
-        |name: String| -> PolarsResult<Vec<u64>> { Ok(joined.column(&name)?.u64()?.rechunk().cont_slice()?.to_vec()) };
-    let keys: Vec<Vec<u64>> = KEYS.iter().map(|key| values((*key).to_owned())).collect::<PolarsResult<_>>()?;
-    let own: Vec<Vec<u64>> = SUMS.iter().map(|sum| values(format!("{sum}_sum"))).collect::<PolarsResult<_>>()?;
-    let reference: Vec<Vec<u64>> =
-        SUMS[..UNPAIRED].iter().map(|sum| values(format!("{sum}_sum_right"))).collect::<PolarsResult<_>>()?;
+    let values = |frame: &DataFrame, name: &str| -> PolarsResult<Vec<u64>> {
+        Ok(frame.column(name)?.u64()?.rechunk().cont_slice()?.to_vec())
+    };
+    let sums_in = |frame: &DataFrame, sums: &[&str]| -> PolarsResult<Vec<Vec<u64>>> {
+        sums.iter().map(|sum| values(frame, &format!("{sum}_sum"))).collect()
+    };
+    let keys: Vec<Vec<u64>> = KEYS.iter().map(|key| values(&summed, key)).collect::<PolarsResult<_>>()?;
+    let (own, reference) = (sums_in(&summed, &SUMS)?, sums_in(&joined, &SUMS[..UNPAIRED])?);
 
     let total = |row: usize| {
         let sums = |columns: &[Vec<u64>]| {

@@ -1,6 +1,6 @@
 //! Parquet pages for millions of small whole numbers.
 //!
-//! polars is built without optimization, and would take forty times as long to encode trials as it takes to play
+//! polars is not built for speed here, and would take many times as long to encode trials as it takes to play
 //! them. So only the pages are laid out here; polars compresses them and writes the file around them.
 
 use std::io::Write;

@@ -1,16 +1,20 @@
 //! The normal and t quantiles behind every interval.
+//!
+//! `special` takes its logarithms from `libm` and not from the system, so every platform gives the same last digit.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use std::f64::consts::SQRT_2;
+
+use special::{Beta, Error};
 
 /// The normal quantile of a two-sided 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
 
-/// With more degrees of freedom, statrs's t quantile loses digits, and near 1e8 it never returns.
+/// With more degrees of freedom, the beta function's inverse loses digits.
 const MOST_FREEDOM: f64 = 10_000.0;
 
 /// The normal quantile of a two-sided interval that misses with chance `alpha`.
 pub fn z_for(alpha: f64) -> f64 {
-    -Normal::standard().inverse_cdf(alpha / 2.0)
+    SQRT_2 * (1.0 - alpha).inv_error()
 }
 
 /// Student's t with the same tail as the normal quantile `z`.
@@ -19,13 +23,22 @@ pub fn student(z: f64, freedom: f64) -> f64 {
         // Out here t exceeds z in inverse proportion to the freedom, to eight digits.
         return z + (student(z, MOST_FREEDOM) - z) * MOST_FREEDOM / freedom;
     }
-    let t = StudentsT::new(0.0, 1.0, freedom.max(1.0)).expect("the scale and the freedom are positive");
-    -t.inverse_cdf(Normal::standard().cdf(-z))
+    let freedom = freedom.max(1.0);
+    let both_tails = (z / SQRT_2).compl_error();
+    let share = both_tails.inv_inc_beta(freedom / 2.0, 0.5, (freedom / 2.0).ln_beta(0.5));
+    (freedom * (1.0 - share) / share).sqrt()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn z_matches_its_tables() {
+        for (alpha, expected) in [(0.05, Z_95), (1e-3, 3.290_527), (1e-9, 6.109_410)] {
+            assert!((z_for(alpha) - expected).abs() < 1e-6, "{alpha}: {}", z_for(alpha));
+        }
+    }
 
     #[test]
     fn t_matches_its_tables_for_any_number_of_trials() {

@@ -19,6 +19,7 @@ mod outlook;
 mod pilot;
 mod plan;
 mod population;
+mod portion;
 mod ranking;
 #[cfg(feature = "native")]
 mod raw;
@@ -50,6 +51,7 @@ pub use outlook::Outlook;
 pub use pilot::{AUTO_VERSION, Settled};
 pub use plan::{Findings, Study};
 pub use population::{Dependence, Effect, Firmness, Population};
+pub use portion::Portion;
 pub use ranking::Ranked;
 #[cfg(feature = "native")]
 pub use raw::write_raw;

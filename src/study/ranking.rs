@@ -35,7 +35,7 @@ impl<'g> Ranked<'g> {
             let rounds = group.of_fight(Metric::Rounds);
             // Every fight has a first round, so an interval that reaches below that is cut off there.
             let before = group.value(0, rounds).max(1.0);
-            Some(mapped(group.difference(cell, rounds)?, |change| ((before + change).max(1.0) / before).ln()))
+            Some(mapped(group.difference(cell, rounds)?, |change| libm::log((before + change).max(1.0) / before)))
         };
         let notable =
             deaths.iter().flatten().filter(|(_, change)| change.value.abs() >= NOTABLE && change.excludes_zero());
@@ -46,7 +46,7 @@ impl<'g> Ranked<'g> {
             swing: groups.iter().filter_map(swing).sum::<f64>() / groups.len() as f64,
             stack: &groups[0].stacks[cell].name,
             deaths: mean(deaths.iter().map(|sides| mean(sides.iter().map(|(_, change)| *change)))),
-            length: mapped(mean(groups.iter().filter_map(log_ratio)), f64::exp_m1),
+            length: mapped(mean(groups.iter().filter_map(log_ratio)), libm::expm1),
             largest: largest.map(|(name, change)| (name.clone(), change.value)),
         }
     }

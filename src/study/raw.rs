@@ -84,7 +84,7 @@ pub fn write_raw(
             contents.extend(columns.iter().map(|(name, _)| of_figure(name)));
             let pages = contents.iter().zip(&descriptors).map(|(cells, column)| cells.pages(rows, column));
             writer.write_row_group(rows as u64, &pages.collect::<PolarsResult<Vec<_>>>()?).map_err(failed)?;
-            simulation.watch.played.fetch_add(rows as u64, Relaxed);
+            simulation.watch.count(rows as u64);
         }
     }
     writer.finish().map(drop).map_err(failed)

@@ -150,7 +150,7 @@ impl Search {
         for block in growing_blocks(trials, cell.block() as u64) {
             simulation.watch.check()?;
             driver.play(simulation.seed, block.clone(), &mut scorecard, simulation.watch)?;
-            simulation.watch.played.fetch_add(block.end - block.start, Relaxed);
+            simulation.watch.count(block.end - block.start);
             for (row, trial) in block.enumerate() {
                 let value = |figure: usize| scorecard.value(&cell.figures()[figure], row);
                 rolls_played += value(strike_rolls).unwrap_or(0.0);

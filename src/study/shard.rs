@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::population::Variant;
-use super::{Design, Effort, Group, Population, Request, Role, Study};
-use crate::engine::{BATCHES, Metric, Partial, RulesAtWork, Simulation, Sums, Watch};
+use super::{Design, Effort, Group, Population, Portion, Request, Study};
+use crate::engine::{BATCHES, Metric, RulesAtWork, Simulation, Sums, Watch};
 use crate::input::{Error, Field, Files, Node, Result};
 use crate::notation::{Count, Notation};
 use crate::rules::Stack;
@@ -98,28 +98,8 @@ impl Shard {
 
     pub fn play(study: &mut Study, part: Part, simulation: &Simulation<'_>) -> Result<Self> {
         let request = study.request.clone();
-        let Some(Effort::Trials(total)) = Some(request.effort).filter(|_| !request.design.is_search()) else {
-            return Err(Error::usage(
-                "only a study of a fixed size can be split",
-                "leave out --shard with solve, tune or --precision",
-            ));
-        };
-        let edge = |index: u32| total * u64::from(index) / u64::from(part.of);
-        let trials = edge(part.index - 1)..edge(part.index);
-        let simulation = study.simulation(simulation);
-        if total < part.of.into() {
-            return Err(Error::usage(
-                format!("{total} trials cannot be split into {} parts", part.of),
-                "use fewer parts",
-            ));
-        }
-        Group::play(
-            &mut study.groups.iter_mut().map(|group| (group, trials.clone())).collect::<Vec<_>>(),
-            &simulation,
-        )?;
-        // By its trials, so that shards that cover the trials cover the variants too.
-        let variant_at = |trial: u64| (u64::from(study.variants()) * trial / total) as u32;
-        let variants = study.play_variants(variant_at(trials.start)..variant_at(trials.end), &simulation)?;
+        let total = study.trials_to_split(part.of)?;
+        let Portion { trials, tallies, rules_at_work, variants } = study.play_portion(part, simulation)?;
         let inputs = Inputs {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             metrics: Metric::ALL.iter().map(Metric::to_string).collect(),
@@ -142,16 +122,6 @@ impl Shard {
             arguments: request.scenarios.iter().map(|document| document.argument.clone()).collect(),
             sources: request.stacks.into_iter().map(|stack| stack.sources).collect(),
         };
-        let sums = |group: &Group| {
-            group.totals.iter().map(|figures| figures.iter().map(|total| total.own.clone()).collect()).collect()
-        };
-        let tallies = study.groups.iter().map(sums).collect();
-        let mut rules_at_work: Vec<(usize, usize, usize)> = Vec::new();
-        for (index, group) in study.groups.iter().enumerate().filter(|(_, group)| group.role == Role::Main) {
-            for (cell, usage) in group.usage.iter().enumerate() {
-                rules_at_work.extend(usage.at_work.iter().map(|rule| (index, cell, rule.index())));
-            }
-        }
         let mut shard = Self {
             format: FORMAT,
             part,
@@ -285,7 +255,6 @@ impl Shard {
             return Err(gap(reached.1, first.inputs.trials));
         }
 
-        let trials = first.inputs.trials;
         let metrics = first.metrics(first_name)?;
         let mut study = Study::plan(first.request()?, &Watch::default())?;
         let planned = study.groups.len();
@@ -297,29 +266,11 @@ impl Shard {
         if study.groups.len() < planned {
             study.warnings.push("these shards are from a release that tried fewer readings of the rules".to_owned());
         }
-        let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };
-        let (mut partials, mut variants): (Vec<Partial>, Vec<Variant>) = Default::default();
-        for (name, shard) in shards {
-            let damaged =
-                || Error::usage(format!("{name} is damaged: its tallies do not fit its request"), "make it again");
-            if shard.tallies.len() != study.groups.len() {
-                return Err(damaged());
-            }
-            for &(group, cell, rule) in &shard.rules_at_work {
-                let usage =
-                    study.groups.get_mut(group).and_then(|group| group.usage.get_mut(cell)).ok_or_else(damaged)?;
-                usage.at_work.add(RulesAtWork::rule(rule).ok_or_else(damaged)?);
-            }
-            for variant in shard.variants {
-                let group = study.main_groups().nth(variant.scenario).ok_or_else(damaged)?;
-                variants.push(variant.in_todays_order(group, &places(group, &metrics)).ok_or_else(damaged)?);
-            }
-            for (job, (stored, group)) in shard.tallies.into_iter().zip(&study.groups).enumerate() {
-                let sums = in_todays_order(stored, group, &metrics, batches).ok_or_else(damaged)?;
-                partials.push(Partial { job, sums, usage: Vec::new() });
-            }
-        }
-        Group::absorb(&mut study.groups.iter_mut().map(|group| (group, 0..trials)).collect::<Vec<_>>(), partials)?;
+        let portion = |(name, shard): (String, Self)| {
+            let message = || format!("{name} is damaged: its tallies do not fit its request");
+            shard.portion_of(&study, &metrics).ok_or_else(|| Error::usage(message(), "make it again"))
+        };
+        let portions: Vec<Portion> = shards.into_iter().map(portion).collect::<Result<_>>()?;
 
         let lacking: Vec<&str> =
             Metric::ALL.iter().filter(|metric| !metrics.contains(metric)).map(|metric| metric.name()).collect();
@@ -328,7 +279,30 @@ impl Shard {
                 .warnings
                 .push(format!("these shards are from a release that did not measure {}", listed(&lacking, "or")));
         }
-        study.conclude(&variants)
+        study.join(portions)
+    }
+
+    /// Its figures in today's order; `None` if they do not fit the study.
+    fn portion_of(self, study: &Study, metrics: &[Metric]) -> Option<Portion> {
+        let Self { trials, tallies, rules_at_work, variants, .. } = self;
+        let is_known = |&(group, cell, rule): &(usize, usize, usize)| {
+            study.groups.get(group).is_some_and(|group| cell < group.stacks.len()) && RulesAtWork::rule(rule).is_some()
+        };
+        if tallies.len() != study.groups.len() || !rules_at_work.iter().all(is_known) {
+            return None;
+        }
+        let batches = if matches!(study.request.design, Design::Ablate) { BATCHES } else { 0 };
+        let sums = |(stored, group): (Vec<Vec<Sums>>, &Group)| in_todays_order(stored, group, metrics, batches);
+        let variant = |variant: Variant| {
+            let group = study.main_groups().nth(variant.scenario)?;
+            variant.in_todays_order(group, &places(group, metrics))
+        };
+        Some(Portion {
+            trials,
+            tallies: tallies.into_iter().zip(&study.groups).map(sums).collect::<Option<_>>()?,
+            rules_at_work,
+            variants: variants.into_iter().map(variant).collect::<Option<_>>()?,
+        })
     }
 }
 

@@ -15,7 +15,7 @@ use crate::scenario::{ArmorFile, Document, Kind, Loader, PowerFile, ScenarioFile
 
 /// A folder may hold thousands of files that are nothing of ours.
 const MOST_FILES: usize = 100;
-const LOCAL: &str = "This folder";
+const LOCAL: &str = if cfg!(feature = "native") { "This folder" } else { "Your files" };
 
 pub fn catalog(files: &Files) -> Json {
     let (mut local, mut faulty): (Vec<Json>, Vec<Json>) = Default::default();

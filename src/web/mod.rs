@@ -10,6 +10,8 @@ mod refusal;
 mod server;
 mod stacks;
 mod studies;
+#[cfg(all(feature = "page", not(feature = "native")))]
+mod worker;
 
 use serde_json::Value as Json;
 #[cfg(feature = "native")]
@@ -17,6 +19,7 @@ pub use server::serve;
 
 use crate::engine::Watch;
 use crate::input::{Error, Files, Result, choice};
+use crate::limits;
 use crate::notation::Notation;
 use crate::words::{choose_from, quoted};
 
@@ -36,11 +39,20 @@ choice! {
     }
 }
 
-fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Json> {
-    let Ok(job) = Job::parse(job) else {
+fn job_called(name: &str) -> Result<Job> {
+    Job::parse(name).map_err(|_| {
         let jobs: Vec<&str> = Job::ALL.iter().map(|job| job.name()).collect();
-        return Err(Error::usage(format!("there is no job {}", quoted(job)), choose_from(job, &jobs)));
-    };
+        Error::usage(format!("there is no job {}", quoted(name)), choose_from(name, &jobs))
+    })
+}
+
+fn too_large() -> Error {
+    let most = limits::FILE_BYTES >> 20;
+    Error::usage("this is over the limit on size", format!("send at most {most} MiB"))
+}
+
+fn answer(job: &str, body: &[u8], files: &Files, watch: &Watch) -> Result<Json> {
+    let job = job_called(job)?;
     let asked = body::Asked::read(body, files)?;
     match job {
         Job::Resolve => Ok(forms::resolve(&asked)),

@@ -16,7 +16,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
-use super::{answer, catalog, entries};
+use super::{answer, catalog, entries, too_large};
 use crate::engine::Watch;
 use crate::input::{Error, Files, Result};
 use crate::limits;
@@ -155,10 +155,10 @@ async fn with_body(
 ) -> Response {
     match body {
         Ok(body) => work(server, move |files, watch| job(files, watch, &body)).await,
-        Err(rejection) => refusal(
-            rejection.status(),
-            &Error::usage(rejection.body_text(), format!("send at most {} MiB", limits::FILE_BYTES >> 20)),
-        ),
+        Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            refusal(rejection.status(), &too_large())
+        }
+        Err(rejection) => refusal(rejection.status(), &Error::usage(rejection.body_text(), "send it again")),
     }
 }
 

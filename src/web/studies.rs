@@ -137,15 +137,19 @@ pub fn plan(job: Job, asked: &Asked, watch: &Watch) -> Result<Study> {
 
 pub fn study(job: Job, asked: &Asked, watch: &Watch) -> Result<Json> {
     let simulation = Simulation::new(asked.seed(), watch);
-    let mut study = plan(job, asked, watch)?.play(&simulation)?;
+    told(plan(job, asked, watch)?.play(&simulation)?, asked, &simulation)
+}
+
+/// The answer from a study whose trials have been played.
+pub fn told(mut study: Study, asked: &Asked, simulation: &Simulation<'_>) -> Result<Json> {
     let is_report = is_set(&asked.body.report);
     let depth = if is_report { Depth::Full } else { Depth::Charted };
     // A first estimate must keep up with typing.
     if is_report || is_set(&asked.body.outlook) {
-        study.look_further(&simulation)?;
+        study.look_further(simulation)?;
     }
     if pages::shows_samples(&study, depth) {
-        study.take_samples(&simulation)?;
+        study.take_samples(simulation)?;
     }
     let page = pages::study(&study, depth);
     let mut answer = json!({

@@ -39,12 +39,12 @@ test("fighters typed into an empty page get the figures of the same ones in a fi
 });
 
 test("every value of every built-in encounter is in a field", async () => {
-  const { scenarios } = await (await fetch(`${site.address}api/catalog`)).json();
   const leaves = (value, path) =>
     typeof value === "object" && !path.endsWith(".tags") && !path.endsWith(".targets")
       ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, `${path}.${key}`))
       : [[path, [value].flat().join(", ")]];
   const user = await site.visit({ scenario: duel() });
+  const { scenarios } = await user.engine("readCatalog");
   for (const { name, scenario } of scenarios.filter(({ group }) => group === "Encounters")) {
     await user.go(linkOf({ scenario }));
     await user.unfoldAll();

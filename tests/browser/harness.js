@@ -1,32 +1,19 @@
-// A served folder, a browser, and a user's moves on the page. MEGADUEL names the binary, BROWSER is chromium or firefox,
-// and BROWSER_PATH says where that is if it is not on the PATH.
+// A workbench with a folder of files, and a user's moves on it. With FORM=static it is the static page, and otherwise
+// the served one.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, afterEach } from "node:test";
-import puppeteer from "puppeteer-core";
+import { PATIENCE_MS, binary, hostPage, launch, serveWorkbench } from "./programs.js";
 
-const PATIENCE_MS = 120_000;
-const binary = resolve(process.env.MEGADUEL ?? "target/release/megaduel");
-export const isFirefox = process.env.BROWSER === "firefox";
+export { isFirefox } from "./programs.js";
+export const isStatic = process.env.FORM === "static";
 
 const cleanUps = [];
 const visits = [];
-
-function launch() {
-  const names = isFirefox ? ["firefox-esr", "firefox"] : ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(delimiter).flatMap((path) => names.map((name) => join(path, name)));
-  return puppeteer.launch({
-    browser: isFirefox ? "firefox" : "chrome",
-    executablePath: process.env.BROWSER_PATH ?? onPath.find(existsSync),
-    args: isFirefox ? [] : ["--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
-    timeout: PATIENCE_MS,
-  });
-}
 
 const browser = await launch();
 
@@ -41,27 +28,21 @@ afterEach(async () => {
 
 after(async () => {
   await browser.close();
-  for (const cleanUp of cleanUps) cleanUp();
+  for (const cleanUp of cleanUps) await cleanUp();
 });
 
 /** A workbench in a new folder with some files. */
-export async function serve(files = {}) {
+export async function serve(files = {}, { asPage = isStatic } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "megaduel-"));
-  let server;
+  const server = await (asPage ? hostPage() : serveWorkbench(folder));
   const site = {
-    address: "",
+    server,
+    address: server.address,
+    /** The static page must be handed what the served one finds for itself. */
+    uploads: () => (asPage ? Object.keys(files) : []).map((name) => [name, readFileSync(join(folder, name), "utf8")]),
     write(name, text) {
       writeFileSync(join(folder, name), text);
       return join(folder, name);
-    },
-    async start() {
-      const port = site.address ? new URL(site.address).port : "0";
-      server = spawn(binary, ["serve", "--port", port], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
-      site.address = String(await once(server.stdout, "data")).match(/http:\S+/)[0];
-    },
-    async stop() {
-      server.kill();
-      await once(server, "exit");
     },
     /** A command line's output, as the shell would run it in the folder. */
     run: (line) =>
@@ -78,15 +59,19 @@ export async function serve(files = {}) {
       visits.push(visit);
       const user = new User(await visit.context.newPage(), site);
       user.page.on("pageerror", (error) => visit.errors.push(String(error)));
+      user.page.on("request", (request) => {
+        const { protocol, origin } = new URL(request.url());
+        const isElsewhere = protocol.startsWith("http") && origin !== new URL(site.address).origin;
+        if (isElsewhere || (asPage && request.method() !== "GET")) visit.errors.push(`sent to ${request.url()}`);
+      });
       await user.prepare(look);
       await user.go(typeof work === "object" ? linkOf(work) : work);
       return user;
     },
   };
   for (const [name, text] of Object.entries(files)) site.write(name, text);
-  await site.start();
-  cleanUps.push(() => {
-    server.kill();
+  cleanUps.push(async () => {
+    await server.stop();
     rmSync(folder, { recursive: true });
   });
   return site;
@@ -118,6 +103,13 @@ export const brawl = () => ({
   ],
 });
 
+/** Minutes of play at many trials, and a second or two at few. */
+export function slog() {
+  const fighter = (name) => [{ ...gunner(name, 1500, "1D6 M.D."), attacks: 4 }];
+  const side = ["Red", "Blue"].map((name) => ({ name, fighter: fighter(name) }));
+  return { name: "Slog", max_rounds: 1000, side };
+}
+
 export const [ANN, BO] = ["scenario.side.0.fighter.0", "scenario.side.1.fighter.0"];
 
 export const percentages = (text) => text.match(/[\d.]+%/g);
@@ -130,10 +122,12 @@ class User {
     this.site = site;
   }
 
-  async prepare({ width = 1280, scheme } = {}) {
+  async prepare({ width = 1280, scheme, cores = 2 } = {}) {
     this.page.setDefaultTimeout(PATIENCE_MS);
     await this.page.setViewport({ width, height: 800 });
     if (scheme) await this.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
+    const pretend = (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value });
+    await this.page.evaluateOnNewDocument(pretend, cores);
     // Downloads stay in the page, where both browsers let a test read them.
     await this.page.evaluateOnNewDocument(() => {
       const blobs = new Map();
@@ -150,10 +144,29 @@ class User {
     });
   }
 
-  async go(fragment = "") {
+  async go(fragment = "", { awayMs = 0 } = {}) {
+    if (this.site.uploads().length) {
+      await this.page.goto(`${this.site.address}views/`);
+      const add = async (files) => {
+        const { folder } = await import(new URL("../folder.js", location.href).href);
+        await folder.add(files.map(([name, text]) => new File([text], name)));
+      };
+      await this.page.evaluate(add, this.site.uploads());
+    }
     await this.page.goto("about:blank");
+    await new Promise((done) => setTimeout(done, awayMs));
     await this.page.goto(this.site.address + fragment);
-    await this.find("answer");
+    await this.page.waitForSelector("#answer, #try-again");
+  }
+
+  /** What a function of the page's `engine.js` gives, or else its refusal. */
+  engine(name, ...values) {
+    const call = async (own, given) => {
+      const engine = await import(new URL("engine.js", location.href).href);
+      const answer = await engine[own](...given).catch(({ message, problems }) => ({ error: message, problems }));
+      return JSON.stringify(answer);
+    };
+    return this.page.evaluate(call, name, values).then(JSON.parse);
   }
 
   find = (id) => this.page.waitForSelector(byId(id), { timeout: 15_000 });

@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { ANN, brawl, duel, isFirefox, linkOf, serve } from "./harness.js";
+import { ANN, brawl, duel, isFirefox, isStatic, linkOf, serve, slog } from "./harness.js";
 
 const site = await serve();
 const VIEWS = ["encounter", "foes", "replay", "rules", "write", "keep"];
@@ -84,23 +84,44 @@ test("a link from each release opens whole", async () => {
   }
 });
 
-test("the page says when the server is gone, and goes on when it is back", async () => {
+test("the page says when the server is gone, and goes on when it is back", { skip: isStatic }, async () => {
   const own = await serve();
   const user = await own.visit({ scenario: duel() });
   await user.settled();
-  await own.stop();
+  await own.server.stop();
   await user.fill("scenario.distance", "50");
   assert.match(await user.settled("silent"), /does not answer/);
-  await own.start();
+  await own.server.start();
   await user.page.waitForSelector("#answer[data-stage=final]");
   assert.doesNotMatch(await user.page.evaluate(() => document.body.textContent), /does not answer/);
 });
 
-test("many quick edits leave no backlog", async () => {
+test("many quick edits leave no backlog on the server", { skip: isStatic }, async () => {
   const user = await site.visit({ scenario: brawl() });
   for (let edit = 1; edit <= 30; edit++) await user.fill("scenario.distance", String(100 + edit));
   await user.settled();
   assert.deepEqual(await (await fetch(`${site.address}api/status`)).json(), { jobs: 0 });
+});
+
+test("long work can be stopped, which keeps the first estimate, and an edit cancels it", async () => {
+  const user = await site.visit({ scenario: slog(), thorough: true });
+  await user.page.waitForSelector("#answer[data-stage=first]");
+  if (isStatic) await user.waitForText("answer", /[\d,]+ fights so far/);
+  await user.click("answer:stop");
+  assert.match(await user.settled("stopped"), /Stopped\. This is only a first estimate[^]*\d%/);
+  assert.equal(await user.focused(), "play-again");
+  assert.deepEqual(await violations(user), []);
+
+  await user.view("keep");
+  await user.click("download-data");
+  await user.click("findings:stop");
+  await user.waitForText("findings:outcome", /Stopped/);
+
+  await user.click("play-again");
+  await user.page.waitForSelector("#answer[data-stage=first]");
+  await user.page.evaluate((link) => (location.hash = link), linkOf({ scenario: duel() }));
+  await user.waitForText("notice", /the link's work/);
+  await user.assertSameAsCommandLine();
 });
 
 test("Tab reaches every control of every view, and the keyboard alone can add a fighter", async () => {

@@ -104,6 +104,7 @@ fn starters_printed_layers_and_imports_are_valid() {
     }
     scratch.expect("new duel.toml", 2, "already exists");
     scratch.expect("completions bash", 0, "ablate");
+    scratch.expect("man", 0, ".SH \"MEGADUEL ABLATE\"");
     assert!(scratch.expect("schema scenario", 0, "ranged_strike").starts_with("{\n  \"$schema\""));
 }
 

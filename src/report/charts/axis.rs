@@ -74,7 +74,7 @@ impl Axis {
     }
 
     pub fn position(&self, value: f64) -> f64 {
-        let warp = |value: f64| if self.is_log { value.ln() } else { value };
+        let warp = |value: f64| if self.is_log { libm::log(value) } else { value };
         self.ends.0 + (warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low)) * (self.ends.1 - self.ends.0)
     }
 

@@ -1,12 +1,11 @@
 //! Shapes and measured text, drawn by plotters.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef};
+use ab_glyph::{Font, FontRef, GlyphId, ScaleFont};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{FontStyle, register_font};
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_bidi::BidiInfo;
@@ -62,33 +61,37 @@ pub struct Style {
 }
 
 impl Style {
-    fn font(&self, zoom: f64) -> FontDesc<'static> {
-        static REGISTERED: Once = Once::new();
-        REGISTERED.call_once(|| {
-            for (style, bytes) in
-                [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())]
-            {
-                assert!(register_font(FAMILY, style, bytes).is_ok(), "the embedded font is valid");
-            }
-        });
-        FontDesc::new(
-            FontFamily::Name(FAMILY),
-            self.size * zoom,
-            if self.is_bold { FontStyle::Bold } else { FontStyle::Normal },
-        )
+    fn font(&self) -> FontDesc<'static> {
+        let weight = if self.is_bold { FontStyle::Bold } else { FontStyle::Normal };
+        FontDesc::new(FontFamily::Name(FAMILY), self.size * ZOOM, weight)
     }
 
-    /// DejaVu Sans is among the widest, so text that fits in it fits in a browser's own font too.
+    fn face(&self) -> &'static FontRef<'static> {
+        static FACES: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
+            let face = |bytes| FontRef::try_from_slice(bytes).expect("the embedded font is valid");
+            let regular = include_bytes!(concat!(env!("OUT_DIR"), "/regular.metrics"));
+            let bold = include_bytes!(concat!(env!("OUT_DIR"), "/bold.metrics"));
+            [face(regular), face(bold)]
+        });
+        &FACES[usize::from(self.is_bold)]
+    }
+
+    /// DejaVu Sans is among the widest, so text that fits in it fits in a browser's own font too. plotters is not
+    /// asked, since in a browser it measures through the DOM, which a worker lacks.
     pub fn width(&self, text: &str) -> f64 {
+        let face = self.face().as_scaled((self.size * ZOOM) as f32);
+        let (mut pixels, mut before): (f32, Option<GlyphId>) = (0.0, None);
+        for glyph in text.chars().map(|c| face.glyph_id(c)) {
+            pixels += face.h_advance(glyph);
+            pixels += before.replace(glyph).map_or(0.0, |before| face.kern(before, glyph));
+        }
         let wide_glyphs = text.width().saturating_sub(text.chars().count()) as f64 * self.size * 0.4;
-        self.font(ZOOM).box_size(text).map_or(0.0, |(width, _)| f64::from(width) / ZOOM) + wide_glyphs
+        f64::from(pixels.trunc()) / ZOOM + wide_glyphs
     }
 
     /// Whether the embedded font has every glyph, and they run from left to right, which is all that plotters does.
     pub fn can_draw(&self, text: &str) -> bool {
-        let bytes = if self.is_bold { dejavu::sans::bold() } else { dejavu::sans::regular() };
-        let font = FontRef::try_from_slice(bytes).expect("the embedded font is valid");
-        text.chars().all(|c| font.glyph_id(c).0 != 0) && !BidiInfo::new(text, None).has_rtl()
+        text.chars().all(|c| self.face().glyph_id(c).0 != 0) && !BidiInfo::new(text, None).has_rtl()
     }
 
     pub fn line_height(&self) -> f64 {
@@ -226,7 +229,7 @@ impl Canvas {
                 Shape::Text(at, text, style, anchor) => {
                     area.draw_text(
                         text,
-                        &style.font(ZOOM).color(&style.color).pos(Pos::new(*anchor, VPos::Center)),
+                        &style.font().color(&style.color).pos(Pos::new(*anchor, VPos::Center)),
                         pixel(at),
                     )?;
                 }
@@ -243,7 +246,16 @@ impl Canvas {
         svg.replacen(&format!("width=\"{width}\" height=\"{height}\""), &shown, 1).replace(" opacity=\"1\"", "")
     }
 
+    #[cfg(feature = "native")]
     pub fn png(&self) -> Vec<u8> {
+        static FONTS: std::sync::Once = std::sync::Once::new();
+        FONTS.call_once(|| {
+            for (weight, bytes) in
+                [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())]
+            {
+                assert!(plotters::style::register_font(FAMILY, weight, bytes).is_ok(), "the embedded font is valid");
+            }
+        });
         let (width, height) = self.size();
         let mut pixels = vec![0; 3 * width as usize * height as usize];
         self.draw(&BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area())

@@ -93,6 +93,7 @@ impl Chart {
         self.canvas(width).shapes.into_iter().filter_map(text).collect()
     }
 
+    #[cfg(feature = "native")]
     pub fn png(&self) -> Vec<u8> {
         self.canvas(WIDE).png()
     }

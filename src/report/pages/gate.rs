@@ -85,7 +85,7 @@ fn needed(check: &FigureCheck, cell: &CellCheck) -> String {
     let movement = &check.movement;
     match movement.growth_needed().map(|growth| growth.max(2.0) * cell.baseline_trials as f64) {
         Some(trials) if trials < 1e9 && movement.trials[0] >= 30 => {
-            let step = 10f64.powf(trials.log10().floor());
+            let step = libm::exp10(libm::log10(trials).floor());
             format!("trials = {}", grouped((trials / step).ceil() * step))
         }
         _ => "a wider tolerance".to_owned(),

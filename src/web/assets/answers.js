@@ -1,12 +1,14 @@
 // Keeps the answer up to date with the work: a first estimate at once, and then a better one.
 
-import { Silence, play, resolve, untilAlive } from "./engine.js";
+import { Refusal, Silence, play, resolve, untilAlive } from "./engine.js";
 import { faultsOf } from "./faults.js";
 import { state, subscribe, update } from "./state.js";
+import { startTask } from "./tasks.js";
 import { formsRequest } from "./work/question.js";
 import { questionOf, topicOf } from "./work/topics.js";
 
 /** @typedef {import("./work/question.js").Question} Question */
+/** @typedef {ReturnType<typeof startTask>} Task */
 
 /** Edits closer together than this are one. */
 const PAUSE_MS = 60;
@@ -14,18 +16,22 @@ const PAUSE_MS = 60;
 /** @param {Partial<import("./state.js").Answer>} changes */
 const answer = (changes) => update({ answer: { ...state.answer, ...changes } });
 
-/** @param {Question} question @param {AbortSignal} signal */
-async function ask({ job, request, stages, places, faults, wanting, unplaced }, signal) {
+/** Keeps a first estimate, if there is one. @param {string} why */
+const halt = (why) =>
+  answer({ stage: "stopped", halt: why, faults: [], ...(state.answer.stage !== "first" && { result: null }) });
+
+/** @param {Question} question @param {Task} task */
+async function ask({ job, request, stages, places, faults, wanting, unplaced }, task) {
   if (wanting) return answer({ stage: "wanting", wanting, faults: [], result: null });
   if (faults.length) return answer({ stage: "faulty", faults });
   try {
     for (const stage of stages) {
-      const result = await play(job, { ...request, ...stage }, signal);
-      signal.throwIfAborted();
+      task.onprogress(undefined);
+      const result = await play(job, { ...request, ...stage }, task);
       answer({ stage: stage === stages.at(-1) ? "final" : "first", result, faults: [] });
     }
   } catch (error) {
-    if (error instanceof Silence || signal.aborted) throw error;
+    if (!(error instanceof Refusal)) throw error;
     const found = faultsOf(error, places).map((fault) => ({
       ...fault,
       text: (!fault.field && unplaced) || fault.text,
@@ -34,41 +40,50 @@ async function ask({ job, request, stages, places, faults, wanting, unplaced }, 
   }
 }
 
-/** @param {Question} question @param {AbortSignal} signal */
-async function refresh(question, signal) {
+/** @param {Question} question @param {Task} task */
+async function refresh(question, task) {
+  const { signal } = task;
   while (!signal.aborted) {
     try {
-      const resolved = await resolve(formsRequest(state.work), signal);
-      signal.throwIfAborted();
-      update({ resolved });
-      return await ask(question, signal);
+      update({ resolved: await resolve(formsRequest(state.work), signal) });
+      return await ask(question, task);
     } catch (error) {
       if (signal.aborted) return;
-      if (!(error instanceof Silence)) return answer({ stage: "faulty", faults: faultsOf(error) });
+      if (error instanceof Refusal) return answer({ stage: "faulty", faults: faultsOf(error) });
+      if (!(error instanceof Silence)) return halt(faultsOf(error)[0].text);
       answer({ stage: "silent" });
       await untilAlive(signal);
     }
   }
 }
 
+/** @type {Task | undefined} */
+let running;
+
+export function askAgain() {
+  const topic = topicOf(state.work);
+  const question = questionOf(topic, state.work, state.catalog);
+  answer({ stage: "working", topic, ...(topic !== state.answer.topic && { result: null, faults: [] }) });
+  running?.end();
+  const task = startTask("answer", () => {
+    halt("Stopped.");
+    update({ focus: "play-again" });
+  });
+  running = task;
+  setTimeout(() => refresh(question, task).finally(task.end), PAUSE_MS);
+}
+
 export function followWork() {
   /** @type {import("./work/work.js").Work | null} */
   let seen = null;
   let asked = "";
-  let running = new AbortController();
   const follow = () => {
     if (state.work === seen) return;
     seen = state.work;
-    const topic = topicOf(seen);
-    const question = questionOf(topic, seen, state.catalog);
-    const text = JSON.stringify([question, formsRequest(seen)]);
+    const text = JSON.stringify([questionOf(topicOf(seen), seen, state.catalog), formsRequest(seen)]);
     if (text === asked) return;
     asked = text;
-    running.abort();
-    running = new AbortController();
-    const { signal } = running;
-    setTimeout(() => refresh(question, signal), PAUSE_MS);
-    answer({ stage: "working", topic, ...(topic !== state.answer.topic && { result: null, faults: [] }) });
+    askAgain();
   };
   subscribe(follow);
   follow();

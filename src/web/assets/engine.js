@@ -1,4 +1,6 @@
-// Every call to the engine. Nothing else in the page knows that it is behind a server.
+// Every call to the engine, whether it is behind a server or inside the page.
+
+import { folder, send } from "./transport.js";
 
 /** @typedef {import("./work/work.js").Json} Json */
 /** @typedef {import("./work/work.js").Stack} Stack */
@@ -69,6 +71,21 @@
  * @property {{ file: string, text: string }[]} layers
  */
 
+/** @typedef {{ job: string, request?: Json, file?: { name: string, content: Blob } }} Call */
+/** @typedef {{ isRefusal: boolean, answer: Json }} Reply */
+/** @typedef {{ played: number, planned: number }} Progress In fights. A search plans more as it goes. */
+/** @typedef {{ signal?: AbortSignal, onprogress?: (progress: Progress) => void }} Following */
+
+/**
+ * The files that a page with no server keeps, in place of a served folder.
+ * @typedef {object} Folder
+ * @property {() => string[]} names
+ * @property {(files: File[]) => Promise<void>} add
+ * @property {(name: string) => Promise<void>} remove
+ */
+
+export { folder };
+
 const RETRY_MS = 1000;
 
 /** The engine turned a request down. */
@@ -83,44 +100,38 @@ export class Refusal extends Error {
 /** The engine could not be reached. */
 export class Silence extends Error {}
 
-/** @param {string} route @param {RequestInit} [request] @returns {Promise<Json>} */
-async function call(route, request) {
-  let response, answer;
-  try {
-    response = await fetch(`api/${route}`, request);
-    answer = await response.json();
-  } catch (cause) {
-    throw new Silence("The workbench does not answer. Is it still running?", { cause });
-  }
-  if (!response.ok) throw new Refusal(answer);
-  return answer;
+/** @param {Call} asked @param {Following} [following] @returns {Promise<Json>} */
+async function call(asked, following = {}) {
+  const reply = await send(asked, following);
+  following.signal?.throwIfAborted();
+  if (!reply) throw new Silence("The workbench does not answer. Is it still running?");
+  if (reply.isRefusal) throw new Refusal(reply.answer);
+  return reply.answer;
 }
 
-/** @param {string} route @param {Json} request @param {AbortSignal} [signal] @returns {Promise<Json>} */
-const post = (route, request, signal) => call(route, { method: "POST", body: JSON.stringify(request), signal });
-
 /** @returns {Promise<Catalog>} */
-export const readCatalog = () => call("catalog");
+export const readCatalog = () => call({ job: "catalog" });
 
-/** @param {string} job @param {Json} request @param {AbortSignal} [signal] @returns {Promise<Result>} */
-export const play = (job, request, signal) => post(job, request, signal);
+/** @param {string} job @param {Json} request @param {Following} following @returns {Promise<Result>} */
+export const play = (job, request, following) => call({ job, request }, following);
 
 /** @param {Json} request @param {AbortSignal} signal @returns {Promise<Resolved>} */
-export const resolve = (request, signal) => post("resolve", request, signal);
+export const resolve = (request, signal) => call({ job: "resolve", request }, { signal });
 
 /** @param {Json} scenario @param {Json} offer @returns {Promise<Json>} */
-export const changed = async (scenario, offer) => (await post("change", { scenario, ...offer })).scenario;
+export const changed = async (scenario, offer) =>
+  (await call({ job: "change", request: { scenario, ...offer } })).scenario;
 
 /** @param {Json} request @returns {Promise<Files>} */
-export const asFiles = (request) => post("files", request);
+export const asFiles = (request) => call({ job: "files", request });
 
-/** @param {string} name @param {Blob} body @returns {Promise<ScenarioEntry | LayerEntry | FightersEntry>} */
-export const read = (name, body) => call(`open/${encodeURIComponent(name)}`, { method: "POST", body });
+/** @param {string} name @param {Blob} content @returns {Promise<ScenarioEntry | LayerEntry | FightersEntry>} */
+export const read = (name, content) => call({ job: "open", file: { name, content } });
 
 /** @param {AbortSignal} [signal] Ends the wait too. */
 export async function untilAlive(signal) {
   while (!signal?.aborted) {
     await new Promise((wake) => setTimeout(wake, RETRY_MS));
-    if (await call("status").catch(() => false)) return;
+    if (await call({ job: "status" }).catch(() => false)) return;
   }
 }

@@ -6,11 +6,12 @@
 
 /**
  * @typedef {object} Answer
- * @property {"working" | "first" | "final" | "faulty" | "wanting" | "silent"} stage
+ * @property {"working" | "first" | "final" | "faulty" | "wanting" | "silent" | "stopped"} stage
  * @property {string} topic
- * @property {import("./engine.js").Result | null} result Out of date unless the stage is first or final.
+ * @property {import("./engine.js").Result | null} result Out of date unless the stage is first, final or stopped.
  * @property {Fault[]} faults
  * @property {string} wanting What there must be before there is anything to play.
+ * @property {string} halt Why it has stopped.
  */
 
 /**
@@ -22,6 +23,7 @@
  * @property {import("./engine.js").Catalog} catalog
  * @property {import("./engine.js").Resolved | null} resolved
  * @property {Answer} answer
+ * @property {Record<string, import("./tasks.js").Task | undefined>} tasks
  * @property {Json} party The side that is kept between visits.
  * @property {Work[]} shelved Work that something else took the place of.
  * @property {{ text: string, canUndo?: boolean } | null} notice
@@ -40,7 +42,8 @@ export const state = /** @type {State} */ (
     future: [],
     run: "",
     resolved: null,
-    answer: { stage: "working", topic: "", result: null, faults: [], wanting: "" },
+    answer: { stage: "working", topic: "", result: null, faults: [], wanting: "", halt: "" },
+    tasks: {},
     party: null,
     shelved: [],
     notice: null,

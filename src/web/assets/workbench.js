@@ -3,7 +3,8 @@
 import { followAddress, openFirstWork } from "./address.js";
 import { followWork } from "./answers.js";
 import { patch } from "./dom.js";
-import { readCatalog, untilAlive } from "./engine.js";
+import { Silence, folder, readCatalog, untilAlive } from "./engine.js";
+import { faultsOf } from "./faults.js";
 import { redo, state, subscribe, undo, update } from "./state.js";
 import { fitTables } from "./tables.js";
 import { frame, startingUp } from "./views/frame.js";
@@ -34,9 +35,11 @@ function undoByKey(event) {
 async function firstCatalog() {
   try {
     return await readCatalog();
-  } catch {
-    patch(page, [startingUp()]);
-    await untilAlive();
+  } catch (error) {
+    await new Promise((retry) => {
+      patch(page, [startingUp(faultsOf(error)[0].text, () => retry(null))]);
+      if (error instanceof Silence) untilAlive().then(retry);
+    });
     return firstCatalog();
   }
 }
@@ -47,10 +50,12 @@ openFirstWork();
 followAddress();
 followWork();
 addEventListener("keydown", undoByKey);
-// Its user may have been away to edit a file in the folder.
-addEventListener("focus", () =>
-  readCatalog().then(
-    (catalog) => update({ catalog }),
-    () => {},
-  ),
-);
+// Its user may have been away to edit a file in the served folder.
+if (!folder) {
+  addEventListener("focus", () =>
+    readCatalog().then(
+      (catalog) => update({ catalog }),
+      () => {},
+    ),
+  );
+}

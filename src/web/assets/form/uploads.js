@@ -34,13 +34,19 @@ export async function readAs(id, kind, name, content) {
   }
 }
 
+/** @param {Event} event A file field's change. */
+export function chosenFiles(event) {
+  const input = /** @type {HTMLInputElement} */ (event.target);
+  const files = [...(input.files ?? [])];
+  // Otherwise choosing the same file again would be no change.
+  input.value = "";
+  return files;
+}
+
 /** @param {string} id @param {string} label @param {string} accept @param {(name: string, content: Blob) => void} take */
 export function fileField(id, label, accept, take) {
   const onchange = (/** @type {Event} */ event) => {
-    const input = /** @type {HTMLInputElement} */ (event.target);
-    const [file] = input.files ?? [];
-    // Otherwise choosing the same file again would be no change.
-    input.value = "";
+    const [file] = chosenFiles(event);
     if (file) take(file.name, file);
   };
   const input = h("input", { id, type: "file", accept, onchange });

@@ -1,10 +1,12 @@
 // The answer: the engine's page, its warnings, or what stands in its way.
 
+import { askAgain } from "../answers.js";
 import { goTo, h } from "../dom.js";
-import { changed } from "../engine.js";
+import { changed, folder } from "../engine.js";
 import { faultsOf, isWithin, warnings } from "../faults.js";
 import { actions, button, checkbox, fold } from "../form/parts.js";
 import { edit, look, state, update } from "../state.js";
+import { taskView } from "../tasks.js";
 import { labelOf } from "../words.js";
 import { withChangedScenario } from "../work/assumptions.js";
 import { tidied, valueAt } from "../work/paths.js";
@@ -31,8 +33,9 @@ function leadOf(html) {
 }
 
 export function headline() {
-  const { stage, result, faults, wanting } = state.answer;
+  const { stage, result, faults, wanting, halt } = state.answer;
   if (stage === "silent") return SILENT;
+  if (stage === "stopped") return halt;
   if (stage === "wanting") return wanting;
   if (stage === "faulty") return `To fix: ${faults[0].text}`;
   return stage === "working" || !result ? "Working…" : leadOf(result.html);
@@ -89,8 +92,17 @@ async function applyOffer(event) {
   }
 }
 
+function playAgain() {
+  askAgain();
+  goTo("answer");
+}
+
 function obstacle() {
-  const { stage, faults, wanting } = state.answer;
+  const { stage, result, faults, wanting, halt } = state.answer;
+  if (stage === "stopped") {
+    const again = button("Play again", playAgain, { id: "play-again", class: "quiet" });
+    return h("p", { class: "notes" }, halt, result && " This is only a first estimate.", " ", again);
+  }
   if (stage === "silent") return h("p", { class: "notes faults" }, SILENT);
   if (stage === "wanting") return h("p", { class: "notes" }, wanting);
   return stage === "faulty" && h("ul", { class: "notes faults", id: "faults" }, faults.map(told));
@@ -98,14 +110,14 @@ function obstacle() {
 
 export function answerView() {
   const { stage, result, topic } = state.answer;
-  const isFresh = stage === "first" || stage === "final";
+  const isFresh = ["first", "final", "stopped"].includes(stage);
   const progress = { working: "Working…", first: "A first estimate. Refining…" }[String(stage)];
   const beThorough = (/** @type {boolean} */ thorough) => edit((work) => ({ ...work, thorough }));
   const effort = checkbox("thorough", "Play more trials, for finer figures", state.work.thorough, beThorough);
   return h(
     "section",
     { id: "answer", "aria-label": "Answer", "data-stage": stage, tabindex: 0 },
-    h("p", { class: "progress" }, progress),
+    h("p", { class: "progress" }, progress && taskView("answer", progress)),
     obstacle(),
     result &&
       h(
@@ -120,6 +132,7 @@ export function answerView() {
       "p",
       { class: "hint" },
       "Unofficial. Rifts is a trademark of Palladium Books. Nothing here leaves this computer.",
+      folder && [" ", h("a", { href: "licenses.txt" }, "Licenses")],
     ),
   );
 }

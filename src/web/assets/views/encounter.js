@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { fields } from "../form/fields.js";
+import { folderField } from "../form/folder.js";
 import { actions, button, fold, messages, outcome, picker } from "../form/parts.js";
 import { control, otherKeys, section } from "../form/records.js";
 import { keysOf } from "../form/schema.js";
@@ -55,6 +56,7 @@ function starting() {
     picker("example", { label: "An example or a saved encounter", verb: "Open" }, list, (at) => open(scenarios[+at])),
     fileField("open", "Or an encounter that you downloaded", ".toml", openFile),
     outcome("open"),
+    folderField(),
   ];
 }
 

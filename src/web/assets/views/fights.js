@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { actions, button, checkbox, fold, messages } from "../form/parts.js";
 import { edit, state } from "../state.js";
-import { OWN_FIGHT } from "../work/work.js";
+import { LOCAL, OWN_FIGHT } from "../work/work.js";
 
 /** @param {string} name */
 const titleOf = (name) => (name === OWN_FIGHT ? `your encounter, ${state.work.scenario.name || "Encounter"}` : name);
@@ -42,7 +42,7 @@ export function fightsFold() {
   return fold("fights", { title: `Tried on ${named}`, holds: ["fights"] }, () => [
     messages("fights"),
     box(OWN_FIGHT),
-    missing.length > 0 && shelf("Not in this folder", missing),
+    missing.length > 0 && shelf(`Not in ${LOCAL.toLowerCase()}`, missing),
     [...Map.groupBy(scenarios, (entry) => entry.group)].map(([group, entries]) =>
       shelf(
         group,

@@ -77,4 +77,6 @@ export function frame() {
   return h("div", { class: "frame" }, header(), h("main", {}, controls, answerView()), statusBar());
 }
 
-export const startingUp = () => h("p", { role: "alert" }, "The workbench does not answer. Is it still running?");
+/** @param {string} why @param {() => void} retry */
+export const startingUp = (why, retry) =>
+  h("p", { class: "loading", role: "alert" }, why, " ", button("Try again", retry, { id: "try-again" }));

@@ -2,18 +2,20 @@
 
 import { linkTo } from "../address.js";
 import { h } from "../dom.js";
-import { asFiles, play } from "../engine.js";
+import { asFiles, folder, play } from "../engine.js";
 import { faultsOf } from "../faults.js";
 import { choiceField, fields } from "../form/fields.js";
 import { actions, button, fold, hint, optionsOf, outcome, tell } from "../form/parts.js";
 import { shelveOwnEncounter } from "../shelf.js";
 import { edit, state, update } from "../state.js";
+import { startTask, taskView } from "../tasks.js";
 import { titleOf, withIncludes } from "../work/layers.js";
 import { formsRequest, toKeep } from "../work/question.js";
 import { freeName } from "../work/sides.js";
 import { questionOf } from "../work/topics.js";
 
 /** @typedef {{ name: string, text: string }} File */
+/** @typedef {import("../engine.js").Following} Following */
 
 const TOPICS = {
   odds: "The encounter's odds",
@@ -30,22 +32,26 @@ const DOWNLOAD_MS = 60_000;
 
 const question = () => questionOf(state.work.kept, state.work, state.catalog);
 
-/** @param {string} id Of the outcome. @param {() => Promise<string>} task Gives what was done. */
-async function attempt(id, task) {
-  tell(id, { lines: ["Preparing…"] });
+/** @param {string} id Of the outcome. @param {(task: Following) => Promise<string>} work Gives what was done. */
+async function attempt(id, work) {
+  tell(id, {});
+  const task = startTask(id, () => tell(id, { lines: ["Stopped."] }));
   try {
-    const text = await task();
-    tell(id, {});
-    update({ notice: { text } });
+    update({ notice: { text: await work(task) } });
   } catch (error) {
-    tell(id, { faults: faultsOf(error) });
+    if (!task.signal.aborted) tell(id, { faults: faultsOf(error) });
+  } finally {
+    task.end();
   }
 }
 
-/** @param {string} id @param {string} label @param {() => Promise<File>} make @param {string} [group] Of its outcome. */
+/** @param {string} id */
+const attempted = (id) => [state.tasks[id] && h("p", { class: "progress" }, taskView(id, "Preparing…")), outcome(id)];
+
+/** @param {string} id @param {string} label @param {(task: Following) => Promise<File>} make @param {string} [group] Of its outcome. */
 function downloadButton(id, label, make, group = "files") {
-  const download = async () => {
-    const { name, text } = await make();
+  const download = async (/** @type {Following} */ task) => {
+    const { name, text } = await make(task);
     const link = Object.assign(document.createElement("a"), {
       href: URL.createObjectURL(new Blob([text])),
       download: name,
@@ -57,8 +63,8 @@ function downloadButton(id, label, make, group = "files") {
   return button(label, () => attempt(group, download), { id: `download-${id}` });
 }
 
-/** @param {Record<string, boolean>} extra */
-const playToKeep = (extra) => play(question().job, { ...toKeep(question()), ...extra });
+/** @param {Record<string, boolean>} extra @param {Following} task */
+const playToKeep = (extra, task) => play(question().job, { ...toKeep(question()), ...extra }, task);
 
 /** @param {string} text @param {string} what */
 const copy = (text, what) =>
@@ -67,17 +73,24 @@ const copy = (text, what) =>
     () => `This browser does not let the page copy. Select ${what} and copy it yourself.`,
   );
 
-async function summarize() {
+/** @param {Following} task */
+async function summarize(task) {
   const about = state.answer.result;
-  const { summary = "" } = await playToKeep({ summary: true });
+  const { summary = "" } = await playToKeep({ summary: true }, task);
   update({ summary: { about, text: summary } });
   return copy(summary, "the summary");
 }
 
 function findings() {
   const { kept } = state.work;
-  const report = async () => ({ name: `${kept}-report.html`, text: (await playToKeep({ report: true })).html });
-  const data = async () => ({ name: `${kept}.json`, text: JSON.stringify((await playToKeep({})).data, null, 2) });
+  const report = async (/** @type {Following} */ task) => ({
+    name: `${kept}-report.html`,
+    text: (await playToKeep({ report: true }, task)).html,
+  });
+  const data = async (/** @type {Following} */ task) => ({
+    name: `${kept}.json`,
+    text: JSON.stringify((await playToKeep({}, task)).data, null, 2),
+  });
   const { stage, result } = state.answer;
   const summary = state.summary?.about === result && state.summary.text;
   return [
@@ -90,7 +103,7 @@ function findings() {
           kept !== "replay" &&
             button("Copy a summary to post", () => attempt("findings", summarize), { id: "summarize" }),
         ),
-    outcome("findings"),
+    attempted("findings"),
     summary && h("textarea", { id: "summary", "aria-label": "The summary", rows: 12, readonly: true, value: summary }),
   ];
 }
@@ -132,7 +145,7 @@ function files() {
       hint(
         `Keep ${needed.map((name) => titleOf(name, work)).join(" and ")} beside the encounter, which is played under it.`,
       ),
-    outcome("files"),
+    attempted("files"),
   ];
 }
 
@@ -156,13 +169,16 @@ export function keepView() {
     findings(),
     h("h2", {}, "Link"),
     hint(
-      "This page's address holds all your work, your own rules too. Bookmark it, or send it to someone who has the workbench.",
+      "This page's address holds all your work, your own rules too. Bookmark it, or send it to ",
+      folder ? "anyone." : "someone who has the workbench.",
     ),
     actions(button("Copy the link", copyLink, { id: "copy-link" })),
     h("h2", {}, "Files to open later"),
     files(),
     fold("command", { title: "For the command line" }, () => [
-      hint("With the files above, this gives the same figures."),
+      hint(
+        "With the files above, this gives the same figures. Only the command line writes CSV, Parquet and PNG files.",
+      ),
       h("pre", { id: "command" }, stage === "final" ? result?.command : "…"),
     ]),
     shelved(),

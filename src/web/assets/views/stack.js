@@ -34,7 +34,7 @@ function newerFile(name) {
   if (!entry || !differing(state.work, entry.layers).length) return undefined;
   const take = () => edit((work) => withLayers(work, entry.layers), { notice: `Read ${name} again.` });
   return hint(
-    `The folder has another version of ${titleOf(name, state.work)}. `,
+    `The file holds another version of ${titleOf(name, state.work)}. `,
     button("Use the file", take, { class: "quiet" }),
   );
 }

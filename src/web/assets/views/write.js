@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { choiceField, fields, optionsFrom, textField } from "../form/fields.js";
+import { folderField } from "../form/folder.js";
 import { actions, button, fold, hint, outcome } from "../form/parts.js";
 import { otherKeys, section } from "../form/records.js";
 import { fileField, readAs } from "../form/uploads.js";
@@ -58,6 +59,7 @@ function choosing() {
       fold("open-rule", { title: "Open a file" }, () => [
         fileField("open-rule", "A rule that you downloaded", ".toml", openFile),
         outcome("open-rule"),
+        folderField(),
       ]),
       actions(button("Start a new rule", startRule, { id: "new-rule", class: titles.length ? "" : "primary" })),
     ),

@@ -1,5 +1,6 @@
 // What a user has made and asked. Links and the browser's storage hold it, so keys may be added but never changed.
 
+import { folder } from "../engine.js";
 import { isTable } from "./paths.js";
 import { withMissingLayers } from "./layers.js";
 
@@ -34,7 +35,7 @@ export const VIEWS = ["encounter", "foes", "replay", "rules", "write", "keep"];
 export const STACK_NAMES = ["Reference", "Your rules", "The scenario's rules"];
 export const SCENARIO_STACK = 2;
 export const OWN_FIGHT = "";
-export const LOCAL = "This folder";
+export const LOCAL = folder ? "Your files" : "This folder";
 
 export const emptyScenario = () => ({ name: "Tonight", side: [{ name: "Party" }, { name: "Foes" }] });
 

@@ -1,0 +1,78 @@
+# A tag such as v1.2.0 makes a release with a binary for each platform, and publishes the page on GitHub Pages.
+# Run by hand, it only builds them.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
+jobs:
+  binary:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest Ubuntu, so that the binary needs no newer glibc.
+        os: [ubuntu-22.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: scripts/pack dist
+      - name: Hold this platform to the balance baseline
+        run: target/release/megaduel check
+      - uses: actions/upload-artifact@v4
+        with:
+          name: binary-${{ matrix.os }}
+          path: dist/*
+
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: scripts/build-page
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/page
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [binary, page]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: binary-*
+          merge-multiple: true
+      - run: |
+          sha256sum megaduel-* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" megaduel-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
+
+  publish-page:
+    needs: release
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

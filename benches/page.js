@@ -1,0 +1,65 @@
+// The static page's size and speed, side by side with the binary. Prints a Markdown table.
+// Run it after `cargo build --release` and `scripts/build-page`; BROWSER is chromium or firefox.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { binary, downloadBytes, hostPage, launch } from "../tests/browser/programs.js";
+
+const TURNS = 5;
+const YARDSTICKS = [
+  { title: "The yardstick duel", file: "benches/yardstick.toml", trials: 4e6 },
+  { title: "The skirmish", file: "benches/skirmish.toml", trials: 3e5 },
+];
+
+const median = (figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
+
+async function milliseconds(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Gives a function that plays a yardstick in a page that believes in so many cores. */
+async function player(browser, address, cores) {
+  const page = await (await browser.createBrowserContext()).newPage();
+  await page.evaluateOnNewDocument(
+    (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
+    cores,
+  );
+  await page.goto(address);
+  await page.waitForSelector("#answer[data-stage=final]", { timeout: 0 });
+  const inPage = async (text, trials) => {
+    const { play, read } = await import(new URL("engine.js", location.href).href);
+    const { scenario } = await read("yardstick.toml", new Blob([text]));
+    await play("run", { scenario, trials }, {});
+  };
+  return ({ file, trials }) => page.evaluate(inPage, readFileSync(file, "utf8"), trials);
+}
+
+const native = ({ file, trials }) =>
+  execFileSync(binary, ["run", file, "--trials", String(trials), "--threads", "1", "--brief"], { stdio: "ignore" });
+
+const [host, browser] = [await hostPage(), await launch()];
+try {
+  const [one, two] = [await player(browser, host.address, 1), await player(browser, host.address, 2)];
+  console.log(`| ${await browser.version()} | Figure |\n|---|---|`);
+  console.log(`| The download, with gzip | ${(downloadBytes() / 1e6).toFixed(2)} MB |`);
+  for (const yardstick of YARDSTICKS) {
+    const turns = [];
+    // The first turn lets the browser optimize, and does not count.
+    for (let turn = 0; turn <= TURNS; turn++) {
+      const times = {};
+      for (const [name, play] of Object.entries({ native, one, two }))
+        times[name] = await milliseconds(() => play(yardstick));
+      if (turn) turns.push(times);
+    }
+    const ratio = (slow, fast) => median(turns.map((times) => times[slow] / times[fast])).toFixed(2);
+    console.log(
+      `| ${yardstick.title}, one worker against one native thread | ${ratio("one", "native")} times the time |`,
+    );
+    console.log(`| ${yardstick.title}, two workers against one | ${ratio("one", "two")} times as fast |`);
+  }
+} finally {
+  await browser.close();
+  await host.stop();
+}

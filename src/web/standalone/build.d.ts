@@ -1,0 +1,3 @@
+// What `scripts/build-page` tells the service worker.
+
+declare const BUILD: { checksum: string; files: string[] };

@@ -106,7 +106,7 @@ test("many quick edits leave no backlog on the server", { skip: isStatic }, asyn
 test("long work can be stopped, which keeps the first estimate, and an edit cancels it", async () => {
   const user = await site.visit({ scenario: slog(), thorough: true });
   await user.page.waitForSelector("#answer[data-stage=first]");
-  if (isStatic) await user.waitForText("answer", /[\d,]+ fights so far/);
+  if (isStatic) await user.waitForText("answer", /Refining… [\d.]+[KM]? fights/);
   await user.click("answer:stop");
   assert.match(await user.settled("stopped"), /Stopped\. This is only a first estimate[^]*\d%/);
   assert.equal(await user.focused(), "play-again");
@@ -114,7 +114,7 @@ test("long work can be stopped, which keeps the first estimate, and an edit canc
 
   await user.view("keep");
   await user.click("download-data");
-  await user.click("findings:stop");
+  await user.click("findings.data:stop");
   await user.waitForText("findings:outcome", /Stopped/);
 
   await user.click("play-again");

@@ -34,7 +34,7 @@ export function taskView(id, words) {
   const { played = 0, planned = 0 } = task.progress ?? {};
   const share = planned > 0 && { max: planned, value: played };
   return [
-    h("span", {}, words, played > 0 && ` ${played.toLocaleString("en")} fights so far.`),
+    h("span", {}, words, played > 0 && ` ${played.toLocaleString("en", { notation: "compact" })} fights`),
     h("progress", { key: share ? "known" : "unknown", "aria-label": "Progress", ...share }),
     button("Stop", task.stop, { id: `${id}:stop`, class: "quiet" }),
   ];

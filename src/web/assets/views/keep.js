@@ -3,7 +3,7 @@
 import { linkTo } from "../address.js";
 import { h } from "../dom.js";
 import { asFiles, folder, play } from "../engine.js";
-import { faultsOf } from "../faults.js";
+import { faultsOf, isWithin } from "../faults.js";
 import { choiceField, fields } from "../form/fields.js";
 import { actions, button, fold, hint, optionsOf, outcome, tell } from "../form/parts.js";
 import { shelveOwnEncounter } from "../shelf.js";
@@ -32,26 +32,36 @@ const DOWNLOAD_MS = 60_000;
 
 const question = () => questionOf(state.work.kept, state.work, state.catalog);
 
-/** @param {string} id Of the outcome. @param {(task: Following) => Promise<string>} work Gives what was done. */
-async function attempt(id, work) {
-  tell(id, {});
-  const task = startTask(id, () => tell(id, { lines: ["Stopped."] }));
+/**
+ * @param {string} group Of the outcome.
+ * @param {string} name
+ * @param {(task: Following) => Promise<string>} work Gives what was done.
+ */
+async function attempt(group, name, work) {
+  const id = `${group}.${name}`;
+  if (state.tasks[id]) return;
+  tell(group, {});
+  const task = startTask(id, () => tell(group, { lines: ["Stopped."] }));
   try {
     update({ notice: { text: await work(task) } });
   } catch (error) {
-    if (!task.signal.aborted) tell(id, { faults: faultsOf(error) });
+    if (!task.signal.aborted) tell(group, { faults: faultsOf(error) });
   } finally {
     task.end();
   }
 }
 
-/** @param {string} id */
-const attempted = (id) => [state.tasks[id] && h("p", { class: "progress" }, taskView(id, "Preparing…")), outcome(id)];
+/** @param {string} group */
+function attempts(group) {
+  const running = Object.keys(state.tasks).filter((id) => state.tasks[id] && isWithin(id, group));
+  return [running.map((id) => h("p", { class: "progress", key: id }, taskView(id, "Preparing…"))), outcome(group)];
+}
 
 /** @param {string} id @param {string} label @param {(task: Following) => Promise<File>} make @param {string} [group] Of its outcome. */
 function downloadButton(id, label, make, group = "files") {
   const download = async (/** @type {Following} */ task) => {
     const { name, text } = await make(task);
+    task.signal?.throwIfAborted();
     const link = Object.assign(document.createElement("a"), {
       href: URL.createObjectURL(new Blob([text])),
       download: name,
@@ -60,7 +70,7 @@ function downloadButton(id, label, make, group = "files") {
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
     return `Downloaded ${name}.`;
   };
-  return button(label, () => attempt(group, download), { id: `download-${id}` });
+  return button(label, () => attempt(group, id, download), { id: `download-${id}` });
 }
 
 /** @param {Record<string, boolean>} extra @param {Following} task */
@@ -101,9 +111,9 @@ function findings() {
           downloadButton("report", "Download the report", report, "findings"),
           downloadButton("data", "Download its figures", data, "findings"),
           kept !== "replay" &&
-            button("Copy a summary to post", () => attempt("findings", summarize), { id: "summarize" }),
+            button("Copy a summary to post", () => attempt("findings", "summary", summarize), { id: "summarize" }),
         ),
-    attempted("findings"),
+    attempts("findings"),
     summary && h("textarea", { id: "summary", "aria-label": "The summary", rows: 12, readonly: true, value: summary }),
   ];
 }
@@ -145,7 +155,7 @@ function files() {
       hint(
         `Keep ${needed.map((name) => titleOf(name, work)).join(" and ")} beside the encounter, which is played under it.`,
       ),
-    attempted("files"),
+    attempts("files"),
   ];
 }
 
@@ -163,7 +173,7 @@ function shelved() {
 
 export function keepView() {
   const { stage, result } = state.answer;
-  const copyLink = () => attempt("link", () => copy(linkTo(state.work), "the address"));
+  const copyLink = () => attempt("link", "copy", () => copy(linkTo(state.work), "the address"));
   return [
     h("h2", {}, "The answer"),
     findings(),

@@ -7,8 +7,8 @@ import { binary, downloadBytes, hostPage, launch } from "../tests/browser/progra
 
 const TURNS = 5;
 const YARDSTICKS = [
-  { title: "The yardstick duel", file: "benches/yardstick.toml", trials: 4e6 },
-  { title: "The skirmish", file: "benches/skirmish.toml", trials: 3e5 },
+  { title: "The yardstick duel", file: "benches/yardstick.toml", trials: 2e7 },
+  { title: "The skirmish", file: "benches/skirmish.toml", trials: 2e6 },
 ];
 
 const median = (figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
@@ -36,12 +36,21 @@ async function player(browser, address, cores) {
   return ({ file, trials }) => page.evaluate(inPage, readFileSync(file, "utf8"), trials);
 }
 
-const native = ({ file, trials }) =>
-  execFileSync(binary, ["run", file, "--trials", String(trials), "--threads", "1", "--brief"], { stdio: "ignore" });
+const native =
+  (threads) =>
+  ({ file, trials }) =>
+    execFileSync(binary, ["run", file, "--trials", String(trials), "--threads", threads, "--brief"], {
+      stdio: "ignore",
+    });
 
 const [host, browser] = [await hostPage(), await launch()];
 try {
-  const [one, two] = [await player(browser, host.address, 1), await player(browser, host.address, 2)];
+  const players = {
+    oneThread: native("1"),
+    oneWorker: await player(browser, host.address, 1),
+    twoWorkers: await player(browser, host.address, 2),
+    twoThreads: native("2"),
+  };
   console.log(`| ${await browser.version()} | Figure |\n|---|---|`);
   console.log(`| The download, with gzip | ${(downloadBytes() / 1e6).toFixed(2)} MB |`);
   for (const yardstick of YARDSTICKS) {
@@ -49,15 +58,14 @@ try {
     // The first turn lets the browser optimize, and does not count.
     for (let turn = 0; turn <= TURNS; turn++) {
       const times = {};
-      for (const [name, play] of Object.entries({ native, one, two }))
-        times[name] = await milliseconds(() => play(yardstick));
+      for (const [name, play] of Object.entries(players)) times[name] = await milliseconds(() => play(yardstick));
       if (turn) turns.push(times);
     }
     const ratio = (slow, fast) => median(turns.map((times) => times[slow] / times[fast])).toFixed(2);
-    console.log(
-      `| ${yardstick.title}, one worker against one native thread | ${ratio("one", "native")} times the time |`,
-    );
-    console.log(`| ${yardstick.title}, two workers against one | ${ratio("one", "two")} times as fast |`);
+    const row = (measure, figure) => console.log(`| ${yardstick.title}: ${measure} | ${figure} |`);
+    row("one worker against one native thread", `${ratio("oneWorker", "oneThread")} times the time`);
+    row("two workers against one", `${ratio("oneWorker", "twoWorkers")} times as fast`);
+    row("two native threads against one", `${ratio("oneThread", "twoThreads")} times as fast`);
   }
 } finally {
   await browser.close();

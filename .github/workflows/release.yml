@@ -16,6 +16,8 @@ defaults:
 
 env:
   RUSTUP_TOOLCHAIN: "1.95"
+  # So that Windows needs no Visual C++ runtime.
+  CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
 
 jobs:
   binary:
@@ -48,7 +50,7 @@ jobs:
           path: target/page
 
   release:
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push'
     needs: [binary, page]
     runs-on: ubuntu-latest
     permissions:
@@ -59,6 +61,8 @@ jobs:
           pattern: binary-*
           merge-multiple: true
       - run: |
+          # This fails unless the tag is the crate's version.
+          ls "megaduel-${GITHUB_REF_NAME#v}"-*
           sha256sum megaduel-* >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" megaduel-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
         env:

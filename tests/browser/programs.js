@@ -58,6 +58,6 @@ export async function hostPage() {
 
 /** All that a first visit fetches, from a host that compresses. */
 export function downloadBytes() {
-  const files = readdirSync(builtPage, { recursive: true }).filter((name) => /\.(html|css|js|wasm)$/.test(name));
+  const files = readdirSync(builtPage, { recursive: true }).filter((name) => /\.(html|css|js|wasm|txt)$/.test(name));
   return files.reduce((sum, name) => sum + gzipSync(readFileSync(join(builtPage, name))).length, 0);
 }

@@ -73,7 +73,7 @@ describe("the static page", { skip: !isStatic }, async () => {
       ["ablate", { rules, scenario: duel() }],
       ["sweep", { vary: ["mdc_ratio=1,10,100", "distance=10,900"], scenario: duel() }],
       ["solve", { vary: count, goal: "Red.win>=50%", trials: 2000 }],
-      ["tune", { vary: "mdc_ratio=1..100", goal: "Red.win=40%..60%", scenario: duel(), trials: 2000 }],
+      ["tune", { vary: "mdc_ratio=1..100", goal: ["Red.win>=40%", "Red.win<=60%"], scenario: duel(), trials: 2000 }],
       ["replay", { rules, where: "Red.any_dead" }],
       ["files", { rules }],
       ["run", { trials: 10 ** 10 }, true],
@@ -118,7 +118,9 @@ describe("the static page", { skip: !isStatic }, async () => {
     const tonight = 'side = [{ name = "Us", fighter = "crew.csv" }, { name = "Them", fighter = "raider" }]\n';
     await user.unfold("start");
     await user.upload("folder", "tonight.toml", tonight);
-    await user.waitForText("faulty:fold", /tonight.toml/);
+    await user.waitForText("notice", /tonight.toml cannot be read/);
+    await user.upload("folder", "sheet.pdf", "%PDF");
+    await user.waitForText("notice", /sheet.pdf is no encounter/);
     await user.upload("folder", "huge.csv", "x".repeat(2 ** 21 + 1));
     await user.waitForText("folder:outcome", /huge.csv is over the limit of 2 MiB/);
     await user.upload("folder", "crew.csv", "Name,HP,Weapon\nKit,20,laser-rifle\n");
@@ -131,6 +133,20 @@ describe("the static page", { skip: !isStatic }, async () => {
     await user.clickButton("Take tonight.toml off");
     await user.waitForText("notice", /Took tonight.toml off/);
     assert.equal((await user.options("example")).includes("tonight.toml"), false);
+  });
+
+  test("sees the files that another tab has added", async () => {
+    const user = await site.visit({ scenario: duel() });
+    await user.unfold("start");
+    const other = await user.page.browserContext().newPage();
+    await other.goto(`${site.address}views/`);
+    await other.evaluate(async () => {
+      const { folder } = await import(new URL("../folder.js", location.href).href);
+      await folder.add([new File(['side = [{ fighter = "raider" }, { fighter = "thug" }]'], "theirs.toml")]);
+    });
+    await other.close();
+    await user.page.evaluate(() => dispatchEvent(new Event("focus")));
+    await user.waitForText("example", /theirs.toml/);
   });
 
   test("works with its host gone after one visit, and takes a newer build once it has been closed", async () => {

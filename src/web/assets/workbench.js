@@ -3,7 +3,7 @@
 import { followAddress, openFirstWork } from "./address.js";
 import { followWork } from "./answers.js";
 import { patch } from "./dom.js";
-import { Silence, folder, readCatalog, untilAlive } from "./engine.js";
+import { Silence, readCatalog, untilAlive } from "./engine.js";
 import { faultsOf } from "./faults.js";
 import { redo, state, subscribe, undo, update } from "./state.js";
 import { fitTables } from "./tables.js";
@@ -50,12 +50,10 @@ openFirstWork();
 followAddress();
 followWork();
 addEventListener("keydown", undoByKey);
-// Its user may have been away to edit a file in the served folder.
-if (!folder) {
-  addEventListener("focus", () =>
-    readCatalog().then(
-      (catalog) => update({ catalog }),
-      () => {},
-    ),
-  );
-}
+// Its user may have been away to change the files.
+addEventListener("focus", () =>
+  readCatalog().then(
+    (catalog) => update({ catalog }),
+    () => {},
+  ),
+);

@@ -130,8 +130,8 @@ export async function hire(most, signal) {
     signal?.throwIfAborted();
     const wanted = Math.min(most, cores());
     const found = [...engines].filter((engine) => engine.isFree).slice(0, wanted);
-    // One more than there are cores, so that an upload need not wait for a long study.
-    while (found.length < wanted && engines.size <= cores()) found.push(new Engine(module));
+    // Enough for the answer and a download to have every core, while an upload need wait for neither.
+    while (found.length < wanted && engines.size <= 2 * cores()) found.push(new Engine(module));
     if (found.length) return found.map(handOf);
     await new Promise((wake) => waiting.push(() => wake(null)));
   }

@@ -29,7 +29,12 @@ async function readAll() {
 }
 
 /** @type {Map<string, Uint8Array>} */
-let files = await readAll().catch(() => new Map());
+let files = new Map();
+
+/** Another tab may have changed them. A browser that keeps nothing has none. */
+export async function reloadFiles() {
+  files = await readAll().catch(() => files);
+}
 
 /** A new map after every change. */
 export const storedFiles = () => files;
@@ -61,6 +66,7 @@ function checkRoom(added) {
 export const folder = {
   names: () => [...files.keys()],
   async add(added) {
+    await reloadFiles();
     checkRoom(added);
     const contents = await Promise.all(added.map(async (file) => new Uint8Array(await file.arrayBuffer())));
     await save((store) => added.forEach(({ name }, index) => store.put(contents[index], name)));

@@ -1,6 +1,7 @@
 // How the static page reaches the engine: it is in the page's own workers.
 
 import { hire } from "./crew.js";
+import { reloadFiles } from "./folder.js";
 
 export { folder } from "./folder.js";
 
@@ -25,6 +26,7 @@ function mostParts({ job, request }) {
 
 /** @param {Call} call @param {import("./engine.js").Following} following @returns {Promise<Reply>} */
 export async function send(call, { signal, onprogress }) {
+  if (call.job === "catalog") await reloadFiles();
   const hands = await hire(mostParts(call), signal);
   const [lead, ...others] = hands;
   const progress = hands.map(() => ({ played: 0, planned: 0 }));

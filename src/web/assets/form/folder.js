@@ -4,18 +4,29 @@ import { askAgain } from "../answers.js";
 import { h } from "../dom.js";
 import { folder, readCatalog } from "../engine.js";
 import { faultsOf } from "../faults.js";
-import { update } from "../state.js";
+import { state, update } from "../state.js";
+import { LOCAL } from "../work/work.js";
 import { actions, button, hint, outcome, tell } from "./parts.js";
 import { chosenFiles } from "./uploads.js";
 
 const ID = "folder";
 
-/** @param {() => Promise<void>} change @param {string} notice */
-async function changeFolder(change, notice) {
+/** What has become of an added file. @param {string} name */
+function fateOf(name) {
+  const { fighters, scenarios, layers, faulty } = state.catalog;
+  const isIt = (/** @type {import("../engine.js").Listed} */ entry) => entry.group === LOCAL && entry.name === name;
+  if (faulty.some(isIt)) return `${name} cannot be read, and is listed with its faults.`;
+  if ([...fighters, ...scenarios, ...layers].some(isIt)) return `Added ${name} to the lists.`;
+  return `${name} is no encounter, party or rule, so only a file that names it will use it.`;
+}
+
+/** @param {() => Promise<void>} change @param {() => string} outcomeInWords */
+async function changeFolder(change, outcomeInWords) {
   try {
     await change();
     tell(ID, {});
-    update({ catalog: await readCatalog(), notice: { text: notice }, focus: ID });
+    update({ catalog: await readCatalog() });
+    update({ notice: { text: outcomeInWords() }, focus: ID });
     askAgain();
   } catch (error) {
     tell(ID, { faults: faultsOf(error) });
@@ -27,13 +38,14 @@ export function folderField() {
   const { names, add, remove } = folder;
   const onchange = (/** @type {Event} */ event) => {
     const files = chosenFiles(event);
-    if (files.length) changeFolder(() => add(files), `Added ${files.map(({ name }) => name).join(", ")} to the lists.`);
+    const fates = () => files.map(({ name }) => fateOf(name)).join(" ");
+    if (files.length) changeFolder(() => add(files), fates);
   };
-  const removal = (/** @type {string} */ name) =>
-    button(`${name} ×`, () => changeFolder(() => remove(name), `Took ${name} off the lists.`), {
-      key: name,
-      "aria-label": `Take ${name} off the lists`,
-    });
+  const removal = (/** @type {string} */ name) => {
+    const done = () => `Took ${name} off the lists.`;
+    const attributes = { key: name, "aria-label": `Take ${name} off the lists` };
+    return button(`${name} ×`, () => changeFolder(() => remove(name), done), attributes);
+  };
   return [
     h(
       "div",

@@ -13,6 +13,7 @@ import { titleOf, withIncludes } from "../work/layers.js";
 import { formsRequest, toKeep } from "../work/question.js";
 import { freeName } from "../work/sides.js";
 import { questionOf } from "../work/topics.js";
+import { LOCAL } from "../work/work.js";
 
 /** @typedef {{ name: string, text: string }} File */
 /** @typedef {import("../engine.js").Following} Following */
@@ -173,6 +174,8 @@ function shelved() {
 
 export function keepView() {
   const { stage, result } = state.answer;
+  const own = state.catalog.scenarios.filter(({ group }) => group === LOCAL);
+  const named = own.map(({ name }) => name).filter((name) => state.work.fights.includes(name));
   const copyLink = () => attempt("link", "copy", () => copy(linkTo(state.work), "the address"));
   return [
     h("h2", {}, "The answer"),
@@ -181,6 +184,7 @@ export function keepView() {
     hint(
       "This page's address holds all your work, your own rules too. Bookmark it, or send it to ",
       folder ? "anyone." : "someone who has the workbench.",
+      named.length > 0 && ` They will need ${named.join(" and ")} too.`,
     ),
     actions(button("Copy the link", copyLink, { id: "copy-link" })),
     h("h2", {}, "Files to open later"),
@@ -189,7 +193,7 @@ export function keepView() {
       hint(
         "With the files above, this gives the same figures. Only the command line writes CSV, Parquet and PNG files.",
       ),
-      h("pre", { id: "command" }, stage === "final" ? result?.command : "…"),
+      h("pre", { id: "command" }, stage === "final" ? result?.command : "It comes with the finished answer."),
     ]),
     shelved(),
   ];

@@ -37,11 +37,19 @@ impl Study {
         }
     }
 
+    /// The tactics that were chosen stay.
+    fn forget_trials(&mut self) {
+        for group in &mut self.groups {
+            (group.trials, group.totals) = (0, Vec::new());
+        }
+    }
+
     pub fn play_portion(&mut self, part: Part, simulation: &Simulation<'_>) -> Result<Portion> {
         let total = self.trials_to_split(part.of)?;
         let edge = |index: u32| total * u64::from(index) / u64::from(part.of);
         let trials = edge(part.index - 1)..edge(part.index);
         let simulation = self.simulation(simulation);
+        self.forget_trials();
         Group::play(&mut Vec::from_iter(self.groups.iter_mut().map(|group| (group, trials.clone()))), &simulation)?;
 
         // By its trials, so that portions that cover the trials cover the variants too.
@@ -72,9 +80,7 @@ impl Study {
             partials.extend(portion.tallies.into_iter().enumerate().map(partial));
             variants.extend(portion.variants);
         }
-        for group in &mut self.groups {
-            (group.trials, group.totals) = (0, Vec::new());
-        }
+        self.forget_trials();
         Group::absorb(&mut Vec::from_iter(self.groups.iter_mut().map(|group| (group, 0..trials))), partials)?;
         self.conclude(&variants)
     }

@@ -137,10 +137,12 @@ impl Study {
             return Ok(());
         }
         let seed = self.request.seed;
+        // A study that is split takes its samples before it has all its trials.
+        let planned = self.trials_to_split(1).ok();
         // One cell at a time, so that only one is built.
         let of_group = |group: &Group| {
             (0..group.stacks.len())
-                .map(|cell| Sample::of(&group.cell(cell), seed, group.trials, simulation.watch))
+                .map(|cell| Sample::of(&group.cell(cell), seed, planned.unwrap_or(group.trials), simulation.watch))
                 .collect()
         };
         let all = || self.main_groups().take(MOST_DETAILED).map(of_group).collect::<Result<_>>();

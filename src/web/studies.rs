@@ -140,18 +140,24 @@ pub fn study(job: Job, asked: &Asked, watch: &Watch) -> Result<Json> {
     told(plan(job, asked, watch)?.play(&simulation)?, asked, &simulation)
 }
 
+fn depth(asked: &Asked) -> Depth {
+    if is_set(&asked.body.report) { Depth::Full } else { Depth::Charted }
+}
+
+/// Those that the answer shows.
+pub fn take_samples(study: &mut Study, asked: &Asked, simulation: &Simulation<'_>) -> Result<()> {
+    if pages::shows_samples(study, depth(asked)) { study.take_samples(simulation) } else { Ok(()) }
+}
+
 /// The answer from a study whose trials have been played.
 pub fn told(mut study: Study, asked: &Asked, simulation: &Simulation<'_>) -> Result<Json> {
     let is_report = is_set(&asked.body.report);
-    let depth = if is_report { Depth::Full } else { Depth::Charted };
     // A first estimate must keep up with typing.
     if is_report || is_set(&asked.body.outlook) {
         study.look_further(simulation)?;
     }
-    if pages::shows_samples(&study, depth) {
-        study.take_samples(simulation)?;
-    }
-    let page = pages::study(&study, depth);
+    take_samples(&mut study, asked, simulation)?;
+    let page = pages::study(&study, depth(asked));
     let mut answer = json!({
         "html": if is_report { html::render(&page) } else { html::fragment(&page) },
         "command": command_line(&study.request.command),

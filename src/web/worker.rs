@@ -102,7 +102,7 @@ impl Routes {
     }
 }
 
-/// A study that several workers share. Each plays a part, and one then joins them, with its tactics already chosen.
+/// A study that several workers share. Each plays some parts, and one then joins them, with its tactics already chosen.
 #[wasm_bindgen]
 pub struct SharedStudy {
     asked: Asked,
@@ -112,9 +112,16 @@ pub struct SharedStudy {
 
 #[wasm_bindgen]
 impl SharedStudy {
+    /// For the worker that is to join the parts, while the others begin on them.
+    pub fn sample(&mut self) -> Reply<()> {
+        let simulation = Simulation::new(self.asked.seed(), &self.watch);
+        studies::take_samples(&mut self.study, &self.asked, &simulation).map_err(refused)
+    }
+
     /// `index` counts from 1.
     pub fn play(&mut self, index: u32, of: u32) -> Reply {
-        let simulation = Simulation::new(self.asked.seed(), &self.watch);
+        let watch = watch();
+        let simulation = Simulation::new(self.asked.seed(), &watch);
         let portion = self.study.play_portion(Part { index, of }, &simulation).map_err(refused)?;
         Ok(serde_json::to_string(&portion).expect("a portion is plain data"))
     }

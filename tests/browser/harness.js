@@ -144,7 +144,7 @@ class User {
     });
   }
 
-  async go(fragment = "", { awayMs = 0 } = {}) {
+  async go(fragment = "") {
     if (this.site.uploads().length) {
       await this.page.goto(`${this.site.address}views/`);
       const add = async (files) => {
@@ -154,9 +154,16 @@ class User {
       await this.page.evaluate(add, this.site.uploads());
     }
     await this.page.goto("about:blank");
-    await new Promise((done) => setTimeout(done, awayMs));
     await this.page.goto(this.site.address + fragment);
     await this.page.waitForSelector("#answer, #try-again");
+  }
+
+  async closeAndReturn() {
+    const next = await this.page.browserContext().newPage();
+    await this.page.close();
+    await new Promise((done) => setTimeout(done, 1000));
+    this.page = next;
+    await this.go();
   }
 
   /** What a function of the page's `engine.js` gives, or else its refusal. */

@@ -142,11 +142,13 @@ describe("the static page", { skip: !isStatic }, async () => {
     await other.goto(`${site.address}views/`);
     await other.evaluate(async () => {
       const { folder } = await import(new URL("../folder.js", location.href).href);
-      await folder.add([new File(['side = [{ fighter = "raider" }, { fighter = "thug" }]'], "theirs.toml")]);
+      await folder.add([
+        new File(['side = [{ name = "Us", fighter = "raider" }, { name = "Them", fighter = "thug" }]'], "theirs.toml"),
+      ]);
     });
     await other.close();
     await user.page.evaluate(() => dispatchEvent(new Event("focus")));
-    await user.waitForText("example", /theirs.toml/);
+    await user.page.waitForFunction(() => document.getElementById("example").textContent.includes("theirs.toml"));
   });
 
   test("works with its host gone after one visit, and takes a newer build once it has been closed", async () => {
@@ -165,7 +167,7 @@ describe("the static page", { skip: !isStatic }, async () => {
     await user.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
     await user.page.waitForFunction(async () => (await navigator.serviceWorker.ready).waiting, { polling: 100 });
     assert.equal(await build(), "");
-    for (let visit = 0; visit < 10 && !(await build()); visit++) await user.go("", { awayMs: 500 });
+    for (let visit = 0; visit < 10 && !(await build()); visit++) await user.closeAndReturn();
     assert.equal(await build(), "newer");
   });
 

@@ -13,6 +13,7 @@ export class Routes {
 }
 
 export class SharedStudy {
+  sample(): void;
   play(index: number, of: number): string;
   join(portions: string[]): string;
   free(): void;

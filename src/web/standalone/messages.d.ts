@@ -1,9 +1,10 @@
 // What the page and a worker say to each other.
 
-/** A whole call, one part of its trials, or the parts to join to the one that this worker has just played. */
-export type Task = { call: Call; part?: { index: number; of: number } } | { portions: string[] };
+/** A whole call; or a study to plan, and then parts of it to play, and what came of all its parts to join. */
+export type Task =
+  { call: Call } | { plan: Call; isLead: boolean } | { part: { index: number; of: number } } | { portions: string[] };
 
-interface Call {
+export interface Call {
   job: string;
   request?: unknown;
   file?: { name: string; content: Blob };

@@ -6,26 +6,31 @@ import init, { Routes } from "./megaduel.js";
 let memory;
 /** @type {Routes} */
 let routes;
-/** The one that this worker has just played a part of. @type {import("./megaduel.js").SharedStudy | null} */
+/** The one that this worker has planned. @type {import("./megaduel.js").SharedStudy | null} */
 let study = null;
+
+/** @param {unknown} request */
+const bodyOf = (request) => new TextEncoder().encode(JSON.stringify(request));
+
+/** @param {import("./messages.js").Call} call */
+async function answer({ job, request, file }) {
+  if (job === "catalog") return routes.catalog();
+  if (!file) return routes.answer(job, bodyOf(request));
+  const enough = file.content.slice(0, Routes.mostBytes() + 1);
+  return routes.open(file.name, new Uint8Array(await enough.arrayBuffer()));
+}
 
 /** @param {import("./messages.js").Task} task @returns {Promise<string>} */
 async function perform(task) {
-  const played = study;
+  const planned = /** @type {NonNullable<typeof study>} */ (study);
+  if ("part" in task) return planned.play(task.part.index, task.part.of);
   study = null;
-  if ("portions" in task) return /** @type {NonNullable<typeof played>} */ (played).join(task.portions);
-  played?.free();
-
-  const { job, request, file } = task.call;
-  if (job === "catalog") return routes.catalog();
-  if (file) {
-    const enough = file.content.slice(0, Routes.mostBytes() + 1);
-    return routes.open(file.name, new Uint8Array(await enough.arrayBuffer()));
-  }
-  const body = new TextEncoder().encode(JSON.stringify(request));
-  if (!task.part) return routes.answer(job, body);
-  study = routes.plan(job, body);
-  return study.play(task.part.index, task.part.of);
+  if ("portions" in task) return planned.join(task.portions);
+  planned?.free();
+  if ("call" in task) return answer(task.call);
+  study = routes.plan(task.plan.job, bodyOf(task.plan.request));
+  if (task.isLead) study.sample();
+  return "";
 }
 
 /** @param {import("./messages.js").Order} order @returns {Promise<import("./messages.js").Report>} */

@@ -145,7 +145,9 @@ export function ruleParts(path) {
     hint(words),
     namedTable(own, namedOf(keys[key]) ?? {}),
   ];
-  const settings = { label: "A setting to change", start: (/** @type {string} */ key) => valueBeneath(1, key) ?? "" };
+  // While the rule has a fault, only the reference has values.
+  const start = (/** @type {string} */ key) => valueBeneath(1, key) ?? valueBeneath(0, key) ?? "";
+  const settings = { label: "A setting to change", start };
   return [
     messages(idOf(path)),
     hooks([...path, "formulas"], keys.formulas),

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { binary, downloadBytes, hostPage, launch } from "../tests/browser/programs.js";
 
-const TURNS = 3;
+const TURNS = 5;
 const YARDSTICKS = [
   { title: "The yardstick duel", file: "benches/yardstick.toml", trials: 2e7 },
   { title: "The skirmish", file: "benches/skirmish.toml", trials: 2e6 },

@@ -126,6 +126,13 @@ fn a_paid_defense_spoils_a_spell_in_the_lanes_too() {
 }
 
 #[test]
+fn endless_injuries_leave_the_order_of_a_round_whole() {
+    let fighter = "hp=1500;attacks=40;weapon={damage='1',blast=5};tactics={defend='none'}";
+    let rules = "«[rules]\ninjuries=true\nminor_injuries=[{roll='1-100',name='dazed',days='1',initiative=-100}]»";
+    assert_eq!(assert_as_plain(&duel_text("distance=5", fighter, fighter), rules), Path::Duels);
+}
+
+#[test]
 fn the_lanes_play_more_fighters_than_a_vector_holds() {
     let side = |count: u32, target: &str| {
         format!("from='raider';count={count};side.retreat_at=70;tactics={{target='{target}'}}")

@@ -192,6 +192,8 @@ class User {
   }
 
   async clickOn(element) {
+    // An answer brings messages and takes others away, which would move the element from under the pointer.
+    await this.page.waitForFunction(() => !document.querySelector("#answer[data-stage=working]"));
     await element.evaluate((own) => own.scrollIntoView({ block: "center" }));
     await element.click();
   }

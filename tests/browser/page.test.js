@@ -150,6 +150,23 @@ test("Tab reaches every control of every view, and the keyboard alone can add a 
   assert.equal(await user.has("scenario.side.1.fighter.2.count"), false);
 });
 
+test("a button keeps the focus while the rows above it come and go", async () => {
+  const user = await site.visit({ scenario: duel(), view: "keep" });
+  await user.settled();
+  const alone = { side: [duel().side[0], { name: "Blue" }] };
+  for (const id of ["copy-link", "download-party"]) {
+    await (await user.find(id)).focus();
+    for (const [scenario, stage] of [
+      [alone, "wanting"],
+      [duel(), "final"],
+    ]) {
+      await user.page.evaluate((link) => (location.hash = link), linkOf({ scenario, view: "keep" }));
+      await user.page.waitForSelector(`#answer[data-stage=${stage}]`);
+      assert.equal(await user.focused(), id, stage);
+    }
+  }
+});
+
 async function violations(user) {
   await user.page.evaluate(axe.source);
   const { violations: all } = await user.page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));

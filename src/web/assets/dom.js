@@ -1,6 +1,12 @@
 // Views describe elements, and `patch` makes the document match, keeping focus and carets where they are.
 
-/** @typedef {{ tag: string, attributes: Record<string, any>, children: (Tree | string)[] }} Tree */
+/**
+ * @typedef {object} Tree
+ * @property {string} tag
+ * @property {Record<string, any>} attributes
+ * @property {(Tree | string)[]} children
+ * @property {Set<string>} ids Its own, and all those inside it.
+ */
 /** @typedef {Tree | string | number | false | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
 
@@ -15,8 +21,14 @@ const drawn = new WeakMap();
  * @returns {Tree}
  */
 export function h(tag, attributes, ...children) {
-  return { tag, attributes, children: flattened(children) };
+  const flat = flattened(children);
+  const ids = new Set(flat.flatMap(idsOf));
+  if (attributes.id) ids.add(attributes.id);
+  return { tag, attributes, children: flat, ids };
 }
+
+/** @param {Tree | string} tree */
+const idsOf = (tree) => (typeof tree === "string" ? [] : [...tree.ids]);
 
 /** @param {Child} child @returns {(Tree | string)[]} */
 function flattened(child) {
@@ -31,15 +43,35 @@ function keyOf(tree) {
   return `${tree.tag} ${tree.attributes.key ?? tree.attributes.id ?? tree.attributes.class ?? ""}`;
 }
 
+/** Whether a node holds one of a tree's controls. @param {Node} node @param {Tree | string} tree */
+const holdsPartOf = (node, tree) => idsOf(tree).some((id) => drawn.get(node)?.ids.has(id));
+
+/**
+ * A node for each tree, from among a parent's where there is one. Those that are left over go.
+ * @param {Element} parent
+ * @param {(Tree | string)[]} trees
+ */
+function claimNodes(parent, trees) {
+  const spare = Map.groupBy([...parent.childNodes], (node) => keyOf(drawn.get(node)));
+  const alike = (/** @type {Tree | string} */ tree) => spare.get(keyOf(tree)) ?? [];
+  // Rows come and go, so a row is known by its controls before it is known by its place.
+  const known = trees.map((tree) => {
+    const index = alike(tree).findIndex((node) => holdsPartOf(node, tree));
+    return index < 0 ? undefined : alike(tree).splice(index, 1)[0];
+  });
+  const nodes = trees.map((tree, index) => known[index] ?? alike(tree).shift() ?? create(tree));
+  for (const node of [...spare.values()].flat()) node.remove();
+  return nodes;
+}
+
 /** @param {Element} parent @param {(Tree | string)[]} trees */
 export function patch(parent, trees) {
-  const spare = Map.groupBy([...parent.childNodes], (node) => keyOf(drawn.get(node)));
-  const nodes = trees.map((tree) => spare.get(keyOf(tree))?.shift() ?? create(tree));
-  // Moving a node would take its focus away, so those in its way go first.
-  for (const node of [...spare.values()].flat()) node.remove();
+  const nodes = claimNodes(parent, trees);
+  // Moving a node would take its focus away, so the others move around it.
+  const focused = nodes.find((node) => node.contains(document.activeElement));
   let next = parent.firstChild;
   nodes.forEach((node, index) => {
-    if (node === next) next = node.nextSibling;
+    if (node === next || node === focused) next = node.nextSibling;
     else parent.insertBefore(node, next);
     const tree = trees[index];
     if (typeof tree !== "string") patchElement(/** @type {HTMLElement} */ (node), tree);

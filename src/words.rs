@@ -51,6 +51,10 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, 80))
 }
 
+pub fn possessive(name: &str) -> String {
+    format!("{name}'{}", if name.ends_with('s') && !name.ends_with("ss") { "" } else { "s" })
+}
+
 /// A key or the name of a choice, without what only spelling changes: case, punctuation, British forms.
 pub fn folded(name: &str) -> String {
     let letters: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();

@@ -3,10 +3,19 @@
 use super::Document;
 use super::keys::{Listed, Owner, Target};
 use crate::combat::Fighter;
-use crate::input::{Place, Result};
+use crate::input::{Name, Place, Result};
 use crate::limits;
+use crate::words::possessive;
 
-const POOLS: [&str; 6] = ["hp", "sdc", "mdc", "armor.mdc", "armor.sdc", "force_field"];
+/// By key, and in words.
+const POOLS: [(&str, &str); 6] = [
+    ("hp", "Hit Points"),
+    ("sdc", "S.D.C."),
+    ("mdc", "M.D.C."),
+    ("armor.mdc", "armor"),
+    ("armor.sdc", "armor"),
+    ("force_field", "force field"),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DialKind {
@@ -19,6 +28,8 @@ pub enum DialKind {
 pub struct Dial {
     /// As `--vary` names it.
     pub key: String,
+    /// "Ann's dodge (Red)".
+    pub phrase: String,
     pub kind: DialKind,
     /// In the file.
     pub value: i32,
@@ -39,11 +50,14 @@ impl Dial {
 
 impl Document {
     pub fn dials(&self) -> Vec<Dial> {
-        let distance = |owner: Owner, fight: usize| Dial {
-            key: if fight == 0 { "distance".into() } else { format!("{}.distance", self.scenario.fights[fight].name) },
-            kind: DialKind::Distance,
-            value: self.scenario.fights[fight].distance.0,
-            target: Target { owner, path: "distance".to_owned() },
+        let distance = |owner: Owner, index: usize| {
+            let fight = &self.scenario.fights[index];
+            let (key, phrase) = match index {
+                0 => ("distance".to_owned(), "Distance".to_owned()),
+                _ => (format!("{}.distance", fight.name), format!("Distance in {}", fight.name)),
+            };
+            let target = Target { owner, path: "distance".to_owned() };
+            Dial { key, phrase, kind: DialKind::Distance, value: fight.distance.0, target }
         };
         let later = self.file.next.items().iter().enumerate().filter(|(_, next)| next.distance.is_given());
         let mut dials = vec![distance(Owner::Scenario, 0)];
@@ -61,24 +75,29 @@ impl Document {
     fn dials_of(&self, listed: Listed) -> Vec<Dial> {
         let (sheet, owner) = (self.sheet(listed), Owner::Fighter(listed));
         let numbers = self.numbers(owner);
-        let dial = |path: &str, kind: DialKind| {
+        let name = self.file.fighter_of(listed).name.map(Name::to_string).unwrap_or_default();
+        let side = &self.scenario.side(listed.camp).name;
+        let dial = |path: &str, noun: &str, kind: DialKind| {
             let value = numbers.iter().find(|(own, _)| own == path)?.1?;
             let target = Target { owner, path: path.to_owned() };
-            Some(Dial { key: self.file.key_of(&target), kind, value, target })
+            let phrase = format!("{} {noun} ({side})", possessive(&name));
+            Some(Dial { key: self.file.key_of(&target), phrase, kind, value, target })
         };
         let foes = self.scenario.camps().filter(|camp| camp.side() != listed.camp.side());
+        let faces_melee = foes.flat_map(|camp| self.scenario.side(camp).sheets()).any(Fighter::has_melee_weapon);
         let bonuses = [
-            ("initiative", true),
-            ("strike", sheet.has_melee_weapon()),
-            ("ranged_strike", sheet.weapons.iter().any(|weapon| weapon.range.is_some())),
-            ("parry", foes.flat_map(|camp| self.scenario.side(camp).sheets()).any(Fighter::has_melee_weapon)),
-            ("dodge", true),
-            ("auto_dodge", sheet.auto_dodge.is_some()),
-            ("gunfire_dodge", sheet.gunfire_dodge.is_some()),
+            ("initiative", "initiative", true),
+            ("strike", "melee strike", sheet.has_melee_weapon()),
+            ("ranged_strike", "ranged strike", sheet.weapons.iter().any(|weapon| weapon.range.is_some())),
+            ("parry", "parry", faces_melee),
+            ("dodge", "dodge", true),
+            ("auto_dodge", "automatic dodge", sheet.auto_dodge.is_some()),
+            ("gunfire_dodge", "dodge against gunfire", sheet.gunfire_dodge.is_some()),
         ];
-        let bonuses = bonuses.into_iter().filter(|(_, has_use)| *has_use);
-        let pools = POOLS.iter().filter_map(|path| dial(path, DialKind::Pool)).filter(|pool| pool.value > 0);
-        pools.chain(bonuses.filter_map(|(path, _)| dial(path, DialKind::Bonus))).collect()
+        let bonuses = bonuses.into_iter().filter(|(.., has_use)| *has_use);
+        let pools = POOLS.iter().filter_map(|(path, noun)| dial(path, noun, DialKind::Pool));
+        let pools = pools.filter(|pool| pool.value > 0);
+        pools.chain(bonuses.filter_map(|(path, noun, _)| dial(path, noun, DialKind::Bonus))).collect()
     }
 
     /// This scenario with each of its dials at a value.

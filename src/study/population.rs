@@ -57,6 +57,7 @@ pub struct Effect {
 #[derive(Clone, Debug)]
 pub struct Dependence {
     pub key: String,
+    pub phrase: String,
     pub correlation: f64,
     /// Whether that stands out from chance.
     pub is_clear: bool,
@@ -209,7 +210,8 @@ fn effects_of(
         let dependence = |(index, dial): (usize, &Dial)| {
             let pair = |(drawn, value): (&Vec<i32>, Option<f64>)| Some((f64::from(drawn[index]), value?));
             let correlation = correlation(&Vec::from_iter(drawn.iter().zip(differences(figure)).filter_map(pair)));
-            Dependence { key: dial.key.clone(), correlation, is_clear: correlation.abs() > by_chance }
+            let is_clear = correlation.abs() > by_chance;
+            Dependence { key: dial.key.clone(), phrase: dial.phrase.clone(), correlation, is_clear }
         };
         let dependences = dials.iter().enumerate().map(dependence).filter(|own| own.correlation != 0.0);
         let depends_on = dependences.max_by(|a, b| a.correlation.abs().total_cmp(&b.correlation.abs()));

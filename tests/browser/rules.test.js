@@ -143,7 +143,9 @@ test("rules are tried on the fights that one chooses, and on fighters like their
   await user.unfold("fights");
   await user.click("fight-caught-unarmored");
   await user.choose("population", "20 variants");
-  assert.match(await user.settled(), /for fighters like these/);
+  const answer = await user.settled();
+  assert.match(answer, /for fighters like these[^]*Depends most on[^]*'s [\w. ]+ \(\w+\)/i);
+  assert.doesNotMatch(answer, /\.(win|any_dead|hp|armor\.mdc)\b/);
   const { scenarios } = await user.assertSameAsCommandLine();
   assert.deepEqual(
     scenarios.map(({ name }) => name),

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use crate::aftermath::{DayEvent, Death, Treated};
 use crate::combat::{Battle, Ending, Event};
 use crate::ids::{Camp, FighterId};
-use crate::report::pages::possessive;
 use crate::study::Blows;
-use crate::words::grouped;
+use crate::words::{grouped, possessive};
 
 /// A longer trial gets no story, since that would keep its first lines waiting.
 const MOST_EVENTS: usize = 500_000;

@@ -8,7 +8,7 @@ use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, one_in, percent};
 use crate::report::{Block, Depth, Page, Table};
 use crate::study::{Group, Sample, Study};
-use crate::words::{command_line, counted};
+use crate::words::{command_line, counted, possessive};
 
 /// Each rating holds while the chance of losing anyone is under its bound.
 const RATINGS: [(&str, f64); 5] =
@@ -85,7 +85,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
     };
     let wins = format!(
         "{} chance of winning{} is {}.",
-        super::possessive(party),
+        possessive(party),
         if is_day { " every fight" } else { "" },
         told(Metric::Win)
     );

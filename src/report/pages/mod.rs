@@ -25,6 +25,7 @@ pub use summary::summary;
 
 use super::{Depth, Page};
 use crate::study::{Design, Findings, Group, Sample, Study};
+use crate::words::possessive;
 
 /// Whether a study's page shows its samples, which must then be taken first.
 pub fn shows_samples(study: &Study, depth: Depth) -> bool {
@@ -66,10 +67,6 @@ fn phrase(group: &Group, figure: usize) -> String {
 /// A figure as a table names it: by its path, which flags and goals take, or in words where there are none.
 fn figure_name(page: &Page, group: &Group, figure: usize) -> String {
     if page.is_live() { opening(&phrase(group, figure)) } else { group.path(figure) }
-}
-
-pub(super) fn possessive(name: &str) -> String {
-    format!("{name}'{}", if name.ends_with('s') && !name.ends_with("ss") { "" } else { "s" })
 }
 
 /// A phrase at the start of a sentence. Names keep their own case.

@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::lethality::rating_of;
-use super::possessive;
 use crate::aftermath::Death;
 use crate::combat::{Defend, PowerUse, Targeting};
 use crate::engine::Metric;
@@ -13,7 +12,7 @@ use crate::report::numbers::{percent, points};
 use crate::report::{Offer, Page, Table};
 use crate::scenario::{Conduct, SpelledOut};
 use crate::study::{Group, Histogram, Killer, Outlook, Sample, Style};
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, possessive};
 
 const MOST_KILLERS: usize = 5;
 /// A fight that kills less often is not called deadly.

@@ -1,6 +1,6 @@
 //! Whether a comparison's findings hold for fighters like these.
 
-use super::{opening, phrase};
+use super::{figure_name, opening, phrase};
 use crate::engine::Metric;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, change};
@@ -66,7 +66,7 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
         if findings.iter().any(|finding| finding.metric.is_probability()) {
             page.chart(|| chart(&findings, &stack.name));
         }
-        page.table(table(&findings));
+        page.table(table(page, &findings));
     }
     page.note(method(&population));
 }
@@ -85,17 +85,19 @@ fn method(population: &Population) -> String {
     )
 }
 
-fn table(findings: &[Finding<'_>]) -> Table {
+fn table(page: &Page, findings: &[Finding<'_>]) -> Table {
     let mut table =
         Table::new(&["Scenario", "Figure", "Finding", "Depends most on"], &["File", "Median", "Range", "Same sign"]);
     for &Finding { group, figure, metric, own, effect } in findings {
         let verdict = VERDICTS[effect.firmness() as usize];
-        let marked =
-            |Dependence { key, is_clear, .. }: &Dependence| format!("{key}{}", if *is_clear { "" } else { "?" });
+        let marked = |own: &Dependence| {
+            let name = if page.is_live() { &own.phrase } else { &own.key };
+            format!("{name}{}", if own.is_clear { "" } else { "?" })
+        };
         let depends_on = effect.depends_on.as_ref().map_or(NONE.to_owned(), marked);
         let band = &effect.band;
         table.add(
-            &[&group.document.name, &group.path(figure), verdict, &depends_on],
+            &[&group.document.name, &figure_name(page, group, figure), verdict, &depends_on],
             [
                 change(metric, own),
                 change(metric, band.median),

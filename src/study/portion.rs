@@ -23,18 +23,26 @@ pub struct Portion {
 }
 
 impl Study {
+    /// The trials of each cell, if they are known before any is played.
+    pub(super) fn planned_trials(&self) -> Option<u64> {
+        match self.request.effort {
+            Effort::Trials(total) if !self.request.design.is_search() => Some(total),
+            _ => None,
+        }
+    }
+
     /// The trials of each cell, if the study can be split into so many parts.
     pub fn trials_to_split(&self, parts: u32) -> Result<u64> {
-        match self.request.effort {
-            Effort::Trials(total) if total < parts.into() => {
-                Err(Error::usage(format!("{total} trials cannot be split into {parts} parts"), "use fewer parts"))
-            }
-            Effort::Trials(total) if !self.request.design.is_search() => Ok(total),
-            _ => Err(Error::usage(
+        let total = self.planned_trials().ok_or_else(|| {
+            Error::usage(
                 "only a study of a fixed size can be split",
                 "leave out --shard with solve, tune or --precision",
-            )),
+            )
+        })?;
+        if total < parts.into() {
+            return Err(Error::usage(format!("{total} trials cannot be split into {parts} parts"), "use fewer parts"));
         }
+        Ok(total)
     }
 
     /// The tactics that were chosen stay.

@@ -138,7 +138,7 @@ impl Study {
         }
         let seed = self.request.seed;
         // A study that is split takes its samples before it has all its trials.
-        let planned = self.trials_to_split(1).ok();
+        let planned = self.planned_trials();
         // One cell at a time, so that only one is built.
         let of_group = |group: &Group| {
             (0..group.stacks.len())

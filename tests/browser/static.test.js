@@ -70,6 +70,8 @@ describe("the static page", { skip: !isStatic }, async () => {
         "compare",
         { rules: ["ultimate", "ratio-10", "wounds", "soak"], scenarios: ["patrol"], trials: 3, population: 0 },
       ],
+      // Long enough that each worker plays several parts.
+      ["compare", { rules, scenario: duel(), trials: 200_003, population: 11 }],
       ["ablate", { rules, scenario: duel() }],
       ["sweep", { vary: ["mdc_ratio=1,10,100", "distance=10,900"], scenario: duel() }],
       ["solve", { vary: count, goal: "Red.win>=50%", trials: 2000 }],

@@ -60,9 +60,11 @@ async function refresh(question, task) {
 /** @type {Task | undefined} */
 let running;
 
-export function askAgain() {
+const questionInView = () => questionOf(topicOf(state.work), state.work, state.catalog);
+
+/** @param {Question} [question] */
+export function askAgain(question = questionInView()) {
   const topic = topicOf(state.work);
-  const question = questionOf(topic, state.work, state.catalog);
   answer({ stage: "working", topic, ...(topic !== state.answer.topic && { result: null, faults: [] }) });
   running?.end();
   const task = startTask("answer", () => {
@@ -80,10 +82,11 @@ export function followWork() {
   const follow = () => {
     if (state.work === seen) return;
     seen = state.work;
-    const text = JSON.stringify([questionOf(topicOf(seen), seen, state.catalog), formsRequest(seen)]);
+    const question = questionInView();
+    const text = JSON.stringify([question, formsRequest(seen)]);
     if (text === asked) return;
     asked = text;
-    askAgain();
+    askAgain(question);
   };
   subscribe(follow);
   follow();

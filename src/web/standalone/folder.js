@@ -33,10 +33,11 @@ let files = new Map();
 
 /** Another tab may have changed them. A browser that keeps nothing has none. */
 export async function reloadFiles() {
-  files = await readAll().catch(() => files);
+  const stored = await readAll().catch(() => files);
+  if (indexedDB.cmp([...stored], [...files]) !== 0) files = stored;
 }
 
-/** A new map after every change. */
+/** A new map after every change and only then, since each is sent to every worker. */
 export const storedFiles = () => files;
 
 /** All or nothing. @param {(store: IDBObjectStore) => void} change */

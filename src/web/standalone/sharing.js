@@ -3,7 +3,7 @@
 /** @typedef {import("./engine.js").Call} Call */
 /** @typedef {import("./engine.js").Progress} Progress */
 /** @typedef {import("./messages.js").Done} Done */
-/** @typedef {Awaited<ReturnType<typeof import("./crew.js").hire>>} Hands */
+/** @typedef {Awaited<ReturnType<typeof import("./lending.js").borrow>>} Workers */
 
 /** A search cannot know its later trials beforehand, so one worker plays it all. */
 const SHARED_JOBS = ["run", "compare", "sweep", "ablate"];
@@ -20,11 +20,11 @@ export function mostWorkers({ job, request }) {
   return Math.min(trials, Math.floor((trials * (1 + population)) / FEWEST_TRIALS_A_WORKER)) || 1;
 }
 
-/** @param {Call} call @param {Hands} hands @param {(progress: Progress) => void} onprogress @returns {Promise<Done>} */
-export async function share(call, hands, onprogress) {
-  const [lead] = hands;
+/** @param {Call} call @param {Workers} workers @param {(progress: Progress) => void} onprogress @returns {Promise<Done>} */
+export async function share(call, workers, onprogress) {
+  const [lead] = workers;
   const long = Math.floor(call.request.trials / FEWEST_TRIALS_A_PART);
-  const of = Math.max(hands.length, Math.min(long, hands.length * MOST_PARTS_A_WORKER));
+  const of = Math.max(workers.length, Math.min(long, workers.length * MOST_PARTS_A_WORKER));
   /** By part. @type {string[]} */
   const portions = [];
   /** By part, from 0 to 1. */
@@ -32,23 +32,23 @@ export async function share(call, hands, onprogress) {
   let [begun, fightsAPart] = [0, 0];
   const fightsPlayed = () => Math.round(fightsAPart * played.reduce((all, own) => all + own));
 
-  /** @param {Hands[number]} hand @returns {Promise<Done>} Its last, which may be a refusal. */
-  async function playParts(hand) {
-    let done = await hand.perform({ plan: call, isLead: hand === lead }, () => {});
+  /** @param {Workers[number]} worker @returns {Promise<Done>} Its last, which may be a refusal. */
+  async function playParts(worker) {
+    let done = await worker.perform({ plan: call, isLead: worker === lead }, () => {});
     while (!done.isRefusal && begun < of) {
       const at = begun++;
-      done = await hand.perform({ part: { index: at + 1, of } }, (own) => {
+      done = await worker.perform({ part: { index: at + 1, of } }, (own) => {
         fightsAPart = Math.max(fightsAPart, own.planned);
         played[at] = own.played / own.planned;
         onprogress({ played: fightsPlayed(), planned: fightsAPart * of });
       });
       [portions[at], played[at]] = [done.text, 1];
     }
-    if (hand !== lead) hand.release();
+    if (worker !== lead) worker.release();
     return done;
   }
 
-  const refusal = (await Promise.all(hands.map(playParts))).find(({ isRefusal }) => isRefusal);
+  const refusal = (await Promise.all(workers.map(playParts))).find(({ isRefusal }) => isRefusal);
   const before = fightsPlayed();
   const after = (/** @type {Progress} */ own) =>
     onprogress({ played: before + own.played, planned: before + own.planned });

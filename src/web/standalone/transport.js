@@ -1,7 +1,7 @@
 // How the static page reaches the engine: it is in the page's own workers.
 
-import { hire } from "./crew.js";
 import { reloadFiles } from "./folder.js";
+import { borrow } from "./lending.js";
 import { mostWorkers, share } from "./sharing.js";
 
 export { folder } from "./folder.js";
@@ -16,11 +16,12 @@ navigator.serviceWorker?.register("offline.js").catch(() => {});
  */
 export async function send(call, { signal, onprogress = () => {} }) {
   if (call.job === "catalog") await reloadFiles();
-  const hands = await hire(mostWorkers(call), signal);
-  const releaseAll = () => hands.forEach((hand) => hand.release());
+  const workers = await borrow(mostWorkers(call), signal);
+  const releaseAll = () => workers.forEach((worker) => worker.release());
   signal?.addEventListener("abort", releaseAll);
   try {
-    const done = await (hands.length > 1 ? share(call, hands, onprogress) : hands[0].perform({ call }, onprogress));
+    const isShared = workers.length > 1;
+    const done = await (isShared ? share(call, workers, onprogress) : workers[0].perform({ call }, onprogress));
     return { isRefusal: done.isRefusal, answer: JSON.parse(done.text) };
   } finally {
     signal?.removeEventListener("abort", releaseAll);

@@ -1,13 +1,12 @@
 // The files that the static page keeps, in place of a served folder.
 
 import { askAgain } from "../answers.js";
-import { h } from "../dom.js";
 import { folder, readCatalog } from "../engine.js";
 import { faultsOf } from "../faults.js";
 import { state, update } from "../state.js";
 import { LOCAL } from "../work/work.js";
 import { actions, button, hint, outcome, tell } from "./parts.js";
-import { chosenFiles } from "./uploads.js";
+import { filesField } from "./uploads.js";
 
 const ID = "folder";
 
@@ -36,10 +35,9 @@ async function changeFolder(change, outcomeInWords) {
 export function folderField() {
   if (!folder) return null;
   const { names, add, remove } = folder;
-  const onchange = (/** @type {Event} */ event) => {
-    const files = chosenFiles(event);
+  const take = (/** @type {File[]} */ files) => {
     const fates = () => files.map(({ name }) => fateOf(name)).join(" ");
-    if (files.length) changeFolder(() => add(files), fates);
+    changeFolder(() => add(files), fates);
   };
   const removal = (/** @type {string} */ name) => {
     const done = () => `Took ${name} off the lists.`;
@@ -47,12 +45,7 @@ export function folderField() {
     return button(`${name} ×`, () => changeFolder(() => remove(name), done), attributes);
   };
   return [
-    h(
-      "div",
-      { class: "field wide", key: ID },
-      h("label", { for: ID }, "Your files: add encounters, parties and rules to the lists"),
-      h("input", { id: ID, type: "file", multiple: true, onchange }),
-    ),
+    filesField(ID, `${LOCAL}: add encounters, parties and rules to the lists`, { multiple: true }, take),
     hint("Copies stay in this browser. A file that names others, such as its party, finds them among these."),
     actions(names().map(removal)),
     outcome(ID),

@@ -34,24 +34,22 @@ export async function readAs(id, kind, name, content) {
   }
 }
 
-/** @param {Event} event A file field's change. */
-export function chosenFiles(event) {
-  const input = /** @type {HTMLInputElement} */ (event.target);
-  const files = [...(input.files ?? [])];
-  // Otherwise choosing the same file again would be no change.
-  input.value = "";
-  return files;
+/** @param {string} id @param {string} label @param {Record<string, any>} attributes @param {(files: File[]) => void} take */
+export function filesField(id, label, attributes, take) {
+  const onchange = (/** @type {Event} */ event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    const files = [...(input.files ?? [])];
+    // Otherwise choosing the same file again would be no change.
+    input.value = "";
+    if (files.length) take(files);
+  };
+  const input = h("input", { id, type: "file", onchange, ...attributes });
+  return h("div", { class: "field wide", key: id }, h("label", { for: id }, label), input);
 }
 
 /** @param {string} id @param {string} label @param {string} accept @param {(name: string, content: Blob) => void} take */
-export function fileField(id, label, accept, take) {
-  const onchange = (/** @type {Event} */ event) => {
-    const [file] = chosenFiles(event);
-    if (file) take(file.name, file);
-  };
-  const input = h("input", { id, type: "file", accept, onchange });
-  return h("div", { class: "field wide", key: id }, h("label", { for: id }, label), input);
-}
+export const fileField = (id, label, accept, take) =>
+  filesField(id, label, { accept }, ([file]) => take(file.name, file));
 
 export function faultyFiles() {
   const { faulty } = state.catalog;

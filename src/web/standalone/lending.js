@@ -44,7 +44,7 @@ const wakeAll = () => waiting.splice(0).forEach((wake) => wake());
 
 /** One worker. */
 class Engine {
-  isHired = false;
+  isLent = false;
   /** @type {{ resolve: (done: Done) => void, reject: (error: Error) => void, onprogress: OnProgress } | null} */
   #task = null;
   #worker = new Worker("worker.js", { type: "module" });
@@ -67,7 +67,7 @@ class Engine {
   }
 
   get isFree() {
-    return !this.isHired && !this.#task;
+    return !this.isLent && !this.#task;
   }
 
   /** @param {Task} task @param {OnProgress} onprogress @returns {Promise<Done>} */
@@ -80,7 +80,7 @@ class Engine {
   }
 
   release() {
-    this.isHired = false;
+    this.isLent = false;
     if (this.#task) this.#lastCall = setTimeout(() => this.#end("Stopped."), GRACE_MS);
     else if (this.#memoryBytes > MOST_KEPT_BYTES) this.#end("");
     else wakeAll();
@@ -93,7 +93,7 @@ class Engine {
     clearTimeout(this.#lastCall);
     this.#task?.resolve(report.done);
     [this.#task, this.#memoryBytes] = [null, report.done.memoryBytes];
-    if (!this.isHired) this.release();
+    if (!this.isLent) this.release();
   }
 
   /** @param {string} why For its task, if it has one. */
@@ -107,8 +107,8 @@ class Engine {
 }
 
 /** One job's hold on a worker, which cannot touch that worker's later jobs. @param {Engine} engine */
-function handOf(engine) {
-  let isHeld = (engine.isHired = true);
+function loanOf(engine) {
+  let isHeld = (engine.isLent = true);
   return {
     /** @type {Engine["perform"]} */
     perform: (task, onprogress) => (isHeld ? engine.perform(task, onprogress) : Promise.reject(new Error("Stopped."))),
@@ -120,7 +120,7 @@ function handOf(engine) {
 }
 
 /** From one worker up to `most`, as many as are free. @param {number} most @param {AbortSignal} [signal] */
-export async function hire(most, signal) {
+export async function borrow(most, signal) {
   compiled ??= compile();
   const module = await compiled.catch((error) => {
     compiled = null;
@@ -132,7 +132,7 @@ export async function hire(most, signal) {
     const found = [...engines].filter((engine) => engine.isFree).slice(0, wanted);
     // Enough for the answer and a download to have every core, while an upload need wait for neither.
     while (found.length < wanted && engines.size <= 2 * cores()) found.push(new Engine(module));
-    if (found.length) return found.map(handOf);
+    if (found.length) return found.map(loanOf);
     await new Promise((wake) => waiting.push(() => wake(null)));
   }
 }

@@ -233,6 +233,7 @@ impl Study {
 
     pub fn play(mut self, simulation: &Simulation<'_>) -> Result<Self> {
         let simulation = self.simulation(simulation);
+        self.expect_variants(self.variants() as usize, simulation.watch);
         match self.request.design.clone() {
             Design::Solve { axis, goals } => {
                 self.findings = Findings::Solution(Box::new(solve::search(&mut self, &axis, &goals, &simulation)?))

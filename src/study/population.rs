@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::waves::Due;
 use super::{Findings, Group, Study};
-use crate::engine::Simulation;
+use crate::engine::{Simulation, Watch};
 use crate::input::{Place, Result};
 use crate::scenario::{Dial, DialKind};
 use crate::stats::{Band, Draw, bands, correlation, z_for};
@@ -162,12 +162,15 @@ impl Variant {
 }
 
 impl Study {
-    /// Plays some of each scenario's variants, once the files themselves have been played.
+    /// Before any trial is played, so that progress shows the whole and not one batch after another.
+    pub(super) fn expect_variants(&self, count: usize, watch: &Watch) {
+        let Some(population) = self.request.population else { return };
+        watch.planned.fetch_add(self.main_groups().map(|group| population.fights(group, count)).sum(), Relaxed);
+    }
+
+    /// Plays some of each scenario's variants, once they are expected and the files themselves have been played.
     pub(super) fn play_variants(&self, indices: Range<u32>, simulation: &Simulation<'_>) -> Result<Vec<Variant>> {
         let Some(population) = self.request.population else { return Ok(Vec::new()) };
-        // So that progress shows the whole, and not one batch after another.
-        let fights = self.main_groups().map(|group| population.fights(group, indices.len()));
-        simulation.watch.planned.fetch_add(fights.sum(), Relaxed);
         let each = self.main_groups().map(|group| population.play(group, indices.clone(), simulation));
         Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
@@ -225,6 +228,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::study::Design;
     use crate::testing::*;
 
     #[test]
@@ -258,6 +262,22 @@ mod tests {
             document.dialled(&dials, &Vec::from_iter(dials.iter().map(value)), &Place::named("test")).unwrap();
         let sheet = &dialled.scenario.side(crate::ids::Camp::PARTY).fighters[0].0;
         assert_eq!((sheet.body.hp.to_string(), sheet.armor.unwrap().left), ("2D6+18".to_owned(), 15));
+    }
+
+    #[test]
+    fn progress_counts_the_variants_from_the_start() {
+        let planned_by_the_first_trial = |population: Option<Population>| {
+            let duel = document(&duel_text("", "from='trooper'", "from='raider'"));
+            let mut study = planned(Design::Compare { is_robust: false }, vec![duel], &["ultimate", "classic"], 50, 1);
+            study.request.population = population;
+            let watch = Watch::default();
+            watch.cancel();
+            assert!(study.play(&Simulation::new(1, &watch)).is_err());
+            watch.planned.load(Relaxed)
+        };
+        let population = Population::of(10);
+        let more = planned_by_the_first_trial(Some(population)) - planned_by_the_first_trial(None);
+        assert_eq!(more, 10 * 2 * population.trials());
     }
 
     proptest! {

@@ -56,13 +56,15 @@ impl Study {
         let total = self.trials_to_split(part.of)?;
         let edge = |index: u32| total * u64::from(index) / u64::from(part.of);
         let trials = edge(part.index - 1)..edge(part.index);
-        let simulation = self.simulation(simulation);
-        self.forget_trials();
-        Group::play(&mut Vec::from_iter(self.groups.iter_mut().map(|group| (group, trials.clone()))), &simulation)?;
-
         // By its trials, so that portions that cover the trials cover the variants too.
         let variant_at = |trial: u64| (u64::from(self.variants()) * trial / total) as u32;
-        let variants = self.play_variants(variant_at(trials.start)..variant_at(trials.end), &simulation)?;
+        let variants = variant_at(trials.start)..variant_at(trials.end);
+
+        let simulation = self.simulation(simulation);
+        self.expect_variants(variants.len(), simulation.watch);
+        self.forget_trials();
+        Group::play(&mut Vec::from_iter(self.groups.iter_mut().map(|group| (group, trials.clone()))), &simulation)?;
+        let variants = self.play_variants(variants, &simulation)?;
 
         let sums = |group: &Group| {
             group.totals.iter().map(|figures| figures.iter().map(|total| total.own.clone()).collect()).collect()

@@ -77,10 +77,11 @@ impl Document {
         let numbers = self.numbers(owner);
         let name = self.file.fighter_of(listed).name.map(Name::to_string).unwrap_or_default();
         let side = &self.scenario.side(listed.camp).name;
+        let aside = if *side == name { String::new() } else { format!(" ({side})") };
         let dial = |path: &str, noun: &str, kind: DialKind| {
             let value = numbers.iter().find(|(own, _)| own == path)?.1?;
             let target = Target { owner, path: path.to_owned() };
-            let phrase = format!("{} {noun} ({side})", possessive(&name));
+            let phrase = format!("{} {noun}{aside}", possessive(&name));
             Some(Dial { key: self.file.key_of(&target), phrase, kind, value, target })
         };
         let foes = self.scenario.camps().filter(|camp| camp.side() != listed.camp.side());

@@ -68,14 +68,15 @@ pub(super) fn add(page: &mut Page, study: &Study, groups: &[&Group]) {
         }
         page.table(table(page, &findings));
     }
-    page.note(method(&population));
+    page.note(method(page, &population));
 }
 
-fn method(population: &Population) -> String {
+fn method(page: &Page, population: &Population) -> String {
+    let own = if page.is_live() { "the written scenario's" } else { "the file's" };
     format!(
         "Each scenario has {}, of {} trials each: pools within ±{}%, bonuses within ±{}, and distance \
          within a factor of {}. The range runs from the 10th percentile to the 90th. A change is fragile in size if \
-         that is wider than half its median, and in sign if it has the file's in under 90% of variants. A ? marks a \
+         that is wider than half its median, and in sign if it has {own} in under 90% of variants. A ? marks a \
          dependence that could be chance.",
         counted(population.variants, "variant"),
         grouped(population.trials()),
@@ -86,8 +87,9 @@ fn method(population: &Population) -> String {
 }
 
 fn table(page: &Page, findings: &[Finding<'_>]) -> Table {
+    let own = if page.is_live() { "As written" } else { "File" };
     let mut table =
-        Table::new(&["Scenario", "Figure", "Finding", "Depends most on"], &["File", "Median", "Range", "Same sign"]);
+        Table::new(&["Scenario", "Figure", "Finding", "Depends most on"], &[own, "Median", "Range", "Same sign"]);
     for &Finding { group, figure, metric, own, effect } in findings {
         let verdict = VERDICTS[effect.firmness() as usize];
         let marked = |own: &Dependence| {

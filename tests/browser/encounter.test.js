@@ -114,6 +114,15 @@ test("typing and removing can be undone and redone", async () => {
   assert.equal(await user.value("scenario.distance"), "900 ft");
 });
 
+test("what is half typed for a fighter does not pass to the next when it is removed", async () => {
+  const user = await site.visit({ scenario: brawl() });
+  await user.unfold(ANN, `${ANN}:cover`);
+  await user.fill(`${ANN}.resists:add`, "fire");
+  await user.click(`${ANN}:remove`);
+  await user.unfold(ANN, `${ANN}:cover`);
+  assert.equal(await user.value(`${ANN}.resists:add`), "");
+});
+
 test("a new name takes the old one's place everywhere, and stays text", async () => {
   const scenario = brawl();
   scenario.side[0].fighter[0] = {

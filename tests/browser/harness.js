@@ -128,6 +128,12 @@ class User {
     if (scheme) await this.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
     const pretend = (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value });
     await this.page.evaluateOnNewDocument(pretend, cores);
+    // A stage may pass before a test can look.
+    await this.page.evaluateOnNewDocument(() => {
+      window.stagesWithAVerdict = new Set();
+      const note = () => window.stagesWithAVerdict.add(document.querySelector("#answer:has(.verdict)")?.dataset.stage);
+      new MutationObserver(note).observe(document, { subtree: true, attributeFilter: ["data-stage"] });
+    });
     // Downloads stay in the page, where both browsers let a test read them.
     await this.page.evaluateOnNewDocument(() => {
       const blobs = new Map();
@@ -187,19 +193,22 @@ class User {
   press = (key) => this.page.keyboard.press(key);
   view = (name) => this.click(`view-${name}`);
 
+  /** An answer brings messages and takes others away, which moves controls and opens folds. */
+  stillForm = () => this.page.waitForFunction(() => !document.querySelector("#answer[data-stage=working]"));
+
   async click(id) {
+    await this.stillForm();
     await this.clickOn(await this.find(id));
   }
 
   async clickOn(element) {
-    // An answer brings messages and takes others away, which would move the element from under the pointer.
-    await this.page.waitForFunction(() => !document.querySelector("#answer[data-stage=working]"));
     await element.evaluate((own) => own.scrollIntoView({ block: "center" }));
     await element.click();
   }
 
   /** The first button whose name starts so. */
   async clickButton(name) {
+    await this.stillForm();
     const found = await this.page.waitForFunction(
       (own) => {
         const isIt = (button) => (button.ariaLabel ?? button.textContent).startsWith(own);
@@ -212,6 +221,7 @@ class User {
   }
 
   async unfold(...ids) {
+    await this.stillForm();
     for (const id of ids) {
       if (!(await this.read(`${id}:fold`, (fold) => fold.open))) await this.click(`${id}:summary`);
       await this.page.waitForSelector(`${byId(`${id}:fold`)} > .folded`);

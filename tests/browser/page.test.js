@@ -13,8 +13,8 @@ const RULE = { file: "hot.toml", layer: { name: "Hot", formulas: { damage: "valu
 
 test("the example gives a first estimate, and then a better one", async () => {
   const user = await site.visit();
-  await user.page.waitForSelector("#answer[data-stage=first] .verdict");
   assert.match(await user.settled(), /chance of winning[^]*200,000 trials/);
+  assert.deepEqual(await user.page.evaluate(() => [...window.stagesWithAVerdict].slice(-2)), ["first", "final"]);
 });
 
 test("Back goes to the view before, and keeps the edits since", async () => {
@@ -100,7 +100,9 @@ test("many quick edits leave no backlog on the server", { skip: isStatic }, asyn
   const user = await site.visit({ scenario: brawl() });
   for (let edit = 1; edit <= 30; edit++) await user.fill("scenario.distance", String(100 + edit));
   await user.settled();
-  assert.deepEqual(await (await fetch(`${site.address}api/status`)).json(), { jobs: 0 });
+  // A cancelled job takes a moment to end.
+  const isIdle = async () => (await (await fetch("api/status")).json()).jobs === 0;
+  await user.page.waitForFunction(isIdle, { polling: 100, timeout: 5000 });
 });
 
 test("long work can be stopped, which keeps the first estimate, and an edit cancels it", async () => {
@@ -116,6 +118,7 @@ test("long work can be stopped, which keeps the first estimate, and an edit canc
   await user.click("download-data");
   await user.click("findings.data:stop");
   await user.waitForText("findings:outcome", /Stopped/);
+  assert.equal(await user.focused(), "download-data");
 
   await user.click("play-again");
   await user.page.waitForSelector("#answer[data-stage=first]");

@@ -137,6 +137,24 @@ describe("the static page", { skip: !isStatic }, async () => {
     assert.equal((await user.options("example")).includes("tonight.toml"), false);
   });
 
+  test("keeps to the entry that is picked when a file joins its list", async () => {
+    const user = await site.visit({ scenario: duel() });
+    const lists = { example: "mirror", "scenario.side.1.fighter:library": "thug" };
+    await user.unfold("start");
+    for (const [id, name] of Object.entries(lists)) await user.choose(id, name);
+    await user.upload("folder", "a.csv", "Name,HP\nKit,20\n");
+    await user.waitForText("notice", /Added a.csv/);
+    await user.upload(
+      "folder",
+      "a.toml",
+      'side = [{ name = "Us", fighter = "raider" }, { name = "Them", fighter = "thug" }]',
+    );
+    await user.waitForText("notice", /Added a.toml/);
+    for (const [id, name] of Object.entries(lists)) {
+      assert.equal(await user.read(id, (list) => list.selectedOptions[0].text.split(":")[0]), name);
+    }
+  });
+
   test("sees the files that another tab has added", async () => {
     const user = await site.visit({ scenario: duel() });
     await user.unfold("start");

@@ -75,13 +75,23 @@ export function update(changes) {
  * @property {string} [notice] What was done, where that is more than meets the eye.
  * @property {string} [focus]
  * @property {Record<string, boolean>} [folds]
+ * @property {Record<string, string>} [drafts]
  */
 
 /** @param {(work: Work) => Work} change @param {Edit} [how] */
-export function edit(change, { run = "", notice, focus = "", folds = state.folds } = {}) {
+export function edit(change, { run = "", notice, focus = "", folds = state.folds, drafts = state.drafts } = {}) {
   const past = run && run === state.run ? state.past : [...state.past.slice(-MOST_UNDOS), state.work];
   const work = change(past[past.length - 1]);
-  update({ work, past, future: [], run, focus, folds, notice: notice ? { text: notice, canUndo: true } : null });
+  update({
+    work,
+    past,
+    future: [],
+    run,
+    focus,
+    folds,
+    drafts,
+    notice: notice ? { text: notice, canUndo: true } : null,
+  });
 }
 
 /** A change of what is in view, which is no step to undo. @param {Partial<Work>} changes @param {Partial<State>} [more] */

@@ -34,7 +34,7 @@ let files = new Map();
 /** Another tab may have changed them. A browser that keeps nothing has none. */
 export async function reloadFiles() {
   const stored = await readAll().catch(() => files);
-  if (indexedDB.cmp([...stored], [...files]) !== 0) files = stored;
+  if (stored !== files && indexedDB.cmp([...stored], [...files]) !== 0) files = stored;
 }
 
 /** A new map after every change and only then, since each is sent to every worker. */

@@ -44,6 +44,8 @@ export async function share(call, workers, onprogress) {
       });
       [portions[at], played[at]] = [done.text, 1];
     }
+    // A refusal is the answer, so the others need begin no more parts.
+    if (done.isRefusal) begun = of;
     if (worker !== lead) worker.release();
     return done;
   }

@@ -73,6 +73,24 @@ export function picker(id, { label, verb }, list, take) {
   return list.length > 0 && h("div", { class: "picker", key: id }, select, button(verb, onclick, { id: `${id}:take` }));
 }
 
+/**
+ * A picker of the catalog's entries. Files come and go, so an entry is known by its name and not by its place.
+ * @template {import("../engine.js").Listed} Entry
+ * @param {string} id
+ * @param {{ label: string, verb: string }} words
+ * @param {Entry[]} entries
+ * @param {(entry: Entry) => string} labelOf
+ * @param {(entry: Entry) => void} take
+ */
+export function entryPicker(id, words, entries, labelOf, take) {
+  const list = entries.map((entry) => ({
+    value: `${entry.group}/${entry.name}`,
+    label: labelOf(entry),
+    group: entry.group,
+  }));
+  return picker(id, words, list, (value) => take(entries[list.findIndex((option) => option.value === value)]));
+}
+
 /** All at once, since a fault or a search of the page can open many together. */
 function noteFolds() {
   const all = [...document.querySelectorAll("details")].filter(({ id }) => id.endsWith(FOLD));

@@ -122,10 +122,12 @@ export function add(path, blank, first = "name") {
 export function removeButton(path, name, cross) {
   const words = `Remove ${name}`;
   const holder = idOf(path.slice(0, -1));
-  // The later items move up, so their folds are no longer theirs.
-  const folds = Object.fromEntries(Object.entries(state.folds).filter(([id]) => !id.startsWith(`${holder}.`)));
-  const how = { notice: `Removed ${name}.`, focus: `${holder}:add`, folds };
-  const remove = () => edit((work) => without(work, path), how);
+  /** The later items move up, so their folds and drafts are no longer theirs. @param {Record<string, any>} byId */
+  const elsewhere = (byId) => Object.fromEntries(Object.entries(byId).filter(([id]) => !id.startsWith(`${holder}.`)));
+  const remove = () => {
+    const how = { notice: `Removed ${name}.`, focus: `${holder}:add`, folds: elsewhere(state.folds) };
+    edit((work) => without(work, path), { ...how, drafts: elsewhere(state.drafts) });
+  };
   return button(cross ?? words, remove, { id: `${idOf(path)}:remove`, class: "quiet", "aria-label": words });
 }
 

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { fields } from "../form/fields.js";
 import { folderField } from "../form/folder.js";
-import { actions, button, fold, messages, outcome, picker } from "../form/parts.js";
+import { actions, button, entryPicker, fold, messages, outcome } from "../form/parts.js";
 import { control, otherKeys, section } from "../form/records.js";
 import { keysOf } from "../form/schema.js";
 import { faultyFiles, fileField, readAs } from "../form/uploads.js";
@@ -50,10 +50,9 @@ async function openFile(name, content) {
 }
 
 function starting() {
-  const { scenarios } = state.catalog;
-  const list = scenarios.map(({ group, name }, index) => ({ value: String(index), label: name, group }));
+  const words = { label: "An example or a saved encounter", verb: "Open" };
   return [
-    picker("example", { label: "An example or a saved encounter", verb: "Open" }, list, (at) => open(scenarios[+at])),
+    entryPicker("example", words, state.catalog.scenarios, ({ name }) => name, open),
     fileField("open", "Or an encounter that you downloaded", ".toml", openFile),
     outcome("open"),
     folderField(),

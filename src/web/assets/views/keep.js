@@ -42,7 +42,11 @@ async function attempt(group, name, work) {
   const id = `${group}.${name}`;
   if (state.tasks[id]) return;
   tell(group, {});
-  const task = startTask(id, () => tell(group, { lines: ["Stopped."] }));
+  const starter = document.activeElement?.id;
+  const task = startTask(id, () => {
+    tell(group, { lines: ["Stopped."] });
+    update({ focus: starter });
+  });
   try {
     update({ notice: { text: await work(task) } });
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { fields } from "../form/fields.js";
-import { actions, button, fold, hint, picker } from "../form/parts.js";
+import { actions, button, entryPicker, fold, hint } from "../form/parts.js";
 import { add, contentsOf, control, group, otherKeys, section } from "../form/records.js";
 import { keysOf } from "../form/schema.js";
 import { edit, state, update } from "../state.js";
@@ -23,19 +23,22 @@ const SECTIONS = {
 };
 const MAIN_KEYS = ["name", "play"];
 
+/** @param {import("../engine.js").Catalog["fighters"][number]} entry */
+function described({ name, side, fighters: [first] }) {
+  const about = side?.description ?? first?.description;
+  return about ? `${name}: ${about}` : name;
+}
+
 /** @param {Path} path */
 function adding(path) {
   const list = [...path, "fighter"];
-  const { fighters } = state.catalog;
-  const library = fighters.map(({ group, name, side, fighters: [first] }, index) => {
-    const about = side?.description ?? first?.description;
-    return { value: String(index), label: about ? `${name}: ${about}` : name, group };
-  });
   const addBlank = () => add(list, { name: freeName("New fighter", namesAt(state.work, list)) });
   const words = { label: `A ready fighter for ${valueAt(state.work, path).name}`, verb: "Add" };
   return actions(
     button("Add a blank fighter", addBlank, { id: `${idOf(list)}:add` }),
-    picker(`${idOf(list)}:library`, words, library, (at) => takeFighters(path, fighters[+at])),
+    entryPicker(`${idOf(list)}:library`, words, state.catalog.fighters, described, (entry) =>
+      takeFighters(path, entry),
+    ),
   );
 }
 

@@ -12,6 +12,9 @@ import { PATIENCE_MS, binary, hostPage, launch, serveWorkbench } from "./program
 export { isFirefox } from "./programs.js";
 export const isStatic = process.env.FORM === "static";
 
+/** Firefox logs this if a page is left while a worker loads. A load that fails on an open page stops its answer. */
+const LEFT_WHILE_LOADING = /A ServiceWorker intercepted the request and encountered an unexpected error/;
+
 const cleanUps = [];
 const visits = [];
 
@@ -58,7 +61,9 @@ export async function serve(files = {}, { asPage = isStatic } = {}) {
       const visit = { context: await browser.createBrowserContext(), errors: [] };
       visits.push(visit);
       const user = new User(await visit.context.newPage(), site);
-      user.page.on("pageerror", (error) => visit.errors.push(String(error)));
+      user.page.on("pageerror", (error) => {
+        if (!LEFT_WHILE_LOADING.test(String(error))) visit.errors.push(String(error));
+      });
       user.page.on("request", (request) => {
         const { protocol, origin } = new URL(request.url());
         const isElsewhere = protocol.startsWith("http") && origin !== new URL(site.address).origin;

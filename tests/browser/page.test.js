@@ -128,7 +128,7 @@ test("long work can be stopped, which keeps the first estimate, and an edit canc
 });
 
 test("Tab reaches every control of every view, and the keyboard alone can add a fighter", async () => {
-  const user = await site.visit({ scenario: duel(), layers: [RULE] });
+  const user = await site.visit({ scenario: brawl(), layers: [RULE] });
   for (const view of VIEWS) {
     await (await user.find(`view-${view}`)).focus();
     await user.press("Enter");

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 const DUELS: usize = 200;
 const STACKS: [&str; 5] =
     ["ultimate", "ultimate+ratio-10", "classic", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"];
-/// These play fast, so the pilots' share is larger than for casters.
+/// These play fast, so the search's share is larger than for casters.
 const TWENTY: &str = "brute cyborg drifter gunhand hound hunter knight machine-gunner mage mechanic medic militiaman \
                       raider raider-boss rocketeer scout sentry-turret siege-pilot sniper stim-fighter";
 
@@ -134,10 +134,10 @@ fn costs() {
     for (name, command, trials) in
         [("`compare`", &["compare", "--population", "0"][..], "1M"), ("a matrix of 20 fighters", &matrix, "100k")]
     {
-        // With one trial, nearly all the time goes to the pilots.
-        let [pilots, whole] = ["1", trials].map(|trials| seconds(&[command, &["--trials", trials]].concat()));
-        let share = 100.0 * pilots / (whole - pilots);
-        println!("| What choosing tactics adds to {name}, at {trials} trials | {share:.0}%, or {pilots:.1} s |");
+        // With one trial, nearly all the time goes to the search.
+        let [search, whole] = ["1", trials].map(|trials| seconds(&[command, &["--trials", trials]].concat()));
+        let share = 100.0 * search / (whole - search);
+        println!("| What choosing tactics adds to {name}, at {trials} trials | {share:.0}%, or {search:.1} s |");
     }
     let [whole, brief] = [&["run", "road-ambush"][..], &["run", "road-ambush", "--brief"]].map(seconds);
     println!("| `run road-ambush` against the same with `--brief` | {:.1} times as long |", whole / brief);

@@ -211,8 +211,22 @@ pub fn any_duel() -> impl Strategy<Value = String> {
     )
 }
 
+/// Any fighter with some of the options that the lanes play with the core's help.
+pub fn any_duelist_with_options() -> impl Strategy<Value = String> {
+    const CHANGES: &[(&str, &str)] = &[
+        ("wound='none'", "blunt=true"),
+        ("defend='none'", "defend='simultaneous'"),
+        ("weight=12", "weight=12,actions=2"),
+        ("roll_with_impact='never'", "roll_with_impact='always'"),
+        ("spd=", "resists={md=50,other='value - 2'};spd="),
+        ("spd=", "natural_ar=11;evasion=2;spd="),
+    ];
+    (any_fighter(), prop::sample::subsequence(CHANGES, 0..=6))
+        .prop_map(|(fighter, changes)| changes.iter().fold(fighter, |fighter, (from, to)| fighter.replace(from, to)))
+}
+
 /// Any fighter with the options that a duel's graph does not hold, and perhaps with none.
-pub fn any_fighter_with_options() -> impl Strategy<Value = String> {
+fn any_fighter_with_options() -> impl Strategy<Value = String> {
     let option = some_of(&[
         "",
         "",
@@ -329,22 +343,4 @@ pub fn any_wider_day() -> impl Strategy<Value = String> {
             wider_text(&format!("distance={distance};max_rounds=9"), &red, &blue) + &next.unwrap_or_default()
         },
     )
-}
-
-/// Groups with cover, resistances, height and crews, but nothing that makes every turn the core's.
-pub fn any_fight_on_terrain() -> impl Strategy<Value = String> {
-    const EXTRAS: &[&str] =
-        &["resists={md=50,other='value - 2'}", "natural_ar=11", "evasion=2", "altitude=120", "flies=true"];
-    let side = || {
-        let cover = some_of(&["", "side.cover={needs='heavy',mdc=12,actions=1}", "side.cover={needs=13}"]);
-        let rider = some_of(&[
-            "",
-            "",
-            "[[ally]];name='Rider';hp=9;aboard='CARRIER';weapon=['knife',{from='rail-gun',mounted=true}]",
-        ]);
-        (any_side(), cover, prop::sample::subsequence(EXTRAS, 0..3), rider)
-            .prop_map(|(side, cover, extras, rider)| format!("{side};{cover};{};{rider}", extras.join(";")))
-    };
-    (side(), side(), some_of(&["5", "50", "160"]))
-        .prop_map(|(red, blue, distance)| wider_text(&format!("distance={distance};max_rounds=9"), &red, &blue))
 }

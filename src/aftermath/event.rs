@@ -80,4 +80,8 @@ impl<O: Observer<DayEvent>> Observer<Event> for InFight<'_, O> {
     fn see(&mut self, event: Event) {
         self.0.see(DayEvent::InFight(event));
     }
+
+    fn asks_why(&self) -> bool {
+        self.0.asks_why()
+    }
 }

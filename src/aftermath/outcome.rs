@@ -49,7 +49,7 @@ impl Outcome {
             went_down: state.is_down(),
             has_fled: state.has_fled,
             death,
-            armor_lost: (state.armor_at_start - state.pools.armor) as u32,
+            armor_lost: (state.at_start.armor - state.pools.armor) as u32,
             shots: state.shots,
             energy_spent: state.energy_spent,
             actions_lost: state.actions_lost,

@@ -34,7 +34,7 @@ pub(super) fn repair_armor(fight: &mut Fight<'_>, observer: &mut impl Observer<D
             work -= points;
             let state = &mut fight.fighters[fighter];
             state.pools.lose(barrier, -points);
-            state.armor_at_start = state.pools.armor;
+            state.at_start = state.pools;
             observer.see(DayEvent::Repairs { fighter, barrier, points, left: state.pools.left(barrier) });
         }
     }

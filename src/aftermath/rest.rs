@@ -4,7 +4,7 @@ use super::clock::Coma;
 use super::healers::use_healing_powers;
 use super::outcome::mends_itself;
 use super::{Aftermath, Convalescence, Course, DayEvent, Treatment};
-use crate::combat::{Casting, Combatant, Condition, Event, Fight, Observer, Points, Pools, Silent, Status, Wounds};
+use crate::combat::{Combatant, Condition, Event, Fight, Observer, Points, Pools, Silent, Status, Wounds};
 use crate::dice::Roller;
 use crate::ids::{FighterId, SideId};
 use crate::notation::Minutes;
@@ -155,17 +155,20 @@ pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
 
 /// Every field is named, so that a new one does not compile until somebody decides whether it outlasts a rest.
 fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
-    let had_cast_field = was.casting.field.is_some();
+    let had_cast_field = was.raised_field.is_some();
+    let pools = Pools { field: if had_cast_field { 0 } else { was.pools.field }, ..was.pools };
     Combatant {
         status: if was.status.is_down() { was.status } else { Status::Standing },
-        pools: Pools { field: if had_cast_field { 0 } else { was.pools.field }, ..was.pools },
+        pools,
         hp_most: was.hp_most,
         sdc_most: was.sdc_most,
         condition: was.condition,
         wounds: was.wounds,
         energy: was.energy,
-        casting: Casting { uses_left: was.casting.uses_left, ..fresh.casting },
-        armor_at_start: was.pools.armor,
+        at_start: pools,
+        left_at_end: fresh.left_at_end,
+        casting: fresh.casting,
+        raised_field: fresh.raised_field,
 
         effects: fresh.effects,
         has_fled: fresh.has_fled,
@@ -174,7 +177,7 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         cover: fresh.cover,
         actions: fresh.actions,
         last_target: fresh.last_target,
-        orders: fresh.orders,
+
         weapon_weight: fresh.weapon_weight,
         has_given_up_parry: fresh.has_given_up_parry,
         has_surprise: fresh.has_surprise,

@@ -360,6 +360,9 @@ pub struct Replay {
     /// Tell every miss, rather than count them for each round
     #[arg(long)]
     pub misses: bool,
+    /// Tell what each choice was worth, and the next best; this tells every miss too
+    #[arg(long)]
+    pub why: bool,
     /// How many trials --where searches
     #[arg(long, value_name = "N", default_value = "100k", value_parser = notation::<Trials>)]
     pub trials: Trials,

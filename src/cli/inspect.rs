@@ -42,8 +42,8 @@ pub fn replay(flags: &arguments::Replay) -> Result<()> {
         Some(trial) => trial,
         None => with_progress(|| Search::parse(&flags.conditions, group)?.find(group, &simulation, flags.trials.0))?,
     };
-    let replay = Replay::new(group, flags.seed, trial);
-    let accounts = Accounts::whole(&replay, flags.misses);
+    let replay = Replay { tells_why: flags.why, ..Replay::new(group, flags.seed, trial) };
+    let accounts = Accounts::whole(&replay, flags.misses || flags.why);
     console::stream(|out| match flags.format {
         Format::Table => accounts.write_text(out),
         Format::Markdown => accounts.write_markdown(out),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::{self, Output, StudyFormat as Format};
 use super::console::{self, print, tell, warn, with_progress, writing};
 use super::output::Folder;
-use crate::engine::{self, Errand, Route, Simulation};
+use crate::engine::{Route, Simulation};
 use crate::input::{Error, Files, Place, Problems, Result};
 use crate::report::{Depth, Page, data, frames, markdown, pages, terminal};
 use crate::scenario::Document;
@@ -215,16 +215,16 @@ fn play(request: Request, flags: &arguments::Study) -> Result<()> {
 fn tell_engines(study: &Study, simulation: &Simulation<'_>) {
     for group in study.main_groups() {
         for (usage, stack) in group.usage.iter().zip(&group.stacks) {
-            let share = |trials: u64| format!("{:.1}%", 100.0 * trials as f64 / group.trials as f64);
-            let errands = Errand::ALL.into_iter().zip(usage.errands).filter(|&(_, trials)| trials > 0);
-            let errands: Vec<String> =
-                errands.map(|(errand, trials)| format!("{} for {}", share(trials), errand.phrase())).collect();
-            let Route { path, reason } = usage.route;
             let lanes = format!("{} lanes", Simulation::name_of(simulation.level));
-            let engine = match path {
-                engine::Path::Plain => format!("the plain engine, because {reason}"),
-                _ if errands.is_empty() => format!("{lanes}; no trials needed the rules core"),
-                _ => format!("{lanes}; trials that went to the rules core and came back: {}", errands.join(", ")),
+            let engine = match (usage.route, usage.handed_over) {
+                (Route::Plain(reason), _) => format!("the plain engine, because {reason}"),
+                (Route::Lanes, 0) => format!("{lanes}; no trials needed the rules core"),
+                (Route::Lanes, trials) => {
+                    format!(
+                        "{lanes}; {:.1}% of trials ended on the rules core",
+                        100.0 * trials as f64 / group.trials as f64
+                    )
+                }
             };
             let params: String = group.params.iter().map(|(key, value)| format!(", {key}={value}")).collect();
             tell(&printable(&format!("{} under {}{params}: {engine}", group.document.name, stack.name)));

@@ -6,7 +6,7 @@ use crate::notation::Feet;
 
 /// The feet by which one stride changes a position, stopping at melee reach.
 #[inline]
-pub fn stride_toward(stride: i32, from: Feet, to: Feet) -> i32 {
+fn stride_toward(stride: i32, from: Feet, to: Feet) -> i32 {
     let gap = to.0 - from.0;
     stride.min(gap.abs() - Feet::MELEE_REACH.0).max(0) * gap.signum()
 }

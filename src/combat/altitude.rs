@@ -26,7 +26,7 @@ impl Combatant {
 
 impl Fight<'_> {
     /// The distance that no advance closes: for one who does not fly, the difference in height.
-    fn least_distance(&self, fighter: FighterId, target: FighterId) -> Feet {
+    pub fn least_distance(&self, fighter: FighterId, target: FighterId) -> Feet {
         if self.battle.profile(fighter).sheet.flies {
             return Feet(0);
         }
@@ -34,6 +34,7 @@ impl Fight<'_> {
     }
 
     /// Whether a fighter has what an attack needs, and no height keeps the target out of its reach.
+    #[inline]
     pub fn can_make_on(&self, fighter: FighterId, attack: &Attack, target: FighterId) -> bool {
         self.can_make(fighter, attack) && self.least_distance(fighter, target) <= attack.up_to
     }

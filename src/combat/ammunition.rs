@@ -1,7 +1,7 @@
 //! What an attack needs besides actions: shots, energy, and a weapon that the fighter still has.
 
-use super::{Attack, Combatant, Fight, Profile, Weapon};
-use crate::ids::{AttackId, FighterId, WeaponId};
+use super::{Attack, Combatant, Fight, Weapon};
+use crate::ids::{FighterId, WeaponId};
 
 /// One weapon's ammunition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,17 +50,6 @@ pub struct PartUsed {
     /// See `Battle::ammo_slot`.
     pub slot: usize,
     pub shots: u32,
-}
-
-impl Profile {
-    /// One of each set of its attacks that can be made or not together, since they need the same weapon and shots.
-    pub fn kinds_of_attack(&self) -> Vec<AttackId> {
-        let needs = |&attack: &AttackId| (self.attacks[attack].weapon, self.attacks[attack].shots);
-        let mut kinds: Vec<AttackId> = self.attacks.keys().collect();
-        kinds.sort_by_key(needs);
-        kinds.dedup_by_key(|attack| needs(attack));
-        kinds
-    }
 }
 
 impl Combatant {

@@ -1,11 +1,10 @@
 //! One encounter under one set of rules, with all that can be looked up before the first trial.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike, Threat, Working};
+use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike, Working};
 use crate::dice::{D10, DiceCache, Distribution, Seat};
 use crate::formula::{TagSet, Tags};
 use crate::ids::{AttackId, BySide, FighterId, FighterRange, PowerId, ProfileId, SideId, WeaponId};
@@ -31,7 +30,6 @@ pub struct Profile {
     pub regeneration: Option<Distribution>,
     /// As it enters the fight; rolled pools stand at their means.
     pub fresh: Combatant,
-    pub threat: Threat,
 }
 
 #[derive(Clone, Debug)]
@@ -72,7 +70,6 @@ impl Profile {
             rolled_body: is_rolled.then_some(dice),
             regeneration: body.regenerates.as_ref().map(Distribution::of),
             fresh,
-            threat: Threat::of(sheet, rules),
         }
     }
 
@@ -91,8 +88,7 @@ pub struct Member {
     pub seat: Seat,
     /// The ally that it rides in.
     pub carrier: Option<FighterId>,
-    /// Its place in its side's line. A rider has its carrier's.
-    pub abreast: usize,
+
     /// Where its weapons' ammunition starts in a fight's list, and the same for its powers' uses.
     first_ammo: usize,
     first_power: usize,
@@ -148,7 +144,7 @@ impl Battle {
                         side,
                         seat: Seat::new(fight, side, entry, copy),
                         carrier: station.carrier.map(|(index, _)| FighterId::new(first + index)),
-                        abreast: station.abreast,
+
                         first_ammo: fresh_ammo.len(),
                         first_power: power_slots,
                     });
@@ -230,13 +226,6 @@ impl Battle {
     #[inline]
     pub fn ammo_slot(&self, fighter: FighterId, weapon: WeaponId) -> usize {
         self.members[fighter].first_ammo + weapon.index()
-    }
-
-    /// Where all of a fighter's is.
-    #[inline]
-    pub fn ammo_slots(&self, fighter: FighterId) -> Range<usize> {
-        let member = &self.members[fighter];
-        member.first_ammo..member.first_ammo + member.profile.sheet.weapons.len()
     }
 
     /// Where one power's uses are in a fight's list.

@@ -1,13 +1,11 @@
 //! Every decision that a fight asks for. The fight makes none, and whoever answers never sees the dice to come.
-//!
-//! The lanes answer `target` for themselves, so a change to it belongs in `engine/lanes/group/targets.rs` too.
 
-use super::{Defenses, Fight, Hit, Orders, Strike};
+use super::{Defense, Defenses, Event, Fight, Hit, Observer, Strike};
 use crate::dice::Roller;
 use crate::ids::{AttackId, FighterId, PowerId, SideId, WeaponId};
 
-/// `dice` are only for the rolls that a sheet's own conditions make.
-pub trait Choices: Sync {
+/// `dice` are only for lots, and for the rolls that a sheet's own conditions make.
+pub trait Choices: Send {
     /// The weapon that a fighter holds as the fight begins.
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId>;
 
@@ -20,21 +18,21 @@ pub trait Choices: Sync {
     /// Whether a fighter uses this action to leave.
     fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool;
 
-    /// The power that a fighter begins with this action. It must have `Fight::receivers`.
-    fn power(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> Option<PowerId>;
+    /// What a fighter does with an action, when it has nothing under way.
+    fn action(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> Action;
 
-    /// Which of two or more `foes` a fighter goes for.
-    fn target(&self, fight: &Fight<'_>, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> Target;
+    /// How a fighter goes on against its target, when the attack that it began no longer suits the distance.
+    fn action_against(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action;
 
-    /// How a fighter means to attack the target that it has just picked, if not as usual. It keeps to them until the
-    /// attack is made or lost.
-    fn orders(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId, dice: &mut dyn Roller)
-    -> Option<Orders>;
-
-    fn action(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action;
-
-    /// The foe that a fighter goes for instead, when its target is out of reach. It must be nearer.
-    fn nearer_target(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<FighterId>;
+    /// Puts those who are able to receive a power in the order in which they do, and drops any who should not.
+    fn pick_receivers(
+        &self,
+        fight: &Fight<'_>,
+        caster: FighterId,
+        power: PowerId,
+        able: &mut Vec<FighterId>,
+        dice: &mut dyn Roller,
+    );
 
     /// A pursuer's attack on one who leaves: of one action, in reach, and loaded.
     fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId>;
@@ -51,22 +49,20 @@ pub trait Choices: Sync {
 
     /// Whether a target whose defense failed spends an action to roll with the impact.
     fn rolls_with_impact(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit) -> bool;
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Foe(FighterId),
-    /// Any of the foes, each as likely as the next.
-    AtRandom,
+    /// Why the latest choice was made, if there was anything to choose. Each reason is given once.
+    fn take_reason(&self) -> Option<Reason>;
 }
 
 /// What a fighter puts an action into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     /// One that `Fight::can_make`. It advances or reloads first, if it must.
-    Attack(AttackId),
-    /// Only if `Combatant::can_cast`.
-    CastField,
+    Attack(FighterId, AttackId),
+    /// One that somebody is able to receive.
+    Power(PowerId),
+    /// Toward a foe or an ally.
+    Advance(FighterId),
     Wait,
 }
 
@@ -75,7 +71,54 @@ pub enum Action {
 pub enum Answer {
     TakeTheHit,
     /// One of the `Defenses` offered.
-    Defend(super::Defense),
+    Defend(Defense),
     /// A simultaneous attack, if that was offered.
     StrikeBack(AttackId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    /// Its tactics name it.
+    Told,
+    /// It is the tactic that the search kept for a duel.
+    Searched,
+    /// Nothing else was worth as much.
+    Judged {
+        best: Weighed,
+        runner_up: Option<Weighed>,
+    },
+    /// These two are for leaving.
+    BadlyHurt,
+    OfNoUse,
+}
+
+/// One thing that a fighter could do, and the share of a side's fighting power that each of its actions takes or keeps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Weighed {
+    pub choice: Choice,
+    pub worth: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Act(Action),
+    /// Advancing, to get within range for a power.
+    Approach(FighterId, PowerId),
+    Dodge,
+    StrikeBack,
+    RollWithImpact,
+    /// Paying for no defense.
+    KeepTheAction,
+}
+
+impl Fight<'_> {
+    /// Tells an observer who asks why a fighter chose as it just did.
+    #[inline]
+    pub(super) fn explain(&self, fighter: FighterId, observer: &mut impl Observer) {
+        if observer.asks_why()
+            && let Some(reason) = self.choices.take_reason()
+        {
+            observer.see(Event::Chooses(fighter, reason));
+        }
+    }
 }

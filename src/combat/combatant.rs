@@ -2,9 +2,10 @@
 
 use super::initiative::Precedence;
 use super::{
-    Body, Casting, Condition, Energy, Fear, Fighter, Orders, Points, Pools, Protection, RolledChange, Shelter, Wounds,
+    Body, Casting, Condition, Energy, Fear, Fighter, Points, Pools, Protection, RaisedField, RolledChange, Shelter,
+    Wounds,
 };
-use crate::ids::FighterId;
+use crate::ids::{AttackId, FighterId};
 use crate::notation::{Feet, Pounds};
 use crate::rules::{EffectSet, Rules};
 
@@ -34,8 +35,8 @@ pub struct Actions {
     pub borrowed: u8,
     /// Put into an attack that is not yet rolled.
     pub spent: u8,
-    /// That attack's target.
-    pub spent_on: FighterId,
+    /// That attack, and its target.
+    pub spent_on: (FighterId, AttackId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +51,7 @@ pub struct Combatant {
     pub actions: Actions,
     /// The foe that it last picked.
     pub last_target: Option<FighterId>,
-    /// For the attack in hand, if they are not its usual ones.
-    pub orders: Option<Orders>,
+
     pub energy: Energy,
     pub pools: Pools,
     pub hp_most: Points,
@@ -68,9 +68,13 @@ pub struct Combatant {
     pub fear: Fear,
     pub precedence: Precedence,
     pub casting: Casting,
+    /// The latest raised around it in this fight.
+    pub raised_field: Option<RaisedField>,
 
     // For the results, which count each fight by itself.
-    pub armor_at_start: Points,
+    pub at_start: Pools,
+    /// Of its own field, its main armor and its body.
+    pub left_at_end: Points,
     pub shots: u32,
     pub energy_spent: Energy,
     /// To effects.
@@ -91,7 +95,7 @@ impl Combatant {
             cover: sheet.cover.as_ref().and_then(|cover| Shelter::of(cover, rules)),
             actions: Actions::default(),
             last_target: None,
-            orders: None,
+
             energy: sheet.energy,
             pools: Pools { field: protection.field, armor, helmet: protection.helmet, sdc: 0, hp: 0 },
             hp_most: 0,
@@ -104,8 +108,10 @@ impl Combatant {
             has_surprise: false,
             fear: Fear::default(),
             precedence: Precedence::default(),
-            casting: Casting { uses_left: sheet.cast_field.map_or(0, |field| field.uses), ..Casting::default() },
-            armor_at_start: armor,
+            casting: Casting::default(),
+            raised_field: None,
+            at_start: Pools::default(),
+            left_at_end: 0,
             shots: 0,
             energy_spent: Energy::NONE,
             actions_lost: 0,
@@ -137,5 +143,6 @@ impl Combatant {
         [self.hp_most, self.pools.hp] = pool(hp, body.hp_left, &body.hp_change);
         [self.sdc_most, self.pools.sdc] = pool(sdc, body.sdc_left, &body.sdc_change);
         self.pools.hp = self.pools.hp.max(rules.points_in(body.unit));
+        self.at_start = self.pools;
     }
 }

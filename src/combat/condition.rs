@@ -100,18 +100,6 @@ impl Condition {
         self.halved(self.initiative)
     }
 
-    /// With only what bears on its own strikes and their damage, so that more of them are equal.
-    #[inline]
-    pub fn as_attacker(&self) -> Self {
-        Self { spd: 0, pp: 0, ps: 0, pe: 0, attacks: 0, skills: 0, dodges: 0, initiative: 0, parry: 0, ..*self }
-    }
-
-    /// Whether the weight of its weapon can matter.
-    #[inline]
-    pub fn minds_weight(&self) -> bool {
-        self.pain_over.is_some()
-    }
-
     /// All that is added to the die to strike.
     #[inline]
     pub fn strike_bonus(&self, attack: &Attack) -> i32 {

@@ -61,7 +61,7 @@ impl Shelter {
 
 impl Blow<'_> {
     /// What cover loses to it.
-    pub fn against_cover(&self, rules: &Rules, rolled: i32) -> Points {
+    fn against_cover(&self, rules: &Rules, rolled: i32) -> Points {
         rules.against_mdc(self.attack.unit, self.normal(rules, rolled) * Points::from(self.hit.multiplier))
     }
 }
@@ -80,7 +80,7 @@ impl Fight<'_> {
 
     /// The target's cover, if that is what a hit meets.
     #[inline]
-    pub fn cover_in_the_way(&self, strike: Strike, hit: &Hit) -> Option<Shelter> {
+    fn cover_in_the_way(&self, strike: Strike, hit: &Hit) -> Option<Shelter> {
         let is_in_the_way = |cover: &Shelter| cover.actions_away == 0 && cover.stops(self.battle.attack(strike), hit);
         self.fighters[strike.target].cover.filter(is_in_the_way)
     }

@@ -1,6 +1,7 @@
 //! Crews: fighters who ride in an ally, out of harm's way for as long as it stands.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::{Event, Fight, Fighter, Observer, Side, Status};
 use crate::ids::FighterId;
@@ -23,20 +24,18 @@ impl Side {
         copies.enumerate().filter(|(_, names)| names.iter().any(|name| is_it(name))).map(|(index, _)| index).collect()
     }
 
-    /// For each of its fighters. An entry's copies are dealt out among its carrier's.
+    /// For each of its fighters. Riders are dealt out among a carrier's copies.
     pub(super) fn stations(&self) -> Vec<Station<'_>> {
-        let mut carriers: Vec<Option<usize>> = Vec::new();
-        for (sheet, names) in &self.fighters {
-            let called = sheet.aboard.as_deref().map(|carrier| self.called(carrier)).unwrap_or_default();
-            let mut in_turn = called.into_iter().cycle();
-            carriers.extend(names.iter().map(|_| in_turn.next()));
-        }
         let sheets: Vec<&Fighter> = self.sheets().collect();
-        let station = |(index, carrier): (usize, &Option<usize>)| Station {
-            carrier: carrier.map(|carrier| (carrier, sheets[carrier])),
-            abreast: carriers[..carrier.unwrap_or(index)].iter().filter(|carrier| carrier.is_none()).count(),
+        let mut seated: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
+        let mut carrier_of = |sheet: &Fighter| {
+            let copies = self.called(sheet.aboard.as_deref()?);
+            let earlier = seated.entry(copies.clone()).or_default();
+            let carrier = copies[earlier.checked_rem(copies.len())?];
+            *earlier += 1;
+            Some((carrier, sheets[carrier]))
         };
-        carriers.iter().enumerate().map(station).collect()
+        sheets.iter().map(|sheet| Station { carrier: carrier_of(sheet) }).collect()
     }
 }
 
@@ -44,8 +43,6 @@ impl Side {
 pub(super) struct Station<'s> {
     /// The ally that it rides in, counted as listed.
     pub carrier: Option<(usize, &'s Fighter)>,
-    /// Its place in the line. A rider has its carrier's.
-    pub abreast: usize,
 }
 
 impl Station<'_> {

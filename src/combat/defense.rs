@@ -77,7 +77,9 @@ impl Fight<'_> {
             paid: defender.paid(hit, hooks).filter(|_| defender.state.can_pay_for_dodge(defender.rules)),
             may_strike_back: defender.may_strike_back() && !self.is_aboard(strike.attacker),
         };
-        self.choices.answer(self, strike, hit, &defenses, dice)
+        let answer = self.choices.answer(self, strike, hit, &defenses, dice);
+        self.explain(strike.target, observer);
+        answer
     }
 
     /// That of the defense chosen, after any formulas.
@@ -210,14 +212,6 @@ impl Defender<'_> {
 }
 
 impl Combatant {
-    /// All that injuries can change of its defenses: its bonuses to parry, and for each kind of dodge.
-    #[inline]
-    pub fn defense_bonuses(&self, sheet: &Fighter) -> [i32; 4] {
-        let dodge = |own: Option<i32>| self.condition.dodge_bonus(own.unwrap_or(sheet.dodge), self.weapon_weight);
-        let parry = self.condition.parry_bonus(self.weapon_weight);
-        [parry, dodge(None), dodge(sheet.gunfire_dodge), dodge(sheet.auto_dodge)]
-    }
-
     /// With an action of this round, or else one of the next.
     #[inline]
     pub fn can_pay_for_dodge(&self, rules: &Rules) -> bool {

@@ -45,6 +45,11 @@ impl Fight<'_> {
         self.battle.rules.formulas.sway(self.fighters[fighter].effects)
     }
 
+    /// Each effect that a fighter is under, with its last round.
+    pub fn doses_of(&self, fighter: FighterId) -> impl Iterator<Item = (EffectId, u32)> {
+        self.doses.iter().filter(move |dose| dose.fighter == fighter).map(|dose| (dose.effect, dose.last_round))
+    }
+
     /// Gives a fighter an effect, unless it saves.
     #[inline(never)]
     pub(super) fn afflict(
@@ -71,6 +76,7 @@ impl Fight<'_> {
             None => self.doses.push(Dose { fighter, effect, last_round }),
         }
         self.fighters[fighter].effects.add(effect);
+        self.progress.upsets += 1;
         let sway = self.sway(fighter);
         let state = &mut self.fighters[fighter];
         state.cap_actions(sway.most_actions);

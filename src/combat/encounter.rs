@@ -1,6 +1,6 @@
 //! A checked scenario: who fights whom, and where.
 
-use super::{Fighter, Wound};
+use super::{Fighter, Formation, Play, Wound};
 use crate::ids::{BySide, Camp, FighterId, FighterRange, RuleId, SideId};
 use crate::input::choice;
 use crate::notation::{Arrival, Damage, Feet, Minutes};
@@ -33,6 +33,8 @@ pub struct Side {
     pub care: Care,
     pub surprise: Option<Surprise>,
     pub spacing: Feet,
+    pub formation: Formation,
+    pub play: Play,
     /// A percentage.
     pub retreat_at: Option<i32>,
     /// The round after which all leave.
@@ -73,12 +75,6 @@ impl Scenario {
     /// A camp, as it comes to its first fight.
     pub fn side(&self, camp: Camp) -> &Side {
         &self.fights[camp.fight()].sides[camp.side()]
-    }
-
-    /// A camp in each of its fights.
-    pub fn sides_mut(&mut self, camp: Camp) -> impl Iterator<Item = &mut Side> {
-        let fights = self.fights.iter_mut().enumerate().filter(move |(fight, _)| Camp::of(*fight, camp.side()) == camp);
-        fights.map(move |(_, fight)| &mut fight.sides[camp.side()])
     }
 }
 

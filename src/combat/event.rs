@@ -2,7 +2,7 @@
 
 use super::{
     Barrier, CheckResult, Consequence, CoverEvent, CrewEvent, Defense, Ending, Hit, Passage, Points, Pools, PowerEvent,
-    Save, Strike, Wound,
+    Reason, Save, Strike, Wound,
 };
 use crate::ids::{EffectId, FighterId, RuleId, SideId, WeaponId};
 use crate::notation::{Feet, Unit};
@@ -51,10 +51,8 @@ pub enum Event {
         strike: Strike,
         spent: u8,
     },
-    Casts {
-        fighter: FighterId,
-        is_raised: bool,
-    },
+    /// Only for an observer who asks why.
+    Chooses(FighterId, Reason),
     Waits(FighterId),
     /// It is rooted or aboard, and wastes the action.
     CannotMove(FighterId),
@@ -107,6 +105,8 @@ pub enum Event {
     Absorbs {
         barrier: Barrier,
         loss: Points,
+        /// What more it would have lost, if it had had the points.
+        excess: Points,
         left: Points,
     },
     Hurt {
@@ -183,6 +183,11 @@ pub trait Observer<E = Event> {
     /// False only if it watches no fight that has hooks or triggers, so that the compiler can leave them out.
     fn expects_formulas(&self) -> bool {
         true
+    }
+
+    /// Whether it wants the reason for each choice.
+    fn asks_why(&self) -> bool {
+        false
     }
 }
 

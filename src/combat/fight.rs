@@ -48,9 +48,17 @@ impl Headcount {
     }
 }
 
+/// Counts that only ever rise, over all trials, so that whoever chooses can tell when to look at the fight afresh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub rounds: u64,
+    /// How often a fighter has fallen, left or come under an effect.
+    pub upsets: u64,
+}
+
 pub struct Fight<'b> {
     pub battle: &'b Battle,
-    pub(super) choices: &'b dyn Choices,
+    pub(super) choices: Box<dyn Choices + 'b>,
     pub fighters: TiVec<FighterId, Combatant>,
     /// Everyone's, weapon by weapon; see `Battle::ammo_slot`.
     pub ammo: Vec<Ammo>,
@@ -60,7 +68,11 @@ pub struct Fight<'b> {
     pub injuries: Vec<Suffered>,
     pub(super) doses: Vec<Dose>,
     pub headcounts: BySide<Headcount>,
+    /// Those of each side who ride in nobody, as they stand abreast, and each one's place among them.
+    pub(super) lines: BySide<Vec<FighterId>>,
+    pub(super) places: TiVec<FighterId, usize>,
     pub is_retreating: BySide<bool>,
+    pub progress: Progress,
     pub round: u32,
     pub order: TurnOrder,
     pub ending: Option<Ending>,
@@ -72,12 +84,14 @@ pub struct Fight<'b> {
 }
 
 impl<'b> Fight<'b> {
-    pub fn new(battle: &'b Battle, choices: &'b dyn Choices) -> Self {
+    pub fn new(battle: &'b Battle, choices: Box<dyn Choices + 'b>) -> Self {
         let armed = |fighter: FighterId| {
             let profile = battle.profile(fighter);
             let weapon = choices.first_weapon(fighter).map(|weapon| &profile.sheet.weapons[weapon]);
             Combatant { weapon_weight: weapon.map(|weapon| weapon.weight).unwrap_or_default(), ..profile.fresh }
         };
+        let at_start = battle.everyone().map(armed).collect();
+        let rides_in_nobody = |fighter: &FighterId| battle.members[*fighter].carrier.is_none();
         let mut fight = Self {
             battle,
             choices,
@@ -88,14 +102,20 @@ impl<'b> Fight<'b> {
             injuries: Vec::new(),
             doses: Vec::new(),
             headcounts: BySide::default(),
+            lines: BySide::from_fn(|side| battle.sides[side].iter().filter(rides_in_nobody).collect()),
+            places: battle.everyone().map(|_| 0).collect(),
             is_retreating: BySide::default(),
+            progress: Progress::default(),
             round: 0,
             order: TurnOrder::default(),
             ending: None,
             strike_rolls: 0,
             experience: BySide::default(),
-            at_start: battle.everyone().map(armed).collect(),
+            at_start,
         };
+        for side in SideId::BOTH {
+            fight.note_places(side);
+        }
         fight.reset();
         fight
     }
@@ -189,6 +209,7 @@ impl<'b> Fight<'b> {
         if let Ok(place) = heads.standing.binary_search(&fighter) {
             heads.standing.remove(place);
         }
+        self.progress.upsets += 1;
         let was_down = state.is_down();
         state.status = status;
         state.has_fled |= status == Status::Fled;
@@ -212,6 +233,9 @@ impl<'b> Fight<'b> {
 
     pub(super) fn end(&mut self, ending: Ending, observer: &mut impl Observer) {
         self.ending = Some(ending);
+        for state in &mut self.fighters {
+            state.left_at_end = state.pools.total() - if state.raised_field.is_some() { state.pools.field } else { 0 };
+        }
         observer.see(Event::Ends(ending));
     }
 }

@@ -97,14 +97,6 @@ impl RolledChange {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CastField {
-    pub mdc: i32,
-    pub actions: u8,
-    pub rounds: u32,
-    pub uses: u8,
-}
-
 /// Everything about a fighter but its name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fighter {
@@ -128,7 +120,8 @@ pub struct Fighter {
     pub spd: i32,
     pub body: Body,
     pub force_field: i32,
-    pub cast_field: Option<CastField>,
+    /// The power that its file writes as `cast_field`.
+    pub cast_field: Option<PowerId>,
     pub armor: Option<Armor>,
     /// Its body's, and then those of its armor and helmet.
     pub resists: Resists,

@@ -4,22 +4,23 @@
 use super::initiative::Precedence;
 use super::{Event, Fight, Observer};
 use crate::dice::{Roll, Roller};
-use crate::ids::{FighterId, ProfileId, SideId};
+use crate::ids::{FighterId, SideId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fear {
     /// It has not had to save in this fight.
     #[default]
     Untested,
-    /// In this round it failed its save against these creatures, and none of them has attacked it since.
-    Frozen(ProfileId),
+    /// In this round it failed its save against this Horror Factor, and no foe who has it has attacked it since.
+    Frozen(i32),
     Over,
 }
 
 impl Fight<'_> {
     /// Each fighter saves once a fight, against the most horrible foe that it then sees.
     pub(super) fn face_horror(&mut self, side: SideId, dice: &mut impl Roller, observer: &mut impl Observer) {
-        let Some((creature, factor)) = self.most_horrible(side.other()) else { return };
+        let foes = self.headcounts[side.other()].standing.iter();
+        let Some(factor) = foes.filter_map(|&foe| self.battle.profile(foe).sheet.horror_factor).max() else { return };
         for &fighter in &self.headcounts[side].standing {
             let state = &mut self.fighters[fighter];
             if state.fear != Fear::Untested {
@@ -31,7 +32,7 @@ impl Fight<'_> {
                 state.fear = Fear::Over;
                 continue;
             }
-            state.fear = Fear::Frozen(creature);
+            state.fear = Fear::Frozen(factor);
             state.precedence = Precedence::Last;
             state.actions.left = state.actions.left.saturating_sub(1);
         }
@@ -46,20 +47,11 @@ impl Fight<'_> {
         }
     }
 
-    /// Of equals, the first listed.
-    fn most_horrible(&self, side: SideId) -> Option<(ProfileId, i32)> {
-        let horror = |&fighter: &FighterId| {
-            let factor = self.battle.profile(fighter).sheet.horror_factor?;
-            Some((self.battle.profile_id(fighter), factor))
-        };
-        self.headcounts[side].standing.iter().filter_map(horror).rev().max_by_key(|&(_, factor)| factor)
-    }
-
     /// Whether horror leaves the target no defense against this attacker; it does so only once.
     #[inline]
     pub(super) fn freezes_before(&mut self, target: FighterId, attacker: FighterId) -> bool {
         let state = &mut self.fighters[target];
-        let is_frozen = state.fear == Fear::Frozen(self.battle.profile_id(attacker));
+        let is_frozen = Some(state.fear) == self.battle.profile(attacker).sheet.horror_factor.map(Fear::Frozen);
         if is_frozen {
             state.fear = Fear::Over;
         }

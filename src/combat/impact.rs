@@ -15,7 +15,9 @@ impl Fight<'_> {
     ) -> bool {
         let fighter = strike.target;
         let may_roll = blow.attack.has_impact() && self.fighters[fighter].actions.left > 0;
-        if !may_roll || !self.choices.rolls_with_impact(self, strike, &blow.hit) {
+        let rolls = may_roll && self.choices.rolls_with_impact(self, strike, &blow.hit);
+        self.explain(fighter, observer);
+        if !rolls {
             return false;
         }
         self.fighters[fighter].pay_for_defense();

@@ -32,7 +32,7 @@ pub enum Precedence {
 
 /// A fighter's precedence, then its initiative, then its id, as one number. The greater goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Priority(pub i64);
+struct Priority(i64);
 
 impl Priority {
     const ID_BITS: u32 = 9;
@@ -44,7 +44,7 @@ impl Priority {
 
     /// With neither surprise nor horror.
     #[inline]
-    pub fn usual(initiative: Initiative, fighter: FighterId) -> Self {
+    fn usual(initiative: Initiative, fighter: FighterId) -> Self {
         Self::new(Precedence::Usual, initiative, fighter)
     }
 
@@ -87,11 +87,6 @@ impl TurnOrder {
     #[inline]
     pub fn upcoming(&self) -> FighterId {
         self.priorities[self.next].fighter()
-    }
-
-    /// From the first to go.
-    pub fn fighters(&self) -> impl Iterator<Item = FighterId> {
-        self.priorities.iter().map(|priority| priority.fighter())
     }
 
     /// Starts over with an order that is already known.

@@ -25,7 +25,21 @@ choice! {
         Nearest = "nearest",
         Stay = "stay",
         Deadliest = "deadliest",
+        Best = "best",
     }
+}
+
+choice! {
+    /// How a side makes the choices that its fighters do not name.
+    Play { Careless = "careless", Fair = "fair", Sensible = "sensible", Ruthless = "ruthless", }
+}
+
+/// Whom a fighter is told to attack.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    By(Targeting),
+    /// Names and tags. It attacks those who match the first that any foe matches.
+    Named(Vec<String>),
 }
 
 choice! {
@@ -42,11 +56,10 @@ choice! {
 pub struct Tactics {
     pub orders: Orders,
     pub defend: Defend,
-    pub target: Targeting,
-    /// Whether it goes for a nearer foe rather than advance on the one that it picked.
-    pub turns_to_nearer: bool,
-    /// A percentage; 0 never flees.
-    pub flee_below: i32,
+    /// `None` leaves it to the side's `play`.
+    pub target: Option<Target>,
+    /// A percentage, of which 0 never flees; `None` is `auto`.
+    pub flee_below: Option<i32>,
     pub roll_with_impact: When,
     pub cast: When,
     pub powers: PowerUse,
@@ -69,7 +82,7 @@ pub struct Conditional {
     pub condition: Option<Written>,
     pub flee: Option<bool>,
     pub power: Option<PowerId>,
-    pub target: Option<Targeting>,
+    pub target: Option<Target>,
     /// `Some(None)` sets it to `auto`, as for the shot.
     pub weapon: Option<Option<WeaponId>>,
     pub shot: Option<Option<Shot>>,
@@ -77,10 +90,13 @@ pub struct Conditional {
     pub defend: Option<Defend>,
 }
 
-impl Conditional {
-    /// Whether it sets anything but a defense.
-    pub fn bears_on_turns(&self) -> bool {
-        let Self { condition: _, flee, power, target, weapon, shot, actions, defend: _ } = self;
-        flee.is_some() || power.is_some() || target.is_some() || weapon.is_some() || shot.is_some() || actions.is_some()
+impl Tactics {
+    /// The names and tags by which it picks targets.
+    pub fn named_targets(&self) -> impl Iterator<Item = &String> {
+        let targets = self.target.iter().chain(self.when.iter().filter_map(|entry| entry.target.as_ref()));
+        targets.flat_map(|target| match target {
+            Target::By(_) => &[][..],
+            Target::Named(names) => names,
+        })
     }
 }

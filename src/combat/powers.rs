@@ -1,6 +1,5 @@
 //! Spells and psionics that do no damage: who can receive one, and using it.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Affliction, Energy, Event, Fight, Observer, Points, Pools};
@@ -13,6 +12,13 @@ use crate::rules::Rules;
 choice! {
     /// Who receives a power. A fighter is its own ally.
     On { Foe = "foe" | "foes" | "enemy", Ally = "ally" | "allies", Own = "self", }
+}
+
+/// The actions that a fighter has put into a power that has not yet happened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Casting {
+    pub spent: u8,
+    pub power: PowerId,
 }
 
 /// As a sheet gives it.
@@ -66,6 +72,12 @@ pub struct Healed {
     pub pools: Pools,
 }
 
+impl Power {
+    pub fn reaches(&self, distance: Feet) -> bool {
+        self.range.is_none_or(|range| distance <= range)
+    }
+}
+
 impl Working {
     pub(super) fn of(power: &Power, rules: &Rules, cache: &mut DiceCache) -> Self {
         let mut totals = |dice: &Dice| cache.distribution(dice.clone(), D10::OneToTen);
@@ -85,9 +97,7 @@ impl<'b> Fight<'b> {
 
     /// Whether a fighter has the energy and a use left.
     pub fn can_pay_for(&self, fighter: FighterId, id: PowerId) -> bool {
-        let (power, _) = self.power(fighter, id);
-        let used = self.powers_used[self.battle.power_slot(fighter, id)];
-        self.fighters[fighter].energy.covers(power.cost) && power.uses.is_none_or(|uses| used < uses)
+        self.uses_left(fighter, id) != Some(0)
     }
 
     pub fn pay_for(&mut self, fighter: FighterId, id: PowerId) {
@@ -96,34 +106,32 @@ impl<'b> Fight<'b> {
         self.powers_used[self.battle.power_slot(fighter, id)] += 1;
     }
 
-    /// Who would receive a power now; nobody if it cannot be paid for. Ties go as listed.
-    pub fn receivers(&self, caster: FighterId, id: PowerId) -> Vec<FighterId> {
-        if !self.can_pay_for(caster, id) {
-            return Vec::new();
-        }
+    /// How often a fighter could still use a power; `None` is no limit.
+    pub fn uses_left(&self, fighter: FighterId, id: PowerId) -> Option<u32> {
+        let (power, _) = self.power(fighter, id);
+        let used = self.powers_used[self.battle.power_slot(fighter, id)];
+        let affordable = self.fighters[fighter].energy.times(power.cost).map(|times| times as u32);
+        power.uses.map(|uses| uses - used).into_iter().chain(affordable).min()
+    }
+
+    /// Those who could receive a power if they were in its range, as listed.
+    pub fn open_to(&self, caster: FighterId, id: PowerId) -> impl Iterator<Item = FighterId> {
         let (power, working) = self.power(caster, id);
         let own_side = self.battle.side(caster);
         let side = if power.on == On::Foe { own_side.other() } else { own_side };
-        let is_meant = |&fighter: &FighterId| power.on != On::Own || fighter == caster;
-        let is_in_range =
-            |&fighter: &FighterId| power.range.is_none_or(|range| self.distance(caster, fighter) <= range);
-        let mut receivers: Vec<FighterId> =
-            self.exposed(side).iter().copied().filter(is_meant).filter(is_in_range).collect();
-        match working {
-            Working::Effect(affliction) => {
-                receivers.retain(|&fighter| !self.fighters[fighter].effects.has(affliction.effect))
-            }
-            Working::Field { .. } => {
-                receivers.retain(|&fighter| self.fighters[fighter].pools.field == 0);
-                receivers.sort_by_key(|&fighter| self.fighters[fighter].pools.total());
-            }
-            Working::Heal { .. } => {
-                receivers.retain(|&fighter| self.missing_hit_points(fighter) > 0);
-                receivers.sort_by_key(|&fighter| Reverse(self.missing_hit_points(fighter)));
-            }
-        }
-        receivers.truncate(power.targets);
-        receivers
+        let is_meant = move |&fighter: &FighterId| power.on != On::Own || fighter == caster;
+        self.exposed(side).iter().copied().filter(is_meant).filter(move |&fighter| match working {
+            Working::Effect(affliction) => !self.fighters[fighter].effects.has(affliction.effect),
+            Working::Field { .. } => self.fighters[fighter].pools.field == 0,
+            Working::Heal { .. } => self.missing_hit_points(fighter) > 0,
+        })
+    }
+
+    /// Those who are able to receive a power now, as listed; nobody if it cannot be paid for.
+    pub fn able_to_receive(&self, caster: FighterId, id: PowerId) -> impl Iterator<Item = FighterId> {
+        let (power, _) = self.power(caster, id);
+        let can_pay = self.can_pay_for(caster, id);
+        self.open_to(caster, id).filter(move |&fighter| can_pay && power.reaches(self.distance(caster, fighter)))
     }
 
     /// An M.D.C. creature has none to miss.
@@ -141,15 +149,17 @@ impl<'b> Fight<'b> {
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        let (Power { actions, .. }, working) = self.power(caster, power);
+        let (Power { actions, targets, .. }, working) = self.power(caster, power);
         let casting = &mut self.fighters[caster].casting;
-        casting.power = Some(power);
+        casting.power = power;
         casting.spent += 1;
         if casting.spent < *actions {
             return observer.see(Event::Power(caster, PowerEvent::Prepares { power, spent: casting.spent }));
         }
         casting.spent = 0;
-        let receivers = self.receivers(caster, power);
+        let mut receivers: Vec<FighterId> = self.able_to_receive(caster, power).collect();
+        self.choices.pick_receivers(self, caster, power, &mut receivers, dice);
+        receivers.truncate(*targets);
         if receivers.is_empty() {
             return observer.see(Event::Power(caster, PowerEvent::Fizzles(power)));
         }

@@ -250,7 +250,7 @@ impl Protection {
                 overflow = hooks.ask(Hook::Overflow, overflow, || Facts { loss, excess, ..facts() });
             }
             pools.lose(barrier, absorbed);
-            hooks.see(Event::Absorbs { barrier, loss: absorbed, left: pools.left(barrier) });
+            hooks.see(Event::Absorbs { barrier, loss: absorbed, excess, left: pools.left(barrier) });
             if overflow == 0 {
                 return 0;
             }

@@ -23,12 +23,14 @@ impl Fight<'_> {
     /// All that comes before the first turn, up to the rolls for initiative.
     pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.round += 1;
+        self.progress.rounds += 1;
         observer.see(Event::Round(self.round));
         self.retreat_if_time(observer);
         let has_newcomers = self.bring_reinforcements(observer);
         self.deal_actions();
         for side in SideId::BOTH {
             if self.round == 1 {
+                self.line_up(side, dice);
                 self.try_surprise(side, dice, observer);
             }
             if self.round == 1 || has_newcomers {

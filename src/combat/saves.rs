@@ -34,6 +34,10 @@ impl Save {
             SaveRoll::Dodge => sheet.dodge,
         }
     }
+
+    pub fn chance_to_fail(self, sheet: &Fighter) -> f64 {
+        f64::from((self.needs - 1 - self.bonus(sheet)).clamp(0, 20)) / 20.0
+    }
 }
 
 impl Fight<'_> {

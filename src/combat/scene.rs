@@ -155,7 +155,7 @@ impl Moment<'_> {
 
     fn when_whole(&self, barrier: Barrier) -> Points {
         let Actor { profile, state, .. } = self.scene.target;
-        let cast = state.casting.field;
+        let cast = state.raised_field;
         match barrier {
             Barrier::Field => {
                 cast.map_or(profile.protection.field, |cast| Points::from(cast.mdc) * self.scene.rules.mdc_ratio)

@@ -170,17 +170,12 @@ impl Scene<'_> {
         })
     }
 
-    /// What a strike's triggers take straight off its target's body, for those who plan ahead.
-    pub fn damage_from_triggers(&self, facts: Facts, dice: &mut impl Roller) -> Points {
-        let triggers = self.rules.formulas.triggers.iter().filter(|trigger| trigger.damages_target());
-        let damage = |trigger: &Trigger| {
-            let facts = self.sets_off(trigger, facts, dice)?;
-            let Consequence::Damage(points) = self.consequence(trigger, Step::Damage, &facts, dice)? else {
-                return None;
-            };
-            Some(points)
-        };
-        triggers.filter_map(damage).sum()
+    /// Gives `note` all that a strike's triggers would do to its target, for those who look ahead.
+    pub fn foresee_triggers(&self, facts: Facts, dice: &mut impl Roller, mut note: impl FnMut(Consequence)) {
+        for trigger in self.rules.formulas.triggers.iter().filter(|trigger| trigger.befalls_target()) {
+            let Some(facts) = self.sets_off(trigger, facts, dice) else { continue };
+            Step::ALL.into_iter().filter_map(|step| self.consequence(trigger, step, &facts, dice)).for_each(&mut note);
+        }
     }
 }
 

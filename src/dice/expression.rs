@@ -124,12 +124,6 @@ impl Dice {
         self.terms.iter().map(term).sum::<i64>() + i64::from(self.constant)
     }
 
-    /// A bound on the additions that working out their distribution takes.
-    pub fn work(&self) -> u64 {
-        let totals = (self.max() - self.min()) as u64 / u64::from(self.step()) + 1;
-        self.terms.iter().map(|term| u64::from(term.count * term.faces * term.throws()) * totals).sum()
-    }
-
     /// The distance between neighboring totals: the multipliers' greatest common divisor.
     pub(super) fn step(&self) -> u32 {
         fn gcd(a: u32, b: u32) -> u32 {

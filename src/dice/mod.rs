@@ -13,7 +13,7 @@ pub use distribution::Distribution;
 pub use expression::{D10, Dice, Term};
 pub use foreseen::Foreseen;
 pub use lazy::{DiceCache, LazyDistribution};
-pub use roller::{Roll, Roller, Spot};
+pub use roller::{Lot, Roll, Roller, Spot};
 #[cfg(test)]
 pub use script::Script;
 pub use streams::{Seat, Streams, StrikeState, StrikeWords, TrialKey};

@@ -39,6 +39,15 @@ pub enum Roll {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Spot(pub u32);
 
+/// What a lot puts fighters in order for. The lowest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lot {
+    /// Their places in their side's line.
+    Place,
+    /// A choice between equals.
+    Tie,
+}
+
 /// A source of dice. `fighter` is the one whose dice they are.
 pub trait Roller {
     /// One die, from 1 to `faces`.
@@ -49,6 +58,11 @@ pub trait Roller {
 
     /// The d20 for initiative, and a lot that breaks ties.
     fn initiative(&mut self, fighter: FighterId, round: u32) -> (i32, u32);
+
+    /// A fighter's lot for this fight. Dice that are not random leave all as listed.
+    fn lot(&mut self, _: FighterId, _: Lot) -> u32 {
+        0
+    }
 
     /// The total of dice whose number may not be known before the fight, rolled one by one.
     fn handful(&mut self, fighter: FighterId, roll: Roll, dice: Term) -> i64 {

@@ -9,7 +9,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-use super::{Distribution, Roll, Roller, Spot};
+use super::{Distribution, Lot, Roll, Roller, Spot};
 use crate::ids::{FighterId, SideId};
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -83,6 +83,10 @@ impl TrialKey {
         (self.word(seat, 2, round) >> 32) as u32
     }
 
+    fn lot(self, seat: Seat, lot: Lot) -> u32 {
+        (self.word(seat, 13, lot as u32) >> 32) as u32
+    }
+
     fn formula(self, seat: Seat, spot: Spot, turn: u64) -> u32 {
         (split_mix(self.word(seat, 10, spot.0), turn) >> 32) as u32
     }
@@ -136,8 +140,7 @@ pub type StrikeState = [u32; 4];
 pub struct FighterDice {
     seat: Seat,
     strikes: Xoshiro128PlusPlus,
-    /// The state that `strikes` is to have, if it has not been given it yet. Most that are handed over are never drawn on.
-    parked: Option<StrikeState>,
+
     /// How often it has rolled for each of the purposes that take turns.
     turns: [u32; TURN_TAKERS],
 }
@@ -146,35 +149,18 @@ impl FighterDice {
     #[inline]
     fn start(&mut self, key: TrialKey) {
         self.turns = [0; TURN_TAKERS];
-        self.resume(key.strike_state(self.seat), 0);
+        self.resume(key.strike_state(self.seat));
     }
 
-    /// Takes over from the lanes, which draw strikes and targets for themselves.
+    /// Takes over from the lanes, which draw strikes for themselves.
     #[inline]
-    pub fn resume(&mut self, strikes: StrikeState, targets_drawn: u32) {
-        self.parked = Some(strikes);
-        self.turns[turn_taker(Roll::Target)] = targets_drawn;
-    }
-
-    #[inline]
-    pub fn strike_state(&self) -> StrikeState {
-        self.parked.unwrap_or_else(|| {
-            let state = u128::from_le_bytes(self.strikes.state());
-            [state as u32, (state >> 32) as u32, (state >> 64) as u32, (state >> 96) as u32]
-        })
-    }
-
-    #[inline]
-    pub fn targets_drawn(&self) -> u32 {
-        self.turns[turn_taker(Roll::Target)]
+    pub fn resume(&mut self, strikes: StrikeState) {
+        let seed = strikes.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word));
+        self.strikes = Xoshiro128PlusPlus::from_seed(seed.to_le_bytes());
     }
 
     #[inline]
     fn strike(&mut self) -> StrikeWords {
-        if let Some(state) = self.parked.take() {
-            let seed = state.iter().rfold(0, |bytes, &word| bytes << 32 | u128::from(word));
-            self.strikes = Xoshiro128PlusPlus::from_seed(seed.to_le_bytes());
-        }
         StrikeWords { d20s: self.strikes.next_u32(), damage: self.strikes.next_u32() }
     }
 
@@ -226,12 +212,8 @@ pub struct Streams {
 impl Streams {
     /// They must be started before the first roll.
     pub fn new(seats: impl Iterator<Item = Seat>) -> Self {
-        let unstarted = |seat: Seat| FighterDice {
-            seat,
-            strikes: Xoshiro128PlusPlus::seed_from_u64(0),
-            parked: None,
-            turns: [0; TURN_TAKERS],
-        };
+        let unstarted =
+            |seat: Seat| FighterDice { seat, strikes: Xoshiro128PlusPlus::seed_from_u64(0), turns: [0; TURN_TAKERS] };
         Self {
             key: TrialKey::default(),
             fighters: seats.map(unstarted).collect(),
@@ -289,6 +271,10 @@ impl Roller for Streams {
     #[inline]
     fn initiative(&mut self, fighter: FighterId, round: u32) -> (i32, u32) {
         self.key.initiative(self.fighters[fighter].seat, round)
+    }
+
+    fn lot(&mut self, fighter: FighterId, lot: Lot) -> u32 {
+        self.key.lot(self.fighters[fighter].seat, lot)
     }
 }
 

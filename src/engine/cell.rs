@@ -5,31 +5,30 @@ use std::sync::Arc;
 use super::layout::{Figure, Layout};
 use crate::combat::{Battle, Scenario};
 use crate::rules::Rules;
-use crate::tactics::{Forecasts, Playbook};
+use crate::tactics::{Plan, Playbook};
 
 #[derive(Debug)]
 pub struct Cell {
     /// One for each fight, as for the playbooks.
     pub battles: Vec<Arc<Battle>>,
     pub playbooks: Vec<Playbook>,
-    pub(super) layout: Layout,
+    pub(super) layout: Arc<Layout>,
 }
 
 impl Cell {
     pub fn new(scenario: &Scenario, rules: &Arc<Rules>) -> Self {
-        Self::foreseen(scenario, rules, std::iter::repeat_with(Arc::default))
+        let battle = |(index, fight)| Arc::new(Battle::new(fight, index, rules));
+        let battles: Vec<Arc<Battle>> = scenario.fights.iter().enumerate().map(battle).collect();
+        let playbook = |(battle, fights_to_come)| Playbook::new(battle, fights_to_come);
+        let playbooks = battles.iter().zip((0..battles.len()).rev()).map(playbook).collect();
+        let cell = Self { layout: Arc::new(Layout::new(scenario, rules)), playbooks, battles };
+        if scenario.is_duel() { cell.with_plans(cell.playbooks[0].first_plans()) } else { cell }
     }
 
-    /// With each fight's forecasts, which cells that differ only in tactics may share.
-    pub fn foreseen(scenario: &Scenario, rules: &Arc<Rules>, forecasts: impl Iterator<Item = Arc<Forecasts>>) -> Self {
-        let battles: Vec<Arc<Battle>> = scenario
-            .fights
-            .iter()
-            .enumerate()
-            .map(|(index, fight)| Arc::new(Battle::new(fight, index, rules)))
-            .collect();
-        let playbooks = battles.iter().zip(forecasts).map(|(battle, forecasts)| Playbook::new(battle, forecasts));
-        Self { layout: Layout::new(scenario, rules), playbooks: playbooks.collect(), battles }
+    /// A duel, with a plan for each side.
+    pub fn with_plans(&self, plans: [Plan; 2]) -> Self {
+        let playbooks = vec![self.playbooks[0].with_plans(plans)];
+        Self { battles: self.battles.clone(), playbooks, layout: Arc::clone(&self.layout) }
     }
 
     pub fn figures(&self) -> &[Figure] {

@@ -5,14 +5,14 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::lanes::{Block, Kernel};
-use super::{Cell, Path, Plain, Route, RulesAtWork, Scorecard, Usage, Watch};
+use super::{Cell, Plain, Route, RulesAtWork, Scorecard, Usage, Watch};
 use crate::input::Result;
 
 /// What plays the trials. Every engine gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest that can: vector lanes, with the widest instructions that the processor has.
+    /// The fastest that can: for a plain duel, vector lanes with the widest instructions that the processor has.
     #[default]
     Auto,
     /// The rules core alone, one trial at a time.
@@ -35,14 +35,9 @@ impl<'c> Driver<'c> {
     pub fn new(cell: &'c Cell, engine: Engine, level: Level) -> Self {
         let mut route = Route::of(cell);
         route.plain_if(engine == Engine::Scalar, "--engine scalar asks for it");
-        Self::on_route(cell, route, level)
-    }
-
-    /// `route` may be slower than the cell's own, but not faster.
-    pub(super) fn on_route(cell: &'c Cell, route: Route, level: Level) -> Self {
-        let running = match route.path {
-            Path::Plain => Running::Plain(Plain::new(cell)),
-            Path::Groups | Path::Duels => Running::Lanes(Kernel::new(cell, route.path)),
+        let running = match route {
+            Route::Plain(_) => Running::Plain(Plain::new(cell)),
+            Route::Lanes => Running::Lanes(Kernel::new(cell)),
         };
         Self { cell, level, running, usage: Usage { route, ..Usage::default() } }
     }
@@ -55,10 +50,6 @@ impl<'c> Driver<'c> {
 
     /// Plays at most a block of trials. Once it has been cancelled, it cannot be used again.
     pub fn play(&mut self, seed: u64, trials: Range<u64>, scorecard: &mut Scorecard, watch: &Watch) -> Result<()> {
-        if matches!(&self.running, Running::Lanes(kernel) if kernel.is_slower_than_plain()) {
-            self.usage.route.plain_if(true, "most of its turns need the rules core");
-            self.running = Running::Plain(Plain::new(self.cell));
-        }
         let layout = &self.cell.layout;
         scorecard.set_rows((trials.end - trials.start) as usize);
         match &mut self.running {

@@ -7,6 +7,9 @@ use crate::combat::{Encounter, Fighter, Scenario};
 use crate::ids::{FighterId, FighterRange, SideId};
 use crate::rules::Rules;
 
+/// A trial's wear is counted in this many steps.
+pub const WEAR_STEPS: u32 = 1000;
+
 /// One figure of a scenario's results.
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -17,7 +20,7 @@ pub struct Figure {
     pub fighter: Option<FighterId>,
     pub metric: Metric,
     pub column: usize,
-    /// What the column's numbers are divided by: the ratio for M.D.C. armor, and a fighter's attacks for rounds lost.
+    /// What the column's numbers are divided by: such as the ratio, for M.D.C. armor.
     pub scale: u32,
 }
 
@@ -31,7 +34,7 @@ pub struct Scope {
 
 impl Scope {
     const FIGHT_COLUMNS: usize = 3;
-    const SIDE_COLUMNS: usize = 2;
+    pub const SIDE_COLUMNS: usize = 3;
     pub const FIGHTER_COLUMNS: usize = 9;
 
     /// Flags, rounds and strike rolls.
@@ -40,7 +43,7 @@ impl Scope {
         self.first
     }
 
-    /// Flags and deaths.
+    /// Flags, deaths and wear.
     pub fn side_columns(&self, side: SideId) -> usize {
         self.first + Self::FIGHT_COLUMNS + side.index() * Self::SIDE_COLUMNS
     }
@@ -107,7 +110,7 @@ impl Layout {
                 .filter(|metric| metric.of() == of && !matches!(metric, Metric::Experience | Metric::OperatorMinutes))
             {
                 let column = if metric.is_probability() { first } else { amounts.next().unwrap_or(first) };
-                let scale = fighter.map_or(1, |fighter| scale(metric, sheets[fighter.index()], rules));
+                let scale = scale(metric, fighter.map(|fighter| sheets[fighter.index()]), rules);
                 self.figures.push(Figure { fight, side, fighter, metric, column, scale });
             }
         };
@@ -123,10 +126,11 @@ impl Layout {
     }
 }
 
-fn scale(metric: Metric, sheet: &Fighter, rules: &Rules) -> u32 {
-    match metric {
-        Metric::ArmorLost => sheet.armor.map_or(1, |armor| rules.points_in(armor.unit) as u32),
-        Metric::RoundsLost => sheet.attacks as u32,
+fn scale(metric: Metric, sheet: Option<&Fighter>, rules: &Rules) -> u32 {
+    match (metric, sheet) {
+        (Metric::ArmorLost, Some(sheet)) => sheet.armor.map_or(1, |armor| rules.points_in(armor.unit) as u32),
+        (Metric::RoundsLost, Some(sheet)) => sheet.attacks as u32,
+        (Metric::Wear, _) => WEAR_STEPS,
         _ => 1,
     }
 }

@@ -14,6 +14,7 @@ choice! {
         AnyDead = "any_dead",
         AllDead = "all_dead",
         Deaths = "deaths",
+        Wear = "wear",
         Experience = "experience",
         OperatorMinutes = "operator_minutes",
         Down = "down",
@@ -66,6 +67,11 @@ impl Metric {
         self.bit().is_some()
     }
 
+    /// Whether it lies between 0 and 1, and so is shown as a percentage.
+    pub fn is_share(self) -> bool {
+        self.is_probability() || self == Self::Wear
+    }
+
     /// In plain words, to follow "chance of" for a probability and "mean" otherwise.
     pub fn phrase(self) -> &'static str {
         match self {
@@ -78,6 +84,7 @@ impl Metric {
             Self::AnyDead => "any death",
             Self::AllDead => "all dying",
             Self::Deaths => "deaths",
+            Self::Wear => "wear",
             Self::Experience => "experience",
             Self::OperatorMinutes => "operator minutes",
             Self::Down => "going down",

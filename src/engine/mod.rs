@@ -1,6 +1,6 @@
 //! Trials into integer tallies, on rayon.
 //!
-//! `plain` is the rules core and nothing else. `lanes` is the fast path: it holds no rules, plays only what `opt_in`
+//! `plain` is the rules core and nothing else. `lanes` is the fast path for duels: it holds no rules, plays only what `opt_in`
 //! lets it, and must give the plain engine's results to the bit.
 //!
 //! An engine plays a block of trials onto a `Scorecard`, a column for each figure, which is then
@@ -24,9 +24,9 @@ pub use cell::Cell;
 pub use driver::{Driver, Engine};
 pub use layout::{Figure, Layout};
 pub use metric::{Metric, Of};
-pub use opt_in::{Path, Route};
+pub use opt_in::Route;
 pub use plain::Plain;
 pub use runner::{Job, Partial, Simulation, Watch};
 pub use scorecard::{ABSENT, Scorecard};
 pub use tally::{BATCHES, Sums};
-pub use usage::{Errand, RulesAtWork, Usage};
+pub use usage::{RulesAtWork, Usage};

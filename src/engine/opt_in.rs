@@ -1,78 +1,62 @@
 //! What the lanes can play.
 //!
 //! Every pattern here is exhaustive, with no `..` and no catch-all arm. So a new setting, field or choice
-//! does not compile until somebody decides: keep the cell from a path that cannot play it, or name it with
-//! `_` because the lanes get it from the rules core. When in doubt, use `plain_if`.
+//! does not compile until somebody decides: keep the cell from the lanes with `plain_if`, or name it with
+//! `_` because the lanes get it from the rules core.
 
 use super::Cell;
 use super::lanes::Ladder;
-use crate::combat::{
-    Armor, Attack, Barrier, Body, Care, Defend, Encounter, Energy, Fighter, Orders, PowerUse, Profile, Side, Tactics,
-    Targeting, Weapon, When,
-};
+use crate::combat::{Armor, Attack, Barrier, Body, Care, Defend, Encounter, Energy, Fighter, Side, Tactics, Weapon};
 use crate::formula::{Formula, Stat, TagSet, Term};
-use crate::ids::SideId;
 use crate::notation::{Feet, Unit};
-use crate::rules::{Formulas, Hook, InitiativeRolls, Rules, Shot, TriggerEvent};
+use crate::rules::{Formulas, Hook, InitiativeRolls, Rules, Shot};
+use crate::tactics::Plan;
 
-/// The ways to play a cell, slowest first. Each can play all that the next can.
+/// The fastest way to play a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Path {
-    Plain,
-    /// The lanes, a turn at a time.
-    Groups,
-    /// The lanes, from strike to strike along a duel's graph.
+pub enum Route {
     #[default]
-    Duels,
-}
-
-/// The fastest path for a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Route {
-    pub path: Path,
-    /// Why the lanes cannot play it, worded to follow "because".
-    pub reason: &'static str,
+    Lanes,
+    /// With the reason, worded to follow "because".
+    Plain(&'static str),
 }
 
 impl Route {
     pub(super) fn of(cell: &Cell) -> Self {
-        let mut route = Self::default();
-        route.no_graph_if(cell.battles.len() > 1);
-        for playbook in &cell.playbooks {
-            let battle = &playbook.battle;
-            route.no_graph_if(battle.members.len() > 2);
-            route.consider_rules(&battle.rules);
-            route.consider_encounter(&battle.encounter);
-            for profile in &battle.profiles {
-                route.consider_size(&battle.rules, profile);
-            }
-            if route.path == Path::Duels {
-                let [first, second] = SideId::BOTH.map(|side| battle.profile_id(battle.sides[side].first()));
-                let attacks = playbook.planned_attacks(first, second).chain(playbook.planned_attacks(second, first));
-                attacks.for_each(|attack| route.consider_attack(attack));
-            }
+        let playbook = &cell.playbooks[0];
+        let battle = &playbook.battle;
+        if cell.battles.len() > 1 || battle.members.len() > 2 {
+            return Self::Plain("it is not a duel");
+        }
+        let mut route = Self::Lanes;
+        route.consider_rules(&battle.rules);
+        route.consider_encounter(&battle.encounter);
+        for (profile, plan) in battle.profiles.iter().zip(&playbook.plans) {
+            route.consider_fighter(&profile.sheet);
+            route.consider_plan(plan);
+            let has_ladder = |&barrier: &Barrier| Ladder::of(&battle.rules, &profile.protection, barrier).is_some();
+            route.plain_if(!Barrier::ALL.iter().all(has_ladder), "its armor has too many states");
+            plan.possible_attacks(profile).for_each(|attack| route.consider_attack(attack));
         }
         route
     }
 
     /// If `applies`, only the plain engine may play the cell.
     pub(super) fn plain_if(&mut self, applies: bool, reason: &'static str) {
-        if applies && self.path != Path::Plain {
-            *self = Self { path: Path::Plain, reason };
+        if applies && *self == Self::Lanes {
+            *self = Self::Plain(reason);
         }
     }
 
-    /// If `applies`, the cell has turns that a duel's graph does not hold.
-    fn no_graph_if(&mut self, applies: bool) {
-        if applies {
-            self.path = self.path.min(Path::Groups);
-        }
-    }
-
-    fn consider_size(&mut self, rules: &Rules, profile: &Profile) {
-        let has_ladders = Barrier::ALL.iter().all(|&barrier| Ladder::of(rules, &profile.protection, barrier).is_some());
-        self.plain_if(!has_ladders, "its armor has too many states");
-        self.plain_if(profile.kinds_of_attack().len() > u64::BITS as usize, "a fighter has too many kinds of attack");
+    fn consider_plan(&mut self, plan: &Plan) {
+        // The core says what each turn and each face of the d20 come to, so long as no pool bears on that.
+        let Plan { orders: _, stands_at: _, defend, dodge_faces, roll_with_impact: _, powers: _, cast: _, is_fixed } =
+            plan;
+        let judges_defenses = match defend {
+            Defend::Auto => dodge_faces.is_none(),
+            Defend::None | Defend::Free | Defend::Always | Defend::Simultaneous => false,
+        };
+        self.plain_if(!is_fixed || judges_defenses, "a fighter judges each action as it comes");
     }
 
     fn consider_rules(&mut self, rules: &Rules) {
@@ -98,7 +82,7 @@ impl Route {
             armor_rating: _,
             armor_states: _,
             penetration_roll: _,
-            // The core finishes any blow that can wound or injure, and an injury is part of a fighter's form.
+            // The core takes over at any blow that can wound or injure.
             injuries: _,
             bleeding: _,
             minor_injury_threshold: _,
@@ -124,19 +108,15 @@ impl Route {
         self.consider_formulas(formulas);
         match initiative_rolls {
             InitiativeRolls::EachRound => {}
-            InitiativeRolls::Once => self.no_graph_if(true),
+            InitiativeRolls::Once => self.plain_if(true, "initiative is rolled only once"),
         }
     }
 
-    /// The core plays a round's triggers and the hook `initiative`, and any strike at which a formula rolls dice.
+    /// The core takes over at any strike for which a formula rolls dice.
     fn consider_formulas(&mut self, formulas: &Formulas) {
-        for trigger in &formulas.triggers {
-            match trigger.event {
-                TriggerEvent::Strike => self.plain_if(true, "its rules have a trigger on strikes"),
-                TriggerEvent::Round => self.no_graph_if(true),
-            }
-        }
-        self.no_graph_if(!formulas.of(Hook::Initiative).is_empty() || formulas.armored != TagSet::default());
+        self.plain_if(!formulas.triggers.is_empty(), "its rules have a trigger");
+        self.plain_if(!formulas.of(Hook::Initiative).is_empty(), "a formula changes initiative");
+        self.plain_if(formulas.armored != TagSet::default(), "a formula asks who is armored");
         let at_strikes = Hook::ALL.iter().filter(|&&hook| hook != Hook::Initiative).flat_map(|&hook| formulas.of(hook));
         for step in at_strikes {
             self.plain_if(!can_be_tabled(&step.formula), "a formula reads a figure that changes from turn to turn");
@@ -145,15 +125,17 @@ impl Route {
 
     fn consider_encounter(&mut self, encounter: &Encounter) {
         let Encounter { name: _, rest: _, distance: _, max_rounds: _, conditions: _, hazards, sides } = encounter;
-        self.no_graph_if(!hazards.is_empty());
+        self.plain_if(!hazards.is_empty(), "it has a hazard");
         for side in sides.iter() {
-            // The core plays rests, and the pursuit of anyone who flees.
+            // In the lanes nobody rests, flees or has anyone beside it.
             let Side {
                 name: _,
-                fighters,
+                fighters: _,
                 care,
                 surprise,
                 spacing: _,
+                formation: _,
+                play: _,
                 retreat_at,
                 retreat_after,
                 pursues: _,
@@ -162,11 +144,8 @@ impl Route {
                 changes: _,
             } = side;
             let Care { first_aid: _, level: _, after: _, chance: _, abandoned_if_beaten: _ } = care;
-            self.no_graph_if(surprise.is_some());
-            self.no_graph_if(retreat_at.is_some() || retreat_after.is_some());
-            for (fighter, _) in fighters.iter().filter(|(_, names)| !names.is_empty()) {
-                self.consider_fighter(fighter);
-            }
+            self.plain_if(surprise.is_some(), "a side may have surprise");
+            self.plain_if(retreat_at.is_some() || retreat_after.is_some(), "a side may retreat");
         }
     }
 
@@ -213,21 +192,21 @@ impl Route {
             powers,
             body,
             armor,
-            cast_field,
+            // It is one of the powers.
+            cast_field: _,
             horror_factor,
             arrives,
             weapons,
             tactics,
         } = fighter;
-        self.no_graph_if(cover.is_some() || aboard.is_some() || *altitude > Feet(0) || !powers.is_empty());
-
+        self.plain_if(cover.is_some() || aboard.is_some() || *altitude > Feet(0), "a fighter has cover or height");
+        self.plain_if(!powers.is_empty(), "a fighter has powers");
         let Body { unit, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates } = body;
-        self.no_graph_if(*unit == Unit::Sdc && regenerates.is_some());
+        self.plain_if(*unit == Unit::Sdc && regenerates.is_some(), "a fighter regenerates Hit Points");
+        self.plain_if(hp.as_fixed().is_none() || sdc.as_fixed().is_none(), "a fighter's pools are rolled");
         let (None | Some(Armor { unit: _, points: _, left: _, rating: _, head: _ })) = armor;
-        self.no_graph_if(hp.as_fixed().is_none() || sdc.as_fixed().is_none());
-        self.no_graph_if(cast_field.is_some());
-        self.no_graph_if(horror_factor.is_some());
-        self.no_graph_if(*arrives > 1);
+        self.plain_if(horror_factor.is_some(), "a fighter has a Horror Factor");
+        self.plain_if(*arrives > 1, "a fighter arrives late");
 
         for weapon in weapons {
             // All but the cost reach the lanes as an `Attack`, or as ammunition that the core keeps.
@@ -259,30 +238,20 @@ impl Route {
                 cost,
                 affliction: _,
             } = weapon;
-            self.no_graph_if(*cost != Energy::NONE);
+            self.plain_if(*cost != Energy::NONE, "a weapon costs P.P.E. or I.S.P.");
         }
 
-        // The core plays any advance in which `turns_to_nearer` could matter.
-        let Tactics { orders, defend, target, turns_to_nearer: _, flee_below, roll_with_impact, cast: _, powers, when } =
+        // A duel has one target, and its plan holds the rest.
+        let Tactics { orders: _, defend: _, target: _, flee_below, roll_with_impact: _, cast: _, powers: _, when } =
             tactics;
-        let Orders { weapon: _, shot: _, actions: _ } = orders;
-        let (PowerUse::Auto | PowerUse::Never) = powers;
-        let (When::Auto | When::Always | When::Never) = roll_with_impact;
-        self.no_graph_if(!when.is_empty());
-        let (Defend::Auto | Defend::None | Defend::Free | Defend::Always | Defend::Simultaneous) = defend;
-        let (Targeting::Spread
-        | Targeting::Focus
-        | Targeting::Weakest
-        | Targeting::Nearest
-        | Targeting::Stay
-        | Targeting::Deadliest) = target;
-        self.no_graph_if(*flee_below > 0);
+        self.plain_if(!when.is_empty(), "a fighter has conditional tactics");
+        self.plain_if(*flee_below != Some(0), "a fighter may flee");
     }
 
     fn consider_attack(&mut self, attack: &Attack) {
         let Attack {
             shot,
-            // The core says when an attack is made, or else it plays the turn; see `lanes::group::plans`.
+            // The core says when an attack is made; see `lanes::duel::turns`.
             weapon: _,
             beyond: _,
             up_to: _,
@@ -315,16 +284,17 @@ impl Route {
             is_blunt: _,
             affliction: _,
         } = attack;
-        self.no_graph_if(match shot {
+        let gives_up_parry = match shot {
             Shot::Paired => true,
             Shot::Single | Shot::Aimed | Shot::Called | Shot::Pulse | Shot::Volley => false,
             Shot::Burst | Shot::ShortBurst | Shot::LongBurst | Shot::FullBurst => false,
             Shot::Strike | Shot::Power => false,
-        });
+        };
+        self.plain_if(gives_up_parry, "a fighter may strike with paired weapons");
     }
 }
 
-/// Whether all that it reads is fixed by two fighters' forms, their distance, an armor state and the dice.
+/// Whether all that it reads is fixed by two unhurt fighters, their distance, an armor state and the dice.
 fn can_be_tabled(formula: &Formula) -> bool {
     let is_tabled = |term: &Term| match term {
         Term::Round | Term::Allies | Term::Foes | Term::LayerLeft => false,
@@ -334,10 +304,10 @@ fn can_be_tabled(formula: &Formula) -> bool {
         // Only triggers read these.
         Term::Hit | Term::Landed | Term::Dealt | Term::ToBody | Term::Roll => false,
     };
-    let is_in_form = |stat: &Stat| match stat {
+    let is_fixed = |stat: &Stat| match stat {
         Stat::MaxHp | Stat::MaxArmor | Stat::Attacks | Stat::Pe | Stat::Pp | Stat::Ps | Stat::Spd => true,
         Stat::Hp | Stat::Sdc | Stat::Armor | Stat::Field | Stat::HpPct | Stat::ArmorPct | Stat::TotalPct => false,
         Stat::Ppe | Stat::Isp | Stat::Actions => false,
     };
-    formula.reads.terms.iter().all(is_tabled) && formula.reads.stats.iter().all(is_in_form)
+    formula.reads.terms.iter().all(is_tabled) && formula.reads.stats.iter().all(is_fixed)
 }

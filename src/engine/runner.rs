@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::{Cell, Driver, Engine, Scorecard, Sums, Usage};
 use crate::input::{Error, Result};
 
-/// A thread that waits for one cell's pilots takes up another cell's, so their frames pile up.
+/// A thread that waits for one cell's search takes up another cell's, so their frames pile up.
 #[cfg(feature = "native")]
 const STACK_BYTES: usize = 8 << 20;
 

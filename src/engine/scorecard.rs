@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::layout::{Figure, Layout, Scope};
+use super::layout::{Figure, Layout, Scope, WEAR_STEPS};
 use super::{Cell, Metric};
 use crate::aftermath::{Aftermath, Day, Death, Outcome};
-use crate::combat::{Ending, Fight};
+use crate::combat::{Ending, Fight, Points};
 use crate::ids::{FighterId, SideId};
 
 /// Marks a figure that a trial does not have, such as the recovery of the dead.
@@ -19,6 +19,9 @@ const DOWN_AT_END: u32 = 1 << 5;
 /// Among a fighter's columns.
 const RARITIES: Range<usize> = 3..RECOVERY;
 const RECOVERY: usize = Scope::FIGHTER_COLUMNS - 1;
+
+/// Among a side's.
+const WEAR: usize = 2;
 
 pub struct Scorecard {
     values: Vec<u32>,
@@ -61,10 +64,21 @@ fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
     ]
 }
 
+/// The share of its points that a side has lost, in `WEAR_STEPS`.
+#[inline(always)]
+pub(super) fn wear(lost: f64, at_start: f64) -> u32 {
+    (lost * f64::from(WEAR_STEPS) / at_start + 0.5) as u32
+}
+
 impl Scorecard {
     pub fn new(cell: &Cell) -> Self {
+        Self::for_rows(cell, cell.block())
+    }
+
+    /// For blocks of at most so many trials.
+    pub fn for_rows(cell: &Cell, rows: usize) -> Self {
         // Columns a power of two apart would all compete for one cache set.
-        let stride = cell.block() + 16;
+        let stride = rows + 16;
         Self { values: vec![0; stride * cell.layout.columns], stride, rows: 0 }
     }
 
@@ -145,6 +159,24 @@ impl Scorecard {
         }
     }
 
+    /// Records the wear of each side, from the start of one fight to the end of the same or a later one.
+    pub(super) fn put_wear(&mut self, scope: &Scope, row: usize, first: &Fight<'_>, last: &Fight<'_>) {
+        for &(side, members) in &scope.sides {
+            let at_start = |fighter: FighterId| first.fighters[fighter].at_start.total();
+            let lost = |fighter: FighterId| (at_start(fighter) - last.fighters[fighter].left_at_end).max(0);
+            let [lost, at_start]: [Points; 2] = [members.iter().map(lost).sum(), members.iter().map(at_start).sum()];
+            self.put(scope.side_columns(side) + WEAR, row, [wear(lost as f64, at_start as f64)]);
+        }
+    }
+
+    /// Records a side's wear, in each row that is marked to be kept.
+    #[inline(always)]
+    pub(super) fn fill_wear(&mut self, scope: &Scope, side: SideId, wears: impl Iterator<Item = (bool, u32)>) {
+        for (value, (is_kept, wear)) in self.column_mut(scope.side_columns(side) + WEAR).iter_mut().zip(wears) {
+            *value = if is_kept { wear } else { *value };
+        }
+    }
+
     /// Records each row's ending, if it is given one.
     #[inline(always)]
     pub(super) fn fill_endings(&mut self, scope: &Scope, endings: impl Iterator<Item = Option<Ending>>) {
@@ -205,6 +237,7 @@ impl Scorecard {
         for fighter in day.fights[0].battle.sides[SideId::First].iter() {
             self.put_fighter(whole, row, fighter, &day.outcome(fighter));
         }
+        self.put_wear(whole, row, &day.fights[0], &day.fights[day.fought - 1]);
         let experience = sum(|fight| fight.experience[SideId::First]);
         self.put(layout.day_columns, row, [experience, day.charging.operator_time.0]);
     }
@@ -212,6 +245,7 @@ impl Scorecard {
     #[inline(always)]
     fn put_whole_fight(&mut self, scope: &Scope, row: usize, fight: &Fight<'_>, aftermath: &Aftermath) {
         self.put_fight(scope, row, fight.ending.unwrap_or(Ending::Timeout), fight.round, fight.strike_rolls);
+        self.put_wear(scope, row, fight, fight);
         for (fighter, outcome) in aftermath.outcomes.iter_enumerated() {
             self.put_fighter(scope, row, fighter, outcome);
         }

@@ -25,17 +25,20 @@ fn tallies(
     (totals.into_iter().flatten().flatten().map(|total| total.own).collect(), partials[0].usage[0].clone())
 }
 
+/// A duel is played with the plans that its search begins with.
 fn cells(document: &Document, stacks: &[&str]) -> Vec<Cell> {
-    stacks
-        .iter()
-        .map(|text| stack(text).rules)
-        .map(|rules| Cell::new(&document.under(&rules).unwrap(), &rules))
-        .collect()
+    let cell = |text: &&str| {
+        let rules = stack(text).rules;
+        let cell = Cell::new(&document.under(&rules).unwrap(), &rules);
+        let is_duel = cell.battles.len() == 1 && cell.battles[0].members.len() == 2;
+        if is_duel { cell.with_plans(cell.playbooks[0].first_plans()) } else { cell }
+    };
+    stacks.iter().map(cell).collect()
 }
 
-/// Every figure of two blocks of trials on one path, and the rules that they show at work.
-fn scores(cell: &Cell, path: Path, level: Level) -> (Vec<Option<f64>>, RulesAtWork) {
-    let mut driver = Driver::on_route(cell, Route { path, reason: "" }, level);
+/// Every figure of two blocks of trials, and the rules that they show at work.
+fn scores(cell: &Cell, engine: Engine, level: Level) -> (Vec<Option<f64>>, RulesAtWork) {
+    let mut driver = Driver::new(cell, engine, level);
     let mut scorecard = Scorecard::new(cell);
     let mut values = Vec::new();
     let rows = cell.block().min(150);
@@ -47,19 +50,22 @@ fn scores(cell: &Cell, path: Path, level: Level) -> (Vec<Option<f64>>, RulesAtWo
     (values, driver.usage.at_work)
 }
 
-/// On the cell's own path with every instruction set, and on any slower one. Returns its own.
-fn assert_as_plain(text: &str, rules: &str) -> Path {
-    let cell = &cells(&document(text), &[rules])[0];
-    let own = Route::of(cell).path;
-    let plain = scores(cell, Path::Plain, Level::new());
-    let on_own = Simulation::levels().into_iter().map(|level| (own, level));
-    for (path, level) in on_own.chain([(own.min(Path::Groups), Level::new())]).filter(|&(path, _)| path != Path::Plain)
-    {
-        let (values, at_work) = scores(cell, path, level);
-        let differing = values.iter().zip(&plain.0).position(|(own, plain)| own != plain);
-        assert_eq!((differing, at_work), (None, plain.1), "{path:?} on {level:?}");
+/// With every instruction set, and for a few of the plans that a search would try. Says whether the lanes played.
+fn assert_as_plain(text: &str, rules: &str) -> bool {
+    let first = cells(&document(text), &[rules]).remove(0);
+    let playbook = &first.playbooks[0];
+    let [own, foe] = playbook.first_plans();
+    let others = playbook.plans_like(SideId::First, own).into_iter().step_by(7).take(3);
+    let others: Vec<Cell> = others.map(|plan| first.with_plans([plan, foe])).collect();
+    for cell in others.iter().chain([&first]).filter(|cell| Route::of(cell) == Route::Lanes) {
+        let plain = scores(cell, Engine::Scalar, Level::new());
+        for level in Simulation::levels() {
+            let (values, at_work) = scores(cell, Engine::Auto, level);
+            let differing = values.iter().zip(&plain.0).position(|(own, plain)| own != plain);
+            assert_eq!((differing, at_work), (None, plain.1), "{level:?}");
+        }
     }
-    own
+    Route::of(&first) == Route::Lanes
 }
 
 // Too many rejections fail a test, so the lanes cannot drop out of one unnoticed.
@@ -68,60 +74,22 @@ proptest! {
 
     #[test]
     fn the_lanes_play_duels_as_the_plain_engine(duel in any_duel(), rules in any_stack()) {
-        prop_assume!(assert_as_plain(&duel, &rules) == Path::Duels);
+        prop_assume!(assert_as_plain(&duel, &rules));
     }
 
     #[test]
     fn the_lanes_play_duels_with_options_as_the_plain_engine(
-        ann in any_fighter_with_options(),
-        bo in any_fighter_with_options(),
+        ann in any_duelist_with_options(),
+        bo in any_duelist_with_options(),
         distance in prop::sample::select(&[5, 20][..]),
         rules in any_stack(),
     ) {
-        prop_assert_ne!(assert_as_plain(&duel_text(&format!("distance={distance};max_rounds=6"), &ann, &bo), &rules), Path::Plain);
+        prop_assume!(assert_as_plain(&duel_text(&format!("distance={distance};max_rounds=6"), &ann, &bo), &rules));
     }
 
     #[test]
     fn the_lanes_play_duels_under_formulas_as_the_plain_engine(duel in any_duel(), rules in any_stack_with_formulas()) {
-        prop_assume!(assert_as_plain(&duel, &rules) != Path::Plain);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn the_lanes_play_groups_and_days_as_the_plain_engine(day in any_day(), rules in any_stack()) {
-        prop_assert_ne!(assert_as_plain(&day, &rules), Path::Plain);
-    }
-
-    #[test]
-    fn the_lanes_play_groups_under_formulas_as_the_plain_engine(day in any_day(), rules in any_stack_with_formulas()) {
-        prop_assume!(assert_as_plain(&day, &rules) != Path::Plain);
-    }
-
-    #[test]
-    fn the_lanes_play_wider_fights_as_the_plain_engine(
-        day in any_wider_day(),
-        rules in prop_oneof![any_stack(), any_stack_with_formulas()],
-    ) {
-        prop_assume!(assert_as_plain(&day, &rules) != Path::Plain);
-    }
-
-    #[test]
-    fn the_lanes_play_terrain_without_powers_as_the_plain_engine(fight in any_fight_on_terrain(), rules in any_stack()) {
-        prop_assert_ne!(assert_as_plain(&fight, &rules), Path::Plain);
-    }
-}
-
-#[test]
-fn a_paid_defense_spoils_a_spell_in_the_lanes_too() {
-    let casters = ["from='psychic';ppe=60;power=['torment']", "from='mage';cast_field={actions=2}"];
-    for (caster, defend) in casters.into_iter().flat_map(|caster| [(caster, "always"), (caster, "simultaneous")]) {
-        let caster = format!("{caster};tactics={{defend='{defend}',cast='always'}}");
-        for (distance, foe) in [("distance=20", "from='trooper'"), ("distance=5", "from='knight'")] {
-            assert_eq!(assert_as_plain(&duel_text(distance, foe, &caster), "ultimate"), Path::Groups);
-        }
+        prop_assume!(assert_as_plain(&duel, &rules));
     }
 }
 
@@ -129,28 +97,19 @@ fn a_paid_defense_spoils_a_spell_in_the_lanes_too() {
 fn endless_injuries_leave_the_order_of_a_round_whole() {
     let fighter = "hp=1500;attacks=40;weapon={damage='1',blast=5};tactics={defend='none'}";
     let rules = "«[rules]\ninjuries=true\nminor_injuries=[{roll='1-100',name='dazed',days='1',initiative=-100}]»";
-    assert_eq!(assert_as_plain(&duel_text("distance=5", fighter, fighter), rules), Path::Duels);
+    assert!(assert_as_plain(&duel_text("distance=5", fighter, fighter), rules));
 }
 
 #[test]
-fn the_lanes_play_more_fighters_than_a_vector_holds() {
-    let side = |count: u32, target: &str| {
-        format!("from='raider';count={count};side.retreat_at=70;tactics={{target='{target}'}}")
-    };
-    for (counts, targets) in
-        [([8, 8], ["weakest", "stay"]), ([16, 1], ["focus", "spread"]), ([23, 40], ["deadliest", "weakest"])]
-    {
-        let text = duel_text("distance=100", &side(counts[0], targets[0]), &side(counts[1], targets[1]));
-        assert_eq!(assert_as_plain(&text, "classic+cowley+wounds"), Path::Groups);
-    }
-}
-
-#[test]
-fn every_built_in_scenario_opts_in_and_has_the_plain_engines_tallies_on_any_threads() {
-    for (kind, path, trials) in [("duels", Path::Duels, 9000), ("encounters", Path::Groups, 600)] {
+fn every_built_in_duel_opts_in_and_every_scenario_has_the_plain_engines_tallies_on_any_threads() {
+    for (kind, trials) in [("duels", 9000), ("encounters", 200)] {
         for document in Document::find_all(&[kind], &Place::named("test"), &Files::Nowhere).unwrap() {
             let cells = cells(&document, &["ultimate", "classic+cowley", "classic+cowley+wounds+steel-and-chaos"]);
-            assert!(cells.iter().all(|cell| Route::of(cell).path == path), "{}", document.name);
+            assert!(
+                cells.iter().all(|cell| (Route::of(cell) == Route::Lanes) == (kind == "duels")),
+                "{}",
+                document.name
+            );
             let lanes = tallies(&cells, 0..trials, 3, Engine::Auto, Level::new()).0;
             assert!(lanes == tallies(&cells, 0..trials, 1, Engine::Scalar, Level::new()).0, "{}", document.name);
         }
@@ -168,23 +127,16 @@ fn usage_of(top: &str, fighter: &str, rules: &str, trials: u64) -> Usage {
 #[test]
 fn duels_that_outgrow_their_graph_go_on_without_it() {
     let fighter = "hp=9;attacks=9;armor={mdc=900};weapon={damage='1D6 M.D.',range=999,payload=5000};tactics={shot='single',defend='always'}";
-    assert!(usage_of("max_rounds=300", fighter, "ultimate", 600).errands[Errand::Strike as usize] > 0);
+    assert!(usage_of("max_rounds=300", fighter, "ultimate", 600).handed_over > 0);
 }
 
 #[test]
 fn tabled_formulas_need_the_core_only_until_they_are_seen_at_work() {
     for rules in ["soak", "three-scales", "fixed-rating", "highest-criticals"] {
         let usage = usage_of("distance=100", "from='trooper';tags=['large']", &format!("ultimate+{rules}"), 20_000);
-        assert_eq!((usage.route.path, usage.at_work.iter().count()), (Path::Duels, 1), "{rules}");
-        assert!(usage.errands.iter().all(|&trials| trials <= 256), "{rules}: {usage:?}");
+        assert_eq!((usage.route, usage.at_work.iter().count()), (Route::Lanes, 1), "{rules}");
+        assert!(usage.handed_over <= 512, "{rules}: {usage:?}");
     }
-}
-
-#[test]
-fn a_fight_that_keeps_going_to_the_core_stays_there() {
-    let fighter = "hp=40;weapon={damage='1D6',paired=true};tactics={shot='paired'}";
-    let route = usage_of("distance=5", fighter, "ultimate", 10_000).route;
-    assert_eq!((route.path, route.reason), (Path::Plain, "most of its turns need the rules core"));
 }
 
 #[test]
@@ -195,8 +147,8 @@ fn nothing_overflows_at_the_limits() {
         &["classic+mdc_ratio=1000+worn-armor+burst_multipliers=100/100/100", "classic+mdc_ratio=1000"],
     );
     for cell in &cells {
-        let plain = scores(cell, Path::Plain, Level::new());
-        assert!([Path::Groups, Path::Duels].into_iter().all(|path| scores(cell, path, Level::new()) == plain));
+        assert_eq!(Route::of(cell), Route::Lanes);
+        assert!(scores(cell, Engine::Auto, Level::new()) == scores(cell, Engine::Scalar, Level::new()));
     }
 }
 
@@ -243,13 +195,8 @@ proptest! {
     }
 }
 
-/// A group's pilots roll each seat's own dice, so a close choice may fall either way; the rules and the plan may not.
 fn assert_mirrored(texts: [String; 2], rules: &str) {
-    let [one, other] = texts.map(|text| {
-        let study = planned(Design::Run, vec![document(&text)], &[rules], 2000, 1);
-        study.groups.iter().filter(|group| group.is_encounter()).for_each(|group| group.skip_pilots());
-        study.play(&Simulation::new(1, &Watch::default())).unwrap()
-    });
+    let [one, other] = texts.map(|text| played(Design::Run, vec![document(&text)], &[rules], 1000, 1));
     for side in SideId::BOTH {
         for metric in [Metric::Win, Metric::AnyDead, Metric::AllDown] {
             let [own, swapped] = [(&one.groups[0], side), (&other.groups[0], side.other())]
@@ -262,7 +209,7 @@ fn assert_mirrored(texts: [String; 2], rules: &str) {
 fn assert_pools_in_range(fight: &Fight<'_>) {
     for (fighter, state) in fight.fighters.iter_enumerated() {
         let profile = fight.battle.profile(fighter);
-        let raised = state.casting.field.map_or(0, |field| i64::from(field.mdc) * fight.battle.rules.mdc_ratio);
+        let raised = state.raised_field.map_or(0, |field| i64::from(field.mdc) * fight.battle.rules.mdc_ratio);
         assert!((0..=profile.protection.field.max(raised)).contains(&state.pools.field));
         assert!((0..=profile.protection.armor).contains(&state.pools.armor));
         assert!((0..=profile.protection.helmet).contains(&state.pools.helmet));

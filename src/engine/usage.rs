@@ -1,57 +1,24 @@
 //! What came of playing a cell, besides its tallies.
 
-use super::{Path, Route};
+use super::Route;
 use crate::aftermath::DayEvent;
 use crate::combat::{Event, Observer};
 use crate::ids::RuleId;
 use crate::limits;
 
-/// Why a trial in the lanes went to the rules core, and came back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
-    SetUp,
-    Round,
-    Turn,
-    Strike,
-    Wound,
-    Rout,
-    Care,
-}
-
-impl Errand {
-    pub const ALL: [Self; 7] =
-        [Self::SetUp, Self::Round, Self::Turn, Self::Strike, Self::Wound, Self::Rout, Self::Care];
-
-    /// Worded to follow "for".
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::SetUp => "rolled pools or a day's rests",
-            Self::Round => "what begins or ends a round",
-            Self::Turn => "a turn that is no plain attack",
-            Self::Strike => "a strike that no table holds",
-            Self::Wound => "a wound or an injury",
-            Self::Rout => "a fall or a flight with more to it, such as a rout",
-            Self::Care => "an aftermath with medics, powers or regeneration",
-        }
-    }
-}
-
 /// Which engine played a cell's trials.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usage {
     pub route: Route,
-    /// For each `Errand`, the trials that had one.
-    pub errands: [u64; Errand::ALL.len()],
+    /// The trials that began in the lanes and ended on the rules core.
+    pub handed_over: u64,
     pub at_work: RulesAtWork,
 }
 
 impl Usage {
     pub fn add(&mut self, other: &Self) {
-        self.route.plain_if(other.route.path == Path::Plain, other.route.reason);
-        self.route.path = self.route.path.min(other.route.path);
-        for (trials, more) in self.errands.iter_mut().zip(other.errands) {
-            *trials += more;
-        }
+        self.route = self.route.max(other.route);
+        self.handed_over += other.handed_over;
         other.at_work.iter().for_each(|rule| self.at_work.add(rule));
     }
 }

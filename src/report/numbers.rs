@@ -51,11 +51,11 @@ pub fn points(difference: f64) -> String {
 }
 
 pub fn figure(metric: Metric, value: f64) -> String {
-    if metric.is_probability() { percent(value) } else { amount(value) }
+    if metric.is_share() { percent(value) } else { amount(value) }
 }
 
 pub fn change(metric: Metric, difference: f64) -> String {
-    if metric.is_probability() { points(difference) } else { signed(difference, &amount(difference.abs())) }
+    if metric.is_share() { points(difference) } else { signed(difference, &amount(difference.abs())) }
 }
 
 fn margin(metric: Metric, interval: &Interval) -> String {
@@ -74,7 +74,7 @@ pub fn change_with_margin(metric: Metric, difference: Option<Interval>) -> Strin
 /// "4.8% (4.7% to 4.9%)".
 pub fn with_interval(metric: Metric, estimate: Option<Interval>) -> String {
     let Some(Interval { value, low, high }) = estimate else { return NONE.to_owned() };
-    let is_fine = metric.is_probability() && high - low < 0.004 && (0.001..0.999).contains(&value);
+    let is_fine = metric.is_share() && high - low < 0.004 && (0.001..0.999).contains(&value);
     let shown = |value: f64| if is_fine { format!("{:.2}%", value * 100.0) } else { figure(metric, value) };
     format!("{} ({} to {})", shown(value), shown(low), shown(high))
 }

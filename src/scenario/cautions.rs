@@ -11,7 +11,7 @@ use crate::ids::SideId;
 use crate::input::{Problems, Slot};
 use crate::notation::{Supply, Unit};
 use crate::rules::Shot;
-use crate::tactics::{Playbook, Thoroughness, when};
+use crate::tactics::{Playbook, when};
 use crate::words::{folded, listed, quoted};
 
 /// Warnings about weapons that look like guns, but have no range and so are for melee.
@@ -58,9 +58,7 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
     let battle = &*playbook.battle;
     let sides = &battle.encounter.sides;
     let mut cautions: Vec<String> = Vec::new();
-    if playbook.thoroughness == Thoroughness::Rough {
-        cautions.push("there are so many different fighters and weapons that auto tactics are rough".to_owned());
-    }
+
     cautions.extend(SideId::BOTH.into_iter().flat_map(|side| powerless(playbook, side)));
     for change in sides.iter().flat_map(|side| &side.changes) {
         let Change { owner, field, to, .. } = change;

@@ -5,7 +5,7 @@ use super::check_fighter::{check_fighters, is_set, number};
 use super::defenses::cover;
 use super::scenario_file::{CareFile, ConditionsFile, HazardFile, NextFile, ScenarioFile, SideFile};
 use super::strip_name;
-use crate::combat::{Care, Encounter, Hazard, HazardKind, Scenario, Side, Wound};
+use crate::combat::{Care, Encounter, Formation, Hazard, HazardKind, Play, Scenario, Side, Wound};
 use crate::ids::{BySide, FighterId, SideId};
 use crate::input::{Name, Place, Problems, Slot};
 use crate::limits;
@@ -155,6 +155,7 @@ fn side(file: &SideFile, problems: &mut Problems) -> Option<Side> {
     }
     let none = CareFile::empty(&file.place);
     let care = file.care.get().unwrap_or(&none);
+    let play = file.play.get().copied().unwrap_or(Play::Fair);
     Some(Side {
         name: name?.to_string(),
         fighters,
@@ -169,7 +170,9 @@ fn side(file: &SideFile, problems: &mut Problems) -> Option<Side> {
         spacing: file.spacing.get().copied().unwrap_or(Feet(10)),
         retreat_at: file.retreat_at.map(|percent| percent.0),
         retreat_after: number(&file.retreat_after).map(|round| round as u32),
-        pursues: is_set(&file.pursues),
+        formation: file.formation.get().copied().unwrap_or(Formation::ByLot),
+        play,
+        pursues: file.pursues.map(|flag| flag.0).unwrap_or(play == Play::Ruthless),
         repairs: number(&file.repairs).unwrap_or(0) as u32,
         chargers: file.charger.map(|chargers| chargers.0).unwrap_or(0),
         changes: Vec::new(),

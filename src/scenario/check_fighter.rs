@@ -7,8 +7,9 @@ use super::fighter_file::{ArmorFile, FighterFile};
 use super::powers::powers;
 use super::tags::with_library_name;
 use super::training::Training;
-use crate::combat::{Armor, Body, CastField, Energy, Fighter, RolledChange};
+use crate::combat::{Armor, Body, Energy, Fighter, RolledChange};
 use crate::dice::Dice;
+use crate::ids::PowerId;
 use crate::input::{Name, Place, Problems, Record, Slot};
 use crate::limits;
 use crate::notation::{Count, Flag, Unit};
@@ -58,14 +59,7 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
     let training = Training::of(file, problems);
     let cover = file.cover.get().and_then(|file| cover(file, problems));
     let tactics = tactics(file, problems);
-    let cast_field = file.cast_field.get().map(|field| {
-        let (mdc, rounds) = (
-            field.mdc.required(&field.place, "mdc", problems),
-            field.rounds.required(&field.place, "rounds", problems),
-        );
-        let [actions, uses] = [number(&field.actions), number(&field.uses)].map(|figure| figure.unwrap_or(1) as u8);
-        Some(CastField { mdc: mdc?.0, rounds: rounds?.0 as u32, actions, uses })
-    });
+
     let gunnery = file.gunnery.get().map(|gunnery| {
         let skill = gunnery.skill.required(&gunnery.place, "skill", problems);
         Some((skill?.clone(), gunnery.level.required(&gunnery.place, "level", problems)?.0))
@@ -90,7 +84,7 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
         spd: number(&file.spd).unwrap_or(10),
         body: body?,
         force_field: number(&file.force_field).unwrap_or(0),
-        cast_field: cast_field.flatten(),
+        cast_field: file.cast_field.get().map(|_| PowerId::new(file.power.items().len())),
         armor: armor.flatten(),
         resists: resists(&file.resists),
         armor_resists: file.armor.map(|armor| resists(&armor.resists)).unwrap_or_default(),

@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use crate::tactics::when;
 use crate::words::{choose_from, closest, listed, quoted, slug};
 
-/// Returns the tags that its conditions and resistances test.
+/// Returns the tags that its conditions, resistances and targets test.
 pub fn check_under(scenario: &Scenario, rules: &Rules) -> Result<Vec<Tag>> {
     let mut problems = Problems::default();
     let mut tested: Vec<Tag> = Vec::new();
@@ -24,6 +24,9 @@ pub fn check_under(scenario: &Scenario, rules: &Rules) -> Result<Vec<Tag>> {
                 let own = resists.by_tag.iter().filter(|(tag, _)| !is_built_in(tag));
                 tested.extend(own.map(|(tag, _)| Tag { subject: Subject::Weapon, written: tag.name.clone() }));
             }
+            tested.extend(
+                sheet.tactics.named_targets().map(|name| Tag { subject: Subject::Target, written: name.clone() }),
+            );
             let conditions = when::compile(&sheet.tactics.when, rules, &mut tags, &mut problems);
             tested.extend(conditions.into_iter().flatten().flat_map(|condition| condition.reads.tags));
         }

@@ -2,10 +2,10 @@
 
 use super::check_fighter::number;
 use super::check_weapon::weapon_name;
-use super::powers::power_name;
+use super::powers::{cast_field_name, power_name};
 use super::tactics_file::{ConditionalFile, OrAuto, TacticsFile};
 use super::{FighterFile, SideFile};
-use crate::combat::{Conditional, Defend, Orders, PowerUse, Tactics, Targeting, When};
+use crate::combat::{Conditional, Defend, Orders, PowerUse, Tactics, When};
 use crate::ids::{PowerId, WeaponId};
 use crate::input::{Field, Name, Place, Problems, Record, Slot};
 use crate::limits;
@@ -25,7 +25,8 @@ impl Kit {
 
     fn powers(fighters: &[FighterFile]) -> Self {
         let powers = fighters.iter().flat_map(|fighter| fighter.power.items().iter().enumerate());
-        Self { noun: "power", names: powers.map(|(index, power)| power_name(power, index)).collect() }
+        let written = powers.map(|(index, power)| power_name(power, index));
+        Self { noun: "power", names: written.chain(fighters.iter().filter_map(cast_field_name)).collect() }
     }
 
     /// A library name finds what it is called too: `laser-rifle` is "Laser rifle".
@@ -74,15 +75,11 @@ pub(super) fn tactics(fighter: &FighterFile, problems: &mut Problems) -> Tactics
         shot: file.shot.get().and_then(|shot| shot.0),
         actions: number(&file.actions).map(|actions| actions as u8),
     };
-    let target = file.target.get().copied().unwrap_or(Targeting::Spread);
-    let is_left_to_auto = orders.weapon.is_none() && orders.shot.is_none() && entries.is_empty();
     Tactics {
         orders,
         defend: file.defend.get().copied().unwrap_or(Defend::Auto),
-        target,
-        // A new pick with each stride would have it shuttle between foes who stand apart.
-        turns_to_nearer: is_left_to_auto && target == Targeting::Spread,
-        flee_below: file.flee_below.map(|percent| percent.0).unwrap_or(0),
+        target: file.target.map(|target| target.0.clone()),
+        flee_below: file.flee_below.get().map_or(Some(0), |below| below.0.map(|percent| percent.0)),
         roll_with_impact: file.roll_with_impact.get().copied().unwrap_or(When::Auto),
         cast: file.cast.get().copied().unwrap_or(When::Auto),
         powers: file.powers.get().copied().unwrap_or(PowerUse::Auto),
@@ -104,7 +101,7 @@ fn conditional(file: &ConditionalFile, weapons: &Kit, powers: &Kit, problems: &m
         condition: file.r#if.get().cloned(),
         flee: file.flee.map(|flag| flag.0),
         power: power.map(PowerId::new),
-        target: file.target.get().copied(),
+        target: file.target.map(|target| target.0.clone()),
         weapon: file.weapon.is_given().then(|| weapon(&file.weapon, weapons, problems)),
         shot: file.shot.map(|shot| shot.0),
         actions: number(&file.actions).map(|actions| actions as u8),
@@ -145,17 +142,19 @@ impl TacticsFile {
 }
 
 impl SideFile {
-    /// Its fighters, with its cover and its tactics where they name none of their own.
+    /// Its fighters, with its cover, its tactics and those of its `play` where they name none of their own.
     pub fn members(&self) -> Vec<FighterFile> {
+        let of_play = self.tactics_of_play();
         let member = |own: &FighterFile| {
             let mut member = own.clone();
             if !own.cover.is_given() {
                 member.cover = self.cover.clone();
             }
-            if let Some((shared, place)) = self.tactics.found() {
-                let mut tactics = shared.for_member(own);
-                own.tactics.get().into_iter().for_each(|own| tactics.overlay(own));
-                member.tactics = Slot::new(tactics, place);
+            let shared = self.tactics.map(|shared| shared.for_member(own));
+            let mut weakest_first = of_play.iter().chain(&shared).chain(own.tactics.get());
+            if let Some(mut tactics) = weakest_first.next().cloned() {
+                weakest_first.for_each(|stronger| tactics.overlay(stronger));
+                member.tactics = Slot::new(tactics, self.tactics.place().or(own.tactics.place()).unwrap_or(&own.place));
             }
             member
         };

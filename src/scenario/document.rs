@@ -160,7 +160,8 @@ impl Document {
 }
 
 fn reads_tags(sheet: &Fighter) -> bool {
-    !(sheet.resists.is_empty() && sheet.armor_resists.is_empty() && sheet.tactics.when.is_empty())
+    let resists = !sheet.resists.is_empty() || !sheet.armor_resists.is_empty();
+    resists || !sheet.tactics.when.is_empty() || sheet.tactics.named_targets().next().is_some()
 }
 
 /// The first 64 bits of the SHA-256 of some bytes, in hexadecimal.

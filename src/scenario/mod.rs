@@ -37,7 +37,7 @@ pub use document::{Document, Kind, hash};
 pub use fighter_file::{ArmorFile, FighterFile, WeaponFile};
 pub use keys::strip_name;
 pub use loader::Loader;
-pub use play::{Conduct, Play, SpelledOut};
+
 pub use powers::PowerFile;
 pub use scenario_file::{ScenarioFile, SideFile};
 pub use tags::KnownTags;

@@ -10,7 +10,7 @@ pub(super) fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
     let battle = &*playbook.battle;
     let sides = &battle.encounter.sides;
     let foes = || battle.profiles_of(side.other());
-    let can_harm = |own: ProfileId| foes().any(|foe| playbook.can_harm(own, foe));
+    let can_harm = |own: ProfileId| foes().any(|foe| playbook.can_bring_down(own, foe));
     let is_resisted = foes().any(|foe| resists(&battle.profiles[foe]));
     let hint = |is_armed: bool| match is_armed {
         false => "it has no weapons that do damage",
@@ -39,9 +39,7 @@ pub(super) fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
                 name(own)
             ))
         } else {
-            let proof = foes()
-                .find(|&foe| is_armed(profile) && resists(&battle.profiles[foe]) && !playbook.can_harm(own, foe))?;
-            Some(format!("{} cannot harm {}, but may pick it as a target all the same", name(own), name(proof)))
+            None
         }
     };
     battle.profiles_of(side).filter_map(caution).collect()
@@ -57,9 +55,13 @@ fn resists(profile: &Profile) -> bool {
 
 /// That of its weapons, or with none, of its powers on foes.
 fn reach(profile: &Profile) -> Option<Feet> {
+    profile.attacks.iter().map(|attack| attack.up_to).max().or_else(|| ranges(profile).max())
+}
+
+/// Those of its attacks and of its powers on foes.
+fn ranges(profile: &Profile) -> impl Iterator<Item = Feet> {
     let powers = profile.sheet.powers.iter().filter(|power| power.on == On::Foe);
-    let of_powers = powers.map(|power| power.range.unwrap_or(Feet(i32::MAX))).max();
-    profile.attacks.iter().map(|attack| attack.up_to).max().or(of_powers)
+    profile.attacks.iter().map(|attack| attack.up_to).chain(powers.map(|power| power.range.unwrap_or(Feet(i32::MAX))))
 }
 
 /// Whether two profiles come within the first one's reach, by its moves or the foe's.
@@ -70,13 +72,14 @@ fn can_reach(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
     };
     let [own_start, foe_start] = [own, foe].map(|id| &battle.profiles[id].fresh);
     let start = own_start.distance_to(foe_start);
-    // Nobody advances but to make an attack of its own.
-    let comes_to = |id: ProfileId, other: ProfileId| {
+    let comes_to = |id: ProfileId| {
         let profile = &battle.profiles[id];
         let least = if profile.sheet.flies { Feet(0) } else { own_start.height_between(foe_start) };
-        let attack = playbook.first_attack(id, other, start).filter(|_| profile.fresh.condition.stride() > 0);
-        attack.map_or(start, |attack| attack.up_to.max(least).min(start))
+        // Nobody advances but to get in range, for itself or for those who ride in it.
+        let crew = battle.riders(profile.first).chain([profile.first]);
+        let shortest = crew.flat_map(|one| ranges(battle.profile(one))).min();
+        shortest.filter(|_| profile.fresh.condition.stride() > 0).map_or(start, |range| range.max(least).min(start))
     };
-    let nearest = comes_to(mover(own), foe).min(comes_to(mover(foe), own));
+    let nearest = comes_to(mover(own)).min(comes_to(mover(foe)));
     reach(&battle.profiles[own]).is_some_and(|reach| nearest <= reach)
 }

@@ -2,12 +2,13 @@
 
 use super::FighterFile;
 use super::check_fighter::number;
+use super::fighter_file::CastFieldFile;
 use crate::combat::{Affliction, Energy, On, Power, Save, SaveRoll, Working};
 use crate::dice::Dice;
 use crate::input::{Mention, Name, Place, Problems, Slot, Text, record};
 use crate::limits::{self, FIGHTERS_A_SIDE, POOL, ROUNDS};
 use crate::notation::{Count, PoolDice, Reach, Rounds};
-use crate::words::{listed, quoted};
+use crate::words::{folded, listed, quoted};
 
 record! {
     /// A spell or a psionic power, or the name of one in the library.
@@ -111,7 +112,30 @@ pub(super) fn powers(owner: &FighterFile, problems: &mut Problems) -> Option<Vec
         }
         powers.push(power(file, name, owner, problems));
     }
+    powers.extend(owner.cast_field.get().map(|field| cast_field(field, cast_field_name(owner)?, problems)));
     powers.into_iter().collect()
+}
+
+/// That of the power which a fighter's `cast_field` stands for. It comes after those that are written as powers.
+pub(super) fn cast_field_name(owner: &FighterFile) -> Option<String> {
+    let is_taken =
+        |name: &str| owner.power.items().iter().any(|own| own.name.map(|own| folded(&own.0)) == Some(folded(name)));
+    owner.cast_field.get().map(|_| if is_taken("Force field") { "Cast force field" } else { "Force field" }.to_owned())
+}
+
+fn cast_field(file: &CastFieldFile, name: String, problems: &mut Problems) -> Option<Power> {
+    let mdc = file.mdc.required(&file.place, "mdc", problems);
+    let rounds = file.rounds.required(&file.place, "rounds", problems);
+    Some(Power {
+        name,
+        cost: Energy::NONE,
+        uses: Some(number(&file.uses).unwrap_or(1) as u32),
+        actions: number(&file.actions).unwrap_or(1) as u8,
+        on: On::Own,
+        range: None,
+        targets: 1,
+        working: Working::Field { mdc: mdc?.0, rounds: Dice::fixed(rounds?.0) },
+    })
 }
 
 fn power(file: &PowerFile, name: String, owner: &FighterFile, problems: &mut Problems) -> Option<Power> {

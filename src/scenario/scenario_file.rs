@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use super::FighterFile;
 use super::defenses::CoverFile;
 use super::tactics_file::TacticsFile;
-use super::{FighterFile, Play};
-use crate::combat::{HazardKind, Surprise, Wound};
+use crate::combat::{Formation, HazardKind, Play, Surprise, Wound};
 use crate::input::{Name, Text, record};
 use crate::limits::{ATTRIBUTE, POOL, ROUNDS};
 use crate::notation::{Arrival, Bonus, Count, Damage, Feet, Flag, Minutes, Notation, Percent, plain};
@@ -108,11 +108,13 @@ record! {
         surprise: SurpriseText,
         /// How far apart its fighters stand, which matters to blasts; 10 ft if left out.
         spacing: Feet,
+        /// The order in which they stand, which matters to blasts; by-lot if left out.
+        formation: Formation,
         /// All leave once this percentage of the side is down.
         retreat_at: Percent<1, 100>,
         /// The round after which all leave.
         retreat_after: Count<1, ROUNDS>,
-        /// Whether a foe who leaves first takes one more attack.
+        /// Whether a foe who leaves first takes one more attack. A ruthless side pursues unless this says otherwise.
         pursues: Flag,
         /// The cover of each member that names none: a grade such as half, or a table.
         cover: CoverFile,

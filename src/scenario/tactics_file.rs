@@ -2,9 +2,12 @@
 
 use std::fmt;
 
-use crate::combat::{Defend, PowerUse, Targeting, When};
+use serde_json::{Value as Json, json};
+
+use super::tags::{TagList, is_slip};
+use crate::combat::{Defend, PowerUse, Target, Targeting, When};
 use crate::formula::Written;
-use crate::input::{Name, record};
+use crate::input::{Field, Name, Node, Problems, Value, record};
 use crate::notation::{Count, Flag, Notation, Percent};
 use crate::rules::Shot;
 use crate::words::folded;
@@ -14,7 +17,7 @@ use crate::words::folded;
 pub struct OrAuto<T>(pub Option<T>);
 
 impl<T: Notation> Notation for OrAuto<T> {
-    const IS_TEXT: bool = true;
+    const IS_TEXT: bool = T::IS_TEXT;
 
     fn parse(text: &str) -> Result<Self, String> {
         if folded(text) == "auto" { Ok(Self(None)) } else { T::parse(text).map(|choice| Self(Some(choice))) }
@@ -24,8 +27,8 @@ impl<T: Notation> Notation for OrAuto<T> {
         format!("auto, {}", T::wanted())
     }
 
-    fn schema_hint() -> serde_json::Value {
-        serde_json::json!({ "anyOf": [{ "enum": ["auto"] }, T::schema_hint()] })
+    fn schema_hint() -> Json {
+        json!({ "anyOf": [{ "enum": ["auto"] }, T::schema_hint()] })
     }
 }
 
@@ -35,6 +38,36 @@ impl<T: Notation> fmt::Display for OrAuto<T> {
             Some(choice) => choice.fmt(f),
             None => f.write_str("auto"),
         }
+    }
+}
+
+/// A way to pick targets, a name or a tag, or a list of names and tags.
+#[derive(Clone, Debug)]
+pub struct TargetText(pub Target);
+
+impl Field for TargetText {
+    fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
+        if let Value::Text(text) = &node.value {
+            // A near miss of one of our longer words is a slip, but "beast" and "stag" are names.
+            let is_ours =
+                |by: &Targeting| folded(text) == by.name() || (by.name().len() > 4 && is_slip(text, by.name()));
+            if Targeting::ALL.iter().any(is_ours) || folded(text) == "auto" {
+                return Targeting::read(node, key, problems).map(|by| Self(Target::By(by)));
+            }
+        }
+        let names = TagList::read(node, key, problems)?.names();
+        Some(Self(Target::Named(names)))
+    }
+
+    fn write(&self) -> Json {
+        match &self.0 {
+            Target::By(by) => by.write(),
+            Target::Named(names) => json!(names),
+        }
+    }
+
+    fn schema() -> Json {
+        json!({ "anyOf": [Targeting::schema(), TagList::schema()] })
     }
 }
 
@@ -49,15 +82,15 @@ record! {
         actions: Count<1, 20>,
         /// How to answer a strike.
         defend | "defense": Defend,
-        /// Whom to attack; spread if left out.
-        target: Targeting,
-        /// Leave once field, armor and body together are under this percentage.
-        flee_below: Percent<0, 100>,
+        /// Whom to attack: a way to pick, or names and tags, the most wanted first. The side's play decides if left out.
+        target: TargetText,
+        /// Leave once field, armor and body together are under this percentage, or with auto when badly hurt. The side's play decides if left out.
+        flee_below: OrAuto<Percent<0, 100>>,
         /// Whether to roll with a blunt blow or an explosion after a failed defense.
         roll_with_impact: When,
         /// Whether to cast a force field when none is up.
         cast: When,
-        /// Whether to use powers that are plainly worth more than an attack; never leaves them to when.
+        /// Whether to use powers when they are worth more than an attack; never leaves them to when.
         powers: PowerUse,
         /// Choices that depend on the fight. For each choice, the first entry that sets it and holds wins.
         when: Vec<ConditionalFile>,
@@ -74,7 +107,7 @@ record! {
         /// The name of a power to use, if it can be.
         r#use: Name,
         /// Whom to attack.
-        target: Targeting,
+        target: TargetText,
         /// The name of the weapon to use.
         weapon: OrAuto<Name>,
         /// The shot or melee attack to make.

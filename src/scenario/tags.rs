@@ -15,6 +15,12 @@ use crate::words::{closest, folded, listed, quoted};
 #[derive(Clone, Debug)]
 pub struct TagList(Vec<Name>);
 
+impl TagList {
+    pub(super) fn names(self) -> Vec<String> {
+        self.0.into_iter().map(|Name(name)| name).collect()
+    }
+}
+
 impl Field for TagList {
     fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
         let tags: Vec<Name> = match &node.value {
@@ -104,6 +110,6 @@ impl KnownTags {
 }
 
 /// A tag may well be meant and absent, so only a near miss is worth a guess.
-fn is_slip(written: &str, known: &str) -> bool {
+pub(super) fn is_slip(written: &str, known: &str) -> bool {
     strsim::damerau_levenshtein(&folded(written), &folded(known)) <= 1 + written.len() / 8
 }

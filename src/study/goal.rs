@@ -57,10 +57,14 @@ impl Goal {
     pub fn figure(&self, group: &Group) -> Result<usize> {
         let figure = group.find_path(&self.path, &self.place)?;
         let metric = group.figures()[figure].metric;
-        match (metric.is_probability(), self.bound) {
+        match (metric.is_share(), self.bound) {
             (true, Number { value, .. }) if !(0.0..=1.0).contains(&value) => Err(Error::at(
                 &self.place,
-                format!("{metric} is a probability, so its bound cannot be {}", self.bound),
+                format!(
+                    "{metric} is a {}, so its bound cannot be {}",
+                    if metric.is_probability() { "probability" } else { "share" },
+                    self.bound
+                ),
                 "write a percentage with its sign, such as 5%",
             )),
             (false, Number { is_percent: true, .. }) => Err(Error::at(

@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Map, Value as Json};
 
 use super::one_hit::one_hit_kills;
+use super::search::{Plans, best_plans};
 use super::waves::{self, Due};
-use super::{Chosen, Outline, Settled, chosen};
+use super::{Chosen, Outline, chosen};
 use crate::engine::{Cell, Figure, Layout, Metric, Partial, Usage, Watch};
 use crate::ids::{BySide, FighterId, SideId};
 use crate::input::{Error, Place, Result};
@@ -56,12 +57,15 @@ pub struct Group {
     /// By cell, then by figure.
     pub totals: Vec<Vec<Total>>,
     pub usage: Vec<Usage>,
+    /// Whether its totals come from a release that played it otherwise, so that nothing can be played again to go with them.
+    pub is_outdated: bool,
 }
 
 /// What is kept of a cell's tactics.
 #[derive(Default)]
 struct Notes {
-    settled: OnceLock<Settled>,
+    /// `None` unless it is a duel.
+    plans: OnceLock<Option<Plans>>,
     cautions: OnceLock<Vec<String>>,
     /// For each fight.
     chosen: OnceLock<Vec<Vec<Chosen>>>,
@@ -109,6 +113,7 @@ impl Group {
             trials: 0,
             totals: Vec::new(),
             usage,
+            is_outdated: false,
             document: Arc::clone(&document),
             varied,
             stacks,
@@ -127,85 +132,68 @@ impl Group {
 
     /// Builds a cell anew. The group keeps none, since they can be large.
     pub fn cell(&self, cell: usize) -> Cell {
-        self.cell_of(&self.as_played(), cell)
+        self.cell_of(&self.as_played(), cell, &Watch::default()).expect("only a watch stops a search")
     }
 
-    /// `played` is what `as_played` gives.
-    pub(super) fn cell_of(&self, played: &Document, cell: usize) -> Cell {
-        self.settled(cell).cell(played, &self.stacks[cell].rules)
-    }
-
-    /// Has the pilots choose a cell's tactics, unless they have.
-    pub(super) fn settle(&self, cell: usize, watch: &Watch) -> Result<&Settled> {
-        let kept = &self.notes[cell].settled;
-        if let Some(settled) = kept.get() {
-            return Ok(settled);
+    /// `played` is what `as_played` gives. A duel's plans are searched for the first time, on rayon.
+    pub(super) fn cell_of(&self, played: &Document, index: usize, watch: &Watch) -> Result<Cell> {
+        let rules = &self.stacks[index].rules;
+        let scenario = played.under(rules).expect("adjustments were checked when the group was made");
+        let (cell, kept) = (Cell::new(&scenario, rules), &self.notes[index].plans);
+        if kept.get().is_none() {
+            // Rayon must not run while the lock is held.
+            let plans = scenario.is_duel().then(|| best_plans(&cell, watch)).transpose()?;
+            kept.get_or_init(|| plans);
         }
-        // Pilots use rayon, which must not run while the lock is held.
-        let settled = Settled::of(&self.as_played(), &self.stacks[cell].rules, watch)?;
-        Ok(kept.get_or_init(|| settled))
-    }
-
-    /// Leaves every cell to the plan alone.
-    #[cfg(test)]
-    pub fn skip_pilots(&self) {
-        for notes in &self.notes {
-            notes.settled.get_or_init(Settled::default);
-        }
-    }
-
-    pub fn settled(&self, cell: usize) -> &Settled {
-        self.settle(cell, &Watch::default()).expect("only a watch stops a pilot")
+        Ok(match kept.get() {
+            Some(&Some(plans)) => cell.with_plans(plans),
+            _ => cell,
+        })
     }
 
     /// This group's first cell with some more fields set.
-    pub(super) fn but_choosing_again(&self, fields: Vec<(String, String)>) -> Result<Self> {
+    pub(super) fn but_with(&self, fields: Vec<(String, String)>) -> Result<Self> {
         let fields = [self.varied.clone(), fields].concat();
         let changed = Self::varied(self.scenario, Arc::clone(&self.document), fields, self.stacks[..1].to_vec())?;
         Ok(Self { role: Role::Aside, ..changed })
     }
 
-    /// The same, with the tactics already chosen.
-    pub(super) fn but_with(&self, fields: Vec<(String, String)>) -> Result<Self> {
-        let changed = self.but_choosing_again(fields)?;
-        changed.notes[0].settled.get_or_init(|| self.settled(0).clone());
-        Ok(changed)
-    }
-
-    /// Another scenario that differs only in its figures, under the same stacks and with the tactics already chosen.
+    /// Another scenario that differs only in its figures, under the same stacks. A duel keeps the plans that were found.
     pub(super) fn but_as(&self, document: Document) -> Result<Self> {
         let changed = Self::new(self.scenario, document, self.stacks.clone(), Role::Aside)?;
-        for (cell, notes) in changed.notes.iter().enumerate() {
-            notes.settled.get_or_init(|| self.settled(cell).clone());
+        for (own, notes) in self.notes.iter().zip(&changed.notes) {
+            own.plans.get().into_iter().for_each(|plans| _ = notes.plans.set(*plans));
         }
         Ok(changed)
     }
 
-    /// Whether a cell could play otherwise under an earlier `AUTO_VERSION`.
-    pub fn rests_on_newer_auto(&self, cell: usize) -> bool {
-        let scenario = &self.document.scenario;
-        let mut sheets = scenario.camps().flat_map(|camp| scenario.side(camp).sheets());
-        self.settled(cell).has_habits() || !scenario.is_duel() && sheets.any(|sheet| sheet.tactics.turns_to_nearer)
-    }
-
-    /// Pilots use rayon, so they must be done before a note's lock is taken.
-    fn settled_notes(&self, cell: usize) -> &Notes {
-        self.settled(cell);
-        &self.notes[cell]
+    /// Works something out from a cell, once. The cell is built first, since rayon must not run while a lock is held.
+    fn noted<'n, T>(&self, cell: usize, note: &'n OnceLock<T>, of: impl FnOnce(&Cell) -> T) -> &'n T {
+        note.get().unwrap_or_else(|| {
+            let cell = self.cell(cell);
+            note.get_or_init(|| of(&cell))
+        })
     }
 
     pub fn cautions(&self, cell: usize) -> &[String] {
-        self.settled_notes(cell).cautions.get_or_init(|| self.cell(cell).playbooks.iter().flat_map(cautions).collect())
+        self.noted(cell, &self.notes[cell].cautions, |cell| cell.playbooks.iter().flat_map(cautions).collect())
+            .as_slice()
     }
 
-    /// What tactics come to in each fight.
+    /// What tactics come to as each fight begins.
     pub fn chosen(&self, cell: usize) -> &[Vec<Chosen>] {
-        self.settled_notes(cell).chosen.get_or_init(|| self.cell(cell).playbooks.iter().map(chosen).collect())
+        if self.is_outdated {
+            return &[];
+        }
+        self.noted(cell, &self.notes[cell].chosen, |cell| cell.playbooks.iter().map(chosen).collect()).as_slice()
     }
 
     /// The chance that one hit kills a fresh member of a side in the first fight, if it can be counted.
     pub fn one_hit_kills(&self, cell: usize, side: SideId) -> Option<f64> {
-        self.settled_notes(cell).one_hit.get_or_init(|| one_hit_kills(&self.cell(cell).playbooks[0]))[side]
+        if self.is_outdated {
+            return None;
+        }
+        self.noted(cell, &self.notes[cell].one_hit, |cell| one_hit_kills(&cell.playbooks[0]))[side]
     }
 
     /// Works out `cautions` and `chosen` from a cell that is already built.

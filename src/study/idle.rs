@@ -33,7 +33,7 @@ pub(super) fn absent_tags(request: &Request) -> Result<Vec<String>> {
     Ok(warnings)
 }
 
-/// One if fighters' resistances or conditions test tags which nothing in the study has.
+/// One if fighters' resistances, conditions or targets test tags which nothing in the study has.
 pub(super) fn absent_tags_on_sheets(request: &Request) -> Result<Option<String>> {
     let mut known = KnownTags::under(&request.stacks[0].rules);
     let mut tested: Vec<Tag> = Vec::new();
@@ -46,7 +46,7 @@ pub(super) fn absent_tags_on_sheets(request: &Request) -> Result<Option<String>>
         }
     }
     let absences = known.absences(&tested.iter().collect::<Vec<&Tag>>());
-    Ok((!absences.is_empty()).then(|| format!("for resists and when, {}", absences.join(", and "))))
+    Ok((!absences.is_empty()).then(|| format!("for resists, when and target, {}", absences.join(", and "))))
 }
 
 impl Study {

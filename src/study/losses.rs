@@ -12,10 +12,10 @@ use crate::notation::Unit;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loss {
     pub points: Histogram,
-    /// For a field, with all that the fighter can cast. A rolled body stands at its mean.
+    /// A rolled body stands at its mean.
     pub at_start: Points,
     pub is_rolled: bool,
-    /// For a field, whether powers may raise more.
+    /// For a field, whether powers may raise one.
     pub may_grow: bool,
     pub unit: Unit,
     /// The points in one of that unit.
@@ -27,13 +27,12 @@ impl Loss {
         let profile = battle.profile(fighter);
         let unit = profile.protection.unit(barrier);
         let scale = battle.rules.points_in(unit);
-        let cast = profile.sheet.cast_field.filter(|_| barrier == Barrier::Field);
-        let castable = cast.map_or(0, |field| Points::from(field.mdc) * Points::from(field.uses) * scale);
+
         let mut workings = battle.profiles_of(profile.side).flat_map(|ally| &battle.profiles[ally].workings);
         Self {
             may_grow: barrier == Barrier::Field && workings.any(|working| matches!(working, Working::Field { .. })),
             points: Histogram::default(),
-            at_start: profile.fresh.pools.left(barrier) + castable,
+            at_start: profile.fresh.pools.left(barrier),
             is_rolled: barrier == Barrier::Body && profile.rolled_body.is_some(),
             unit,
             scale: scale as u32,

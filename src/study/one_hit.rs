@@ -20,9 +20,10 @@ fn worst(playbook: &Playbook, side: SideId) -> Option<f64> {
     let exposed = battle.profiles_of(side).filter(|&own| battle.profiles[own].sheet.aboard.is_none());
     let pairs = exposed.flat_map(|own| battle.profiles_of(side.other()).map(move |foe| (foe, own)));
     let pairs: Vec<(ProfileId, ProfileId)> = pairs.collect();
+    let openings = playbook.openings();
     let kills = |&(foe, own): &(ProfileId, ProfileId)| {
-        let Some(attack) = playbook.first_choice(foe, own, battle.farthest) else { return Some(0.0) };
         let [attacker, target] = [foe, own].map(|profile| battle.profiles[profile].first);
+        let Some(attack) = openings.attack(attacker, target) else { return Some(0.0) };
         let odds = strike_odds(playbook, attacker, target, attack, MOST_PATHS).ok()?;
         Some(if odds.dead > 0.0 { odds.dead / (odds.armor + odds.through + odds.down + odds.dead) } else { 0.0 })
     };

@@ -2,10 +2,11 @@
 
 use super::remedies::{Remedy, remedies};
 use super::waves::Due;
-use super::{Design, Group, MOST_DETAILED, Role, Study, Style};
+use super::{Design, Group, Role, Sample, Study, Style};
 use crate::engine::{Metric, Simulation};
-use crate::ids::{Camp, SideId};
+use crate::ids::SideId;
 use crate::input::Result;
+use crate::stats::Interval;
 
 /// Each extra figure rests on this share of the run's trials, or on the fewest here if the run has as many.
 const TRIALS_DIVISOR: u64 = 25;
@@ -17,10 +18,8 @@ pub struct Outlook {
     pub styles: Vec<(Style, Group)>,
     /// The file as written, on the same trials as the remedies.
     pub unchanged: Group,
-    /// Ranked by the risk that they remove, and then by the wins that they add; for a party that runs, by both at once.
+    /// Ranked by the risk that they remove, and then by the wins that they add.
     pub remedies: Vec<(Remedy, Group)>,
-    /// Whether the party chooses anew after each change. One that had chosen to run would run whatever was changed.
-    pub chooses_again: bool,
 }
 
 impl Group {
@@ -40,27 +39,27 @@ impl Group {
     pub fn party(&self, metric: Metric) -> f64 {
         self.value(0, self.of_side(SideId::First, metric))
     }
+
+    pub fn party_estimate(&self, metric: Metric) -> Option<Interval> {
+        self.estimate(0, self.of_side(SideId::First, metric))
+    }
 }
 
 impl Outlook {
-    fn of(group: &Group, simulation: &Simulation<'_>) -> Result<Self> {
+    fn of(group: &Group, sample: &Sample, simulation: &Simulation<'_>) -> Result<Self> {
         let in_style = |&style: &Style| {
             Group::new(group.scenario, style.of(&group.document), group.stacks.clone(), Role::Aside).map(|g| (style, g))
         };
-        let has_chosen = group.settled(0).conducts.iter().any(|(camp, _)| *camp == Camp::PARTY);
-        let chooses_again = has_chosen && group.runs_away(SideId::First);
         let with_remedy = |remedy: Remedy| {
-            let fields = vec![(remedy.key.clone(), remedy.value.clone())];
-            let changed = if chooses_again { group.but_choosing_again(fields) } else { group.but_with(fields) };
+            let changed = group.but_with(vec![(remedy.key.clone(), remedy.value.clone())]);
             Some((remedy, changed.ok()?))
         };
         let is_safe_and_sure = group.party(Metric::AnyDead) == 0.0 && group.party(Metric::Win) == 1.0;
-        let remedies = if is_safe_and_sure { Vec::new() } else { remedies(group) };
+        let remedies = if is_safe_and_sure { Vec::new() } else { remedies(group, sample) };
         let mut outlook = Self {
             styles: Style::ALL.iter().map(in_style).collect::<Result<_>>()?,
             unchanged: group.but_with(Vec::new())?,
             remedies: remedies.into_iter().filter_map(with_remedy).collect(),
-            chooses_again,
         };
 
         let fighters: u64 = group.fights.iter().map(|fight| fight.names.len() as u64).sum();
@@ -71,10 +70,7 @@ impl Outlook {
         let mut due: Vec<Due<'_>> = styles.chain(changed).map(|group| (group, 0..trials)).collect();
         Group::play(&mut due, simulation)?;
 
-        let rank = |group: &Group| {
-            let [any_dead, win] = [Metric::AnyDead, Metric::Win].map(|metric| group.party(metric));
-            if chooses_again { (any_dead - win, any_dead) } else { (any_dead, -win) }
-        };
+        let rank = |group: &Group| (group.party(Metric::AnyDead), -group.party(Metric::Win));
         outlook.remedies.sort_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).expect("chances are numbers"));
         Ok(outlook)
     }
@@ -83,14 +79,17 @@ impl Outlook {
 impl Study {
     /// Fills in `outlooks` for a run's first encounters, unless it is to be brief.
     pub fn look_further(&mut self, simulation: &Simulation<'_>) -> Result<()> {
-        let is_wanted = matches!(self.request.design, Design::Run) && !self.request.is_brief;
+        let is_wanted = matches!(self.request.design, Design::Run) && !self.request.is_brief && !self.is_outdated();
         if !is_wanted || !self.groups.iter().any(Group::is_encounter) {
             return Ok(());
         }
         let simulation = self.simulation(simulation);
-        let of = |group: &Group| group.is_encounter().then(|| Outlook::of(group, &simulation)).transpose();
-        self.outlooks = self.groups.iter().take(MOST_DETAILED).map(of).collect::<Result<_>>()?;
-        self.take_samples(&simulation)
+        self.take_samples(&simulation)?;
+        let of = |(group, samples): (&Group, &Vec<Sample>)| {
+            group.is_encounter().then(|| Outlook::of(group, &samples[0], &simulation)).transpose()
+        };
+        self.outlooks = self.groups.iter().zip(&self.samples).map(of).collect::<Result<_>>()?;
+        Ok(())
     }
 
     pub fn outlook(&self, group: &Group) -> Option<&Outlook> {

@@ -206,6 +206,11 @@ impl Study {
         self.groups.iter().filter(|group| group.role == Role::Main)
     }
 
+    /// Whether any of it was played by a release that played it otherwise.
+    pub fn is_outdated(&self) -> bool {
+        self.groups.iter().any(|group| group.is_outdated)
+    }
+
     /// Warnings about tactics and weapons, which take a little work to find.
     pub fn cautions(&self) -> Vec<String> {
         let mut found: Vec<(String, Vec<String>)> = Vec::new();

@@ -1,13 +1,15 @@
 //! Changes that a GM can make to an encounter, each as one field of its file.
 
-use super::Group;
+use std::cmp::Reverse;
+
+use super::{Group, Sample};
 use crate::combat::{Scenario, Side, Surprise};
 use crate::engine::Metric;
 use crate::ids::{Camp, FighterId, SideId};
 use crate::notation::{Feet, Minutes, Unit};
 
-/// One foe fewer is tried for this many kinds of foe.
-const MOST_KINDS: usize = 4;
+/// One foe fewer is tried for this many kinds of foe, those who kill most.
+const MOST_KINDS: usize = 6;
 const QUICK_CARE: Minutes = Minutes(10);
 /// For one who has no armor.
 const LIGHT_ARMOR_MDC: i32 = 30;
@@ -25,11 +27,13 @@ fn remedy(words: impl Into<String>, key: String, value: impl ToString) -> Remedy
 }
 
 /// Those that change something in a played group. Not every one makes a valid scenario.
-pub(super) fn remedies(group: &Group) -> Vec<Remedy> {
+pub(super) fn remedies(group: &Group, sample: &Sample) -> Vec<Remedy> {
     let scenario = &group.document.scenario;
     let party = scenario.side(Camp::PARTY);
-    let mut all: Vec<Remedy> = Vec::new();
-    all.extend(scenario.camps().skip(1).flat_map(|camp| fewer(scenario, camp)).take(MOST_KINDS));
+    let mut kinds: Vec<(Reverse<u64>, Remedy)> =
+        scenario.camps().skip(1).flat_map(|camp| fewer(scenario, camp, sample)).collect();
+    kinds.sort_by_key(|(kills, _)| *kills);
+    let mut all: Vec<Remedy> = kinds.into_iter().map(|(_, remedy)| remedy).take(MOST_KINDS).collect();
 
     let distance = scenario.fights[0].distance;
     let farther = Feet(distance.0.max(Feet::MELEE_REACH.0).saturating_mul(2));
@@ -55,14 +59,17 @@ pub(super) fn remedies(group: &Group) -> Vec<Remedy> {
     all
 }
 
-fn fewer(scenario: &Scenario, camp: Camp) -> impl Iterator<Item = Remedy> {
+/// Each with the deaths that are put down to its kind.
+fn fewer(scenario: &Scenario, camp: Camp, sample: &Sample) -> impl Iterator<Item = (Reverse<u64>, Remedy)> {
     let foes = scenario.side(camp);
     let fight =
         if scenario.fights.len() > 1 { format!(" ({})", scenario.fights[camp.fight()].name) } else { String::new() };
     foes.fighters.iter().filter(|(_, copies)| !copies.is_empty()).map(move |(_, copies)| {
         let name = Side::entry_name(copies);
         let words = if copies.len() > 1 { format!("One {name} fewer") } else { format!("No {name}") };
-        remedy(words + &fight, format!("{}.{name}.count", foes.name), copies.len() - 1)
+        let own = sample.killers.iter().filter(|killer| killer.fight == camp.fight() && killer.foe == name);
+        let kills = own.map(|killer| killer.kills.rounds.total).sum();
+        (Reverse(kills), remedy(words + &fight, format!("{}.{name}.count", foes.name), copies.len() - 1))
     })
 }
 

@@ -8,7 +8,7 @@ use typed_index_collections::TiVec;
 use super::Group;
 use super::sample::{Likeness, disaster, typical};
 use crate::aftermath::DayEvent;
-use crate::combat::{Event, Pools, Status};
+use crate::combat::{Event, Observer, Pools, Status};
 use crate::engine::{Cell, Driver, Metric, Plain, Scorecard, Simulation};
 use crate::ids::{FighterId, SideId};
 use crate::input::{Error, Place, Result};
@@ -201,11 +201,35 @@ pub struct Replay<'g> {
     pub cells: Vec<Cell>,
     pub seed: u64,
     pub trial: u64,
+    /// Whether its events include the reason for each choice.
+    pub tells_why: bool,
+}
+
+/// Keeps a round's events.
+struct Listener {
+    events: Vec<DayEvent>,
+    asks_why: bool,
+}
+
+impl Observer<DayEvent> for Listener {
+    fn see(&mut self, event: DayEvent) {
+        self.events.push(event);
+    }
+
+    fn asks_why(&self) -> bool {
+        self.asks_why
+    }
 }
 
 impl<'g> Replay<'g> {
     pub fn new(group: &'g Group, seed: u64, trial: u64) -> Self {
-        Self { group, cells: (0..group.stacks.len()).map(|cell| group.cell(cell)).collect(), seed, trial }
+        Self {
+            group,
+            cells: (0..group.stacks.len()).map(|cell| group.cell(cell)).collect(),
+            seed,
+            trial,
+            tells_why: false,
+        }
     }
 
     /// Plays each round only when its moments are asked for.
@@ -219,8 +243,9 @@ impl<'g> Replay<'g> {
                 let fighters = &plain.day.fights[plain.day.fought - 1].fighters;
                 let standing: Standing =
                     fighters.iter().map(|state| (state.status, state.pools, state.effects)).collect();
-                let mut events: Vec<DayEvent> = Vec::new();
-                has_more = plain.step(&mut events);
+                let mut listener = Listener { events: Vec::new(), asks_why: self.tells_why };
+                has_more = plain.step(&mut listener);
+                let events = listener.events;
                 let start = events.iter().position(|event| matches!(event, DayEvent::InFight(Event::Round(_))));
                 let mut round: Vec<Moment> = events.into_iter().map(Moment::Event).collect();
                 if let Some(start) = start {

@@ -8,10 +8,11 @@ use serde_json::{Map, Value as Json, json};
 
 use super::goal::Judged;
 use super::solve::Confirmed;
-use super::{Ablation, Chosen, Design, Findings, Group, Killer, Outlook, Solution, Study, Tuning};
+use super::{Ablation, Chosen, Design, Findings, Group, Killer, Outlook, Solution, Study, Style, Tuning};
+use crate::combat::{Play, Side};
 use crate::engine::Metric;
 use crate::ids::SideId;
-use crate::input::Field;
+use crate::input::{Field, inline_toml};
 use crate::rules::{Difference, Stack};
 use crate::scenario::Document;
 use crate::stats::Row;
@@ -154,7 +155,7 @@ impl Study {
 
     /// Each field only if it has rows.
     fn play_json(&self) -> impl Iterator<Item = (&'static str, Json)> {
-        let mut conducts: Vec<Json> = self.main_groups().flat_map(|group| conducts_json(group, None)).collect();
+        let mut levels: Vec<Json> = self.main_groups().flat_map(|group| levels_json(group, None)).collect();
         let (mut play, mut help, mut killers): (Vec<Json>, Vec<Json>, Vec<Json>) = Default::default();
         for (group, samples) in self.groups.iter().zip(&self.samples) {
             let Some(outlook) = self.outlook(group) else { continue };
@@ -163,12 +164,12 @@ impl Study {
                 play.extend(
                     figures.map(|(figure, _)| joined(json!(styled.row(0, figure)), json!({ "play": style.name() }))),
                 );
-                conducts.extend(conducts_json(styled, Some(style.name())));
+                levels.extend(levels_json(styled, Some(style.name())).into_iter().filter(|_| *style != Style::Runs));
             }
             help.extend(help_json(outlook));
             killers.extend(samples[0].killers.iter().map(|killer| killer_json(group, killer, samples[0].trials)));
         }
-        let fields = [("play", play), ("play_tactics", conducts), ("help", help), ("killers", killers)];
+        let fields = [("play", play), ("play_tactics", levels), ("help", help), ("killers", killers)];
         fields.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(name, rows)| (name, rows.into()))
     }
 }
@@ -195,26 +196,27 @@ fn tactics(group: &Group) -> Vec<TacticsRow<'_>> {
     rows
 }
 
-/// `style` is `None` for the file as written.
-fn conducts_json(group: &Group, style: Option<&str>) -> Vec<Json> {
-    let mut rows: Vec<Json> = Vec::new();
-    for (cell, stack) in group.stacks.iter().enumerate() {
-        rows.extend(group.settled(cell).conducts.iter().map(|(camp, conduct)| {
-            json!({
-                "scenario": group.document.name,
-                "rules": stack.name,
-                "params": group.params,
-                "play": style,
-                "side": group.document.scenario.side(*camp).name,
-                "toml": group.as_played().spell_out(*camp, *conduct).toml,
-            })
-        }));
-    }
-    rows
+/// The sensible and the ruthless sides. `style` is `None` for the file as written.
+fn levels_json(group: &Group, style: Option<&str>) -> Vec<Json> {
+    let scenario = &group.document.scenario;
+    let sides = scenario.camps().map(|camp| scenario.side(camp));
+    let sides: Vec<&Side> = sides.filter(|side| matches!(side.play, Play::Sensible | Play::Ruthless)).collect();
+    let row = |stack: &Stack, side: &Side| {
+        json!({
+            "scenario": group.document.name,
+            "rules": stack.name,
+            "params": group.params,
+            "play": style,
+            "side": side.name,
+            "toml": inline_toml(&json!({ "play": side.play.name() })),
+        })
+    };
+    group.stacks.iter().flat_map(|stack| sides.iter().map(move |side| row(stack, side))).collect()
 }
 
 fn help_json(outlook: &Outlook) -> impl Iterator<Item = Json> {
     outlook.remedies.iter().map(|(remedy, group)| {
+        let [win, any_dead] = [Metric::Win, Metric::AnyDead].map(|metric| group.party_estimate(metric));
         json!({
             "scenario": group.document.name,
             "rules": group.stacks[0].name,
@@ -223,7 +225,11 @@ fn help_json(outlook: &Outlook) -> impl Iterator<Item = Json> {
             "value": remedy.value,
             "trials": group.trials,
             "win": group.party(Metric::Win),
+            "win_low": win.map(|win| win.low),
+            "win_high": win.map(|win| win.high),
             "any_dead": group.party(Metric::AnyDead),
+            "any_dead_low": any_dead.map(|risk| risk.low),
+            "any_dead_high": any_dead.map(|risk| risk.high),
             "risk_removed": outlook.unchanged.party(Metric::AnyDead) - group.party(Metric::AnyDead),
         })
     })

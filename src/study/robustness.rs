@@ -27,7 +27,7 @@ pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result
     check_size(
         request,
         groups.iter().map(|group| group.stacks.len()).sum::<usize>()
-            * (rulings().len() + DOUBTS.len() + Style::ALL.len() + 3),
+            * (rulings().len() + DOUBTS.len() + Style::FIGHTING.len() + 3),
     )?;
     let place = Place::named("--robust");
     for (scenario, document) in request.scenarios.iter().enumerate() {
@@ -62,7 +62,7 @@ pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result
         }
     }
     for (scenario, document) in request.scenarios.iter().enumerate() {
-        for style in Style::ALL {
+        for style in Style::FIGHTING {
             let role = Role::Reading { name: style.reading().to_owned(), moot: Vec::new() };
             groups.push(Group::new(scenario, style.of(document), request.stacks_of(scenario), role)?);
         }
@@ -90,7 +90,7 @@ fn doubting(stacks: &[Stack], name: &str, key: &str) -> Result<Option<(Vec<Stack
 impl Group {
     /// Whether it is a reading that shards made before `play` lack.
     pub(super) fn tries_a_style(&self) -> bool {
-        matches!(&self.role, Role::Reading { name, .. } if Style::ALL.iter().any(|style| style.reading() == name))
+        matches!(&self.role, Role::Reading { name, .. } if Style::FIGHTING.iter().any(|style| style.reading() == name))
     }
 
     /// Whether it is a reading that shards made before the layers of `DOUBTS` lack.

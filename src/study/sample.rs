@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use typed_index_collections::TiVec;
 
 use super::blows::{Blows, Culprit, Killer, Kills, killers};
+use super::deeds::{Deeds, TrialDeeds};
 use super::losses::LossCounter;
 use super::{Group, Histogram, Loss, Study};
 use crate::aftermath::DayEvent;
@@ -61,6 +62,7 @@ pub struct Sample {
     /// To whom the first side's deaths are put down, the deadliest first.
     pub killers: Vec<Killer>,
     kills: BTreeMap<Culprit, Kills>,
+    pub deeds: Deeds,
     pub typical: u64,
     /// The first side's worst trial, if anyone on it went down.
     pub disaster: Option<u64>,
@@ -70,6 +72,7 @@ struct Watcher<'s> {
     sample: &'s mut Sample,
     party: FighterRange,
     blows: Blows,
+    deeds: TrialDeeds,
     down_in_round: TiVec<FighterId, u32>,
     losses: LossCounter,
 }
@@ -82,6 +85,7 @@ impl Observer<DayEvent> for Watcher<'_> {
         let counts = |fighter: FighterId| fight == 0 || self.party.contains(fighter);
         if let DayEvent::InFight(event) = event {
             self.losses.see(event, counts);
+            self.deeds.see(event, self.party, fight);
         }
         match event {
             DayEvent::InFight(Event::Dealt { fighter, points }) if counts(fighter) => {
@@ -133,7 +137,7 @@ pub(super) fn disaster(trials: &[Likeness]) -> Option<u64> {
 impl Study {
     /// Plays the first trials again for `samples`, unless that is already done.
     pub fn take_samples(&mut self, simulation: &Simulation<'_>) -> Result<()> {
-        if !self.samples.is_empty() {
+        if !self.samples.is_empty() || self.is_outdated() {
             return Ok(());
         }
         let seed = self.request.seed;
@@ -179,6 +183,7 @@ impl Sample {
 
     fn merge(&mut self, other: Self) {
         self.rounds.merge(&other.rounds);
+        self.deeds.merge(other.deeds);
         other.kills.iter().for_each(|(culprit, kills)| self.kills.entry(*culprit).or_default().merge(kills));
         for (own, other) in self.sides.0.iter_mut().zip(other.sides.0) {
             own.deaths.merge(&other.deaths);
@@ -201,7 +206,14 @@ impl Sample {
         let down_in_round = battle.everyone().map(|_| u32::MAX).collect();
         let party = battle.sides[SideId::First];
         let losses = LossCounter::new(battle);
-        let mut watcher = Watcher { sample: &mut sample, party, blows: Blows::default(), down_in_round, losses };
+        let mut watcher = Watcher {
+            sample: &mut sample,
+            party,
+            blows: Blows::default(),
+            deeds: TrialDeeds::default(),
+            down_in_round,
+            losses,
+        };
         let mut plain = Plain::new(cell);
         let mut likenesses: Vec<Likeness> = Vec::new();
         for trial in trials {
@@ -209,6 +221,7 @@ impl Sample {
             plain.play(seed, trial, &mut watcher, watch)?;
             let day = &plain.day;
             let sample = &mut *watcher.sample;
+            sample.deeds.add(&mut watcher.deeds);
             let mut deaths: BySide<u32> = BySide::default();
             let mut down: BySide<u32> = BySide::default();
             for fighter in battle.everyone() {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::population::Variant;
-use super::{Design, Effort, Group, Population, Portion, Request, Study};
+use super::{Design, Effort, Group, Population, Portion, REVISION, Request, Study};
 use crate::engine::{BATCHES, Metric, RulesAtWork, Simulation, Sums, Watch};
 use crate::input::{Error, Field, Files, Node, Result};
 use crate::notation::{Count, Notation};
@@ -18,6 +18,8 @@ use crate::scenario::{Document, hash};
 use crate::words::{grouped, listed, quoted};
 
 const FORMAT: u32 = 1;
+const OUTDATED: &str = "these shards are from a release that played some of these fights otherwise; their figures stand, \
+                        but tactics, one-hit kills, percentiles and the range of play are left empty";
 
 /// `K/N`: the Kth of N parts, counting from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +50,9 @@ impl fmt::Display for Part {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Inputs {
     version: String,
+    /// Its release's `REVISION`; 0 if that stored none.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    revision: u32,
     /// Those that its release measured.
     metrics: Vec<String>,
     design: Design,
@@ -58,6 +63,10 @@ struct Inputs {
     uses: Vec<Vec<usize>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     population: Option<Population>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 /// What only reports show.
@@ -102,6 +111,7 @@ impl Shard {
         let Portion { trials, tallies, rules_at_work, variants } = study.play_portion(part, simulation)?;
         let inputs = Inputs {
             version: env!("CARGO_PKG_VERSION").to_owned(),
+            revision: REVISION,
             metrics: Metric::ALL.iter().map(Metric::to_string).collect(),
             design: request.design,
             seed: request.seed,
@@ -257,6 +267,13 @@ impl Shard {
 
         let metrics = first.metrics(first_name)?;
         let mut study = Study::plan(first.request()?, &Watch::default())?;
+        for group in &mut study.groups {
+            let revision = first.inputs.revision;
+            group.is_outdated = revision > REVISION || group.release_changes(revision).next().is_some();
+        }
+        if study.is_outdated() {
+            study.warnings.push(OUTDATED.to_owned());
+        }
         let planned = study.groups.len();
         for is_newer in [Group::tries_a_style, Group::doubts_base_rule] {
             if first.tallies.len() < study.groups.len() {

@@ -1,20 +1,25 @@
 //! The levels of play that a report and `--robust` try, whatever tactics a file names.
 
+use crate::combat::Play;
 use crate::ids::Camp;
 use crate::input::choice;
-use crate::scenario::{Document, Play};
+use crate::scenario::Document;
 
 choice! {
     /// How the first side, or its foes, play.
-    Style { Careless = "careless", Sensible = "sensible", RuthlessFoes = "ruthless-foes", }
+    Style { Careless = "careless", Sensible = "sensible", RuthlessFoes = "ruthless-foes", Runs = "runs", }
 }
 
 impl Style {
+    /// Those in which the first side fights.
+    pub const FIGHTING: [Self; 3] = [Self::Careless, Self::Sensible, Self::RuthlessFoes];
+
     pub fn of(self, document: &Document) -> Document {
         match self {
             Self::Careless => document.with_play(|camp| camp == Camp::PARTY, Play::Careless),
             Self::Sensible => document.with_play(|camp| camp == Camp::PARTY, Play::Sensible),
             Self::RuthlessFoes => document.with_play(|camp| camp != Camp::PARTY, Play::Ruthless),
+            Self::Runs => document.with_party_running(),
         }
     }
 
@@ -24,6 +29,7 @@ impl Style {
             Self::Careless => "careless play",
             Self::Sensible => "sensible play",
             Self::RuthlessFoes => "ruthless foes",
+            Self::Runs => "running at once",
         }
     }
 }

@@ -84,7 +84,7 @@ fn play_turn(wave: &mut [Due<'_>], turn: &Turn, simulation: &Simulation<'_>) -> 
         let document = group.as_played();
         let cell = |cell: usize| {
             simulation.watch.check()?;
-            group.settle(cell, simulation.watch).map(|_| group.cell_of(&document, cell))
+            group.cell_of(&document, cell, simulation.watch)
         };
         cells_in(group, turn).collect::<Vec<usize>>().into_par_iter().map(cell).collect()
     };
@@ -92,7 +92,7 @@ fn play_turn(wave: &mut [Due<'_>], turn: &Turn, simulation: &Simulation<'_>) -> 
     let jobs = wave.iter().zip(&built).map(|((_, trials), cells)| Job { cells, trials: trials.clone() });
     let mut partials = simulation.run(&jobs.collect::<Vec<Job<'_>>>())?;
 
-    // Tactics are cheapest to put into words now, while their plans are at hand.
+    // Tactics are cheapest to put into words now, while their forecasts are at hand.
     let take_notes = |((group, _), cells): (&Due<'_>, &Vec<Cell>)| {
         let reported = cells_in(group, turn).zip(cells).filter(|_| group.role == Role::Main);
         reported.into_iter().try_for_each(|(index, cell)| group.take_notes(index, cell, simulation.watch))

@@ -1,33 +1,39 @@
-//! The choices that a fight asks for: as a sheet names them, or `auto`.
+//! Every choice that a fight asks for. A choice is told, judged, or searched for in a duel.
 //!
-//! `choose` answers each one, asking the sheet's `when` first. For `auto` it follows plans, which are fixed functions
-//! of two profiles, the distance and the rules. A `prospect` is one attack as it is foreseen, under any formulas.
-//! `estimate` says how many it takes to down a target, `effort` how many actions, and `costs` adds the advance. From
-//! those, `attack_plan` ranks what to do with an action, `defense_plan` prices a dodge, and `powers` weighs a spell. A
-//! `Playbook` keeps the plans. For a very large battle, `thoroughness` has them made roughly.
+//! What a sheet names is obeyed: see `orders` and `when`. The rest is judged at each action, from the state of the
+//! fight, in one currency: the share of a side's fighting power that an action takes away or keeps.
 //!
-//! The plans are a first guess. A study's pilot plays each `Habit` against them, and keeps one that clearly gains.
+//! | file | works out |
+//! |---|---|
+//! | `prospect`, `forecast`, `matchup` | what an attack is likely to do to a target, once for each pair that meets |
+//! | `strength`, `assessment` | each fighter's threat and risk, and the rounds that are left |
+//! | `attacks`, `effects`, `powers`, `defenses` | what each kind of action is worth |
+//! | `advancing`, `supplies` | what it costs to get in range, and to use what is scarce |
+//! | `targets`, `leaving` | whom to attack, and when to go |
+//! | `judge` | the answers to the fight's questions |
+//!
+//! A duel has no targets to pick, so a study searches for the best `Plan` among those that `duel` lists.
 
-mod attack_plan;
-mod by_distance;
-mod choose;
-mod costs;
-mod defense_plan;
-mod effort;
-mod estimate;
+mod advancing;
+mod assessment;
+mod attacks;
+mod defenses;
+mod duel;
+mod effects;
 mod forecast;
-mod habit;
-mod named;
+mod judge;
+mod leaving;
+mod matchup;
+mod orders;
 mod playbook;
 mod powers;
 mod prospect;
-mod rough;
-mod thoroughness;
+mod ranking;
+mod strength;
+mod supplies;
+mod targets;
+#[cfg(test)]
+mod tests;
 pub mod when;
 
-pub use choose::{is_to_flee, least_to_stay};
-pub use defense_plan::DefensePlan;
-pub use forecast::Forecasts;
-pub use habit::Habit;
-pub use playbook::Playbook;
-pub use thoroughness::Thoroughness;
+pub use playbook::{Openings, Plan, Playbook};

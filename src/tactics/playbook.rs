@@ -1,182 +1,167 @@
-//! All that tactics have worked out about one battle, each part when it is first needed.
+//! All that tactics know of a battle before it begins.
 
 use std::sync::{Arc, OnceLock};
 
-use typed_index_collections::{TiSlice, TiVec};
+use typed_index_collections::TiVec;
 
-use super::attack_plan::AttackPlan;
-use super::by_distance::ByDistance;
-use super::forecast::{Forecast, Forecasts};
-use super::named::Straying;
-use super::prospect::Prospect;
+use super::judge::{Judge, View};
+use super::matchup::Matchups;
+use super::orders::Straying;
+use super::targets::Aims;
 use super::when::Conditions;
-use super::{DefensePlan, Thoroughness, effort, estimate};
-use crate::combat::{Attack, Battle, Defend, Defender, Energy, Fight, Profile};
-use crate::ids::{AttackId, ProfileId};
+use crate::combat::{Action, Battle, Defend, Fight, Fighter, Orders, Play, PowerUse, Profile, Status, Tactics, When};
+use crate::ids::{AttackId, FighterId, PowerId, ProfileId, SideId};
 use crate::notation::Feet;
-use crate::rules::Shot;
+
+/// How a fighter fights: what its sheet names, and in a duel what the search has settled. The rest is judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Plan {
+    pub orders: Orders,
+    /// It advances to this distance, and then only if nothing reaches.
+    pub stands_at: Option<Feet>,
+    pub defend: Defend,
+    /// In place of judging `auto`, it dodges if that stops a hit on this many more faces of the d20 for each action.
+    pub dodge_faces: Option<i32>,
+    pub roll_with_impact: When,
+    pub powers: PowerUse,
+    pub cast: When,
+    /// Whether it weighs its attacks as if nobody had been hurt. The lanes can play only such a plan.
+    pub is_fixed: bool,
+}
+
+impl Plan {
+    pub(super) fn told(profile: &Profile) -> Self {
+        let Tactics { orders, defend, roll_with_impact, powers, cast, .. } = profile.sheet.tactics;
+        Self { orders, stands_at: None, defend, dodge_faces: None, roll_with_impact, powers, cast, is_fixed: false }
+    }
+
+    /// The tactic `cast` overrules `powers` for a `cast_field`.
+    pub fn leaves_to_judgement(&self, sheet: &Fighter, power: PowerId) -> bool {
+        if sheet.cast_field == Some(power) { self.cast == When::Auto } else { self.powers == PowerUse::Auto }
+    }
+}
 
 #[derive(Debug)]
 pub struct Playbook {
     pub battle: Arc<Battle>,
-    pub(super) straying: TiVec<ProfileId, TiVec<AttackId, Straying>>,
-    pub thoroughness: Thoroughness,
-    pub(super) conditions: Option<Conditions>,
-    /// Whether something besides ammunition can take one of a profile's attacks away.
-    pub(super) may_lose_attacks: TiVec<ProfileId, bool>,
-    bites: TiVec<ProfileId, OnceLock<f64>>,
-    stand_ins: TiVec<ProfileId, ProfileId>,
-    forecasts: Arc<Forecasts>,
-    /// For each pair of profiles.
-    matchups: Vec<OnceLock<Box<Matchup>>>,
+    pub plans: TiVec<ProfileId, Plan>,
+    /// For each attack, from its plan's orders.
+    pub(super) straying: TiVec<ProfileId, Vec<Straying>>,
+    pub(super) known: Arc<Known>,
 }
 
-/// What one profile has worked out about another.
+/// What no plan changes.
 #[derive(Debug)]
-struct Matchup {
-    forecast: Arc<Forecast>,
-    attack_plan: OnceLock<AttackPlan>,
-    defense_plans: OnceLock<ByDistance<DefensePlan>>,
+pub(super) struct Known {
+    pub matchups: Matchups,
+    pub conditions: Option<Conditions>,
+    pub aims: TiVec<ProfileId, Aims>,
+    /// Those of the day that the first side still has before it.
+    pub fights_to_come: usize,
+    opening_rounds: OnceLock<f64>,
 }
 
 impl Playbook {
-    /// Any `forecasts` so far are of this battle, or of one that differs only in tactics.
-    pub fn new(battle: &Arc<Battle>, forecasts: Arc<Forecasts>) -> Self {
-        let thoroughness = Thoroughness::of(battle);
-        let straying = |profile: &Profile| Straying::of_each_attack(profile, profile.sheet.tactics.orders).collect();
-        let may_lose_attacks = |profile: &Profile| {
-            battle.has_heights()
-                || profile.attacks.iter().any(|attack| attack.is_mounted || attack.cost != Energy::NONE)
-        };
-        Self {
-            battle: Arc::clone(battle),
-            thoroughness,
-            stand_ins: thoroughness.stand_ins(battle),
-            straying: battle.profiles.iter().map(|profile| straying(profile)).collect(),
+    pub fn new(battle: &Arc<Battle>, fights_to_come: usize) -> Self {
+        let known = Known {
+            matchups: Matchups::new(battle),
             conditions: Conditions::of(battle),
-            may_lose_attacks: battle.profiles.iter().map(|profile| may_lose_attacks(profile)).collect(),
-            bites: battle.profiles.iter().map(|_| OnceLock::new()).collect(),
-            forecasts,
-            matchups: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
-        }
-    }
-
-    /// The battle's fight, with this playbook making its choices.
-    pub fn fight(&self) -> Fight<'_> {
-        Fight::new(&self.battle, self)
-    }
-
-    /// What is known of a foe, and the profile that stands in for it there.
-    #[inline]
-    fn matchup(&self, own: ProfileId, foe: ProfileId) -> (&Matchup, ProfileId) {
-        let foe = self.stand_ins[foe];
-        let profiles = &self.battle.profiles;
-        let new = || {
-            let forecast = self.forecasts.of(&profiles[own], &profiles[foe]);
-            Box::new(Matchup { forecast, attack_plan: OnceLock::new(), defense_plans: OnceLock::new() })
+            aims: battle.profiles.iter().map(|profile| Aims::of(battle, profile)).collect(),
+            fights_to_come,
+            opening_rounds: OnceLock::new(),
         };
-        (self.matchups[own.index() * profiles.len() + foe.index()].get_or_init(new), foe)
+        Self::planned(battle, Arc::new(known), battle.profiles.iter().map(|profile| Plan::told(profile)).collect())
     }
 
-    /// For each of a profile's attacks, the actions that it needs to down a foe.
-    pub(super) fn efforts(&self, own: ProfileId, foe: ProfileId) -> &TiSlice<AttackId, f64> {
-        let (matchup, foe) = self.matchup(own, foe);
-        matchup.forecast.efforts.get_or_init(|| effort::of_each_attack(self, own, foe))
+    /// With a plan for each profile. It shares this one's forecasts.
+    pub fn with_plans(&self, plans: impl IntoIterator<Item = Plan>) -> Self {
+        Self::planned(&self.battle, Arc::clone(&self.known), plans.into_iter().collect())
     }
 
-    /// The share of a life that each of a profile's actions takes, over all its foes.
-    pub(super) fn bite(&self, own: ProfileId) -> f64 {
-        *self.bites[own].get_or_init(|| {
-            let foes = self.battle.sides[self.battle.profiles[own].side.other()];
-            let against = |foe| {
-                self.efforts(own, self.battle.profile_id(foe)).iter().map(|effort| 1.0 / effort).fold(0.0, f64::max)
-            };
-            foes.iter().map(against).sum::<f64>() / foes.len() as f64
-        })
+    fn planned(battle: &Arc<Battle>, known: Arc<Known>, plans: TiVec<ProfileId, Plan>) -> Self {
+        let both = battle.profiles.iter().zip(&plans);
+        let straying = both.map(|(profile, plan)| Straying::of_each_attack(profile, plan.orders).collect()).collect();
+        Self { battle: Arc::clone(battle), plans, straying, known }
     }
 
-    pub(super) fn worth_by_die(&self, own: ProfileId, foe: ProfileId, attack: AttackId) -> &[f64; 21] {
-        let (matchup, foe) = self.matchup(own, foe);
-        let attacker = &self.battle.profiles[own];
-        let target = &self.battle.profiles[foe];
-        let all = matchup.forecast.worth_by_die.get_or_init(|| vec![OnceLock::new(); attacker.attacks.len()].into());
-        let prospect = Prospect { battle: &self.battle, attacker, attack: &attacker.attacks[attack], target };
-        all[attack].get_or_init(|| self.thoroughness.worth_by_die(prospect).into())
+    /// The battle's fight, with its choices made by this playbook.
+    pub fn fight(&self) -> Fight<'_> {
+        Fight::new(&self.battle, Box::new(Judge::new(self)))
     }
 
     #[inline]
-    pub fn attack_plan(&self, own: ProfileId, foe: ProfileId) -> &AttackPlan {
-        let (matchup, foe) = self.matchup(own, foe);
-        matchup.attack_plan.get_or_init(|| AttackPlan::new(self, own, foe))
+    pub fn plan(&self, fighter: FighterId) -> &Plan {
+        &self.plans[self.battle.profile_id(fighter)]
     }
 
     #[inline]
-    pub fn defense_plans(&self, own: ProfileId, foe: ProfileId) -> &ByDistance<DefensePlan> {
-        let (matchup, foe) = self.matchup(own, foe);
-        matchup.defense_plans.get_or_init(|| DefensePlan::at_each_distance(self, own, foe))
+    pub(super) fn play(&self, side: SideId) -> Play {
+        self.battle.encounter.sides[side].play
     }
 
-    /// The attack that one profile makes on another, or advances to make, while it has the ammunition.
-    pub fn first_choice(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> Option<AttackId> {
-        self.attack_plan(own, foe).attacks.at(distance).first().copied()
+    /// The fight before its first action, with everyone there.
+    fn opening(&self) -> Fight<'_> {
+        let mut fight = self.fight();
+        fight.round = 1;
+        fight.fighters.iter_mut().for_each(|state| state.status = Status::Standing);
+        SideId::BOTH.into_iter().for_each(|side| fight.count_heads(side));
+        fight.deal_actions();
+        fight
     }
 
-    pub fn first_attack(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> Option<&Attack> {
-        self.first_choice(own, foe, distance).map(|attack| &self.battle.profiles[own].attacks[attack])
+    /// How long the fight looks likely to be as it begins.
+    pub(super) fn opening_rounds(&self) -> f64 {
+        let assess = || View { judge: &Judge::new(self), fight: &self.opening() }.assessment().rounds_left;
+        *self.known.opening_rounds.get_or_init(assess)
     }
 
-    /// For the tactic `simultaneous`: of the `usable` strikes of one action, that with the named weapon, or else the best.
-    pub fn counterblow(&self, own: ProfileId, foe: ProfileId, usable: impl Fn(&Attack) -> bool) -> Option<AttackId> {
-        let Profile { attacks, sheet, .. } = &*self.battle.profiles[own];
-        let is_quick_strike = |attack: &Attack| attack.shot == Shot::Strike && attack.actions == 1 && usable(attack);
-        let strikes = || attacks.keys().filter(|&attack| is_quick_strike(&attacks[attack]));
-        let named = strikes().find(|&attack| sheet.tactics.orders.weapon == Some(attacks[attack].weapon));
-        let efforts = self.efforts(own, foe);
-        named.or_else(|| strikes().min_by(|&a, &b| efforts[a].total_cmp(&efforts[b])))
+    /// What fighters would do about their foes before anyone is hurt, powers aside.
+    pub fn openings(&self) -> Openings<'_> {
+        Openings { judge: Judge::new(self), fight: self.opening() }
     }
 
-    /// Whether a profile ever pays for a defense by a plan, rather than always or never.
-    fn plans_defense(&self, own: ProfileId) -> bool {
-        match self.battle.profiles[own].sheet.tactics.defend {
-            Defend::Auto => true,
-            Defend::Simultaneous | Defend::None | Defend::Free | Defend::Always => false,
-        }
-    }
-
-    /// The farthest distance at which, formulas aside, a profile defends against another as it does at this one.
-    pub fn defends_alike_up_to(&self, own: ProfileId, foe: ProfileId, distance: Feet) -> Feet {
-        let planned = self.plans_defense(own).then(|| self.defense_plans(own, foe).edges()).into_iter().flatten();
-        let edges = planned.chain(Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge));
-        edges.filter(|&edge| edge >= distance).min().unwrap_or(self.battle.farthest)
-    }
-
-    /// Every attack that one profile might make against another.
-    pub fn planned_attacks(&self, own: ProfileId, foe: ProfileId) -> impl Iterator<Item = &Attack> {
-        let attacks = self.attack_plan(own, foe).attacks.steps().iter().flat_map(|(_, attacks)| attacks);
-        attacks.map(move |&attack| &self.battle.profiles[own].attacks[attack])
-    }
-
-    /// Whether a profile begins by advancing on some foe, though it has an attack that reaches.
-    pub fn leaves_its_place(&self, own: ProfileId) -> bool {
-        let (profile, distance) = (&self.battle.profiles[own], self.battle.farthest);
-        let advances = |foe| self.first_attack(own, foe, distance).is_some_and(|attack| !attack.reaches(distance));
-        profile.attacks.iter().any(|attack| attack.reaches(distance))
-            && self.battle.profiles_of(profile.side.other()).any(advances)
-    }
-
-    /// Whether its plans could be made dozens of times over in a moment.
-    pub fn is_quick_to_plan(&self) -> bool {
-        Thoroughness::is_quick(&self.battle)
-    }
-
-    /// Whether any attack of one profile could ever down another.
-    pub fn can_harm(&self, own: ProfileId, foe: ProfileId) -> bool {
-        self.efforts(own, foe).iter().any(|&effort| effort < estimate::HOPELESS)
+    /// Whether any attack of one profile could ever bring another down.
+    pub fn can_bring_down(&self, own: ProfileId, foe: ProfileId) -> bool {
+        !self.known.matchups.opening(own, foe).strongest.is_empty()
     }
 
     /// Whether a profile's tactics name a shot that its weapon or the rules lack at every distance.
     pub fn lacks_named_shot(&self, own: ProfileId) -> bool {
-        let names_shot = self.battle.profiles[own].sheet.tactics.orders.shot.is_some();
-        names_shot && self.straying[own].iter().all(|straying| straying.from_weapon || straying.from_shot)
+        let profile = &self.battle.profiles[own];
+        let orders = profile.sheet.tactics.orders;
+        let strays = |straying: Straying| straying.from_weapon || straying.from_shot;
+        orders.shot.is_some() && Straying::of_each_attack(profile, orders).all(strays)
+    }
+}
+
+pub struct Openings<'p> {
+    judge: Judge<'p>,
+    fight: Fight<'p>,
+}
+
+impl Openings<'_> {
+    /// Those that plans name.
+    pub fn places_to_stand(&self) -> impl Iterator<Item = Feet> {
+        self.judge.playbook.plans.iter().filter_map(|plan| plan.stands_at)
+    }
+
+    /// That of one fighter against another, with the ground between them shortened to `distance`.
+    pub fn action(&mut self, fighter: FighterId, target: FighterId, distance: Feet) -> Action {
+        // Take stock before anyone is moved.
+        View { judge: &self.judge, fight: &self.fight }.assessment();
+        let [own, foe] = [fighter, target].map(|each| self.fight.fighters[each]);
+        let within = |from: Feet, to: Feet| Feet(from.0.clamp(to.0 - distance.0, to.0 + distance.0));
+        let state = &mut self.fight.fighters[fighter];
+        (state.position, state.altitude) = (within(own.position, foe.position), within(own.altitude, foe.altitude));
+        let view = View { judge: &self.judge, fight: &self.fight };
+        let action = view.moves_against(fighter, target, view.usual_terms(fighter)).action();
+        self.fight.fighters[fighter] = own;
+        action
+    }
+
+    /// The attack that one fighter first makes on another, or advances to make.
+    pub fn attack(&self, fighter: FighterId, target: FighterId) -> Option<AttackId> {
+        let view = View { judge: &self.judge, fight: &self.fight };
+        view.attacks_on(fighter, target, view.usual_terms(fighter)).attack()
     }
 }

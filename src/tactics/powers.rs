@@ -1,170 +1,156 @@
-//! When `auto` uses a power.
-//!
-//! All is counted in lives. An attack is worth the share of a foe's life that it takes. A power is worth the shares
-//! that it saves allies and costs foes, over as much of the fight as is likely to be left.
+//! What a power is worth, and who receives it.
 
-use super::Playbook;
-use crate::combat::{Affliction, Fight, Points, Working};
-use crate::dice::LazyDistribution;
-use crate::ids::{BySide, FighterId, PowerId, SideId};
-use crate::rules::Sway;
+use std::cmp::Reverse;
 
-/// A power must be worth this many times the attacks that its actions could have been.
-const PLAINLY: f64 = 1.5;
-/// No power is worth its cost for less of a life than this.
-const LEAST_WORTH: f64 = 0.01;
-/// Its own attack is judged against this many of the foes.
-const FOES_WEIGHED: usize = 6;
-/// The faces of the d20 on which a typical strike hits.
-const HITTING_FACES: f64 = 14.0;
-/// Of the hits on a fighter, about this share more lands for each point off its parry and dodge...
-const PER_POINT_OF_DEFENSE: f64 = 0.015;
-/// ...and this share more if it has no defense.
-const WITH_NO_DEFENSE: f64 = 0.2;
-/// The share of the fight to come for which any one fighter is still up.
-const STAYING: f64 = 0.75;
+use super::Plan;
+use super::advancing::Approach;
+use super::attacks::TRIFLE;
+use super::forecast::LikelyEffect;
+use super::judge::View;
+use super::ranking::Ranking;
+use super::targets::Aim;
+use super::when::Moment;
+use crate::combat::{Action, Choice, Conditional, On, Points, Pools, Targeting, When, Working};
+use crate::dice::{Lot, Roller};
+use crate::ids::{FighterId, PowerId};
+use crate::notation::Feet;
 
-/// The power that is worth most for its actions, if that is plainly more than attacking.
-pub(super) fn best(playbook: &Playbook, fight: &Fight<'_>, caster: FighterId) -> Option<PowerId> {
-    let powers = fight.battle.profile(caster).workings.keys().map(|power| (power, fight.receivers(caster, power)));
-    let mut usable = powers.filter(|(_, receivers)| !receivers.is_empty()).peekable();
-    usable.peek()?;
-    let tide = Tide::of(playbook, fight, caster);
-    let worth_an_action = |(power, receivers): (PowerId, Vec<FighterId>)| {
-        let (sheet, working) = fight.power(caster, power);
-        let worth: f64 = receivers.into_iter().map(|receiver| tide.worth(working, receiver)).sum();
-        (power, worth / f64::from(sheet.actions))
-    };
-    let (power, worth) = usable.map(worth_an_action).min_by(|a, b| b.1.total_cmp(&a.1))?;
-    (worth > (PLAINLY * tide.attack).max(LEAST_WORTH)).then_some(power)
-}
+impl View<'_> {
+    /// The power that a fighter's `when` or its `cast` has it use now.
+    pub fn told_power(self, caster: FighterId, dice: &mut dyn Roller) -> Option<PowerId> {
+        let fight = self.fight;
+        let is_usable = |&power: &PowerId| fight.able_to_receive(caster, power).next().is_some();
+        let of_entry = |_, entry: &Conditional| entry.power.filter(is_usable);
+        let has_foes = !fight.exposed(fight.battle.side(caster).other()).is_empty();
+        let field = fight.battle.profile(caster).sheet.cast_field;
+        let always = field.filter(|_| self.plan(caster).cast == When::Always && has_foes);
+        self.told(caster, Moment::ActionBegins, dice, of_entry).or_else(|| always.filter(is_usable))
+    }
 
-/// How the fight is going, as one caster sees it.
-struct Tide<'t> {
-    playbook: &'t Playbook,
-    fight: &'t Fight<'t>,
-    side: SideId,
-    /// What one action of the caster's own attack is worth.
-    attack: f64,
-    /// The lives that each side takes in a round.
-    pace: BySide<f64>,
-    rounds_left: f64,
-}
+    /// Whether a fighter's sheet lets it use a power at all.
+    pub fn may_use(self, caster: FighterId, power: PowerId) -> bool {
+        let sheet = &self.fight.battle.profile(caster).sheet;
+        let is_always_cast = sheet.cast_field == Some(power) && sheet.tactics.cast == When::Always;
+        Plan::told(self.fight.battle.profile(caster)).leaves_to_judgement(sheet, power)
+            || is_always_cast
+            || sheet.tactics.when.iter().any(|entry| entry.power == Some(power))
+    }
 
-impl<'t> Tide<'t> {
-    fn of(playbook: &'t Playbook, fight: &'t Fight<'t>, caster: FighterId) -> Self {
-        let pace = BySide::from_fn(|side| {
-            let standing = fight.headcounts[side].standing.iter();
-            standing.map(|&fighter| pace(playbook, fight, fighter, fight.sway(fighter))).sum::<f64>()
-        });
-        let lasts = |side: SideId| {
-            let lives: f64 = fight.headcounts[side].standing.iter().map(|&fighter| share_left(fight, fighter)).sum();
-            if pace[side.other()] > 0.0 { lives / pace[side.other()] } else { f64::INFINITY }
+    pub fn offer_powers(self, caster: FighterId, ranking: &mut Ranking) {
+        let sheet = &self.fight.battle.profile(caster).sheet;
+        for power in sheet.powers.keys() {
+            if self.plan(caster).leaves_to_judgement(sheet, power) && self.fight.can_pay_for(caster, power) {
+                self.offer_power(caster, power, ranking);
+            }
+        }
+    }
+
+    /// Using it from here, and advancing to where it reaches more.
+    fn offer_power(self, caster: FighterId, id: PowerId, ranking: &mut Ranking) {
+        let fight = self.fight;
+        let (power, _) = fight.power(caster, id);
+        let mut worths: Vec<(FighterId, f64)> =
+            fight.open_to(caster, id).map(|receiver| (receiver, self.worth_on(caster, id, receiver))).collect();
+        worths.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let is_judged = power.on != On::Foe || !matches!(self.usual_aim(caster), Aim::By(by) if *by != Targeting::Best);
+        let worth_within = |distance: Feet| {
+            let reached = worths.iter().filter(|(receiver, _)| fight.distance(caster, *receiver) <= distance);
+            let reached = reached.map(|(_, worth)| *worth);
+            if is_judged {
+                return reached.take(power.targets).filter(|&worth| worth > 0.0).sum();
+            }
+            let count = reached.clone().count();
+            reached.sum::<f64>() * count.min(power.targets) as f64 / count.max(1) as f64
         };
-        let until_timeout = f64::from(fight.battle.encounter.max_rounds + 1 - fight.round);
-        Self {
-            playbook,
-            fight,
-            side: fight.battle.side(caster),
-            attack: attack_worth(playbook, fight, caster),
-            pace,
-            rounds_left: SideId::BOTH.map(lasts).into_iter().fold(until_timeout, f64::min),
+        let (actions, thrift) = (f64::from(power.actions), self.thrift(caster, power.cost, None));
+        let mut offer = |choice: Choice, worth: f64| {
+            if worth > TRIFLE {
+                ranking.offer(choice, worth / thrift);
+            }
+        };
+
+        let range = power.range.unwrap_or(Feet(i32::MAX));
+        let from_here = worth_within(range);
+        offer(Choice::Act(Action::Power(id)), from_here / actions);
+
+        let stride = self.stride(caster);
+        if stride == 0 || fight.battle.profile(caster).sheet.tactics.orders.shot.is_some() {
+            return;
+        }
+        let can_be_neared = |receiver: FighterId| {
+            fight.distance(caster, receiver) > range && fight.least_distance(caster, receiver) <= range
+        };
+        let each_action = |receiver: FighterId, worth: f64| {
+            let approach = Approach::new(self, caster, receiver, stride);
+            worth * approach.share_left(range) / (actions + approach.strides_to(range))
+        };
+        let far = worths.iter().filter(|(receiver, worth)| *worth > 0.0 && can_be_neared(*receiver));
+        let far = far.map(|&(receiver, worth)| (receiver, each_action(receiver, worth)));
+        if let Some((goal, _)) = far.min_by(|one, other| other.1.total_cmp(&one.1)) {
+            let from_there = worth_within(fight.distance(caster, goal));
+            if from_there > from_here {
+                offer(Choice::Approach(goal, id), each_action(goal, from_there));
+            }
         }
     }
 
     /// To the caster's side.
-    fn worth(&self, working: &Working, receiver: FighterId) -> f64 {
-        let good = match working {
-            Working::Effect(affliction) => self.good_of_effect(affliction, receiver),
-            Working::Field { mdc, rounds } => {
-                let points = Points::from(*mdc) * self.fight.battle.rules.mdc_ratio;
-                let at_stake = self.incoming(receiver) * exposure(self.fight.sway(receiver)) * self.lasting(rounds);
-                let saved = (points as f64 / whole(self.fight, receiver)).min(at_stake);
-                // The less that it has left, the likelier that this is what keeps it up.
-                (saved / share_left(self.fight, receiver).min(1.0)).min(1.0)
+    fn worth_on(self, caster: FighterId, power: PowerId, receiver: FighterId) -> f64 {
+        let fight = self.fight;
+        let state = &fight.fighters[receiver];
+        let good = match fight.power(caster, power).1 {
+            _ if self.is_getting_away(receiver) && fight.battle.side(receiver) != fight.battle.side(caster) => 0.0,
+            Working::Effect(affliction) => {
+                self.good_of_effect(receiver, LikelyEffect::of(affliction, fight.battle.profile(receiver)))
             }
-            Working::Heal { hp, sdc } => self.good_of_healing(hp, sdc, receiver),
+            Working::Field { mdc, rounds } => {
+                let field = Points::from(*mdc) * fight.battle.rules.mdc_ratio;
+                let lasts = self.rounds_until(receiver, fight.round) + rounds.mean() - 1.0;
+                let lasting = (lasts / self.assessment().rounds_left).clamp(0.0, 1.0);
+                lasting * self.good_of_pools(receiver, &Pools { field, ..state.pools })
+            }
+            Working::Heal { hp, sdc } => {
+                let hp = (state.pools.hp + hp.mean().round() as Points).min(state.hp_most);
+                let sdc = (state.pools.sdc + sdc.mean().round() as Points).min(state.sdc_most);
+                self.good_of_pools(receiver, &Pools { hp, sdc, ..state.pools })
+            }
         };
-        if self.fight.battle.side(receiver) == self.side { good } else { -good }
+        if fight.battle.side(receiver) == fight.battle.side(caster) { good } else { -good }
     }
 
-    /// To the one who comes under it.
-    fn good_of_effect(&self, affliction: &Affliction, receiver: FighterId) -> f64 {
-        let Self { playbook, fight, .. } = *self;
-        let mut effects = fight.fighters[receiver].effects;
-        effects.add(affliction.effect);
-        let balance = |sway: Sway| pace(playbook, fight, receiver, sway) - self.incoming(receiver) * exposure(sway);
-        let a_round = balance(fight.battle.rules.formulas.sway(effects)) - balance(fight.sway(receiver));
-        let failing_faces =
-            affliction.save.map_or(20, |save| save.needs - 1 - save.bonus(&fight.battle.profile(receiver).sheet));
-        a_round * self.lasting(&affliction.rounds) * f64::from(failing_faces.clamp(0, 20)) / 20.0
+    /// The receiver's threat, times its risk, times the share of its hits left that better pools would add.
+    fn good_of_pools(self, receiver: FighterId, better: &Pools) -> f64 {
+        let assessment = self.assessment();
+        let [before, after] =
+            [&self.fight.fighters[receiver].pools, better].map(|pools| assessment.lives(self, receiver, pools));
+        (self.threat(receiver) + self.least_value(receiver)) * self.risk(receiver) * (1.0 - before / after)
     }
 
-    /// A healer always tends one who is down to half of its Hit Points.
-    fn good_of_healing(&self, hp: &LazyDistribution, sdc: &LazyDistribution, patient: FighterId) -> f64 {
-        let state = &self.fight.fighters[patient];
-        let hp = hp.mean().min((state.hp_most - state.pools.hp) as f64);
-        let sdc = sdc.mean().min((state.sdc_most - state.pools.sdc) as f64);
-        let is_badly_hurt = 2 * state.pools.hp <= state.hp_most;
-        if is_badly_hurt && hp > 0.0 { f64::INFINITY } else { (hp + sdc) / whole(self.fight, patient) }
+    pub fn pick_receivers(self, caster: FighterId, id: PowerId, able: &mut Vec<FighterId>, dice: &mut dyn Roller) {
+        let fight = self.fight;
+        let (power, working) = fight.power(caster, id);
+        let was_told = self.judge.minds[caster].get().was_told_power;
+        match (power.on, self.usual_aim(caster), working) {
+            (On::Own, ..) => {}
+            (On::Foe, Aim::By(by), _) if *by != Targeting::Best => {
+                self.put_in_order(caster, *by, able, power.targets, dice)
+            }
+            (On::Ally, _, Working::Effect(_)) if was_told => {}
+            (On::Ally, _, Working::Field { .. }) if was_told => {
+                able.sort_by_cached_key(|&ally| (fight.fighters[ally].pools.total(), dice.lot(ally, Lot::Tie)));
+            }
+            (On::Ally, _, Working::Heal { .. }) if was_told => {
+                able.sort_by_cached_key(|&ally| (Reverse(fight.missing_hit_points(ally)), dice.lot(ally, Lot::Tie)));
+            }
+            (_, aim, _) => {
+                let mut weighed: Vec<(FighterId, f64, u32)> =
+                    able.iter().map(|&one| (one, self.worth_on(caster, id, one), dice.lot(one, Lot::Tie))).collect();
+                weighed.retain(|&(_, worth, _)| was_told || worth >= 0.0);
+                weighed.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.2.cmp(&other.2)));
+                // Named foes come first, of those on whom it does anything.
+                weighed.sort_by_key(|&(one, worth, _)| (worth <= 0.0, aim.rank_of(one)));
+                *able = weighed.into_iter().map(|(one, ..)| one).collect();
+            }
+        }
     }
-
-    /// The share of a fighter's life that its foes take in a round.
-    fn incoming(&self, fighter: FighterId) -> f64 {
-        let side = self.fight.battle.side(fighter);
-        self.pace[side.other()] / self.fight.exposed(side).len() as f64
-    }
-
-    /// The rounds for which something will matter. About half of this one is gone.
-    fn lasting(&self, rounds: &LazyDistribution) -> f64 {
-        (rounds.mean() - 0.5).min(STAYING * self.rounds_left).max(0.0)
-    }
-}
-
-fn whole(fight: &Fight<'_>, fighter: FighterId) -> f64 {
-    fight.fighters[fighter].total_when_whole(&fight.battle.profile(fighter).protection) as f64
-}
-
-fn share_left(fight: &Fight<'_>, fighter: FighterId) -> f64 {
-    fight.fighters[fighter].pools.total() as f64 / whole(fight, fighter)
-}
-
-/// The share of a foe's life that an action takes, with the best attack that the fighter can still make.
-fn attack_worth(playbook: &Playbook, fight: &Fight<'_>, fighter: FighterId) -> f64 {
-    let battle = fight.battle;
-    let against = |&foe: &FighterId| {
-        let efforts = playbook.efforts(battle.profile_id(fighter), battle.profile_id(foe));
-        let attacks = battle.profile(fighter).attacks.iter().zip(efforts);
-        let usable = attacks.filter(|(attack, _)| fight.can_make_on(fighter, attack, foe));
-        usable.map(|(_, effort)| 1.0 / effort).fold(0.0, f64::max)
-    };
-    let targets = fight.targets(fighter);
-    let weighed = &targets[..targets.len().min(FOES_WEIGHED)];
-    weighed.iter().map(against).sum::<f64>() / weighed.len().max(1) as f64
-}
-
-/// The lives that a fighter takes in a round, under some effects.
-fn pace(playbook: &Playbook, fight: &Fight<'_>, fighter: FighterId, sway: Sway) -> f64 {
-    let battle = fight.battle;
-    let is_out_of_reach = || {
-        let reach = battle.profile(fighter).attacks.iter().map(|attack| attack.up_to).max();
-        fight.exposed(battle.side(fighter).other()).iter().all(|&foe| Some(fight.distance(fighter, foe)) > reach)
-    };
-    if sway.is_rooted && is_out_of_reach() {
-        return 0.0;
-    }
-    let actions = fight.fighters[fighter].condition.attacks.min(sway.most_actions.into());
-    playbook.bite(battle.profile_id(fighter)) * f64::from(actions) * hits_with(sway.strike)
-}
-
-/// How many times as much harm comes to a fighter under some effects.
-fn exposure(sway: Sway) -> f64 {
-    let lost = -f64::from(sway.parry + sway.dodge) / 2.0 * PER_POINT_OF_DEFENSE;
-    let undefended = if sway.is_helpless { WITH_NO_DEFENSE } else { lost.clamp(-WITH_NO_DEFENSE, WITH_NO_DEFENSE) };
-    hits_with(sway.to_be_hit) * (1.0 + undefended)
-}
-
-/// How many times as often a typical strike hits, with a bonus.
-fn hits_with(bonus: i32) -> f64 {
-    (HITTING_FACES + f64::from(bonus)).clamp(1.0, 19.0) / HITTING_FACES
 }

@@ -1,134 +1,286 @@
-//! One attack of one profile on another, as it is foreseen before the fight, formulas included.
+//! Making a forecast: every face of the d20, and a spread of the damage dice, go through the rules core.
+//!
+//! All is summed in integers, so that a formula which changes nothing leaves a forecast exactly as it was.
 
+use super::forecast::{Forecast, LikelyEffect, Stage, WASTED};
 use crate::combat::{
-    Actor, Attack, Battle, Blow, Combatant, Defend, Defender, Defense, Hit, Profile, Referee, Scene, Silent,
+    Attack, Barrier, Blow, Consequence, Defend, Defender, Defense, DefenseKind, Event, Facts, Hit, Observer, Points,
+    Pools, Referee, Scene, Silent, StrikeRoll, Taken,
 };
 use crate::dice::Foreseen;
-use crate::formula::{Formula, Term};
-use crate::ids::BySide;
-use crate::notation::Feet;
-use crate::rules::{Formulas, Hook};
+use crate::formula::Formula;
+use crate::ids::EffectId;
+use crate::notation::Unit;
+use crate::rules::{ArmorRating, Hook};
 
-#[derive(Clone, Copy)]
-pub struct Prospect<'a> {
-    pub battle: &'a Battle,
-    pub attacker: &'a Profile,
+const FACES: i64 = 20;
+const LUCKS: i64 = Foreseen::FIFTHS.len() as i64;
+/// The damage dice are tried at this many even steps, each of this weight.
+const TOTALS: u32 = 8;
+const TOTAL_WEIGHT: i64 = 128;
+/// More than any pool holds.
+const MOST_POINTS: Points = 1 << 32;
+
+/// An attack, with its attacker and its target as a scene has them.
+pub(super) struct Prospect<'a> {
+    pub scene: Scene<'a>,
     pub attack: &'a Attack,
-    pub target: &'a Profile,
+    /// The size of any force field that the target may have.
+    pub field: Points,
 }
 
-/// A natural die that hits, with the defenses open against it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct ForeseenHit {
-    pub hit: Hit,
-    pub free: Option<Defense>,
-    pub paid: Option<Defense>,
+/// A blow that gets past cover and the expected defense, in so many of the ways in which the dice can fall.
+struct Landing<'a> {
+    blow: Blow<'a>,
+    ways: i64,
 }
 
-/// The defenses that an attacker counts on meeting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Guard {
-    None,
-    Free,
-    FreeOrPaid,
+/// What some blows come to, each times its ways.
+#[derive(Clone, Default)]
+struct Toll {
+    ways: i64,
+    losses: [Points; 4],
+    actions_taken: i64,
+    /// Each with its ways, and its rounds times those.
+    effects: Vec<(EffectId, i64, i64)>,
 }
 
-impl Guard {
-    pub fn of(target: &Profile) -> Self {
-        match target.sheet.tactics.defend {
-            Defend::None => Self::None,
-            Defend::Free | Defend::Auto | Defend::Simultaneous => Self::Free,
-            Defend::Always => Self::FreeOrPaid,
+/// Follows one blow through the barriers.
+#[derive(Default)]
+struct Losses {
+    points: [Points; 4],
+    /// The first barrier that it broke, and all that the blow would have taken from it.
+    broken: Option<(Barrier, Points)>,
+}
+
+impl Observer for Losses {
+    fn see(&mut self, event: Event) {
+        if let Event::Absorbs { barrier, loss, excess, .. } = event {
+            self.points[barrier as usize] += loss;
+            self.broken = self.broken.or((excess > 0).then_some((barrier, loss + excess)));
         }
     }
 }
 
 impl<'a> Prospect<'a> {
-    /// In the first round, with the attacker fresh and as far off as it can be.
-    pub fn scene(&self, distance: Feet, target: &'a Combatant) -> Scene<'a> {
-        let attacker = Actor { id: self.attacker.first, profile: self.attacker, state: &self.attacker.fresh };
-        Scene {
-            rules: &self.battle.rules,
-            round: 1,
-            standing: BySide::from_fn(|side| self.battle.sides[side].len()),
-            distance: distance.min(self.attack.up_to).min(self.battle.farthest),
-            attacker: Some((attacker, self.attack)),
-            target: Actor { id: self.target.first, profile: self.target, state: target },
+    pub fn forecast(&self) -> Forecast {
+        let (landings, undefended) = self.landings();
+        let per_attack = |ways: i64| (ways * i64::from(self.attack.rolls)) as f64 / (FACES * FACES * LUCKS) as f64;
+        let lands = per_attack(landings.iter().map(|landing| landing.ways).sum());
+        if lands == 0.0 {
+            return Forecast::default();
         }
+
+        let protection = &self.scene.target.profile.protection;
+        let armor_states = self.armor_states();
+        let tops = armor_states.iter().skip(1).chain([&protection.armor]);
+        let middles = armor_states.iter().zip(tops).map(|(above, top)| (above + top + 1) / 2);
+        let armors: Vec<Points> = std::iter::once(0).chain(middles).collect();
+        let minds_helmet = self.attack.called_needs.is_some() && protection.helmet > 0;
+        let helmets = std::iter::once(0).chain(minds_helmet.then_some((protection.helmet + 1) / 2));
+
+        let bare = Pools { field: 0, armor: 0, helmet: 0, ..self.scene.target.state.pools };
+        let worn = |helmet: Points| armors.iter().map(move |&armor| Pools { armor, helmet, ..bare });
+        let shielded = Pools { field: self.field, ..self.scene.target.state.pools };
+        let has = [self.field > 0, protection.armor > 0, minds_helmet];
+        Forecast {
+            lands,
+            lands_undefended: per_attack(undefended),
+            stages: helmets.flat_map(worn).map(|pools| self.stage(&landings, pools)).collect(),
+            behind_field: if self.field > 0 { self.stage(&landings, shielded) } else { Stage::default() },
+            last_point_stops: std::array::from_fn(|pool| has[pool] && self.last_point_stops(Barrier::ALL[pool], bare)),
+            armor_states,
+            minds_helmet,
+            ..Forecast::default()
+        }
+        .summed_up()
     }
 
-    /// Each hit on a target in some state, lowest die first, with the share of that die's rolls that give it.
-    pub fn hits(&self, distance: Feet, state: &'a Combatant) -> Vec<(ForeseenHit, f64)> {
-        let rules = &*self.battle.rules;
-        let scene = self.scene(distance, state);
-        let defender = Defender { rules, sheet: &self.target.sheet, state, attack: self.attack, distance };
-        let lucks = lucks(rules.formulas.hook_formulas().map(|step| &step.formula));
-        // One with no attack that reaches will leave its cover.
-        let cover = state.cover.filter(|_| self.target.attacks.iter().any(|attack| attack.up_to >= scene.distance));
-        let mut hits: Vec<(ForeseenHit, f64)> = Vec::with_capacity(20);
+    fn armor_states(&self) -> Vec<Points> {
+        let protection = &self.scene.target.profile.protection;
+        let mut states: Vec<Points> = vec![0];
+        if self.scene.rules.armor_rating == ArmorRating::ByState && protection.armor_unit == Unit::Mega {
+            states.extend(protection.states(Barrier::Armor).iter().rev().map(|state| state.above));
+        }
+        states.dedup();
+        states.retain(|&above| above < protection.armor);
+        states
+    }
+
+    /// With the ways in which a blow would land if it met no defense.
+    fn landings(&self) -> (Vec<Landing<'a>>, i64) {
+        let lucks = lucks(self.scene.rules.formulas.hook_formulas().map(|step| &step.formula));
+        let weapons = if self.attack.is_paired() { 2 } else { 1 };
+        let (mut landings, mut undefended): (Vec<Landing<'a>>, i64) = (Vec::with_capacity(20), 0);
         for natural in 1..=20 {
-            let with_luck = |dice: &mut Foreseen| {
-                let nobody = &mut Silent;
-                let referee = &mut Referee::of(&scene, dice, nobody);
-                let hit = self.attack.roll(rules, &self.attacker.fresh, scene.target, natural, referee).hit?;
-                if cover.is_some_and(|cover| cover.stops(self.attack, &hit)) {
-                    return None;
+            for &luck in lucks {
+                let Some((blow, defense)) = self.blow(natural, luck) else { continue };
+                let stopped = i64::from(blow.hit.faces_against(defense));
+                let is_parried = defense.is_some_and(|defense| defense.kind == DefenseKind::Parry);
+                let each = LUCKS / lucks.len() as i64;
+                // A parry stops only one of paired weapons.
+                let ways = each * (FACES * weapons - stopped * if is_parried { 1 } else { weapons });
+                undefended += each * FACES * weapons;
+                match landings.last_mut() {
+                    Some(last) if (last.blow.hit, last.blow.margin) == (blow.hit, blow.margin) => last.ways += ways,
+                    _ => landings.push(Landing { blow, ways }),
                 }
-                Some(ForeseenHit { hit, free: defender.free(&hit, referee), paid: defender.paid(&hit, referee) })
-            };
-            each_outcome(lucks, with_luck, |hit, share| hits.extend(hit.map(|hit| (hit, share))));
+            }
         }
-        hits
+        (landings, undefended)
     }
 
-    /// The defense that an attacker counts on meeting.
-    pub fn expected_defense(&self, hit: &ForeseenHit) -> Option<Defense> {
-        match Guard::of(self.target) {
-            Guard::None => None,
-            Guard::Free => hit.free,
-            Guard::FreeOrPaid => hit.free.or(hit.paid),
+    /// What a natural die comes to, with the defense to expect against it; `None` if it misses or hits cover.
+    fn blow(&self, natural: i32, mut luck: Foreseen) -> Option<(Blow<'a>, Option<Defense>)> {
+        let Self { scene, attack, .. } = self;
+        let Scene { rules, distance, target, .. } = *scene;
+        let (attacker, _) = scene.attacker?;
+        let nobody = &mut Silent;
+        let referee = &mut Referee::of(scene, &mut luck, nobody);
+        let hit = attack.roll(rules, attacker.state, target, natural, referee).hit?;
+        if target.state.cover.is_some_and(|cover| cover.stops(attack, &hit)) {
+            return None;
+        }
+
+        let defender = Defender { rules, sheet: &target.profile.sheet, state: target.state, attack, distance };
+        let defense = match target.profile.sheet.tactics.defend {
+            _ if rules.formulas.sway(target.state.effects).is_helpless => None,
+            Defend::None => None,
+            Defend::Free | Defend::Auto | Defend::Simultaneous => defender.free(&hit, referee),
+            Defend::Always => defender.free(&hit, referee).or_else(|| defender.paid(&hit, referee)),
+        };
+        let blow = Blow::new(attack, &attacker.state.condition, hit);
+        let margin = if defense.is_some() { (21 - hit.faces_against(defense)) / 2 } else { blow.margin };
+        Some((Blow { margin, ..blow }, defense))
+    }
+
+    /// The formulas that bear on what a blow does to its target.
+    fn damage_formulas(&self) -> impl Iterator<Item = &Formula> {
+        let formulas = &self.scene.rules.formulas;
+        let hooks = [Hook::Penetrates, Hook::Damage, Hook::Loss, Hook::Overflow].into_iter();
+        let triggers = formulas.triggers.iter().filter(|trigger| trigger.befalls_target());
+        let of_hooks = hooks.flat_map(|hook| formulas.of(hook)).map(|step| &step.formula);
+        of_hooks.chain(triggers.flat_map(|trigger| trigger.formulas()))
+    }
+
+    fn stage(&self, landings: &[Landing<'_>], pools: Pools) -> Stage {
+        let Self { scene, attack, .. } = self;
+        let has_formulas = self.damage_formulas().next().is_some();
+        let passage = |landing: &Landing<'_>| {
+            scene.target.profile.protection.passage(scene.rules, &pools, attack, &landing.blow.hit, &mut Silent)
+        };
+        let lucks = lucks(self.damage_formulas());
+        let mut toll = Toll::default();
+        // Only formulas can tell apart two blows that take the same way in.
+        for alike in landings.chunk_by(|one, other| !has_formulas && passage(one) == passage(other)) {
+            let ways = alike.iter().map(|landing| landing.ways).sum::<i64>() * (LUCKS / lucks.len() as i64);
+            for (total, weight) in self.totals() {
+                for &luck in lucks {
+                    self.add_blow(&mut toll, Landing { blow: alike[0].blow, ways: ways * weight }, total, luck, pools);
+                }
+            }
+        }
+
+        let mean = |sum: i64| sum as f64 / toll.ways as f64;
+        let of_triggers = toll.effects.iter().map(|&(effect, ways, rounds)| LikelyEffect {
+            effect,
+            chance: mean(ways),
+            rounds: rounds as f64 / ways as f64,
+        });
+        let of_weapon = attack.affliction.as_ref().map(|affliction| LikelyEffect::of(affliction, scene.target.profile));
+        let mut losses = toll.losses.map(mean);
+        for barrier in Barrier::ALL.into_iter().filter(|&barrier| pools.left(barrier) == 0) {
+            losses[barrier as usize] = 0.0;
+        }
+        if pools.field > 0 {
+            // The armor behind a field may be gone by then.
+            losses[Barrier::Armor as usize..Barrier::Body as usize].fill(0.0);
+        }
+        Stage {
+            losses,
+            actions_taken: mean(toll.actions_taken),
+            effects: of_weapon.into_iter().chain(of_triggers).filter(|effect| effect.chance > 0.0).collect(),
         }
     }
 
-    /// The blow of a hit that the expected defense fails to stop.
-    pub fn blow(&self, foreseen: &ForeseenHit) -> Blow<'a> {
-        let blow = Blow::new(self.attack, &self.attacker.fresh.condition, foreseen.hit);
-        match self.expected_defense(foreseen) {
-            Some(defense) => Blow { margin: (21 - foreseen.hit.faces_against(Some(defense))) / 2, ..blow },
-            None => blow,
+    /// Totals that stand for all, with their weights. The highest may be the only one that makes a whole M.D. point.
+    fn totals(&self) -> impl Iterator<Item = (i32, i64)> {
+        let totals = &self.attack.totals;
+        let step = u32::MAX / TOTALS;
+        let even = (0..TOTALS).map(move |index| (totals.total_for(index * step + step / 2), TOTAL_WEIGHT));
+        even.chain([(totals.max(), 1)])
+    }
+
+    fn land(&self, blow: &Blow<'_>, total: i32, luck: &mut Foreseen, pools: &mut Pools) -> (Taken, Losses) {
+        let mut losses = Losses::default();
+        let referee = &mut Referee::of(&self.scene, luck, &mut losses);
+        let taken = self.scene.target.profile.protection.take(self.scene.rules, pools, blow, total, |_| total, referee);
+        losses.points[Barrier::Body as usize] = taken.to_body;
+        (taken, losses)
+    }
+
+    fn add_blow(
+        &self,
+        toll: &mut Toll,
+        Landing { blow, ways }: Landing<'_>,
+        total: i32,
+        mut luck: Foreseen,
+        pools: Pools,
+    ) {
+        let mut after = pools;
+        let (taken, Losses { mut points, broken }) = self.land(&blow, total, &mut luck, &mut after);
+        if let Some((barrier, all)) = broken {
+            // What goes on from a barrier's last point is counted by `last_point_stops`.
+            points = [0; 4];
+            points[barrier as usize] = all;
         }
+
+        let roll = StrikeRoll { natural: blow.hit.natural, total: blow.hit.total, hit: Some(blow.hit) };
+        after.lose(Barrier::Body, taken.to_body);
+        let facts = Facts { pools: Some(after), ..roll.facts(Some(taken)) };
+        self.scene.foresee_triggers(facts, &mut luck, |consequence| match consequence {
+            Consequence::Damage(more) => points[Barrier::Body as usize] += more,
+            Consequence::Blow(more, _) => points[pools.outermost(false) as usize] += more,
+            Consequence::LosesActions(actions) => toll.actions_taken += ways * i64::from(actions),
+            Consequence::Effect { effect, rounds } => toll.add_effect(effect, ways, rounds),
+            Consequence::Heals(_) => {}
+        });
+
+        // A rare blow kills only once, however great it is.
+        let body = pools.left(Barrier::Body);
+        let is_bare = pools.outermost(false) == Barrier::Body;
+        let most = if is_bare { (body as f64 / (1.0 - WASTED)) as Points } else { body };
+        points[Barrier::Body as usize] = points[Barrier::Body as usize].min(most);
+        for (sum, points) in toll.losses.iter_mut().zip(points) {
+            *sum += ways * points.min(MOST_POINTS);
+        }
+        toll.ways += ways;
+    }
+
+    /// Whether a middling blow gets no farther than the last point of a barrier.
+    fn last_point_stops(&self, barrier: Barrier, mut pools: Pools) -> bool {
+        let Self { scene, attack, .. } = self;
+        let Some((attacker, _)) = scene.attacker else { return false };
+        pools.lose(barrier, -1);
+        let hit = Hit { natural: 10, is_to_head: barrier == Barrier::Helmet, multiplier: 1, ..Hit::default() };
+        let blow = Blow::new(attack, &attacker.state.condition, hit);
+        let middling = attack.totals.total_for(u32::MAX / 2);
+        let (taken, losses) = self.land(&blow, middling, &mut { Foreseen::MEDIAN }, &mut pools);
+        losses.broken.is_some() && taken.to_body == 0
     }
 }
 
-/// The formulas that bear on what a blow takes from its target.
-pub fn damage_formulas(formulas: &Formulas) -> impl Iterator<Item = &Formula> + Clone {
-    let hooks =
-        [Hook::Penetrates, Hook::Damage, Hook::Loss, Hook::Overflow].into_iter().flat_map(|hook| formulas.of(hook));
-    let triggers = formulas.triggers.iter().filter(|trigger| trigger.damages_target());
-    hooks.map(|step| &step.formula).chain(triggers.flat_map(|trigger| trigger.formulas()))
-}
-
-/// Whether some formulas can tell apart two hits that the rules treat alike.
-pub fn read_the_die<'f>(formulas: impl Iterator<Item = &'f Formula>) -> bool {
-    let mut terms = formulas.flat_map(|formula| &formula.reads.terms);
-    terms.any(|term| matches!(term, Term::Natural | Term::Total | Term::Margin))
+impl Toll {
+    fn add_effect(&mut self, effect: EffectId, ways: i64, rounds: u32) {
+        let rounds = ways * i64::from(rounds);
+        match self.effects.iter_mut().find(|(known, ..)| *known == effect) {
+            Some(known) => *known = (effect, known.1 + ways, known.2 + rounds),
+            None => self.effects.extend((ways > 0).then_some((effect, ways, rounds))),
+        }
+    }
 }
 
 /// The dice with which to try some formulas.
-pub fn lucks<'f>(mut formulas: impl Iterator<Item = &'f Formula>) -> &'static [Foreseen] {
+fn lucks<'f>(mut formulas: impl Iterator<Item = &'f Formula>) -> &'static [Foreseen] {
     if formulas.any(|formula| formula.reads.rolls > 0) { &Foreseen::FIFTHS } else { &[Foreseen::MEDIAN] }
-}
-
-/// Tries something with each luck, and `takes` each run of equal outcomes with its share. So dice that change
-/// nothing leave a plan exactly as it was.
-pub fn each_outcome<T: PartialEq>(
-    lucks: &[Foreseen],
-    attempt: impl Fn(&mut Foreseen) -> T,
-    mut take: impl FnMut(T, f64),
-) {
-    let mut outcomes = lucks.iter().map(|&luck| attempt(&mut { luck })).peekable();
-    while let Some(outcome) = outcomes.next() {
-        let repeats = std::iter::from_fn(|| outcomes.next_if_eq(&outcome)).count();
-        take(outcome, (1 + repeats) as f64 / lucks.len() as f64);
-    }
 }

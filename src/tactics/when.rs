@@ -108,12 +108,12 @@ impl Conditions {
         fighter: FighterId,
         moment: Moment,
         dice: &mut dyn Roller,
-        choice: impl Fn(&Conditional) -> Option<T>,
+        choice: impl Fn(usize, &Conditional) -> Option<T>,
     ) -> Option<T> {
         let mut viewpoint = Viewpoint { conditions: self, fight, fighter, moment, dice };
-        let mut entries = fight.battle.profile(fighter).sheet.tactics.when.iter().zip(&*self.by_fighter[fighter]);
-        entries.find_map(|(entry, condition)| {
-            choice(entry).filter(|_| condition.as_ref().is_none_or(|condition| condition.holds(&mut viewpoint)))
+        let entries = fight.battle.profile(fighter).sheet.tactics.when.iter().zip(&*self.by_fighter[fighter]);
+        entries.enumerate().find_map(|(index, (entry, condition))| {
+            choice(index, entry).filter(|_| condition.as_ref().is_none_or(|condition| condition.holds(&mut viewpoint)))
         })
     }
 }

@@ -62,8 +62,11 @@ fn a_replay_is_the_trial_that_was_run() {
         .count();
     assert_eq!(told as f64, red_wins(8));
     scratch.expect("replay duel.toml --where Red.Ann.dead --where rounds>=3", 0, "Ann is dead");
-    // The last blow kills at 1:10 too, though by less.
-    scratch.expect("replay duel.toml --where longest --rules ultimate --rules ratio-10", 0, "The stacks never part");
+    scratch.expect(
+        "replay duel.toml --where longest --rules ultimate --rules ppe_an_hour=1",
+        0,
+        "The stacks never part",
+    );
     scratch.expect("replay duel.toml --where longest --rules ultimate --rules mdc_ratio=1", 0, "Here the stacks part");
     scratch.expect("replay duel.toml --where Red.Anne.dead", 2, "Red.Ann.dead");
     scratch.expect("replay duel.toml --where draw --trials 100", 2, "none of the first 100 trials");

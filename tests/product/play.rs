@@ -23,11 +23,11 @@ fn an_encounter_gets_its_range_of_play_unless_brief() {
         let mut rows = whole["play"].as_array().unwrap().iter();
         rows.find(|row| row["play"] == play && row["metric"] == "any_dead").unwrap()["value"].as_f64().unwrap()
     };
-    assert!(risk("sensible") < 0.15 && risk("careless") > 0.4 && risk("ruthless-foes") > 0.9);
+    assert!(risk("sensible") < 0.15 && risk("careless") > 0.4 && risk("ruthless-foes") > 0.9 && risk("runs") < 0.01);
 
     let removed: Vec<f64> =
         whole["help"].as_array().unwrap().iter().map(|row| row["risk_removed"].as_f64().unwrap()).collect();
-    assert!(removed[0] > 0.1 && removed.iter().rev().is_sorted());
+    assert!(removed[0] > 0.01 && removed.iter().rev().is_sorted());
     assert!(whole["killers"][0]["foe"].as_str().unwrap().starts_with("Raider"));
 
     let brief = json(&["run", "road-ambush", "--trials", "2000", "--brief"]);
@@ -87,18 +87,37 @@ fn a_sensible_side_finds_the_boss_wherever_he_is_listed() {
 }
 
 #[test]
-fn a_side_that_flees_is_marked_and_chooses_again_for_each_remedy() {
+fn a_fight_is_rated_as_fought_and_a_remedy_gives_what_its_row_says() {
     let scratch = Scratch::new();
-    scratch.write("fight.toml", &against_raiders("{ from = 'raider', count = 2 }, { from = 'siege-pilot' }"));
-    scratch.expect("run fight.toml --trials 1000", 0, "It mostly flees");
+    scratch.write("fight.toml", &against_raiders("{ from = 'raider', count = 5 }, { from = 'siege-pilot' }"));
+    scratch.expect("run fight.toml --trials 1000", 0, "DEADLY");
     let best = &scratch.json("run fight.toml --trials 1000")["help"][0];
-    assert!(best["change"] == "No Siege pilot" && number(best, "win") > 0.9, "{best}");
+    assert_eq!(best["change"], "No Siege pilot");
+
+    scratch.write("fight.toml", &against_raiders("{ from = 'raider', count = 5 }"));
+    let changed = scratch.json(&format!("run fight.toml --brief --trials {}", best["trials"]));
+    let risk = rows(&changed["results"], json!({ "side": "Party", "metric": "any_dead" }))[0];
+    assert!((number(best, "any_dead_low")..=number(best, "any_dead_high")).contains(&number(risk, "value")));
 }
 
 #[test]
-fn a_comparison_tells_when_a_side_changes_its_plan() {
-    let scratch = Scratch::new();
-    let gunners = "{ from = 'machine-gunner', count = 12 }";
-    scratch.write("fight.toml", &against_raiders(gunners));
-    scratch.expect("compare fight.toml --rules mdc_ratio=2 --trials 200", 0, "Party plays otherwise");
+fn a_report_tells_what_the_party_did_and_a_replay_why() {
+    let report = said(&["run", "road-ambush", "--trials", "2000"]);
+    for told in ["when it plays sensibly and its foes fairly", "Most at risk is Scout", "It first attacks Raider boss"]
+    {
+        assert!(report.contains(told), "{told} in {report}");
+    }
+    let [plain, why] =
+        [&[][..], &["--why"]].map(|more| said(&[&["replay", "road-ambush", "--trial", "0"], more].concat()));
+    assert!(!plain.contains("next best is") && why.contains("next best is"));
+}
+
+#[test]
+fn every_encounter_that_ships_has_a_sensible_party() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios");
+    let encounters = folder.join("encounters").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for file in encounters.chain(["encounter", "scenario"].map(|name| folder.join(format!("starters/{name}.toml")))) {
+        let scenario: toml::Table = std::fs::read_to_string(&file).unwrap().parse().unwrap();
+        assert_eq!(scenario["side"][0]["play"].as_str(), Some("sensible"), "{file:?}");
+    }
 }

@@ -156,7 +156,9 @@ fn a_layers_share_is_the_sum_of_its_settings() {
 
 #[test]
 fn a_summary_tells_of_longer_fights_and_of_a_layers_params() {
-    let line = "compare mirror --rules soak+soak=12 --trials 500 --format summary";
-    let summary = Scratch::new().expect(line, 0, "soak (soak 12)");
+    let line = "compare told.toml --rules soak+soak=12 --trials 500 --format summary";
+    let scratch = Scratch::new();
+    scratch.write("told.toml", &DUEL.replace("hp = 24", "hp = 24, tactics = { shot = 'single', defend = 'free' }"));
+    let summary = scratch.expect(line, 0, "soak (soak 12)");
     assert!(summary.contains("the mean rounds rises from"), "{summary}");
 }

@@ -47,9 +47,14 @@ fn scenarios_parties_layers_and_suites_are_valid() {
 }
 
 #[test]
-fn baselines_pass_and_still_catch_a_change() {
+fn baselines_tell_what_a_release_moved_and_still_catch_a_change() {
     for release in releases() {
-        release.expect("check", 0, "PASSED");
+        let ran = release.run("check --format json");
+        let told: Value = serde_json::from_str(&ran.out).unwrap();
+        assert_eq!(told["mismatches"], json!([]));
+        assert_eq!(ran.code == 0, told["release_changes"] == json!([]), "{}", told["release_changes"]);
+        assert!(!release.run("check").out.contains("What changed"));
+
         release.write("table.toml", &release.read("table.toml").replace("[rules]", "[rules]\nranged_target = 15"));
         release.expect("check", 1, "the setting ranged_target (from 5 to 15)");
         release
@@ -89,6 +94,7 @@ fn every_command_keeps_its_flags() {
 #[test]
 fn a_metric_that_only_one_release_measures_is_listed_and_fails_nothing() {
     for release in releases() {
+        release.expect("check --accept", 0, "ACCEPTED");
         // To the baseline `shots` is then a later release's metric, and to us `morale` is.
         release.write("baseline.json", &release.read("baseline.json").replace("\"shots\",", "\"morale\","));
         let told = release.expect("check", 0, "the metric shots is newer than the baseline");

@@ -22,13 +22,10 @@ fn verbose_says_which_engine_ran_and_what_went_to_the_core() {
     scratch.expect("run patrol --instructions abacus", 2, "this processor has ");
     for (line, told) in [
         ("patrol", " lanes; no trials needed the rules core"),
-        ("knife-fight --rules wounds", "100.0% for a wound or an injury"),
+        ("knife-fight --rules wounds", " lanes; 100.0% of trials ended on the rules core"),
         ("patrol --engine scalar", "the plain engine, because --engine scalar"),
-        (
-            "long-patrol",
-            " lanes; trials that went to the rules core and came back: 100.0% for rolled pools or a day's rests",
-        ),
-        ("patrol --rules fumbles", "the plain engine, because its rules have a trigger on strikes"),
+        ("long-patrol", "the plain engine, because it is not a duel"),
+        ("patrol --rules fumbles", "the plain engine, because its rules have a trigger"),
     ] {
         scratch.expect(&format!("run {line} --trials 200 -v"), 0, told);
     }

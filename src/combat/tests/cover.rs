@@ -80,11 +80,11 @@ fn each_member_has_its_own_and_one_who_advances_leaves_it() {
 }
 
 #[test]
-fn auto_keeps_to_cover_while_it_can_harm_from_there() {
-    for (cover, gun, stays) in [("'none'", "1D4 M.D.", false), ("12", "1D4 M.D.", true), ("12", "1D4", false)] {
-        let ann = format!("hp=9;spd=99;cover={cover};weapon=[{{damage='9D6 M.D.'}},{{damage='{gun}',range=999}}]");
+fn auto_keeps_to_cover_unless_it_gains_more_by_leaving() {
+    for (cover, gun, stays) in [("'none'", "4D6 M.D.", false), ("18", "4D6 M.D.", true), ("18", "4D6", false)] {
+        let ann = format!("mdc=500;spd=99;cover={cover};weapon=[{{damage='9D6 M.D.'}},{{damage='{gun}',range=999}}]");
         let battle = battle("ultimate", "", &ann, &format!("{SHOOTS};armor={{mdc=500}}"));
-        let Action::Attack(attack) = battle.action(&begun(&battle), ANN, BO) else { panic!("Ann waits") };
+        let Action::Attack(_, attack) = choice(&begun(&battle), ANN) else { panic!("Ann waits") };
         assert_eq!(battle.battle.profile(ANN).attacks[attack].is_ranged, stays, "{ann}");
     }
 }

@@ -20,7 +20,10 @@ fn a_rider_is_no_target_for_anything() {
     let hazard = "hazard={damage=5,targets='Cy'}";
     let battle = walker(hazard, ann, &format!("{NO_DEFENSE};power={{on='ally',field=9,targets=9}}"), "");
     let mut fight = begun(&battle);
-    assert_eq!([ANN, BO].map(|caster| fight.receivers(caster, crate::ids::PowerId::new(0))), [[BO], [BO]]);
+    assert_eq!(
+        [ANN, BO].map(|caster| fight.able_to_receive(caster, crate::ids::PowerId::new(0)).collect::<Vec<_>>()),
+        [[BO], [BO]]
+    );
     act(&mut fight, ANN, &[10, 18]);
     assert_eq!((fight.fighters[BO].status, fight.fighters[THIRD].pools.hp, fight.ending), (Status::Down, 20, None));
     assert_eq!(strike_in(&act(&mut fight, ANN, &[2])).unwrap().target, THIRD);

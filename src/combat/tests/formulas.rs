@@ -254,8 +254,7 @@ fn auto_sees_hooks_their_dice_and_triggers_that_hurt() {
     let ann = "hp=20;weapon=[{name='Big',damage='4D6 M.D.',range=999},{name='Small',damage='3D6 M.D.',range=999}]";
     let weapon = |rules: &str| {
         let battle = battle(rules, "", ann, SUIT);
-        let [own, foe] = [ANN, BO].map(|fighter| battle.battle.profile_id(fighter));
-        battle.first_attack(own, foe, battle.battle.encounter.distance).unwrap().weapon.index()
+        battle.battle.profile(ANN).attacks[battle.openings().attack(ANN, BO).unwrap()].weapon.index()
     };
     assert_eq!(weapon("ultimate"), 0);
     for rules in [
@@ -273,7 +272,7 @@ fn auto_sees_hooks_their_dice_and_triggers_that_hurt() {
             rules,
             "distance=100",
             &format!("{RIFLE};attacks=1;armor={{mdc=90}}"),
-            &format!("{RIFLE};dodge=10;armor={{mdc=90}}"),
+            &format!("{RIFLE};dodge=10;armor={{mdc=9}}"),
         );
         let fight = begun(&battle);
         let strike = Strike::new(ANN, BO, AttackId::new(0));

@@ -99,6 +99,15 @@ pub fn act(fight: &mut Fight<'_>, fighter: FighterId, rolls: &[i32]) -> Vec<Even
     events
 }
 
+/// What a fighter would put an action into.
+pub fn choice(fight: &Fight<'_>, fighter: FighterId) -> Action {
+    fight.choices.action(fight, fighter, &mut Script::new(&[]))
+}
+
+pub fn reason_to_leave(fight: &Fight<'_>, fighter: FighterId) -> Option<Reason> {
+    fight.choices.flees(fight, fighter, &mut Script::new(&[])).then(|| fight.choices.take_reason().unwrap())
+}
+
 /// The first strike among some events.
 pub fn strike_in(events: &[Event]) -> Option<Strike> {
     events.iter().find_map(|event| if let Event::Strikes { strike, .. } = event { Some(*strike) } else { None })

@@ -131,7 +131,7 @@ fn a_cast_field_takes_its_actions_and_fades_after_its_rounds() {
         fight.end_round(&mut Script::new(&[]), &mut Silent);
         fight.fighters[ANN].pools.field
     });
-    assert_eq!((left, fight.fighters[ANN].casting.uses_left), ([700, 0], 0));
+    assert_eq!((left, fight.uses_left(ANN, crate::ids::PowerId::new(0))), ([700, 0], Some(0)));
 }
 
 #[test]

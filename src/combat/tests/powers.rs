@@ -124,7 +124,7 @@ fn healing_goes_to_the_one_missing_most_hit_points_up_to_the_maximum() {
 }
 
 #[test]
-fn auto_uses_a_power_only_when_it_is_plainly_worth_more() {
+fn auto_uses_a_power_only_when_it_is_worth_more_than_an_attack() {
     let armed = "hp=20;armor={mdc=60};ppe=50;weapon={damage='3D6 M.D.',range=999}";
     for (ann, uses) in [
         ("power={effect='helpless',rounds=9,targets=3}", true),
@@ -134,12 +134,13 @@ fn auto_uses_a_power_only_when_it_is_plainly_worth_more() {
         ("power={effect='unseen',rounds=9,on='foe'}", false),
         ("power={effect='held',rounds=9}", false),
         ("power={field=60}", true),
-        ("power={field=3}", false),
+        ("power={field=3,rounds=1,actions=4}", false),
         ("power={heal='1D6'};hp_left=19", false),
         ("power={heal='1D6'};hp_left=10", true),
     ] {
-        let battle = battle("ultimate", "", &format!("{armed};{ann}"), &format!("{armed};count=3"));
-        assert_eq!(battle.power(&begun(&battle), ANN, &mut Script::new(&[])).is_some(), uses, "{ann}");
+        let battle =
+            battle("ultimate", "", &format!("{armed};side.play='sensible';{ann}"), &format!("{armed};count=3"));
+        assert_eq!(matches!(choice(&begun(&battle), ANN), Action::Power(_)), uses, "{ann}");
     }
 }
 

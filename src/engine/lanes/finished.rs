@@ -11,7 +11,7 @@ use crate::aftermath::{Case, Day, Death, Outcome, Treatment, dies_if_beaten};
 use crate::combat::{Barrier, Battle, Ending, Points, Pools, Silent};
 use crate::dice::Streams;
 use crate::engine::layout::Scope;
-use crate::engine::scorecard::ABSENT;
+use crate::engine::scorecard::{ABSENT, wear};
 use crate::engine::{Cell, Scorecard};
 use crate::ids::{BySide, FighterId, SideId};
 
@@ -62,9 +62,9 @@ impl Unhurt {
 
     /// The outcome, but for what care does.
     #[inline(always)]
-    fn outcome(&self, body: i32, is_beaten: bool) -> Outcome {
+    fn outcome(&self, body: i32) -> Outcome {
         let is_down = body <= 0;
-        let abandoned = (is_beaten & self.dies_if_beaten).then_some(Death::Abandoned);
+        let abandoned = (is_down & self.dies_if_beaten).then_some(Death::Abandoned);
         Outcome {
             is_down,
             went_down: is_down,
@@ -84,20 +84,19 @@ impl Unhurt {
 
 pub struct Finished<'c> {
     battle: &'c Battle,
-    /// `None` for a day, whose rows the core writes.
-    scope: Option<&'c Scope>,
+    scope: &'c Scope,
     unhurt: Vec<Unhurt>,
     /// For each fighter and then each row: its body, the armor that it lost, its shots, and for the first fighter the
     /// rounds and for the second the strike rolls.
     last: Vec<Quad>,
-    /// The bodies alone.
+    /// The bodies alone, and what each force field lost.
     bodies: Vec<i32>,
+    fields_lost: Vec<u32>,
     stride: usize,
-    /// For each row, the most points that any of a side has left.
-    best_bodies: BySide<Vec<i32>>,
+
     comas: Comas<'c>,
-    /// By profile, and then a hash of the body's points and whether its side is beaten.
-    remembered: Vec<Option<((i32, bool), Prognosis)>>,
+    /// By profile, and then a hash of the body's points.
+    remembered: Vec<Option<(i32, Prognosis)>>,
 }
 
 impl<'c> Finished<'c> {
@@ -107,12 +106,13 @@ impl<'c> Finished<'c> {
         let stride = cell.block() + 16;
         Self {
             battle,
-            scope: cell.layout.scopes.first().filter(|_| cell.battles.len() == 1),
+            scope: &cell.layout.scopes[0],
             unhurt: battle.everyone().map(|fighter| Unhurt::of(battle, fighter)).collect(),
             last: vec![[0; 4]; stride * battle.members.len()],
             bodies: vec![0; stride * battle.members.len()],
+            fields_lost: vec![0; stride * battle.members.len()],
             stride,
-            best_bodies: BySide::default(),
+
             comas: Comas::new(battle),
             remembered: vec![None; REMEMBERED * battle.profiles.len()],
         }
@@ -122,22 +122,26 @@ impl<'c> Finished<'c> {
         if self.comas.make_room() {
             self.remembered.fill(None);
         }
-        if let Some(scope) = self.scope {
-            self.battle.everyone().for_each(|fighter| scorecard.clear_rarities(scope, fighter));
-        }
+        self.battle.everyone().for_each(|fighter| scorecard.clear_rarities(self.scope, fighter));
     }
 
     /// Notes a fight that the core had no part in. `last` has each fighter's body, armor lost and shots.
     #[inline(always)]
     pub fn enter(&mut self, row: usize, length: [u32; 2], last: impl Iterator<Item = (i32, u32, u32)>) {
         for (fighter, (body, armor_lost, shots)) in last.enumerate() {
-            self.last[fighter * self.stride + row] = [body.cast_unsigned(), armor_lost, shots, length[fighter % 2]];
+            self.last[fighter * self.stride + row] = [body.cast_unsigned(), armor_lost, shots, length[fighter]];
         }
     }
 
-    /// Notes a single fight that has ended on the core. Its patients' courses are left for later.
+    /// For a duel that has a force field.
+    #[inline(always)]
+    pub fn enter_fields(&mut self, row: usize, lost: [u32; 2]) {
+        [self.fields_lost[row], self.fields_lost[self.stride + row]] = lost;
+    }
+
+    /// Notes a fight that has ended on the core. Its patients' courses are left for later.
     pub fn enter_fight(&mut self, scorecard: &mut Scorecard, row: usize, day: &mut Day<'_>, dice: &mut Streams) {
-        let Some(scope) = self.scope else { return };
+        let scope = self.scope;
         let (fight, aftermath) = (&mut day.fights[0], &mut day.aftermaths[0]);
         for side in SideId::BOTH {
             aftermath.tend_with(fight, side, dice, &mut Silent, |case, treatment, dice, _| {
@@ -151,6 +155,7 @@ impl<'c> Finished<'c> {
                 None
             });
         }
+        scorecard.put_wear(scope, row, fight, fight);
         scorecard.put_fates(scope, row, fight.ending, &aftermath.outcomes.raw);
         let last = aftermath.outcomes.iter().map(|outcome| (BY_CORE, outcome.armor_lost, outcome.shots));
         self.enter(row, [fight.round, fight.strike_rolls], last);
@@ -158,11 +163,11 @@ impl<'c> Finished<'c> {
 
     #[inline(always)]
     pub fn write_up<S: Simd>(&mut self, simd: S, block: Block, scorecard: &mut Scorecard) {
-        let Some(scope) = self.scope else { return };
+        let scope = self.scope;
         let rows = scorecard.rows();
         self.sort_into_columns(simd, scope, scorecard);
-        self.find_best_bodies(rows);
-        let [first, second] = self.best_bodies.each_ref().map(|best| &best[..rows]);
+
+        let [first, second] = [0, self.stride].map(|start| &self.bodies[start..][..rows]);
         scorecard.fill_endings(
             scope,
             first.iter().zip(second).map(|(&first, &second)| {
@@ -174,9 +179,9 @@ impl<'c> Finished<'c> {
             // By value, so that the loop knows that nothing changes it.
             let unhurt = self.unhurt[fighter.index()];
             let bodies = &self.bodies[fighter.index() * self.stride..][..rows];
-            let both = bodies.iter().zip(&self.best_bodies[self.battle.side(fighter)]);
-            let outcome = move |(&body, &best): (&i32, &i32)| (body != BY_CORE, unhurt.outcome(body, best <= 0));
-            scorecard.fill_fates(scope, fighter, both.map(outcome));
+            let outcome = move |&body: &i32| (body != BY_CORE, unhurt.outcome(body));
+            scorecard.fill_fates(scope, fighter, bodies.iter().map(outcome));
+            self.write_wear(fighter, scorecard);
             if unhurt.recovery_days != ABSENT {
                 self.admit_patients(block, fighter, rows);
             }
@@ -194,25 +199,23 @@ impl<'c> Finished<'c> {
                 let [body, armor_lost, shots, count] = words_of(simd, &last[row..]);
                 body.cast_signed().store_slice(&mut bodies[row..row + length]);
                 scorecard.put_spending(scope, FighterId::new(fighter), row, [armor_lost.as_slice(), shots.as_slice()]);
-                if fighter < 2 {
-                    scorecard.put_length(scope, fighter, row, count.as_slice());
-                }
+                scorecard.put_length(scope, fighter, row, count.as_slice());
             }
         }
     }
 
     #[inline(always)]
-    fn find_best_bodies(&mut self, rows: usize) {
-        for side in SideId::BOTH {
-            let best = &mut self.best_bodies[side];
-            best.clear();
-            best.resize(rows, i32::MIN);
-            for fighter in self.battle.sides[side].iter() {
-                for (best, &body) in best.iter_mut().zip(&self.bodies[fighter.index() * self.stride..]) {
-                    *best = body.max(*best);
-                }
-            }
-        }
+    fn write_wear(&self, fighter: FighterId, scorecard: &mut Scorecard) {
+        let first = fighter.index() * self.stride;
+        let whole_body = f64::from(self.unhurt[fighter.index()].body);
+        let at_start = self.battle.profile(fighter).fresh.pools.total() as f64;
+        let each = self.last[first..].iter().zip(&self.fields_lost[first..]);
+        let wears = each.map(|(&[body, armor_lost, ..], &field_lost)| {
+            let lost =
+                whole_body - f64::from(body.cast_signed().max(0)) + f64::from(armor_lost) + f64::from(field_lost);
+            (body.cast_signed() != BY_CORE, wear(lost.max(0.0), at_start))
+        });
+        scorecard.fill_wear(self.scope, self.battle.side(fighter), wears);
     }
 
     #[inline(always)]
@@ -220,19 +223,19 @@ impl<'c> Finished<'c> {
         let battle = self.battle;
         let unhurt = self.unhurt[fighter.index()];
         let bodies = &self.bodies[fighter.index() * self.stride..][..rows];
-        let best_bodies = &self.best_bodies[battle.side(fighter)];
+
         let remembered = &mut self.remembered[battle.profile_id(fighter).index() * REMEMBERED..][..REMEMBERED];
         for first_row in (0..rows).step_by(LANES) {
             for row in lanes_in(unhurt.patients(&bodies[first_row..])).map(|index| first_row + index) {
-                let kind @ (body, is_beaten) = (bodies[row], best_bodies[row] <= 0);
-                let slot = &mut remembered[(body as usize ^ (usize::from(is_beaten) * REMEMBERED / 2)) % REMEMBERED];
+                let body = bodies[row];
+                let slot = &mut remembered[body as usize % REMEMBERED];
                 let prognosis = match slot {
-                    Some((known, prognosis)) if *known == kind => *prognosis,
+                    Some((known, prognosis)) if *known == body => *prognosis,
                     _ => {
                         let case =
                             Case::new(fighter, &battle.profile(fighter).fresh, &unhurt.body_pools(body.into()), 0);
-                        let treatment = Treatment::without_medics(battle, fighter, is_beaten);
-                        slot.insert((kind, self.comas.prognosis(case, treatment))).1
+                        let treatment = Treatment::without_medics(battle, fighter, body <= 0);
+                        slot.insert((body, self.comas.prognosis(case, treatment))).1
                     }
                 };
                 self.comas.admit(row, fighter, block.key(row), prognosis);

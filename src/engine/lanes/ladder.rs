@@ -1,6 +1,5 @@
 //! The states of a barrier that the rules tell apart.
 
-use super::vectors::Quad;
 use crate::combat::{Barrier, Points, Protection};
 use crate::notation::Unit;
 use crate::rules::{ArmorRating, Rules};
@@ -17,8 +16,7 @@ impl Ladder {
     /// `None` if it has too many states.
     pub fn of(rules: &Rules, protection: &Protection, barrier: Barrier) -> Option<Self> {
         let most = match barrier {
-            // One may be cast at any time.
-            Barrier::Field => Points::MAX,
+            Barrier::Field => protection.field,
             Barrier::Armor => protection.armor,
             Barrier::Helmet => protection.helmet,
             Barrier::Body => 0,
@@ -42,17 +40,6 @@ impl Ladder {
     }
 
     pub fn rungs(&self) -> &[i32] {
-        &self.0[..self.rung(i32::MAX) as usize]
-    }
-
-    /// How many of its rungs some points are above.
-    pub fn rung(&self, points: i32) -> u32 {
-        self.0.iter().filter(|&&rung| points > rung).count() as u32
-    }
-
-    /// Its rungs but the first, which is at no points; the rest are out of reach.
-    pub fn upper_rungs(&self) -> [Quad; 2] {
-        let rung = |index: usize| self.0.get(index).copied().unwrap_or(i32::MAX) as u32;
-        [[1, 2, 3, 4].map(rung), [5, 6, 7, 8].map(rung)]
+        &self.0[..self.0.partition_point(|&rung| rung < i32::MAX)]
     }
 }

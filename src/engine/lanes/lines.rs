@@ -5,12 +5,12 @@ use fearless_simd::prelude::*;
 
 use super::losses::{self, BUCKET_BITS, BlowKind, Losses, MOST_RUNS, Steps};
 use crate::combat::{
-    Answer, Barrier, Blow, DefenseKind, Energy, Event, Fight, Hit, Landing, Observer, Passage, Points, Pools, Referee,
-    Shelter, Strike,
+    Answer, Barrier, Blow, Defender, DefenseKind, Event, Fight, Hit, Landing, Observer, Passage, Points, Pools,
+    Referee, Strike,
 };
 use crate::dice::{Distribution, Roll, Roller};
 use crate::engine::RulesAtWork;
-use crate::formula::{TagSet, Term};
+use crate::formula::Term;
 use crate::ids::{AttackId, FighterId};
 use crate::notation::{Feet, Unit};
 use crate::rules::Hook;
@@ -40,7 +40,7 @@ impl Entry {
     /// A duel keeps here the ammunition that the strike uses.
     pub const SHOTS_SHIFT: u32 = 19;
     pub const MOST_SHOTS: u32 = (1 << 10) - 1;
-    /// The pool that it hits: a `Barrier`, or `COVER`.
+    /// The `Barrier` that it hits.
     pub const POOL_SHIFT: u32 = 29;
     /// What holds even if the blow does not land.
     pub const IN_ANY_CASE: u32 = Self::PAID | Self::MOST_SHOTS << Self::SHOTS_SHIFT;
@@ -53,11 +53,6 @@ impl Entry {
     pub fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
     }
-
-    #[inline(always)]
-    pub fn pool(self) -> usize {
-        (self.0 >> Self::POOL_SHIFT) as usize
-    }
 }
 
 /// `Entry::has`, for a vector.
@@ -68,9 +63,7 @@ pub fn has<S: Simd>(entry: S::u32s, flag: u32) -> S::mask32s {
 
 const _: () = assert!(Entry::LOSSES < 1 << Entry::SHOTS_SHIFT);
 
-/// A fighter's pools are its barriers, in their own order, and then its cover.
 const BODY: usize = Barrier::Body as usize;
-pub const COVER: usize = BODY + 1;
 
 pub struct Line {
     pub entries: [u32; FACES],
@@ -147,13 +140,13 @@ impl Line {
 }
 
 /// One distance for all those at which a strike has the same line.
-pub fn band(playbook: &Playbook, fight: &Fight<'_>, strike: Strike) -> Feet {
-    let battle = fight.battle;
+pub fn band(fight: &Fight<'_>, strike: Strike) -> Feet {
     let distance = fight.distance(strike.attacker, strike.target);
-    if battle.rules.formulas.hooks_read(Term::Distance) {
+    if fight.battle.rules.formulas.hooks_read(Term::Distance) {
         return distance;
     }
-    playbook.defends_alike_up_to(battle.profile_id(strike.target), battle.profile_id(strike.attacker), distance)
+    let mut edges = Defender::CLOSE_GUNFIRE.into_iter().map(|(edge, _)| edge);
+    edges.find(|&edge| edge >= distance).unwrap_or(fight.battle.farthest)
 }
 
 impl Inquiry<'_, '_> {
@@ -172,31 +165,9 @@ impl Inquiry<'_, '_> {
             return Some(0);
         };
         let blow = Blow::new(attack, &attacker.condition, hit);
-        if let Some(cover) = fight.cover_in_the_way(strike, &hit) {
-            return self.against_cover(&blow, cover);
-        }
-        let has_bystanders = attack.blast.is_some() && fight.battle.sides[target.profile.side].len() > 1;
-        let is_told_how_to_defend = target.profile.sheet.tactics.when.iter().any(|entry| entry.defend.is_some());
-        if has_bystanders || is_told_how_to_defend || attack.is_paired() || attack.affliction.is_some() {
-            return None;
-        }
         let answer = self.answer(&hit)?;
-        // Paying spoils a spell in the making, which the lanes' books do not hold.
-        if answer & Entry::PAID != 0 && target.state.casting.spent > 0 {
-            return None;
-        }
         let never_lands = answer & !Entry::PAID == 0;
         Some(if never_lands { answer } else { answer | self.landing(&blow)? })
-    }
-
-    fn against_cover(&mut self, blow: &Blow<'_>, cover: Shelter) -> Option<u32> {
-        if cover.left.is_none() {
-            return Some(0);
-        }
-        let rules = &*self.fight.battle.rules;
-        let steps = losses::steps(&blow.attack.totals, |rolled| Some(blow.against_cover(rules, rolled)))?;
-        let pool = (COVER as u32) << Entry::POOL_SHIFT;
-        Some(Entry::ALWAYS_LANDS | pool | Entry::BREAKS_FOR_CORE | Entry::UNUSUAL | self.losses.find(vec![steps])?)
     }
 
     /// The bits that say whether the target pays, and when the blow lands.
@@ -206,12 +177,11 @@ impl Inquiry<'_, '_> {
             Answer::TakeTheHit => Some(Entry::ALWAYS_LANDS),
             Answer::StrikeBack(attack) => {
                 self.counterblow = Some(attack);
-                let is_free = fight.battle.profile(strike.target).attacks[attack].cost == Energy::NONE;
-                is_free.then_some(Entry::ALWAYS_LANDS | Entry::PAID)
+                Some(Entry::ALWAYS_LANDS | Entry::PAID)
             }
             Answer::Defend(defense) => {
                 let may_roll =
-                    fight.battle.attack(strike).has_impact() && self.playbook.may_roll_with_impact(fight, strike);
+                    fight.battle.attack(strike).has_impact() && !self.playbook.plan(strike.target).takes_impacts();
                 if may_roll || fight.battle.rules.formulas.hooks_read(Term::Margin) {
                     return None;
                 }
@@ -248,9 +218,7 @@ impl Inquiry<'_, '_> {
         let rules = &*fight.battle.rules;
         let target = fight.actor(strike.target);
         let protection = &target.profile.protection;
-        // Its state bears on a cast force field, or on formulas.
-        let minds_breaks = target.state.casting.uses_left > 0 || rules.formulas.armored != TagSet::default();
-        let unusual = if minds_breaks || rules.formulas.act_in_fights() { Entry::UNUSUAL } else { 0 };
+        let unusual = if rules.formulas.act_in_fights() { Entry::UNUSUAL } else { 0 };
         let is_body_next = target.state.pools.behind(passage.barrier, passage.is_to_head) == Barrier::Body;
         if passage.pierces && !is_body_next {
             return Some(Entry::LANDED_BY_CORE | unusual);
@@ -262,7 +230,7 @@ impl Inquiry<'_, '_> {
             && (blow.attack.unit == Unit::Mega || protection.body_unit == Unit::Sdc);
         let overflow = match () {
             () if passage.barrier == Barrier::Body => Entry::SPILLS,
-            () if minds_breaks || has_formula(Hook::Overflow) => Entry::BREAKS_FOR_CORE | unusual,
+            () if has_formula(Hook::Overflow) => Entry::BREAKS_FOR_CORE | unusual,
             () if protection.stops_blow(rules, passage.barrier) => 0,
             () if is_body_next && body_counts_all => Entry::SPILLS,
             () => Entry::BREAKS_FOR_CORE | unusual,

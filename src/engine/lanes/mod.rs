@@ -4,14 +4,13 @@
 //! (`lines`, `losses`), and where each roll against a coma leads (`comas`). The lanes roll the dice and look those
 //! up (`strikes`), and keep the books.
 //!
-//! `group` finds whose strike is next in any fight, and sends what no table holds to the core and back. A duel has
-//! so few situations that `duel` keeps them all as one graph, and hands to `group` the trials that leave it.
+//! A duel has so few situations that `duel` keeps them all as one graph. A trial that leaves the graph goes to the
+//! core, which plays it to its end.
 
-mod balance;
 mod comas;
 mod duel;
 mod finished;
-mod group;
+
 mod ladder;
 mod lines;
 mod losses;
@@ -19,17 +18,17 @@ mod sequel;
 mod strikes;
 mod vectors;
 
-use std::ops::Range;
-
 use fearless_simd::{Level, dispatch};
 
-use super::{Cell, Path, RulesAtWork, Scorecard, Usage, Watch};
+use super::{Cell, Plain, RulesAtWork, Scorecard, Usage, Watch};
+use crate::aftermath::InFight;
+use crate::combat::Silent;
 use crate::dice::TrialKey;
 use crate::input::Result;
-use balance::Balance;
-use duel::Duels;
+
+use duel::{Duels, Resumption};
 use finished::Finished;
-use group::{Entrant, Groups};
+
 pub use ladder::Ladder;
 use losses::Losses;
 
@@ -59,39 +58,28 @@ struct Desk<'d, 'c> {
     finished: &'d mut Finished<'c>,
     scorecard: &'d mut Scorecard,
     usage: &'d mut Usage,
-    balance: &'d mut Balance,
+
     watch: &'d Watch,
 }
 
 pub struct Kernel<'c> {
-    orders: Orders<'c>,
+    cell: &'c Cell,
+    /// With the rules that were known to be at work when its tables were begun. `None` inside if they cannot hold it.
+    duels: Option<(Option<Box<Duels<'c>>>, RulesAtWork)>,
+    core: Plain<'c>,
     losses: Losses,
     finished: Finished<'c>,
-    balance: Balance,
-}
-
-/// The two ways to find whose strike is next.
-struct Orders<'c> {
-    cell: &'c Cell,
-    is_duel: bool,
-    /// With the rules that were known to be at work when its tables were begun.
-    duels: Option<(Box<Duels<'c>>, RulesAtWork)>,
-    /// Most duels never need it.
-    groups: Option<Box<Groups<'c>>>,
 }
 
 impl<'c> Kernel<'c> {
-    pub fn new(cell: &'c Cell, path: Path) -> Box<Self> {
+    pub fn new(cell: &'c Cell) -> Box<Self> {
         Box::new(Self {
-            orders: Orders { cell, is_duel: path == Path::Duels, duels: None, groups: None },
+            cell,
+            duels: None,
+            core: Plain::new(cell),
             losses: Losses::default(),
             finished: Finished::new(cell),
-            balance: Balance::default(),
         })
-    }
-
-    pub fn is_slower_than_plain(&self) -> bool {
-        self.balance.is_overdrawn()
     }
 
     pub fn play(
@@ -102,39 +90,49 @@ impl<'c> Kernel<'c> {
         usage: &mut Usage,
         watch: &Watch,
     ) -> Result<()> {
-        let Self { orders, losses, finished, balance } = self;
+        let Self { cell, duels, core, losses, finished } = self;
         let rows = scorecard.rows();
         finished.open(scorecard);
+
         // The first few duels show most of the formulas at work, and the rest get tables that know it.
-        let is_learning = orders.duels.is_none() && orders.cell.battles[0].rules.formulas.act_in_fights();
-        let few = if orders.is_duel && is_learning { rows.min(duel::BATCH) } else { 0 };
-        let desk = &mut Desk { block, losses, finished, scorecard, usage, balance, watch };
+        let is_learning = duels.is_none() && cell.battles[0].rules.formulas.act_in_fights();
+        let few = if is_learning { rows.min(duel::BATCH) } else { 0 };
+        let desk = &mut Desk { block, losses, finished, scorecard, usage, watch };
         for rows in [0..few, few..rows].into_iter().filter(|rows| !rows.is_empty()) {
-            orders.play(level, rows, desk)?;
+            let at_work = desk.usage.at_work;
+            duels.take_if(|(_, known)| *known != at_work);
+            match duels.get_or_insert_with(|| (Duels::new(&cell.playbooks[0], desk), at_work)) {
+                (Some(duels), _) => {
+                    dispatch!(level, simd => duels.play(simd, rows, desk))?;
+                    duels.departures().try_for_each(|(row, resumption)| desk.finish_on(core, row, Some(resumption)))?;
+                }
+                (None, _) => rows.into_iter().try_for_each(|row| desk.finish_on(core, row, None))?,
+            }
         }
         dispatch!(level, simd => finished.write_up(simd, block, scorecard));
         Ok(())
     }
 }
 
-impl<'c> Orders<'c> {
-    fn play(&mut self, level: Level, rows: Range<usize>, desk: &mut Desk<'_, 'c>) -> Result<()> {
-        let at_work = desk.usage.at_work;
-        if self.is_duel && self.duels.as_ref().is_none_or(|(_, known)| *known != at_work) {
-            self.duels = Duels::new(&self.cell.playbooks[0], desk).map(|duels| (duels, at_work));
-            self.is_duel = self.duels.is_some();
-        }
-        let entrants: &mut dyn Iterator<Item = Entrant<'_>> = match &mut self.duels {
-            Some((duels, _)) => {
-                dispatch!(level, simd => duels.play(simd, rows, desk))?;
-                &mut duels.departures()
+impl Desk<'_, '_> {
+    /// Has the core play a trial to its end, from where it left its lane or else from its start.
+    fn finish_on(&mut self, core: &mut Plain<'_>, row: usize, resumption: Option<Resumption<'_>>) -> Result<()> {
+        self.usage.handed_over += 1;
+        core.begin(self.block.seed, self.block.trial(row), &mut Silent);
+        let (fight, dice) = (&mut core.day.fights[0], &mut core.dice[0]);
+        let observer = &mut InFight(&mut self.usage.at_work);
+        if let Some(resumption) = resumption {
+            if let Some((volley, progress)) = resumption.restore(fight, dice) {
+                volley.finish(progress, fight, dice, observer);
             }
-            None => &mut rows.map(|row| Entrant { row, resumption: None }),
-        };
-        if entrants.size_hint().0 == 0 {
-            return Ok(());
+            fight.take_turns(dice, observer);
+            fight.end_round(dice, observer);
         }
-        let groups = self.groups.get_or_insert_with(|| Groups::new(self.cell));
-        dispatch!(level, simd => groups.play(simd, entrants, desk))
+        while fight.ending.is_none() {
+            self.watch.check()?;
+            fight.play_round(dice, observer);
+        }
+        self.finished.enter_fight(self.scorecard, row, &mut core.day, dice);
+        Ok(())
     }
 }

@@ -17,14 +17,10 @@ pub struct Volley {
 /// How far the lanes had got with a roll when they gave it to the core.
 #[derive(Clone, Copy)]
 pub enum Progress {
-    Unrolled,
     /// Its dice are drawn, and nothing has come of them.
     Drawn(StrikeWords),
     /// Any action is paid, and the barriers have taken their share. This much is still to come off the body.
-    Landed {
-        is_paid: bool,
-        to_body: i32,
-    },
+    Landed { is_paid: bool, to_body: i32 },
 }
 
 impl Volley {
@@ -46,7 +42,6 @@ impl Volley {
     /// Plays the rest of the attack.
     pub fn finish(self, progress: Progress, fight: &mut Fight<'_>, dice: &mut Streams, observer: &mut impl Observer) {
         match progress {
-            Progress::Unrolled => fight.strike(self.strike, dice, observer),
             Progress::Drawn(words) => {
                 dice.drawn = Some(words);
                 fight.strike(self.strike, dice, observer);

@@ -30,25 +30,10 @@ impl<T: Copy> Each<T> {
     }
 }
 
-pub const LANE_NUMBERS: Each<u32> = {
-    let mut numbers = [0; LANES];
-    let mut lane = 0;
-    while lane < LANES {
-        numbers[lane] = lane as u32;
-        lane += 1;
-    }
-    Each(numbers)
-};
-
 /// The first lane of each vector among the first `lanes`, a multiple of `WIDEST`.
 #[inline(always)]
 pub fn vectors<S: Simd>(lanes: usize) -> impl Iterator<Item = usize> {
     (0..lanes.min(LANES) / S::u32s::LEN).map(|vector| vector * S::u32s::LEN)
-}
-
-#[inline(always)]
-pub fn is_in(lanes: u64, lane: usize) -> bool {
-    lanes >> lane & 1 == 1
 }
 
 #[inline(always)]
@@ -100,53 +85,20 @@ impl Table {
     }
 }
 
-/// Has `visit` take each of the first `lanes`, a multiple of `WIDEST`, with its index into a table whose length is a power of two.
-#[inline(always)]
-pub fn for_each_index(lanes: usize, length: usize, indices: &Each<u32>, mut visit: impl FnMut(usize, usize)) {
-    let Some(last) = length.checked_sub(1) else { return };
+/// For the first `lanes`, a multiple of `WIDEST`, from a table whose length is a power of two. It uses plain loads: on
+/// Zen 3 and 4 the processor's own gather is no faster.
+#[inline(never)]
+pub fn gather<T: Copy>(lanes: usize, table: &[T], indices: &Each<u32>, values: &mut Each<T>) {
+    let Some(last) = table.len().checked_sub(1) else { return };
     for first in (0..lanes.min(LANES) / WIDEST).map(|run| WIDEST * run) {
         for lane in first..first + WIDEST {
-            visit(lane, indices.0[lane] as usize & last);
+            values.0[lane] = table[indices.0[lane] as usize & last];
         }
     }
 }
 
-/// By plain loads: on Zen 3 and 4 the processor's own gather is no faster.
-#[inline(never)]
-pub fn gather<T: Copy>(lanes: usize, table: &[T], indices: &Each<u32>, values: &mut Each<T>) {
-    for_each_index(lanes, table.len(), indices, |lane, index| values.0[lane] = table[index]);
-}
-
-#[inline(never)]
-pub fn scatter<T: Copy>(lanes: usize, table: &mut [T], indices: &Each<u32>, values: &Each<T>) {
-    for_each_index(lanes, table.len(), indices, |lane, index| table[index] = values.0[lane]);
-}
-
 /// Four words, which move to and from a table as one.
 pub type Quad = [u32; 4];
-
-/// A quad for each lane. Moving quads and then sorting their words into vectors is several times cheaper than
-/// moving each word by itself.
-impl Each<Quad> {
-    #[inline(always)]
-    pub fn words<S: Simd>(&self, simd: S, at: usize) -> [S::u32s; 4] {
-        words_of(simd, &self.0[at..])
-    }
-
-    #[inline(always)]
-    pub fn set_words<S: Simd>(&mut self, at: usize, [first, second, third, fourth]: [S::u32s; 4]) {
-        let length = S::u32s::LEN;
-        let words = self.0[at..at + length].as_flattened_mut();
-        let (low_even, high_even) = first.interleave(third);
-        let (low_odd, high_odd) = second.interleave(fourth);
-        let (a, b) = low_even.interleave(low_odd);
-        let (c, d) = high_even.interleave(high_odd);
-        a.store_slice(&mut words[..length]);
-        b.store_slice(&mut words[length..2 * length]);
-        c.store_slice(&mut words[2 * length..3 * length]);
-        d.store_slice(&mut words[3 * length..]);
-    }
-}
 
 /// One vector for each of the four words of the first quads.
 #[inline(always)]
@@ -162,10 +114,4 @@ pub fn words_of<S: Simd>(simd: S, quads: &[Quad]) -> [S::u32s; 4] {
 #[inline(always)]
 fn vector<S: Simd>(simd: S, words: &[u32], index: usize) -> S::u32s {
     S::u32s::from_slice(simd, &words[index * S::u32s::LEN..][..S::u32s::LEN])
-}
-
-/// The lanes of one vector that are in a set.
-#[inline(always)]
-pub fn mask<S: Simd>(simd: S, lanes: u64, at: usize) -> S::mask32s {
-    S::mask32s::from_bitmask(simd, lanes >> at & u64::MAX >> (LANES - S::u32s::LEN))
 }

@@ -22,11 +22,11 @@ pub enum Scale {
 
 impl Scale {
     pub fn of(metric: Metric) -> Self {
-        if metric.is_probability() { Self::Percent } else { Self::Amount }
+        if metric.is_share() { Self::Percent } else { Self::Amount }
     }
 
     pub fn of_change(metric: Metric) -> Self {
-        if metric.is_probability() { Self::Points } else { Self::Change }
+        if metric.is_share() { Self::Points } else { Self::Change }
     }
 
     pub fn value(self, value: f64) -> String {

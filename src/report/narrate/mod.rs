@@ -3,6 +3,7 @@
 mod house_rules;
 mod lines;
 mod powers;
+mod reasons;
 mod rests;
 mod state;
 mod story;
@@ -203,10 +204,7 @@ impl Narrator<'_> {
                 let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.name(fighter));
                 self.line(format!("{attacker} {verb} {target} ({spent} of {}).", attack.actions));
             }
-            Event::Casts { fighter, is_raised } => {
-                let verb = if is_raised { "raises" } else { "is casting" };
-                self.line(format!("{} {verb} a force field.", self.name(fighter)));
-            }
+            Event::Chooses(fighter, reason) => self.tell_reason(fighter, reason),
             Event::Waits(fighter) => self.line(format!("{} has nothing to do.", self.name(fighter))),
             Event::CannotMove(fighter) => {
                 self.line(format!("{} is out of range, and cannot move.", self.name(fighter)))
@@ -287,7 +285,7 @@ impl Narrator<'_> {
                 self.also(format!("Against the {} it counts as {}", barrier_name(barrier), self.damage(counted, unit)));
             }
             Event::Turned => self.also(format!("{}'s natural armor turns it.", self.name(self.target))),
-            Event::Absorbs { barrier, loss, left } => {
+            Event::Absorbs { barrier, loss, left, .. } => {
                 let state = if loss == 0 {
                     "is unmarked".to_owned()
                 } else if left == 0 {

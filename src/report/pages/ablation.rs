@@ -170,7 +170,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
         page.chart(|| {
             let axis_title = format!(
                 "Share of the change{}, with its 95% interval",
-                if metric.is_probability() { " in percentage points" } else { "" }
+                if metric.is_share() { " in percentage points" } else { "" }
             );
             let layers = ablations.iter().map(|ablation| &ablation.layers).max_by_key(|layers| layers.len());
             let series = layers.into_iter().flatten().map(|layer| layer.name.clone()).collect();
@@ -195,7 +195,7 @@ pub(super) fn add(page: &mut Page, study: &Study, ablations: &[Ablation]) {
 
 /// Ends a sentence about a change: the rule that did most to cause it, and the one that did most against it.
 fn causes(metric: Metric, whole: Option<Interval>, shares: &[(String, Interval)]) -> String {
-    let unit = if metric.is_probability() { " points" } else { "" };
+    let unit = if metric.is_share() { " points" } else { "" };
     let strongest = |sign: f64| {
         let clear = shares.iter().filter(|(_, share)| share.excludes_zero() && sign * share.value > 0.0);
         let (key, share) = clear.max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()))?;

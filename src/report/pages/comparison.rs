@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::play::conduct_in_words;
 use super::population::NOTABLE_LENGTH;
 use super::{details, phrase, population, ranking, robustness};
 use crate::engine::Metric;
@@ -14,8 +13,6 @@ use crate::stats::Interval;
 use crate::study::{Firmness, Group, NOTABLE, Sample, Study};
 use crate::words::{counted, listed_briefly};
 
-/// Changes of plan that are told, for one stack.
-const MOST_PLANS: usize = 4;
 pub(super) const LIKE_THESE: &str = "for fighters like these";
 
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
@@ -137,7 +134,7 @@ impl<'g> Change<'g> {
         let [before, after] = [0, cell].map(|cell| figure(metric, group.value(cell, index)));
         let verb = if difference.value < 0.0 { "falls" } else { "rises" };
         let [value, low, high] = [difference.value, difference.low, difference.high].map(|own| change(metric, own));
-        let mut notes = vec![format!("{value}{}", if metric.is_probability() { " points" } else { "" })];
+        let mut notes = vec![format!("{value}{}", if metric.is_share() { " points" } else { "" })];
         notes.extend(match study.effect(group, cell, index) {
             Some(effect) => {
                 let fragile = match effect.firmness() {
@@ -231,26 +228,8 @@ fn findings(study: &Study, groups: &[&Group], cell: usize) -> Vec<String> {
         groups.len() > 1 && !is_same(group) && !moved.contains(&group.scenario)
     });
     tell("Fighters choose other tactics in {}, which is part of the difference.", &chooses_otherwise);
-    findings.extend(groups.iter().flat_map(|group| changes_of_plan(group, cell)).take(MOST_PLANS));
-    findings
-}
 
-/// A sentence for each sensible or ruthless side that chooses otherwise than under the reference.
-fn changes_of_plan(group: &Group, cell: usize) -> impl Iterator<Item = String> {
-    let pairs = group.settled(0).conducts.iter().zip(&group.settled(cell).conducts);
-    pairs.filter(|(before, after)| before != after).map(move |(&(camp, before), &(_, after))| {
-        let [before, after] = [(0, before), (cell, after)].map(|(cell, conduct)| {
-            format!(
-                "{}, {}",
-                group.stacks[cell].name,
-                conduct_in_words(group.document.spell_out(camp, conduct).conduct)
-            )
-        });
-        let (scenario, side) = (&group.document.name, &group.document.scenario.side(camp).name);
-        format!(
-            "In {scenario}, {side} plays otherwise, which is part of the difference. Under {before}. Under {after}."
-        )
-    })
+    findings
 }
 
 fn differences_chart(groups: &[&Group], metric: Metric) -> Chart {

@@ -145,6 +145,7 @@ pub fn page(checked: &Checked, against: Against<'_>, depth: Depth) -> Page {
         summary.into_iter().flatten().collect::<Vec<String>>().join(" "),
     ));
 
+    add_release_changes(&mut page, checked);
     add_changes(&mut page, checked);
     add_changed_inputs(&mut page, checked);
     if !checked.mismatches.is_empty() {
@@ -190,10 +191,19 @@ pub fn page(checked: &Checked, against: Against<'_>, depth: Depth) -> Page {
     page
 }
 
+fn add_release_changes(page: &mut Page, checked: &Checked) {
+    let has_moved = checked.figures().any(|(_, figure)| figure.verdict != Verdict::Identical);
+    if has_moved && !checked.release_changes.is_empty() {
+        page.paragraph("The baseline is from an earlier megaduel, and these corrections since can move its figures:");
+        page.bullets(checked.release_changes.iter().map(|&sentence| sentence.to_owned()).collect());
+    }
+}
+
 /// Where no figure has clearly moved, nothing else tells that a rule or a scenario is not as it was.
 fn add_changed_inputs(page: &mut Page, checked: &Checked) {
     let inputs = checked.cells.iter().flat_map(|cell| &cell.changed_inputs);
-    let inputs: BTreeSet<&String> = inputs.filter(|input| *input != CellCheck::ONLY_THE_SEED).collect();
+    let inputs: BTreeSet<&String> =
+        inputs.filter(|input| ![CellCheck::ONLY_THE_SEED, CellCheck::THE_RELEASE].contains(&input.as_str())).collect();
     if checked.count(Verdict::Changed) == 0 && !inputs.is_empty() {
         let inputs = listed_briefly(&Vec::from_iter(inputs), MOST_FIGURES, "and");
         page.paragraph(format!("Changed since the baseline: {inputs}."));
@@ -320,7 +330,7 @@ pub fn json(checked: &Checked) -> Json {
     };
     json!({
         "format": 1, "version": env!("CARGO_PKG_VERSION"), "seed": checked.seed, "passed": checked.passes(), "mismatches": checked.mismatches,
-        "unjudged": checked.unjudged,
+        "unjudged": checked.unjudged, "release_changes": checked.release_changes,
         "goals": checked.goals().map(goal).collect::<Json>(), "cells": checked.cells.iter().map(cell).collect::<Json>(), "figures": figure_records(checked),
     })
 }

@@ -1,14 +1,17 @@
 //! `run`: how deadly a fight is for the first side, in words that need no statistics.
 
+use super::deeds::Listed;
 use super::details::{self, OUTCOMES, outcomes};
-use super::{fighters, play};
+use super::{deeds, fighters, play};
+use crate::combat::Play;
 use crate::engine::Metric;
 use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, one_in, percent};
 use crate::report::{Block, Depth, Page, Table};
+use crate::scenario::SideFile;
 use crate::study::{Group, Sample, Study};
-use crate::words::{command_line, counted, possessive};
+use crate::words::{command_line, counted, listed, possessive};
 
 /// Each rating holds while the chance of losing anyone is under its bound.
 const RATINGS: [(&str, f64); 5] =
@@ -16,10 +19,14 @@ const RATINGS: [(&str, f64); 5] =
 /// A side that loses this often, by flight too, gets at least this rating even if it lives.
 const DEFEATS: [(f64, usize); 2] = [(0.25, 2), (0.75, 3)];
 
-pub fn rating(any_dead: f64, beaten: f64) -> &'static str {
+/// So does one that loses this share of its fields, armor and bodies.
+const WEAR: [(f64, usize); 2] = [(0.25, 1), (0.5, 2)];
+
+pub fn rating(any_dead: f64, beaten: f64, wear: f64) -> &'static str {
     let by_deaths = RATINGS.iter().position(|(_, bound)| any_dead < *bound).unwrap_or(0);
-    let by_defeats = DEFEATS.iter().filter(|(often, _)| beaten >= *often).map(|(_, rating)| *rating);
-    RATINGS[by_defeats.fold(by_deaths, usize::max)].0
+    let floors =
+        DEFEATS.iter().filter(|(often, _)| beaten >= *often).chain(WEAR.iter().filter(|(share, _)| wear >= *share));
+    RATINGS[floors.map(|(_, rating)| *rating).fold(by_deaths, usize::max)].0
 }
 
 fn chance(group: &Group, side: SideId, metric: Metric) -> f64 {
@@ -28,13 +35,13 @@ fn chance(group: &Group, side: SideId, metric: Metric) -> f64 {
 
 pub(super) fn rating_of(group: &Group) -> &'static str {
     let beaten = 1.0 - group.party(Metric::Win) - group.value(0, group.of_fight(Metric::Draw));
-    rating(group.party(Metric::AnyDead), beaten)
+    rating(group.party(Metric::AnyDead), beaten, group.party(Metric::Wear))
 }
 
 pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
     if let [group] = &study.groups[..] {
         page.title = format!("{} under {}", group.document.name, group.stacks[0].name);
-        return add_scenario(page, study, group, &samples[0]);
+        return add_scenario(page, study, group, samples.first().map_or(&[], Vec::as_slice));
     }
     page.title = format!("How deadly {} are", counted(study.groups.len(), "scenario"));
     let mut table = Table::new(&["Scenario", "Rules", "First side", "Rating"], &["Wins", "Any death", "All die"]);
@@ -60,7 +67,6 @@ pub(super) fn add(page: &mut Page, study: &Study, samples: &[Vec<Sample>]) {
 
 fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample]) {
     let fight = group.first_fight();
-    let sample = &samples[0];
     let party = &fight.side_names[SideId::First];
     let is_alone = fight.sides[SideId::First].len() == 1;
     let is_day = group.is_day();
@@ -84,18 +90,21 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         ),
     };
     let wins = format!(
-        "{} chance of winning{} is {}.",
+        "{} chance of winning{} is {}{}.",
         possessive(party),
         if is_day { " every fight" } else { "" },
-        told(Metric::Win)
+        told(Metric::Win),
+        how_they_play(group)
     );
-    let flight = if group.runs_away(SideId::First) { " It mostly flees, which counts as a defeat." } else { "" };
-    page.blocks.push(Block::Verdict(rating_of(group).to_owned(), format!("{wins}{flight} {losses}")));
+    let sentences = [Some(wins), Some(losses), most_at_risk(group), wear(group)];
+    let sentences: Vec<String> = sentences.into_iter().flatten().collect();
+    page.blocks.push(Block::Verdict(rating_of(group).to_owned(), sentences.join(" ")));
     let further = study.outlook(group);
     further.into_iter().for_each(|further| play::add_range(page, group, further));
     if page.depth == Depth::Full {
         group.document.file.description.get().into_iter().for_each(|description| page.paragraph(&description.0));
     }
+    let Some(sample) = samples.first() else { return page.table(details::figures_table(group)) };
     page.bullets(outlook(group, sample));
     if is_day {
         page.table(fights_table(group));
@@ -105,7 +114,9 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
     if !is_alone {
         page.chart(|| deaths_chart(group, sample));
     }
-    play::add_conducts(page, group, further);
+    if group.is_encounter() {
+        deeds::add(page, group, sample);
+    }
     if let Some(further) = further {
         play::add_killers(page, group, sample);
         play::add_remedies(page, further);
@@ -128,6 +139,44 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         page.folded("Survival, length, injuries and recovery", |page| details::add(page, group, samples));
         page.folded("Every figure", |page| page.table(details::figures_table(group)));
     }
+}
+
+/// To end the sentence on the first side's chance of winning.
+fn how_they_play(group: &Group) -> String {
+    let scenario = &group.document.scenario;
+    let manner = |play: Play| match play {
+        Play::Careless => "carelessly",
+        Play::Fair => "fairly",
+        Play::Sensible => "sensibly",
+        Play::Ruthless => "ruthlessly",
+    };
+    let mut manners: Vec<&str> = scenario.camps().map(|camp| manner(scenario.side(camp).play)).collect();
+    let own = manners.remove(0);
+    manners.sort_unstable();
+    manners.dedup();
+    let has_tactics = |(_, side): (_, &SideFile)| {
+        side.tactics.is_given() || side.fighter.items().iter().any(|fighter| fighter.tactics.is_given())
+    };
+    let named = if group.document.file.camps().any(has_tactics) { ", within the tactics that are set" } else { "" };
+    match &manners[..] {
+        [same] if *same == own => format!(", when both sides play {own}{named}"),
+        theirs => format!(", when it plays {own} and its foes {}{named}", listed(theirs, "or")),
+    }
+}
+
+fn most_at_risk(group: &Group) -> Option<String> {
+    let party = deeds::entries(group, SideId::First);
+    let risk = |own: &Listed<'_>| own.mean(|copy| group.value(0, group.of_fighter(copy, Metric::Dead)));
+    let frailest =
+        party.iter().max_by(|a, b| risk(a).total_cmp(&risk(b))).filter(|own| party.len() > 1 && risk(own) > 0.0)?;
+    let of = if group.is_day() { "days" } else { "fights" };
+    Some(format!("Most at risk is {}, who dies in {} of {of}.", frailest.called("each"), percent(risk(frailest))))
+}
+
+fn wear(group: &Group) -> Option<String> {
+    let share = percent(group.party_estimate(Metric::Wear)?.value);
+    let party = &group.first_fight().side_names[SideId::First];
+    Some(format!("On average {party} ends with {share} of its armor, fields and bodies gone."))
 }
 
 fn outlook(group: &Group, sample: &Sample) -> Vec<String> {
@@ -247,9 +296,16 @@ mod tests {
 
     #[test]
     fn ratings_change_at_their_documented_bounds() {
-        let by_deaths = [0.0049, 0.005, 0.029, 0.03, 0.099, 0.1, 0.299, 0.3].map(|any_dead| rating(any_dead, 0.0));
+        let by_deaths = [0.0049, 0.005, 0.029, 0.03, 0.099, 0.1, 0.299, 0.3].map(|any_dead| rating(any_dead, 0.0, 0.0));
         assert_eq!(by_deaths, ["Trivial", "Easy", "Easy", "Risky", "Risky", "Dangerous", "Dangerous", "Deadly"]);
-        assert_eq!([rating(0.0, 0.24), rating(0.0, 0.25), rating(0.5, 0.25)], ["Trivial", "Risky", "Deadly"]);
-        assert_eq!([rating(0.0, 0.74), rating(0.0, 0.75)], ["Risky", "Dangerous"]);
+        let by_defeats = [(0.0, 0.24), (0.0, 0.25), (0.5, 0.25), (0.0, 0.74), (0.0, 0.75)];
+        assert_eq!(
+            by_defeats.map(|(any_dead, beaten)| rating(any_dead, beaten, 0.0)),
+            ["Trivial", "Risky", "Deadly", "Risky", "Dangerous"]
+        );
+        assert_eq!(
+            [0.24, 0.25, 0.49, 0.5, 1.0].map(|wear| rating(0.0, 0.0, wear)),
+            ["Trivial", "Easy", "Easy", "Risky", "Risky"]
+        );
     }
 }

@@ -125,7 +125,7 @@ fn settings_table(stacks: &[Stack], keep: impl Fn(&[String]) -> bool) -> Table {
 
 pub fn tactics_table<'g>(groups: impl Iterator<Item = &'g Group>) -> Table {
     let mut table = Table::of_words(&["Scenario", "Fighter", "Attack", "Defense", "When"]);
-    for group in groups {
+    for group in groups.filter(|group| !group.is_outdated) {
         for (fight, outline) in group.fights.iter().enumerate() {
             let by_stack: Vec<_> = (0..group.stacks.len()).map(|cell| &group.chosen(cell)[fight]).collect();
             let mut rows: Vec<(&crate::study::Chosen, Vec<&str>)> = Vec::new();
@@ -203,7 +203,8 @@ pub(super) fn add(page: &mut Page, study: &Study) {
         if groups.len() > MOST_DETAILED || matches!(request.design, Design::Sweep { .. } | Design::Solve { .. }) {
             page.note("These are the first scenarios, at the first value of anything varied; results.json has the tactics of every cell.");
         }
-        page.table(tactics_table(groups.into_iter().take(MOST_DETAILED)));
+        page.note("These are each fighter's choices before anyone is hurt.");
+page.table(tactics_table(groups.into_iter().take(MOST_DETAILED)));
     });
     if !study.warnings.is_empty() {
         page.folded("Warnings", |page| page.bullets(study.warnings.iter().take(40).cloned().collect()));

@@ -2,6 +2,7 @@
 
 mod ablation;
 mod comparison;
+mod deeds;
 mod details;
 mod fighters;
 pub mod gate;

@@ -82,6 +82,9 @@ impl<'r> Accounts<'r> {
         let stacks = listed(&self.stacks(), "and");
         let title = format!("{}, trial {trial} of seed {seed}, under {stacks}", group.document.name);
         let mut page = Page::new(title, Depth::Brief);
+        if self.replay.tells_why {
+            page.note("A choice's worth is the share of a side's fighting power that each of its actions takes away or keeps.");
+        }
         let Some(stories) = &self.stories else { return page };
         if stories.len() > 1 {
             match self.differing_outcomes(stories) {

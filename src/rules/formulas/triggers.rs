@@ -111,8 +111,8 @@ impl Trigger {
         })
     }
 
-    pub fn damages_target(&self) -> bool {
-        self.who == Who::Target && self.damage.is_some()
+    pub fn befalls_target(&self) -> bool {
+        self.who == Who::Target
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> + Clone {

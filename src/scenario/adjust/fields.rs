@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::combat::{Fighter, Weapon};
+use crate::combat::{Fighter, Weapon, Working};
 use crate::dice::{Dice, Distribution};
 use crate::ids::WeaponId;
 use crate::limits::{ATTACKS, ATTRIBUTE, BONUS, FEET, PAYLOAD, POOL, ROUNDS, SHOTS_AN_ATTACK};
@@ -60,6 +60,12 @@ fn armor(fighter: &Fighter, unit: Unit) -> Option<i32> {
     fighter.armor.filter(|armor| armor.unit == unit).map(|armor| armor.points)
 }
 
+/// Its M.D.C. and its rounds.
+fn cast_field(fighter: &Fighter) -> Option<(i32, &Dice)> {
+    let Working::Field { mdc, rounds } = &fighter.powers[fighter.cast_field?].working else { return None };
+    Some((*mdc, rounds))
+}
+
 /// A whole comes before what is left of it.
 pub static OF_FIGHTERS: [NumberField<Fighter>; 48] = [
     field("hp", 1..=POOL, |own| pool(own, "hp").map(mean)),
@@ -77,10 +83,10 @@ pub static OF_FIGHTERS: [NumberField<Fighter>; 48] = [
     field("armor.head", 0..=POOL, |own| Some(own.armor?.head).filter(|&head| head > 0)),
     field("armor.ar", 0..=100, |own| own.armor?.rating),
     field("force_field", 0..=POOL, |own| Some(own.force_field)),
-    field("cast_field.mdc", 1..=POOL, |own| Some(own.cast_field?.mdc)),
-    field("cast_field.rounds", 1..=ROUNDS, |own| Some(own.cast_field?.rounds as i32)),
-    field("cast_field.actions", 1..=20, |own| Some(own.cast_field?.actions.into())),
-    field("cast_field.uses", 1..=100, |own| Some(own.cast_field?.uses.into())),
+    field("cast_field.mdc", 1..=POOL, |own| Some(cast_field(own)?.0)),
+    field("cast_field.rounds", 1..=ROUNDS, |own| cast_field(own)?.1.as_fixed()),
+    field("cast_field.actions", 1..=20, |own| Some(own.powers[own.cast_field?].actions.into())),
+    field("cast_field.uses", 1..=100, |own| Some(own.powers[own.cast_field?].uses? as i32)),
     field("attacks", 1..=ATTACKS, |own| Some(own.attacks)),
     field("initiative", ANY_BONUS, |own| Some(own.initiative)),
     field("strike", ANY_BONUS, |own| Some(own.strike)),
@@ -112,7 +118,7 @@ pub static OF_FIGHTERS: [NumberField<Fighter>; 48] = [
     field::<Fighter>("first_aid", 0..=200, |own| own.first_aid).or_new(),
     field::<Fighter>("horror_factor", 1..=100, |own| own.horror_factor).or_new(),
     field::<Fighter>("tactics.actions", 1..=20, |own| own.tactics.orders.actions.map(i32::from)).or_new(),
-    field("tactics.flee_below", 0..=100, |own| Some(own.tactics.flee_below)),
+    field::<Fighter>("tactics.flee_below", 0..=100, |own| own.tactics.flee_below).or_new(),
 ];
 
 /// A weapon in its owner's hands.

@@ -77,16 +77,16 @@ fn those_who_can_do_nothing_are_warned_of() {
         (&format!("{gun};ppe=6;power='snare'"), &gun.to_owned(), "too little P.P.E. ever to use Snare"),
         (&format!("{gun};power={{effect='unseen'}}"), &gun.to_owned(), "helps a foe"),
         (
-            &format!("{gun};[[side.fighter]];name='Al';hp=9;ppe=9;power='snare'"),
+            &format!("{gun};[[side.fighter]];name='Al';hp=9;spd=0;ppe=9;power='snare'"),
             &gun.to_owned(),
             "Al cannot reach any foe",
         ),
         (
-            &format!("{sword};aboard='Van';[[side.fighter]];name='Van';hp=9"),
+            &format!("{sword};aboard='Van';[[side.fighter]];name='Van';hp=9;spd=0"),
             &gun.to_owned(),
             "Ann cannot reach any foe",
         ),
-        (gun, &format!("{gun};[[side.fighter]];from='vampire'"), "Ann cannot harm Vampire, but may pick it"),
+        (&format!("{gun};tactics={{target='beast'}}"), &gun.to_owned(), "no fighter has the tag \"beast\""),
         ("from='trooper';tactics={when={if='self.armor < 15',flee=true}}", &gun.to_owned(), "did you mean 15 M.D.?"),
     ] {
         assert!(warnings(ann, bo).contains(expected), "{expected} in {}", warnings(ann, bo));
@@ -95,6 +95,7 @@ fn those_who_can_do_nothing_are_warned_of() {
     assert_eq!(warnings("from='trooper';tactics={when={if='self.armor < 15 M.D.',flee=true}}", "from='raider'"), "");
     assert_eq!(warnings(sword, &format!("{sword};flies=true;altitude=50")), "");
     assert_eq!(warnings(&format!("{gun};[[side.fighter]];name='Al';hp=9;ppe=10;power='mend'"), gun), "");
+    assert_eq!(warnings(gun, &format!("{gun};[[side.fighter]];from='vampire'")), "");
     assert_eq!(warnings("hp=9;weapon='silver-pistol'", "from='vampire'"), "");
 }
 
@@ -109,11 +110,9 @@ fn a_sides_tactics_fill_in_what_each_member_does_not_name_and_can_do() {
     );
     let side = document(&text).scenario.fights[0].sides[SideId::First].clone();
     let tactics = side.sheets().map(|own| &own.tactics);
-    let chosen = tactics.map(|own| (own.target, own.defend, own.orders.weapon.is_some(), own.when.len()));
-    assert_eq!(
-        chosen.collect::<Vec<_>>(),
-        [(Targeting::Focus, Defend::None, false, 1), (Targeting::Focus, Defend::Free, true, 2)]
-    );
+    let focus = Some(crate::combat::Target::By(Targeting::Focus));
+    let chosen = tactics.map(|own| (own.target.clone(), own.defend, own.orders.weapon.is_some(), own.when.len()));
+    assert_eq!(chosen.collect::<Vec<_>>(), [(focus.clone(), Defend::None, false, 1), (focus, Defend::Free, true, 2)]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::input::{Error, Place, Result, Source};
 use crate::notation::Notation;
 use crate::scenario::hash;
 use crate::stats::Estimate;
-use crate::study::{AUTO_VERSION, Group};
+use crate::study::{Group, REVISION};
 
 const FORMAT: u32 = 1;
 
@@ -122,9 +122,9 @@ pub struct StoredCell {
 pub struct Baseline {
     pub seed: u64,
     pub trials: u64,
-    /// Its release's `AUTO_VERSION`; 0 before there were pilots.
+    /// Its release's `REVISION`; 0 if that stored none.
     #[serde(default)]
-    pub auto: u32,
+    pub revision: u32,
     /// Those that its release measured. A later release's new metrics are not missing figures.
     pub metrics: Vec<String>,
     pub settings: BTreeMap<String, serde_json::Map<String, Json>>,
@@ -138,7 +138,7 @@ impl Baseline {
     pub fn of(groups: &[Group], seed: u64, trials: u64) -> Self {
         let metrics = Metric::ALL.iter().map(Metric::to_string).collect();
         let mut baseline =
-            Self { seed, trials, auto: AUTO_VERSION, metrics, settings: BTreeMap::new(), cells: Vec::new() };
+            Self { seed, trials, revision: REVISION, metrics, settings: BTreeMap::new(), cells: Vec::new() };
         for group in groups {
             let settings = group.stacks[0].to_json();
             let settings_hash = hash(settings.to_string());
@@ -196,7 +196,7 @@ impl Baseline {
             ("format", json!(FORMAT)),
             ("seed", json!(self.seed)),
             ("trials", json!(self.trials)),
-            ("auto", json!(self.auto)),
+            ("revision", json!(self.revision)),
             ("metrics", json!(self.metrics)),
         ];
         let body =

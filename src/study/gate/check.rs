@@ -57,11 +57,15 @@ pub struct Checked {
     pub mismatches: Vec<String>,
     /// What came with another release than the baseline's, and so fails nothing.
     pub unjudged: Vec<String>,
+    /// A sentence for each thing that megaduel has corrected since the baseline, and that could move its figures.
+    pub release_changes: Vec<&'static str>,
 }
 
 impl CellCheck {
     /// Stands for the changed inputs when there are no others.
     pub const ONLY_THE_SEED: &str = "only the seed or the trials, so a real change is in the engine";
+    /// Among the changed inputs of a cell on which some of the `release_changes` bear.
+    pub const THE_RELEASE: &str = "megaduel itself, by the corrections listed here";
 }
 
 impl Checked {
@@ -221,15 +225,23 @@ impl<'j> Judge<'j> {
             }));
         }
         changed.extend((stored.scenario_hash != group.document.hash(&group.stacks)).then(|| "the scenario".to_owned()));
-        if baseline.auto != crate::study::AUTO_VERSION && group.rests_on_newer_auto(0) {
-            changed.push(
-                "what auto tactics choose, which this megaduel corrects (--accept takes the new figures)".to_owned(),
-            );
-        }
+        changed.extend(group.release_changes(baseline.revision).next().map(|_| CellCheck::THE_RELEASE.to_owned()));
         if changed.is_empty() && (seed != baseline.seed || self.suite.trials != baseline.trials) {
             changed.push(CellCheck::ONLY_THE_SEED.to_owned());
         }
         changed
+    }
+
+    fn release_changes(&self, groups: &[Group]) -> Vec<&'static str> {
+        let Some(baseline) = self.baseline else { return Vec::new() };
+        let judged = groups.iter().filter(|group| self.stored(group).is_some());
+        let mut sentences: Vec<&str> = Vec::new();
+        for change in judged.flat_map(|group| group.release_changes(baseline.revision)) {
+            if !sentences.contains(&change.words) {
+                sentences.push(change.words);
+            }
+        }
+        sentences
     }
 
     fn unjudged(&self, groups: &[Group]) -> Vec<String> {
@@ -349,5 +361,6 @@ fn check_groups(
         cells,
         mismatches: judge.mismatches(&groups),
         unjudged: judge.unjudged(&groups),
+        release_changes: judge.release_changes(&groups),
     })
 }

@@ -67,7 +67,8 @@ const HINTS = new Map(
     "scenario.name": "What reports call it.",
     "layer.name": "What results call it.",
     surprise: "Yes, a skill such as 60%, or a score such as attribute 16.",
-    "tactics.powers": "Whether to use powers that are plainly worth more than an attack.",
+    "tactics.powers": "Whether to use a power when it is worth more than an attack.",
+    "tactics.target": "A way to pick, or names and tags with commas between, the most wanted first.",
     "layer.includes": "Rules that apply first.",
   }),
 );
@@ -77,6 +78,9 @@ const BLANKS = new Map(
   Object.entries({
     "scenario.name": "Encounter",
     "fighter.critical": "20",
+    "tactics.target": "by level of play",
+    "tactics.flee_below": "by level of play",
+    "side.pursues": "if ruthless",
     "care.first_aid": "1 min or a medic",
     "care.after": "1 hour",
     "care.chance": "its level's",
@@ -119,7 +123,7 @@ export function hintOf(path, schema) {
 /** @param {Path} path @param {import("./form/schema.js").Schema} schema @returns {string | undefined} */
 export function blankOf(path, schema) {
   const told = schema.description?.match(/; ([^;,]{1,24}) if left out/)?.[1];
-  const isTactic = path.at(-2) === "tactics" && !["flee_below", "actions"].includes(String(path.at(-1)));
+  const isTactic = path.at(-2) === "tactics" && path.at(-1) !== "actions";
   return lookUp(BLANKS, path) ?? told ?? (isTactic ? "auto" : undefined);
 }
 

@@ -1,10 +1,10 @@
-//! Trials that leave the duels' graph. They go on together, in the lanes that play any fight, once the rest have ended.
+//! Trials that leave the duels' graph. The core plays them on, once the rest have ended.
 
 use super::turns::{Situation, Turn, Turns};
 use super::{DUELISTS, Duels};
 use crate::combat::{Fight, Pools, Silent};
 use crate::dice::{Streams, StrikeState};
-use crate::engine::lanes::group::Entrant;
+
 use crate::engine::lanes::sequel::{Progress, Volley};
 
 /// A trial as it left its lane. Arrays of two are by fighter.
@@ -29,7 +29,7 @@ impl Duels<'_> {
         // The core does again whatever it must see for itself.
         let (to_body, strike_rolls, exit) = match progress {
             Progress::Landed { to_body, .. } => (to_body, lanes.strike_rolls(lane), exit),
-            Progress::Unrolled | Progress::Drawn(_) => (0, lanes.strike_rolls(lane) - 1, Turn::unpaid(exit)),
+            Progress::Drawn(_) => (0, lanes.strike_rolls(lane) - 1, Turn::unpaid(exit)),
         };
         let pools = |fighter: usize| self.pools(lane, fighter, if fighter == target { to_body } else { 0 });
         let stream = |fighter: usize| lanes.streams[usize::from(fighter == target)].each_ref().map(|word| word.0[lane]);
@@ -50,9 +50,8 @@ impl Duels<'_> {
 }
 
 impl Departure {
-    pub(super) fn entrant<'d>(&'d self, turns: &'d Turns<'_>) -> Entrant<'d> {
-        let resumption = Resumption { departure: self, situation: turns.situation(self.exit) };
-        Entrant { row: self.row as usize, resumption: Some(resumption) }
+    pub(super) fn resumption<'d>(&'d self, turns: &'d Turns<'_>) -> (usize, Resumption<'d>) {
+        (self.row as usize, Resumption { departure: self, situation: turns.situation(self.exit) })
     }
 }
 
@@ -71,7 +70,7 @@ impl Resumption<'_> {
         fight.strike_rolls = strike_rolls;
         let volley = self.situation.leave(exit, fight);
         for fighter in DUELISTS {
-            dice.fighters[fighter].resume(streams[fighter.index()], 0);
+            dice.fighters[fighter].resume(streams[fighter.index()]);
             fight.fighters[fighter].pools = pools[fighter.index()];
             fight.fighters[fighter].shots = shots[fighter.index()];
             // One who strikes back may have fallen.

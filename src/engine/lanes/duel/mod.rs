@@ -18,7 +18,7 @@ use fearless_simd::Simd;
 
 use super::Desk;
 use super::finished::Unhurt;
-use super::group::Entrant;
+
 use super::vectors::lanes_in;
 use crate::combat::{Battle, Initiative};
 use crate::dice::{Seat, TrialKey};
@@ -126,8 +126,9 @@ impl<'c> Duels<'c> {
         }
     }
 
-    pub fn departures(&self) -> impl Iterator<Item = Entrant<'_>> {
-        self.departures.iter().map(|departure| departure.entrant(&self.turns))
+    /// Each with its row.
+    pub fn departures(&self) -> impl Iterator<Item = (usize, Resumption<'_>)> {
+        self.departures.iter().map(|departure| departure.resumption(&self.turns))
     }
 
     #[inline(always)]
@@ -144,7 +145,7 @@ impl<'c> Duels<'c> {
             for lane in lanes_in(pauses) {
                 self.find_strike(lane, desk);
             }
-            desk.balance.spare_turns(self.busy.count_ones());
+
             let calls = self.lanes.step::<S, ALL_BARRIERS>(simd, &self.turns, &self.rows, desk.losses, self.alarms);
             self.answer(calls, desk);
             pauses = calls.pauses & self.busy;

@@ -26,7 +26,7 @@ impl Stages {
         let battle = &playbook.battle;
         let ladder = |fighter: FighterId, barrier: Barrier| {
             let protection = &battle.profile(fighter).protection;
-            let mut attacks = playbook.planned_attacks(battle.profile_id(foe_of(fighter)), battle.profile_id(fighter));
+            let mut attacks = playbook.plan(foe_of(fighter)).possible_attacks(battle.profile(foe_of(fighter)));
             let is_in_play = match barrier {
                 Barrier::Field => protection.field > 0,
                 Barrier::Helmet => attacks.any(|attack| attack.called_needs.is_some()),
@@ -94,7 +94,7 @@ impl<'b> Rows<'b> {
         let target = fight.fighters[strike.target];
         let Actions { left, borrowed, spent, spent_on: _ } = target.actions;
         let readiness = (left > 0, i32::from(borrowed) < target.condition.attacks, spent);
-        let key = RowKey { strike, shots, readiness, band: lines::band(self.playbook, fight, strike) };
+        let key = RowKey { strike, shots, readiness, band: lines::band(fight, strike) };
         if let Some(&row) = self.known.get(&key) {
             return Some(row);
         }

@@ -27,7 +27,7 @@ struct Readiness {
 
 impl Readiness {
     /// A new kind of state must be decided here.
-    fn of(fighter: FighterId, state: &Combatant) -> Self {
+    fn of(state: &Combatant) -> Self {
         let Combatant {
             position,
             actions,
@@ -44,7 +44,9 @@ impl Readiness {
             effects: _,
             hp_most: _,
             sdc_most: _,
-            armor_at_start: _,
+            at_start: _,
+            left_at_end: _,
+            raised_field: _,
             has_fled: _,
             has_given_up_parry: _,
             has_surprise: _,
@@ -53,14 +55,15 @@ impl Readiness {
             casting: _,
             altitude: _,
             cover: _,
-            orders: _,
+
             energy: _,
             energy_spent: _,
             actions_lost: _,
             // A duel has only one.
             last_target: _,
         } = *state;
-        Self { position, actions: Actions { spent_on: foe_of(fighter), ..actions }, weapon_weight }
+        let spent_on = if actions.spent > 0 { actions.spent_on } else { Default::default() };
+        Self { position, actions: Actions { spent_on, ..actions }, weapon_weight }
     }
 }
 
@@ -134,7 +137,7 @@ impl Situation {
         Self {
             volley,
             shots,
-            fighters: DUELISTS.map(|fighter| Readiness::of(fighter, &fight.fighters[fighter])),
+            fighters: DUELISTS.map(|fighter| Readiness::of(&fight.fighters[fighter])),
             next: if volley.is_some() { fight.order.upcoming() } else { DUELISTS[0] },
             ammo: fight.ammo.as_slice().into(),
         }

@@ -3,7 +3,8 @@
 import { state } from "../state.js";
 import { valueInWords } from "../words.js";
 import { idOf, valueAt } from "../work/paths.js";
-import { itemPaths, namesAt, sidePaths } from "../work/sides.js";
+import { foesOf, itemPaths, namesAt, sidePaths } from "../work/sides.js";
+import { namesOf } from "./schema.js";
 
 /** @typedef {import("../work/paths.js").Path} Path */
 
@@ -46,9 +47,19 @@ export function namesFor(path) {
   }
 }
 
-/** For a field that takes names and numbers alike. @param {Path} path @returns {string[] | undefined} */
-export function suggestionsFor(path) {
+/**
+ * For a field that takes some names, and other text too.
+ * @param {Path} path
+ * @param {import("./schema.js").Schema} schema
+ * @returns {string[] | undefined}
+ */
+export function suggestionsFor(path, schema) {
   const tableKeys = (/** @type {string} */ setting) => Object.keys(beneaths()[0]?.settings[setting] ?? {});
+  if (path.at(-1) === "target") {
+    const foes = foesOf(state.work, ownerOf(path, "side") ?? []);
+    return [...new Set([...namesOf(schema), ...foes.flatMap((side) => namesAt(state.work, [...side, "fighter"]))])];
+  }
+  if (path.at(-1) === "flee_below") return namesOf(schema);
   if (path.at(-1) === "surprise") return ["yes", "no", "50%"];
   if (idOf(path.slice(-2)) === "cover.needs") return [...tableKeys("cover_grades"), "none"];
   return idOf(path.slice(-2)) === "gunnery.skill" ? tableKeys("gunnery_skills") : undefined;

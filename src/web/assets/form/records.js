@@ -26,7 +26,7 @@ export const otherKeys = (schema, shown = []) =>
 
 /** @param {Path} path @param {Schema} schema @param {Look} look */
 function valueField(path, schema, look) {
-  const suggestions = suggestionsFor(path);
+  const suggestions = suggestionsFor(path, schema);
   const choices = namesFor(path) ?? (suggestions ? undefined : choicesOf(schema));
   const isFlag = choices?.[0] === "true";
   const blank = workedOut(path) ?? blankOf(path, schema);

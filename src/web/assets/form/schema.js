@@ -44,6 +44,9 @@ export function choicesOf(schema) {
   return texts.length && texts.every((form) => form.enum) ? texts.flatMap((form) => form.enum ?? []) : undefined;
 }
 
+/** The names that a key takes, whatever else it does. @param {Schema} schema */
+export const namesOf = (schema) => formsOf(schema).flatMap((form) => form.enum ?? []);
+
 /** Every key at any depth. @param {Schema} schema @returns {string[]} */
 export function keysIn(schema) {
   const named = namedOf(schema);

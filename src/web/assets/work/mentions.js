@@ -2,7 +2,7 @@
 
 import { withoutValues } from "./layers.js";
 import { idOf, valueAt, withValue } from "./paths.js";
-import { PARTY, fightPaths, itemPaths, namesAt } from "./sides.js";
+import { PARTY, fightPaths, foesOf, itemPaths, namesAt } from "./sides.js";
 
 /** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./work.js").Json} Json */
@@ -18,10 +18,17 @@ function targetPaths(work, side) {
   return hazards.flatMap((hazard) => itemPaths(work, [...hazard, "targets"]));
 }
 
-/** Where some tactics can name a weapon or a power. @param {Work} work @param {Path} owner @param {string} key */
+/** Where some tactics can name a weapon, a power or a target. @param {Work} work @param {Path} owner @param {string} key */
 function tacticPaths(work, owner, key) {
   const tables = [[...owner, "tactics"], ...itemPaths(work, [...owner, "tactics", "when"])];
   return tables.map((table) => [...table, key]);
+}
+
+/** Where the tactics of a side's foes can name its members. @param {Work} work @param {Path} side */
+function aimPaths(work, side) {
+  const owners = foesOf(work, side).flatMap((foes) => [foes, ...itemPaths(work, [...foes, "fighter"])]);
+  const aims = owners.flatMap((owner) => tacticPaths(work, owner, "target"));
+  return aims.flatMap((aim) => (Array.isArray(valueAt(work, aim)) ? itemPaths(work, aim) : [aim]));
 }
 
 /**
@@ -45,7 +52,7 @@ function mentionsOf(work, named) {
     const riders = itemPaths(work, [...holder, "fighter"]).map((fighter) => [...fighter, "aboard"]);
     const targets = targetPaths(work, holder);
     return [
-      { paths: [...riders, ...targets], spell: bare },
+      { paths: [...riders, ...targets, ...aimPaths(work, holder)], spell: bare },
       { paths: [...targets, ...QUESTIONS], spell: (name) => `${valueAt(work, holder).name}.${name}` },
     ];
   }

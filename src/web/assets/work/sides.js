@@ -1,6 +1,6 @@
 // The sides of a scenario, and who is on them.
 
-import { listAt, valueAt, withValue } from "./paths.js";
+import { idOf, listAt, valueAt, withValue } from "./paths.js";
 
 /** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./work.js").Json} Json */
@@ -16,6 +16,9 @@ export const fightPaths = (work) => [["scenario"], ...itemPaths(work, ["scenario
 
 /** The party, and then each fight's foes. @param {Pick<Work, "scenario">} work */
 export const sidePaths = (work) => fightPaths(work).flatMap((fight) => itemPaths(work, [...fight, "side"]));
+
+/** The sides that one side meets. @param {Pick<Work, "scenario">} work @param {Path} side */
+export const foesOf = (work, side) => (idOf(side) === idOf(PARTY) ? sidePaths(work).slice(1) : [PARTY]);
 
 /** @param {Pick<Work, "scenario">} work */
 export const fighterPaths = (work) => sidePaths(work).flatMap((side) => itemPaths(work, [...side, "fighter"]));

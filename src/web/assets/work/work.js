@@ -37,7 +37,7 @@ export const SCENARIO_STACK = 2;
 export const OWN_FIGHT = "";
 export const LOCAL = folder ? "Your files" : "This folder";
 
-export const emptyScenario = () => ({ name: "Tonight", side: [{ name: "Party" }, { name: "Foes" }] });
+export const emptyScenario = () => ({ name: "Tonight", side: [{ name: "Party", play: "sensible" }, { name: "Foes" }] });
 
 /** @returns {Work} */
 function emptyWork() {

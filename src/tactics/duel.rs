@@ -1,0 +1,188 @@
+//! The plans among which a duel's search picks. They come from the sheet, and what the sheet names stays as it is.
+
+use super::matchup::Pace;
+use super::{Plan, Playbook};
+use crate::combat::{Attack, Defend, Defender, Energy, Orders, Play, PowerUse, Profile, When};
+use crate::ids::{AttackId, SideId};
+use crate::notation::Feet;
+
+/// The values of `Plan::dodge_faces` that are tried, the usual one first.
+const DODGE_FACES: [i32; 6] = [11, 14, 8, 17, 5, 2];
+
+/// A shot is not tried if, at each distance, another attack does this many times as much.
+const FAR_MORE: f64 = 2.0;
+
+/// A defense, with its `dodge_faces`.
+type Guard = (Defend, Option<i32>);
+
+impl Plan {
+    /// Whether it never rolls with an impact, whatever the dice.
+    pub fn takes_impacts(&self) -> bool {
+        match (self.roll_with_impact, self.defend) {
+            (When::Always, _) => false,
+            (When::Auto, Defend::Auto) => self.dodge_faces.is_some_and(|faces| 2 * faces > 20),
+            (When::Auto | When::Never, _) => true,
+        }
+    }
+
+    /// The attacks that a profile might make under it: the one that it names, unless that may run dry.
+    pub fn possible_attacks<'p>(&self, profile: &'p Profile) -> impl Iterator<Item = &'p Attack> + use<'p> {
+        let Orders { weapon, shot, .. } = self.orders;
+        let is_named =
+            move |attack: &Attack| weapon.is_none_or(|own| own == attack.weapon) && shot == Some(attack.shot);
+        let lasts = |attack: &Attack| never_runs_dry(profile, attack) && attack.beyond < Feet(0);
+        let keeps_to_it = profile.attacks.iter().any(|attack| is_named(attack) && lasts(attack));
+        profile.attacks.iter().filter(move |attack| !keeps_to_it || is_named(attack))
+    }
+
+    fn guarded(self, (defend, dodge_faces): Guard) -> Self {
+        Self { defend, dodge_faces, ..self }
+    }
+}
+
+fn never_runs_dry(profile: &Profile, attack: &Attack) -> bool {
+    let weapon = &profile.sheet.weapons[attack.weapon];
+    (weapon.payload.is_none() || weapon.clips.is_none()) && attack.cost == Energy::NONE
+}
+
+/// Whether it has a power or a weapon with an effect, whose use only judgement can time.
+fn needs_judgement(profile: &Profile) -> bool {
+    !profile.workings.is_empty() || profile.attacks.iter().any(|attack| attack.affliction.is_some())
+}
+
+impl Playbook {
+    fn duelist(&self, side: SideId) -> &Profile {
+        self.battle.profile(self.battle.sides[side].first())
+    }
+
+    /// The plans with which a duel's search begins.
+    pub fn first_plans(&self) -> [Plan; 2] {
+        SideId::BOTH.map(|side| {
+            let told = Plan::told(self.duelist(side));
+            let dodge_faces = (told.defend == Defend::Auto).then_some(DODGE_FACES[0]);
+            if needs_judgement(self.duelist(side)) { told } else { Plan { is_fixed: true, dodge_faces, ..told } }
+        })
+    }
+
+    /// The plans that differ from one in its attack, its place, its defense or an option.
+    pub fn plans_like(&self, side: SideId, plan: Plan) -> Vec<Plan> {
+        let guards = self.guards(side);
+        // An attack may pay only without dodging, or only with striking back.
+        let is_plain = |(defend, _): &&Guard| matches!(defend, Defend::Free | Defend::Simultaneous);
+        let own = (plan.defend, plan.dodge_faces);
+        let with_attacks: Vec<Guard> = std::iter::once(&own).chain(guards.iter().filter(is_plain)).copied().collect();
+
+        let mut plans: Vec<Plan> = guards.iter().map(|&guard| plan.guarded(guard)).collect();
+        for (orders, stands_at) in self.attacks(side) {
+            plans.extend(with_attacks.iter().map(|&guard| Plan { orders, stands_at, ..plan.guarded(guard) }));
+        }
+        plans.extend(self.places(side).into_iter().map(|stands_at| Plan { stands_at, ..plan }));
+        plans.extend(self.options(side, plan));
+
+        let mut distinct: Vec<Plan> = Vec::new();
+        for other in plans.into_iter().filter(|other| *other != plan) {
+            if !distinct.contains(&other) {
+                distinct.push(other);
+            }
+        }
+        distinct
+    }
+
+    fn guards(&self, side: SideId) -> Vec<Guard> {
+        let [own, foe] = [side, side.other()].map(|side| self.duelist(side));
+        if own.sheet.tactics.defend != Defend::Auto {
+            return Vec::new();
+        }
+        let mut guards: Vec<Guard> = vec![(Defend::Free, None)];
+        guards.extend(DODGE_FACES.map(|faces| (Defend::Auto, Some(faces))));
+        guards.push((Defend::Always, None));
+        if own.sheet.has_melee_weapon() && foe.sheet.has_melee_weapon() {
+            guards.push((Defend::Simultaneous, None));
+        }
+        guards.extend(needs_judgement(own).then_some((Defend::Auto, None)));
+        guards
+    }
+
+    /// Each weapon, shot and cost in actions, with the distance to make it from.
+    fn attacks(&self, side: SideId) -> Vec<(Orders, Option<Feet>)> {
+        if self.play(side) == Play::Careless {
+            return Vec::new();
+        }
+        let own = self.duelist(side);
+        let told = own.sheet.tactics.orders;
+        let is_open = |attack: &Attack| {
+            attack.beyond < self.battle.farthest
+                && told.weapon.is_none_or(|weapon| weapon == attack.weapon)
+                && told.shot.is_none_or(|shot| shot == attack.shot)
+                && told.actions.is_none_or(|most| attack.actions <= most)
+        };
+        let open = own.attacks.iter().filter(|attack| is_open(attack));
+        let is_same_shot = |one: &Attack, other: &Attack| (one.weapon, one.shot) == (other.weapon, other.shot);
+        let fixed = |attack: &Attack| {
+            // A named shot settles its own actions, and is taken from where the fighter stands.
+            let picks_shot = told.shot.is_none();
+
+            let could_stay_back = open.clone().any(|other| is_same_shot(attack, other) && other.up_to > attack.up_to);
+            let actions = if picks_shot { Some(attack.actions) } else { told.actions };
+            let orders = Orders { weapon: Some(attack.weapon), shot: Some(attack.shot), actions };
+            (orders, (picks_shot && could_stay_back).then_some(attack.up_to))
+        };
+        let has_choice =
+            told.shot.is_none() || open.clone().any(|one| open.clone().any(|other| one.weapon != other.weapon));
+        let may_pay = |attack: &&Attack| {
+            let mut bands = own.attacks.iter_enumerated().filter(|(_, other)| is_same_shot(attack, other));
+            bands.any(|(band, _)| !self.is_outclassed(side, band))
+        };
+        let each = open.clone().filter(|_| has_choice).filter(may_pay).map(fixed);
+        std::iter::once((told, None)).chain(each).collect()
+    }
+
+    /// Whether another attack reaches as far as this, lasts as long, and does far more even if only that one is defended.
+    fn is_outclassed(&self, side: SideId, attack: AttackId) -> bool {
+        let [own, foe] = [side, side.other()].map(|side| self.battle.profile_id(self.battle.sides[side].first()));
+        let (profile, matchup) = (self.duelist(side), self.known.matchups.opening(own, foe));
+        let (weaker, forecast) = (&profile.attacks[attack], &matchup.forecasts[attack]);
+        let hits_needed = forecast.hits_left(&self.battle.profiles[foe].fresh.pools);
+        let at_best = forecast.lands_undefended / hits_needed / f64::from(weaker.actions);
+        let outclasses = |pace: &Pace| {
+            let other = &profile.attacks[pace.attack];
+            let is_thriftier = other.weapon == weaker.weapon && other.shots <= weaker.shots;
+            let lasts = is_thriftier || never_runs_dry(profile, other);
+            lasts && other.up_to >= weaker.up_to && pace.lives_an_action > FAR_MORE * at_best
+        };
+        let told = profile.sheet.tactics.orders;
+        told == Orders::default() && !forecast.hinders && matchup.strongest.iter().any(outclasses)
+    }
+
+    /// Where it might stand: where it starts, where a weapon gets better, and where gunfire gets harder to dodge.
+    fn places(&self, side: SideId) -> Vec<Option<Feet>> {
+        let (own, start) = (self.duelist(side), self.battle.farthest);
+        let has_gun = own.attacks.iter().any(|attack| attack.is_ranged);
+        if self.play(side) == Play::Careless || own.sheet.tactics.orders.shot.is_some() || !has_gun {
+            return Vec::new();
+        }
+        let edges = own.attacks.iter().map(|attack| attack.up_to).chain(Defender::CLOSE_GUNFIRE.map(|(edge, _)| edge));
+        let mut places: Vec<Option<Feet>> = edges.filter(|&edge| edge < start).chain([start]).map(Some).collect();
+        places.push(None);
+        places.sort();
+        places
+    }
+
+    /// The other ways to settle a force field, powers and rolling with impacts.
+    fn options(&self, side: SideId, plan: Plan) -> Vec<Plan> {
+        let sheet = &self.duelist(side).sheet;
+        let told = &sheet.tactics;
+        let mut plans: Vec<Plan> = Vec::new();
+        if sheet.cast_field.is_some() && told.cast == When::Auto {
+            plans.extend(When::ALL.iter().map(|&cast| Plan { cast, ..plan }));
+        }
+        if sheet.powers.len() > usize::from(sheet.cast_field.is_some()) && told.powers == PowerUse::Auto {
+            plans.extend(PowerUse::ALL.iter().map(|&powers| Plan { powers, ..plan }));
+        }
+        let meets_impacts = self.duelist(side.other()).attacks.iter().any(Attack::has_impact);
+        if meets_impacts && told.defend == Defend::Auto && told.roll_with_impact == When::Auto {
+            plans.extend(When::ALL.iter().map(|&roll_with_impact| Plan { roll_with_impact, ..plan }));
+        }
+        plans
+    }
+}

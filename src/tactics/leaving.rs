@@ -1,0 +1,73 @@
+//! When a fighter leaves. Nobody weighs the odds and runs before the fight.
+
+use super::forecast::WASTED;
+use super::judge::View;
+use crate::combat::{Points, Reason};
+use crate::ids::FighterId;
+
+/// The foes are about to lose if they have fewer rounds than this left.
+const ABOUT_TO_LOSE: f64 = 0.5;
+
+impl View<'_> {
+    /// Such a fighter pays for no defense, since it needs its next action to get away.
+    #[inline]
+    pub fn is_leaving(self, fighter: FighterId) -> bool {
+        self.fight.is_retreating[self.fight.battle.side(fighter)] || self.reason_to_leave(fighter).is_some()
+    }
+
+    /// Whether it is leaving and can, and so is no threat.
+    #[inline]
+    pub fn is_getting_away(self, fighter: FighterId) -> bool {
+        self.is_leaving(fighter) && !self.fight.sway(fighter).is_rooted
+    }
+
+    /// By its `flee_below`.
+    #[inline]
+    pub fn reason_to_leave(self, fighter: FighterId) -> Option<Reason> {
+        let (profile, state) = (self.fight.battle.profile(fighter), &self.fight.fighters[fighter]);
+        match profile.sheet.tactics.flee_below {
+            Some(percent) => {
+                let least = Points::from(percent) * state.total_when_whole(&profile.protection);
+                (100 * state.pools.total() < least).then_some(Reason::Told)
+            }
+            None if self.is_badly_hurt(fighter) => Some(Reason::BadlyHurt),
+            None => self.is_of_no_use(fighter).then_some(Reason::OfNoUse),
+        }
+    }
+
+    /// Whether it has lost half, and an ordinary hit could bring it down, with the foes not about to lose.
+    fn is_badly_hurt(self, fighter: FighterId) -> bool {
+        let Self { judge, fight } = self;
+        let state = &fight.fighters[fighter];
+        if 2 * state.pools.total() > state.at_start.total() || fight.is_aboard(fighter) {
+            return false;
+        }
+        let side = fight.battle.side(fighter);
+        let could_down_it = |&foe: &FighterId| {
+            let matchup =
+                judge.playbook.known.matchups.opening(fight.battle.profile_id(foe), fight.battle.profile_id(fighter));
+            let attacks = &fight.battle.profile(foe).attacks;
+            let mut paces = matchup.strongest.iter().chain(&matchup.strongest_on_bare);
+            let usual = paces.find(|pace| fight.can_make_on(foe, &attacks[pace.attack], fighter));
+            let is_fatal =
+                usual.is_some_and(|pace| matchup.forecasts[pace.attack].hits_left(&state.pools) <= 1.0 + WASTED);
+            is_fatal && !fight.sway(foe).is_helpless
+        };
+        !fight.is_retreating[side.other()]
+            && self.assessment().rounds_to_win[side] >= ABOUT_TO_LOSE
+            && fight.headcounts[side.other()].standing.iter().any(could_down_it)
+    }
+
+    /// Whether it is under threat, and can do nothing for its side.
+    fn is_of_no_use(self, fighter: FighterId) -> bool {
+        let fight = self.fight;
+        let foes = fight.battle.side(fighter).other();
+        let assessment = self.assessment();
+        !assessment.is_dangerous(fight, fighter)
+            && assessment.kind_of(fight, fighter).damage > 0.0
+            && !fight.is_aboard(fighter)
+            && !fight.is_retreating[foes]
+            && fight.headcounts[foes].awaited == 0
+            && !fight.headcounts[foes].standing.iter().any(|&foe| self.can_harm(&assessment, fighter, foe))
+    }
+}

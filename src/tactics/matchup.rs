@@ -1,0 +1,207 @@
+//! The forecasts for one kind of fighter against another, each made when it is first needed.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
+
+use super::forecast::Forecast;
+use super::prospect::Prospect;
+use crate::combat::{Actor, Attack, Battle, Combatant, Defender, Points, Pools, Profile, Scene, Shelter, Working};
+use crate::formula::Term;
+use crate::ids::{AttackId, BySide, ProfileId};
+use crate::notation::Feet;
+use crate::rules::EffectSet;
+
+/// Where a formula reads the distance, each forecast serves up to this share farther than the one before.
+const DISTANCE_STEP: i32 = 8;
+
+/// All that forecasts tell apart. They take no account of injuries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Pairing {
+    pub attacker: ProfileId,
+    pub target: ProfileId,
+    pub attacker_effects: EffectSet,
+    pub target_effects: EffectSet,
+    /// The strike total that gets past the target's cover.
+    pub cover: Option<i32>,
+    /// As `Matchups::rounded` gives it.
+    pub distance: Feet,
+}
+
+#[derive(Debug)]
+pub(super) struct Matchup {
+    pub forecasts: TiVec<AttackId, Forecast>,
+    /// For each attack, any other of the same weapon and band that is at least as good, so long as shots are not scarce.
+    pub outdone_by: TiVec<AttackId, Option<AttackId>>,
+    /// On a target as it enters the fight.
+    pub strongest: Vec<Pace>,
+    /// If nothing harms that, the same for one that has lost its field and armor.
+    pub strongest_on_bare: Vec<Pace>,
+}
+
+/// How quickly an attack brings a target down. A list of these leaves out any that another of its weapon beats outright.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    pub attack: AttackId,
+    pub hits_needed: f64,
+    pub lives_an_action: f64,
+}
+
+/// Those of one battle, which all threads and all plans share.
+#[derive(Debug)]
+pub(super) struct Matchups {
+    battle: Arc<Battle>,
+    /// The distances up to which forecasts hold, nearest first.
+    edges: Vec<Feet>,
+    /// The largest force field that each side's powers raise.
+    fields: BySide<Points>,
+    /// For each pair of profiles, as the fight begins.
+    openings: Vec<OnceLock<Box<Matchup>>>,
+    others: Mutex<FxHashMap<Pairing, Arc<Matchup>>>,
+}
+
+impl Matchups {
+    pub fn new(battle: &Arc<Battle>) -> Self {
+        let field = |working: &Working| match working {
+            Working::Field { mdc, .. } => Points::from(*mdc) * battle.rules.mdc_ratio,
+            Working::Effect(_) | Working::Heal { .. } => 0,
+        };
+        let workings = |side| battle.profiles_of(side).flat_map(|own| &battle.profiles[own].workings);
+        Self {
+            battle: Arc::clone(battle),
+            edges: edges(battle),
+            fields: BySide::from_fn(|side| workings(side).map(field).max().unwrap_or(0)),
+            openings: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
+            others: Mutex::default(),
+        }
+    }
+
+    /// The distance whose forecasts serve for this one.
+    #[inline]
+    pub fn rounded(&self, distance: Feet) -> Feet {
+        self.edges.iter().copied().find(|&edge| edge >= distance).unwrap_or(self.battle.farthest)
+    }
+
+    #[inline]
+    pub fn opening_pairing(&self, attacker: ProfileId, target: ProfileId) -> Pairing {
+        let cover = self.battle.profiles[target].fresh.cover.map(|cover| cover.needs);
+        let none = EffectSet::default();
+        Pairing {
+            attacker,
+            target,
+            attacker_effects: none,
+            target_effects: none,
+            cover,
+            distance: self.battle.farthest,
+        }
+    }
+
+    #[inline]
+    pub fn opening(&self, attacker: ProfileId, target: ProfileId) -> &Matchup {
+        let kept = &self.openings[attacker.index() * self.battle.profiles.len() + target.index()];
+        kept.get_or_init(|| Box::new(self.work_out(self.opening_pairing(attacker, target))))
+    }
+
+    pub fn other(&self, pairing: Pairing) -> Arc<Matchup> {
+        let others = || self.others.lock().expect("nothing panics with the lock held");
+        let known = others().get(&pairing).cloned();
+        known.unwrap_or_else(|| {
+            let matchup = Arc::new(self.work_out(pairing));
+            Arc::clone(others().entry(pairing).or_insert(matchup))
+        })
+    }
+
+    fn work_out(&self, pairing: Pairing) -> Matchup {
+        let battle = &*self.battle;
+        let [attacker, target] = [pairing.attacker, pairing.target].map(|profile| &*battle.profiles[profile]);
+        let cover = pairing.cover.map(|needs| Shelter { needs, left: None, actions_away: 0 });
+        let attacker_state = Combatant { effects: pairing.attacker_effects, ..attacker.fresh };
+        let target_state = Combatant { effects: pairing.target_effects, cover, ..target.fresh };
+        let forecast = |attack: &Attack| {
+            if attack.beyond >= pairing.distance {
+                return Forecast::default();
+            }
+            let scene = Scene {
+                rules: &battle.rules,
+                round: 1,
+                standing: BySide::from_fn(|side| battle.sides[side].len()),
+                distance: pairing.distance.min(attack.up_to),
+                attacker: Some((Actor { id: attacker.first, profile: attacker, state: &attacker_state }, attack)),
+                target: Actor { id: target.first, profile: target, state: &target_state },
+            };
+            Prospect { scene, attack, field: target.protection.field.max(self.fields[target.side]) }.forecast()
+        };
+        let forecasts: TiVec<AttackId, Forecast> = attacker.attacks.iter().map(forecast).collect();
+
+        let whole = target.fresh.pools;
+        let bare = Pools { field: 0, armor: 0, ..whole };
+        let on_whole = strongest(attacker, &forecasts, &whole);
+        let on_bare = if on_whole.is_empty() { strongest(attacker, &forecasts, &bare) } else { Vec::new() };
+        Matchup {
+            outdone_by: outdone_by(attacker, &forecasts),
+            forecasts,
+            strongest: on_whole,
+            strongest_on_bare: on_bare,
+        }
+    }
+}
+
+impl Matchup {
+    /// The share of a whole target's life that an action of the best attack takes.
+    pub fn best_pace(&self) -> f64 {
+        self.strongest.first().map_or(0.0, |pace| pace.lives_an_action)
+    }
+}
+
+fn outdone_by(attacker: &Profile, forecasts: &TiVec<AttackId, Forecast>) -> TiVec<AttackId, Option<AttackId>> {
+    let better = |(id, own): (AttackId, &Attack)| {
+        let outdoes = |&(other_id, other): &(AttackId, &Attack)| {
+            let is_alike = (other.weapon, other.up_to, other.is_paired()) == (own.weapon, own.up_to, own.is_paired());
+            let costs_less = other.actions < own.actions && other.shots <= own.shots;
+            is_alike && costs_less && forecasts[other_id].is_as_good_as(other.actions, &forecasts[id], own.actions)
+        };
+        attacker.attacks.iter_enumerated().find(outdoes).map(|(other, _)| other)
+    };
+    attacker.attacks.iter_enumerated().map(better).collect()
+}
+
+/// The quickest first.
+fn strongest(attacker: &Profile, forecasts: &TiVec<AttackId, Forecast>, pools: &Pools) -> Vec<Pace> {
+    let pace = |(attack, forecast): (AttackId, &Forecast)| {
+        let hits_needed = forecast.hits_left(pools);
+        let lives_an_action = forecast.lands / hits_needed / f64::from(attacker.attacks[attack].actions);
+        (lives_an_action > 0.0).then_some(Pace { attack, hits_needed, lives_an_action })
+    };
+    let mut paces: Vec<Pace> = forecasts.iter_enumerated().filter_map(pace).collect();
+    paces.sort_by(|one, other| other.lives_an_action.total_cmp(&one.lives_an_action));
+    let mut kept: Vec<Pace> = Vec::new();
+    for pace in paces {
+        let own = &attacker.attacks[pace.attack];
+        let beats =
+            |quicker: &Attack| quicker.weapon == own.weapon && quicker.up_to >= own.up_to && quicker.shots <= own.shots;
+        if !kept.iter().any(|quicker| beats(&attacker.attacks[quicker.attack])) {
+            kept.push(pace);
+        }
+    }
+    kept
+}
+
+fn edges(battle: &Battle) -> Vec<Feet> {
+    let formulas = &battle.rules.formulas;
+    let of_triggers = formulas.triggers.iter().flat_map(|trigger| trigger.formulas());
+    let all = formulas.hook_formulas().map(|step| &step.formula).chain(of_triggers);
+    let mut edges: Vec<i32> = Defender::CLOSE_GUNFIRE.iter().map(|(edge, _)| edge.0).collect();
+    for formula in all.filter(|formula| formula.reads.terms.contains(&Term::Distance)) {
+        // A formula may change at a distance that it names, just past it, or all the way.
+        let named = formula.reads.distances.iter().filter_map(|&feet| i32::try_from(feet).ok());
+        edges.extend(named.flat_map(|feet| [feet.saturating_sub(1), feet]));
+        let steps = std::iter::successors(Some(Feet::MELEE_REACH.0), |feet| Some(feet + 1 + feet / DISTANCE_STEP));
+        edges.extend(steps.take_while(|&feet| feet < battle.farthest.0));
+    }
+    edges.retain(|edge| (0..battle.farthest.0).contains(edge));
+    edges.push(battle.farthest.0);
+    edges.sort_unstable();
+    edges.dedup();
+    edges.into_iter().map(Feet).collect()
+}

@@ -1,0 +1,241 @@
+//! How much harm each fighter can do, which is worked out once in each round.
+
+use typed_index_collections::TiVec;
+
+use super::advancing::strides;
+use super::forecast::LikelyEffect;
+use super::judge::View;
+use super::matchup::Pace;
+use super::supplies::share_lasting;
+use crate::combat::{Combatant, On, Points, Power, Profile, Working};
+use crate::ids::{FighterId, ProfileId, SideId};
+use crate::notation::Feet;
+use crate::rules::EffectSet;
+
+/// Strength is that over about this many rounds, so that being out of range or short of shots counts for something.
+pub(super) const ROUNDS_AHEAD: f64 = 4.0;
+
+/// Harm is counted in lives a round, a life being all that a fighter enters the fight with.
+#[derive(Default)]
+pub(super) struct Strengths {
+    /// For each fighter and then each profile: its weapons' harm to one of that kind, if it attacked no other.
+    damage: Vec<f64>,
+    pub fighters: TiVec<FighterId, Strength>,
+    pub kinds: TiVec<ProfileId, Ranks>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Strength {
+    /// What its powers and its weapons' effects are as good as.
+    pub support: f64,
+    /// The share of its damage that needs no advance.
+    pub in_range: f64,
+}
+
+/// Those of one profile who stand.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ranks {
+    count: u32,
+    /// Those who have lost field and armor.
+    pub bare: u32,
+    /// The least and the greatest among them.
+    positions: (i32, i32),
+    altitudes: (i32, i32),
+    /// The attack that threatens them most: its harm, whose it is, and its pace.
+    pub worst_attack: Option<(f64, ProfileId, Pace)>,
+}
+
+impl Ranks {
+    fn add(&mut self, state: &Combatant) {
+        let widen = |(least, most): (i32, i32), at: Feet| match self.count {
+            0 => (at.0, at.0),
+            _ => (least.min(at.0), most.max(at.0)),
+        };
+        (self.positions, self.altitudes) =
+            (widen(self.positions, state.position), widen(self.altitudes, state.altitude));
+        self.count += 1;
+        self.bare += u32::from(state.pools.field + state.pools.armor == 0);
+    }
+
+    /// How far a fighter is from the nearest of them, along the ground and in height.
+    fn gaps(&self, state: &Combatant) -> [Feet; 2] {
+        let gap = |(least, most): (i32, i32), at: Feet| Feet((least - at.0).max(at.0 - most).max(0));
+        [gap(self.positions, state.position), gap(self.altitudes, state.altitude)]
+    }
+}
+
+impl Strengths {
+    #[inline]
+    pub fn damage_by(&self, fighter: FighterId) -> &[f64] {
+        &self.damage[fighter.index() * self.kinds.len()..][..self.kinds.len()]
+    }
+
+    pub fn work_out(&mut self, view: View<'_>) {
+        let fight = view.fight;
+        let battle = fight.battle;
+        self.kinds.clear();
+        self.kinds.resize(battle.profiles.len(), Ranks::default());
+        self.fighters.resize(battle.members.len(), Strength::default());
+        self.damage.clear();
+        self.damage.resize(battle.members.len() * battle.profiles.len(), 0.0);
+        for &fighter in fight.headcounts.iter().flat_map(|heads| &heads.standing) {
+            self.kinds[battle.profile_id(fighter)].add(&fight.fighters[fighter]);
+        }
+        for side in SideId::BOTH {
+            for &fighter in &fight.headcounts[side].standing {
+                let in_range = self.note_damage(view, fighter);
+                self.fighters[fighter] = Strength { support: self.support(view, fighter), in_range };
+            }
+        }
+    }
+
+    /// Returns the share of it that needs no advance.
+    fn note_damage(&mut self, view: View<'_>, fighter: FighterId) -> f64 {
+        let View { judge, fight } = view;
+        let battle = fight.battle;
+        let (own, profile) = (battle.profile_id(fighter), battle.profile(fighter));
+        let attacks = f64::from(fight.fighters[fighter].condition.attacks);
+        let (mut all, mut in_range) = (0.0, 0.0);
+        for kind in battle.profiles_of(profile.side.other()) {
+            let ranks = self.kinds[kind];
+            if ranks.count == 0 {
+                continue;
+            }
+            let matchup = judge.playbook.known.matchups.opening(own, kind);
+            let (paces, share) = match ranks.bare {
+                bare if bare > 0 && matchup.strongest.is_empty() => {
+                    (&matchup.strongest_on_bare, f64::from(bare) / f64::from(ranks.count))
+                }
+                _ => (&matchup.strongest, 1.0),
+            };
+
+            // The quickest come first. Each is used for as long as it lasts, and then the next.
+            let (mut damage, mut from_here, mut unfilled) = (0.0, 0.0_f64, 1.0_f64);
+            let mut best: Option<(f64, Pace)> = None;
+            for &pace in paces {
+                let attack = &profile.attacks[pace.attack];
+                let near = self.nearness(view, fighter, kind, attack.up_to);
+                if near == 0.0 || !fight.can_make(fighter, attack) {
+                    continue;
+                }
+                let lasts = share_lasting(fight, fighter, attack, attacks * ROUNDS_AHEAD);
+                let used = unfilled.min(lasts * near);
+                let harm = attacks * share * pace.lives_an_action;
+                (damage, unfilled) = (damage + used * harm, unfilled - used);
+                from_here = from_here.max(if near == 1.0 { lasts * harm } else { 0.0 });
+                best = best.filter(|&(most, _)| most >= used * harm).or(Some((used * harm, pace)));
+            }
+
+            self.damage[fighter.index() * self.kinds.len() + kind.index()] = damage;
+            if let Some((_, pace)) = best.filter(|_| ranks.worst_attack.is_none_or(|(most, ..)| damage > most)) {
+                self.kinds[kind].worst_attack = Some((damage, own, pace));
+            }
+            all += f64::from(ranks.count) * damage;
+            in_range += f64::from(ranks.count) * from_here.min(damage);
+        }
+        if all > 0.0 { in_range / all } else { 1.0 }
+    }
+
+    /// The share of the rounds ahead for which a fighter could be within some range of a kind of foe.
+    fn nearness(&self, view: View<'_>, fighter: FighterId, kind: ProfileId, range: Feet) -> f64 {
+        let fight = view.fight;
+        let [ground, height] = self.kinds[kind].gaps(&fight.fighters[fighter]);
+        if ground.max(height) <= range {
+            return 1.0;
+        }
+        let mover = fight.battle.members[fighter].carrier.filter(|_| fight.is_aboard(fighter)).unwrap_or(fighter);
+        let foe = &fight.battle.profiles[kind];
+        let comes_down = || foe.sheet.flies && foe.attacks.iter().all(|attack| attack.up_to <= range);
+        if height > range && !fight.battle.profile(mover).sheet.flies && !comes_down() {
+            return 0.0;
+        }
+        let condition = &fight.fighters[mover].condition;
+        let rounds_away = strides(ground.max(height), range, condition.stride()) / f64::from(condition.attacks);
+        ROUNDS_AHEAD / (ROUNDS_AHEAD + rounds_away)
+    }
+
+    /// The best of its powers and of its weapons' effects.
+    fn support(&self, view: View<'_>, fighter: FighterId) -> f64 {
+        let fight = view.fight;
+        let profile = fight.battle.profile(fighter);
+        let actions = f64::from(fight.fighters[fighter].condition.attacks) * ROUNDS_AHEAD;
+        let heads = |side: SideId| fight.headcounts[side].standing.len() as f64;
+        let foes = heads(profile.side.other());
+        let mut best: f64 = 0.0;
+
+        for power in profile.workings.keys().filter(|&power| view.may_use(fighter, power)) {
+            let (sheet, working) = fight.power(fighter, power);
+            let uses = fight
+                .uses_left(fighter, power)
+                .map_or(f64::INFINITY, f64::from)
+                .min(actions / f64::from(sheet.actions));
+            let receivers = uses * sheet.targets as f64;
+            best = best.max(match (sheet.on, working) {
+                (On::Foe, Working::Effect(affliction)) => {
+                    let effect = |kind: ProfileId| Some(LikelyEffect::of(affliction, &fight.battle.profiles[kind]));
+                    self.lives_stopped(view, fighter, sheet.range, receivers, effect)
+                }
+                (On::Foe, _) => 0.0,
+                (On::Ally | On::Own, _) => {
+                    let allies = heads(profile.side);
+                    let most = if sheet.on == On::Own { 1.0 } else { allies };
+                    share_gained(view, fighter, sheet, working) * receivers.min(most) * foes / allies
+                }
+            });
+        }
+
+        let hindering = profile.attacks.iter_enumerated().filter(|(_, attack)| attack.affliction.is_some());
+        for (id, attack) in hindering.filter(|(_, attack)| fight.can_make(fighter, attack)) {
+            let uses = share_lasting(fight, fighter, attack, actions) * actions / f64::from(attack.actions);
+            let effect = |kind: ProfileId| {
+                let matchup = view.judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
+                let likely = LikelyEffect::of(attack.affliction.as_ref()?, &fight.battle.profiles[kind]);
+                Some(LikelyEffect { chance: likely.chance * matchup.forecasts[id].lands, ..likely })
+            };
+            best = best.max(self.lives_stopped(view, fighter, Some(attack.up_to), uses, effect));
+        }
+        best / ROUNDS_AHEAD
+    }
+
+    /// What so many tries at an effect on foes are as good as, over the rounds ahead.
+    fn lives_stopped(
+        &self,
+        view: View<'_>,
+        fighter: FighterId,
+        range: Option<Feet>,
+        tries: f64,
+        effect_on: impl Fn(ProfileId) -> Option<LikelyEffect>,
+    ) -> f64 {
+        let battle = view.fight.battle;
+        let foes = battle.side(fighter).other();
+        let tries_each = tries / view.fight.headcounts[foes].standing.len() as f64;
+        let of_kind = |kind: ProfileId| {
+            let LikelyEffect { effect, chance, rounds } = effect_on(kind)?;
+            let mut effects = EffectSet::default();
+            effects.add(effect);
+            let under_it = (tries_each * chance * (rounds / ROUNDS_AHEAD).min(1.0)).min(1.0);
+            let near = range.map_or(1.0, |range| self.nearness(view, fighter, kind, range));
+            let must_advance = battle.profiles[kind].attacks.iter().all(|attack| !attack.is_ranged);
+            let in_range = if must_advance { 0.0 } else { 1.0 };
+            let stopped = 1.0 - view.damage_kept(battle.profiles[kind].first, effects, in_range);
+            Some(f64::from(self.kinds[kind].count) * under_it * near * stopped.max(0.0))
+        };
+        battle.profiles_of(foes).filter(|&kind| self.kinds[kind].count > 0).filter_map(of_kind).sum()
+    }
+}
+
+/// The share of a life that a power adds to one like its caster. A field or healing on itself helps nobody else.
+fn share_gained(view: View<'_>, caster: FighterId, power: &Power, working: &Working) -> f64 {
+    let profile: &Profile = view.fight.battle.profile(caster);
+    let of_life = |points: f64| (points / profile.fresh.pools.total() as f64).min(1.0);
+    match working {
+        Working::Effect(affliction) => {
+            let mut effects = EffectSet::default();
+            effects.add(affliction.effect);
+            (view.damage_kept(caster, effects, 1.0) - 1.0).clamp(0.0, 1.0)
+        }
+        _ if power.on == On::Own => 0.0,
+        Working::Field { mdc, .. } => of_life((Points::from(*mdc) * view.fight.battle.rules.mdc_ratio) as f64),
+        Working::Heal { hp, sdc } => of_life(hp.mean() + sdc.mean()),
+    }
+}

@@ -1,0 +1,272 @@
+//! Whom to attack.
+
+use typed_index_collections::TiVec;
+
+use super::assessment::Assessment;
+use super::attacks::TRIFLE;
+use super::judge::View;
+use super::ranking::Ranking;
+use super::when::Moment;
+use crate::combat::{Action, Battle, Conditional, Fighter, Play, Points, Profile, Side, Target, Targeting};
+use crate::dice::{D10, Lot, Roll, Roller};
+use crate::ids::FighterId;
+use crate::notation::Damage;
+use crate::rules::{EffectSet, Rules};
+use crate::words::folded;
+
+/// A fighter leaves its target only for one that is worth this many times as much.
+const CLEARLY_MORE: f64 = 1.25;
+
+/// A `Target`, with its names looked up.
+#[derive(Debug)]
+pub(super) enum Aim {
+    /// As its side's `play` has it.
+    Unnamed,
+    By(Targeting),
+    /// For each fighter, the first of the names that it matches.
+    Named(TiVec<FighterId, Option<usize>>),
+}
+
+/// Those of one sheet.
+#[derive(Debug)]
+pub(super) struct Aims {
+    usual: Aim,
+    /// For each entry of its `when`.
+    conditional: Vec<Aim>,
+}
+
+/// When a fighter last looked over all its foes, and what its target was then under.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct LastLook {
+    round: u64,
+    target: FighterId,
+    effects: EffectSet,
+}
+
+impl Aims {
+    pub fn of(battle: &Battle, profile: &Profile) -> Self {
+        let tactics = &profile.sheet.tactics;
+        let aim = |target: &Option<Target>| match target {
+            None => Aim::Unnamed,
+            Some(Target::By(by)) => Aim::By(*by),
+            Some(Target::Named(names)) => Aim::Named(ranks(battle, profile, names)),
+        };
+        Self { usual: aim(&tactics.target), conditional: tactics.when.iter().map(|entry| aim(&entry.target)).collect() }
+    }
+}
+
+fn ranks(battle: &Battle, chooser: &Profile, names: &[String]) -> TiVec<FighterId, Option<usize>> {
+    let wanted: Vec<String> = names.iter().map(|name| folded(name)).collect();
+    let entries = battle.encounter.sides.iter().flat_map(|side| &side.fighters);
+    let copies =
+        entries.flat_map(|(sheet, copies)| copies.iter().map(move |name| (sheet, name, Side::entry_name(copies))));
+    let rank = |(fighter, (sheet, name, entry)): (FighterId, (&Fighter, &String, &str))| {
+        let own = sheet.all_tags().chain([name, entry]).filter(|_| battle.side(fighter) != chooser.side);
+        own.map(folded).filter_map(|tag| wanted.iter().position(|wanted| *wanted == tag)).min()
+    };
+    battle.everyone().zip(copies).map(rank).collect()
+}
+
+impl Aim {
+    /// The lower comes first.
+    pub fn rank_of(&self, fighter: FighterId) -> usize {
+        match self {
+            Self::Named(ranks) => ranks[fighter].unwrap_or(usize::MAX),
+            Self::Unnamed | Self::By(_) => usize::MAX,
+        }
+    }
+}
+
+impl<'v> View<'v> {
+    fn aims(self, fighter: FighterId) -> &'v Aims {
+        &self.judge.playbook.known.aims[self.fight.battle.profile_id(fighter)]
+    }
+
+    pub fn usual_aim(self, fighter: FighterId) -> &'v Aim {
+        &self.aims(fighter).usual
+    }
+
+    /// Picks a target, and gives what a fighter could do about it; `None` if no foe stands.
+    pub fn moves(self, fighter: FighterId, dice: &mut dyn Roller) -> Option<Ranking> {
+        let all = self.fight.targets(fighter);
+        let first = *all.first()?;
+        let of_entry = |index: usize, entry: &Conditional| entry.target.as_ref().map(|_| index);
+        let entry = if all.len() > 1 { self.told(fighter, Moment::ActionBegins, dice, of_entry) } else { None };
+        let aim = entry.map_or(self.usual_aim(fighter), |index| &self.aims(fighter).conditional[index]);
+        let first_named = match aim {
+            Aim::Named(ranks) => all.iter().filter_map(|&foe| ranks[foe]).min(),
+            Aim::Unnamed | Aim::By(_) => None,
+        };
+
+        Some(match (aim, first_named, self.play_of(fighter)) {
+            (Aim::By(Targeting::Best), ..) | (Aim::Unnamed | Aim::Named(_), None, Play::Sensible | Play::Ruthless) => {
+                // It holds its fire rather than waste it.
+                let moves = self.best_moves(fighter, &all, dice);
+                let is_of_use =
+                    |target: FighterId| moves.worth() > TRIFLE || self.can_harm(&self.assessment(), fighter, target);
+                if matches!(moves.action(), Action::Attack(target, _) if !is_of_use(target)) {
+                    Ranking::default()
+                } else {
+                    moves
+                }
+            }
+            _ if all.len() == 1 => self.moves_as_told(fighter, first, dice),
+            (Aim::By(by), ..) => self.moves_as_told(fighter, self.pick_by(fighter, *by, &all, dice), dice),
+            (_, Some(rank), _) => {
+                let named: Vec<FighterId> = all.iter().copied().filter(|&foe| aim.rank_of(foe) == rank).collect();
+                self.best_moves(fighter, &named, dice)
+            }
+            (_, None, Play::Careless) => {
+                self.moves_as_told(fighter, self.pick_by(fighter, Targeting::Stay, &all, dice), dice)
+            }
+            (_, None, _) => self.fair_moves(fighter, &all, dice),
+        })
+    }
+
+    /// By a rule that needs no judgement.
+    fn pick_by(self, fighter: FighterId, by: Targeting, foes: &[FighterId], dice: &mut dyn Roller) -> FighterId {
+        let fight = self.fight;
+        let listed = foes.iter().copied();
+        let picked = match by {
+            Targeting::Spread | Targeting::Best => None,
+            Targeting::Focus => foes.first().copied(),
+            Targeting::Weakest => listed.min_by_key(|&foe| fight.fighters[foe].pools.total()),
+            Targeting::Nearest => listed.min_by_key(|&foe| fight.distance(fighter, foe)),
+            Targeting::Stay => fight.fighters[fighter].last_target.filter(|last| foes.contains(last)),
+            Targeting::Deadliest => {
+                let menace = |foe: FighterId| {
+                    let firepower = firepower(&fight.battle.profile(foe).sheet, &fight.battle.rules);
+                    (foe, firepower as f64 / fight.fighters[foe].pools.total() as f64)
+                };
+                greatest(listed.map(menace), dice)
+            }
+        };
+        picked.unwrap_or_else(|| at_random(fighter, foes, dice))
+    }
+
+    /// Moves the first few of some foes, by a rule, to the front.
+    pub fn put_in_order(
+        self,
+        fighter: FighterId,
+        by: Targeting,
+        foes: &mut Vec<FighterId>,
+        few: usize,
+        dice: &mut dyn Roller,
+    ) {
+        let by = if by == Targeting::Stay { Targeting::Spread } else { by };
+        if foes.len() <= few {
+            return;
+        }
+        for place in 0..few {
+            let picked = self.pick_by(fighter, by, &foes[place..], dice);
+            foes.retain(|&foe| foe != picked);
+            foes.insert(place, picked);
+        }
+    }
+
+    /// Against the foe on whom an action is worth most. A fighter looks them all over once a round, and when its
+    /// target falls, starts to leave or comes under an effect.
+    fn best_moves(self, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> Ranking {
+        let fight = self.fight;
+        let look_at = |target: FighterId| LastLook {
+            round: fight.progress.rounds,
+            target,
+            effects: fight.fighters[target].effects,
+        };
+        let last_look = self.judge.minds[fighter].get().last_look;
+        let kept = match foes {
+            [only] => Some(*only),
+            _ => Some(last_look.target).filter(|&target| {
+                last_look == look_at(target) && foes.contains(&target) && !self.is_getting_away(target)
+            }),
+        };
+        if let Some(target) = kept {
+            return self.moves_as_told(fighter, target, dice);
+        }
+
+        let (terms, last_target) = (self.usual_terms(fighter), fight.fighters[fighter].last_target);
+        let mut others = Ranking::default();
+        let mut best: Option<(FighterId, f64, u32, Ranking)> = None;
+        for &foe in foes {
+            let moves = self.moves_against(fighter, foe, terms);
+            let worth = moves.worth() * if Some(foe) == last_target { CLEARLY_MORE } else { 1.0 };
+            let is_better =
+                best.is_none_or(|(_, most, lot, _)| worth > most || (worth == most && dice.lot(foe, Lot::Tie) < lot));
+            let passed_over = match is_better {
+                true => best.replace((foe, worth, dice.lot(foe, Lot::Tie), moves)).map(|(.., moves)| moves),
+                false => Some(moves),
+            };
+            others = passed_over.filter(|moves| moves.worth() > others.worth()).unwrap_or(others);
+        }
+        let Some((target, ..)) = best else { return others };
+        self.remember(fighter, |mind| mind.last_look = look_at(target));
+        let mut moves = self.moves_as_told(fighter, target, dice);
+        moves.pass_over(others);
+        moves
+    }
+
+    /// As a GM usually runs the foes: against anyone who is worth attacking, and the nearest rather than walk to another.
+    fn fair_moves(self, fighter: FighterId, all: &[FighterId], dice: &mut dyn Roller) -> Ranking {
+        let fight = self.fight;
+        let foes = &mut *self.judge.foes.borrow_mut();
+        let assessment = self.assessment();
+        let is_in_the_fight = |foe: &FighterId| assessment.is_dangerous(fight, *foe) && !fight.sway(*foe).is_helpless;
+        foes.clear();
+        foes.extend(all.iter().filter(|&&foe| self.can_harm(&assessment, fighter, foe)));
+        if foes.iter().any(is_in_the_fight) {
+            foes.retain(is_in_the_fight);
+        }
+        let foes: &[FighterId] = if foes.is_empty() { all } else { foes };
+
+        let picked = at_random(fighter, foes, dice);
+        let moves = self.moves_as_told(fighter, picked, dice);
+        if !self.advances(fighter, &moves) {
+            return moves;
+        }
+        let distance = |foe: FighterId| fight.distance(fighter, foe);
+        let least = foes.iter().map(|&foe| distance(foe)).min();
+        if least == Some(distance(picked)) {
+            return moves;
+        }
+        let nearest: Vec<FighterId> = foes.iter().copied().filter(|&foe| Some(distance(foe)) == least).collect();
+        self.moves_as_told(fighter, at_random(fighter, &nearest, dice), dice)
+    }
+
+    /// Whether any attack that a fighter can still make would do anything to a foe, at whatever distance.
+    #[inline]
+    pub fn can_harm(self, assessment: &Assessment, fighter: FighterId, foe: FighterId) -> bool {
+        let Self { judge, fight } = self;
+        let (kind, pools) = (fight.battle.profile_id(foe), &fight.fighters[foe].pools);
+        let strengths = &assessment.strengths;
+        let is_as_assessed = pools.field == 0 && (pools.armor == 0 || strengths.kinds[kind].bare == 0);
+        if is_as_assessed && strengths.damage_by(fighter)[kind.index()] > 0.0 {
+            return true;
+        }
+        let matchup = judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
+        let mut attacks = fight.battle.profile(fighter).attacks.iter().zip(&matchup.forecasts);
+        attacks.any(|(attack, forecast)| fight.can_make_on(fighter, attack, foe) && forecast.harms(pools))
+    }
+}
+
+fn at_random(fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> FighterId {
+    match foes {
+        [only] => *only,
+        _ => foes[dice.die(fighter, Roll::Target, foes.len() as u32) as usize - 1],
+    }
+}
+
+/// Ties go by lot.
+fn greatest(foes: impl Iterator<Item = (FighterId, f64)>, dice: &mut dyn Roller) -> Option<FighterId> {
+    let mut lot = |foe: FighterId| dice.lot(foe, Lot::Tie);
+    foes.min_by(|one, other| other.1.total_cmp(&one.1).then_with(|| lot(one.0).cmp(&lot(other.0)))).map(|(foe, _)| foe)
+}
+
+/// How deadly a fighter looks: in proportion to its attacks a round, times the middle roll of its best dice.
+fn firepower(sheet: &Fighter, rules: &Rules) -> Points {
+    let points = |Damage { dice, unit }: &Damage| (dice.min() + dice.highest(D10::OneToTen)) * rules.points_in(*unit);
+    let all_dice = sheet.weapons.iter().flat_map(|weapon| {
+        let in_bursts = [&weapon.pulse, &weapon.burst].into_iter().flatten().map(|(damage, _)| damage);
+        weapon.damage.iter().chain(in_bursts)
+    });
+    all_dice.map(points).max().unwrap_or(0).max(0) * Points::from(sheet.attacks)
+}

@@ -1,0 +1,125 @@
+use crate::combat::tests::*;
+use crate::combat::{Action, Event, Fight, Reason};
+
+use crate::ids::{FighterId, PowerId};
+use crate::tactics::Playbook;
+use crate::testing::duel_text;
+
+const TROOPER: &str = "hp=20;attacks=4;armor={mdc=60};weapon={name='Rifle',damage='3D6 M.D.',range=1000}";
+const SENSIBLE: &str = "side.play='sensible'";
+
+/// Ann against Bo, Cy and so on.
+fn against(top: &str, ann: &str, foes: &[&str]) -> Playbook {
+    let others = ["Cy", "Di"].iter().zip(&foes[1..]).map(|(name, keys)| format!(";[[ally]];name='{name}';{keys}"));
+    let text = duel_text(top, ann, &format!("{}{}", foes[0], others.collect::<String>()));
+    playbook("ultimate", &text.replace("[[ally]]", "[[side.fighter]]"))
+}
+
+fn target(playbook: &Playbook) -> FighterId {
+    let Action::Attack(target, _) = choice(&begun(playbook), ANN) else { panic!("Ann makes no attack") };
+    target
+}
+
+fn weapon<'f>(fight: &'f Fight<'_>) -> &'f str {
+    let Action::Attack(_, attack) = choice(fight, ANN) else { panic!("Ann makes no attack") };
+    let profile = fight.battle.profile(ANN);
+    &profile.sheet.weapons[profile.attacks[attack].weapon].name
+}
+
+#[test]
+fn the_sensible_attack_the_most_threat_for_the_fewest_hits_wherever_it_is_listed() {
+    let ann = format!("{TROOPER};{SENSIBLE}");
+    for best in [TROOPER.replace("3D6", "9D6"), TROOPER.replace("mdc=60", "mdc=10")] {
+        assert_eq!(target(&against("", &ann, &[&best, TROOPER])), BO);
+        assert_eq!(target(&against("", &ann, &[TROOPER, &best])), THIRD);
+    }
+}
+
+#[test]
+fn nobody_attacks_a_foe_who_is_immune_while_another_is_not() {
+    let immune = format!(
+        "{};resists={{md=0}}",
+        TROOPER.replace("3D6", "9D6").replace("hp=20;", "").replace("armor={mdc=60}", "mdc=5")
+    );
+    for play in ["fair", "sensible", "ruthless"] {
+        assert_eq!(
+            target(&against("", &format!("{TROOPER};side.play='{play}'"), &[&immune, TROOPER])),
+            THIRD,
+            "{play}"
+        );
+    }
+}
+
+#[test]
+fn a_named_target_comes_before_a_better_one() {
+    let (deadly, walker) = (TROOPER.replace("3D6", "9D6"), format!("{TROOPER};tags=['walker']"));
+    for (names, expected) in [("['walker']", THIRD), ("['Di','walker']", FOURTH), ("'best'", BO)] {
+        let ann = format!("{TROOPER};tactics={{target={names}}}");
+        assert_eq!(target(&against("", &ann, &[&deadly, &walker, TROOPER])), expected, "{names}");
+    }
+}
+
+#[test]
+fn a_weapon_is_picked_for_what_gets_through() {
+    let ann = "hp=20;weapon=[{name='Laser',damage='6D6 M.D.',range=999},{name='Stake',damage='1D6 M.D.',range=999,tags=['wood']}]";
+    for (resists, expected) in [("{}", "Laser"), ("{wood=100,other=0}", "Stake")] {
+        let playbook = against("", ann, &[&format!("mdc=80;resists={resists};weapon={{damage='1D6',range=999}}")]);
+        assert_eq!(weapon(&begun(&playbook)), expected);
+    }
+}
+
+#[test]
+fn a_net_is_not_thrown_at_one_who_is_already_held() {
+    let net = "{name='Net',damage='1',effect='helpless',rounds=9,range=999},{name='Rifle'";
+    let ann = format!("{}];tactics={{actions=1}}", TROOPER.replace("{name='Rifle'", &format!("[{net}")));
+    let playbook = against("", &ann, &[&format!("{};{NO_DEFENSE}", TROOPER.replace("mdc=60", "mdc=300"))]);
+    let mut fight = begun(&playbook);
+    assert_eq!(weapon(&fight), "Net");
+    act(&mut fight, ANN, &[15, 1]);
+    assert_eq!(weapon(&fight), "Rifle");
+}
+
+#[test]
+fn a_caster_advances_for_the_range_of_a_spell() {
+    let ann = "hp=20;armor={mdc=60};spd=20;power={effect='helpless',rounds=9,range=60}";
+    let first = |distance: &str| choice(&begun(&against(distance, ann, &[TROOPER])), ANN);
+    assert_eq!([first("distance=60"), first("distance=65")], [Action::Power(PowerId::new(0)), Action::Advance(BO)]);
+}
+
+#[test]
+fn a_careless_fighter_makes_plain_attacks_but_keeps_what_is_named() {
+    let ann = "hp=20;weapon=[{name='Pistol',damage='1D6',range=500},{name='Axe',damage='9D6'}];side.play='careless'";
+    for (keys, expected) in [("", "Pistol"), ("side.tactics={weapon='Axe'}", "Axe")] {
+        assert_eq!(weapon(&begun(&against("distance=5", &format!("{ann};{keys}"), &[SWORD]))), expected);
+    }
+}
+
+#[test]
+fn the_sensible_leave_once_one_more_hit_could_kill_and_never_before_the_fight() {
+    let foe = TROOPER.replace("mdc=60", "mdc=900");
+    for (keys, armor_left, reason) in [
+        (SENSIBLE, 60, None),
+        (SENSIBLE, 25, None),
+        (SENSIBLE, 0, Some(Reason::BadlyHurt)),
+        ("side.play='sensible';tactics={flee_below=0}", 0, None),
+        ("side.play='fair'", 0, None),
+    ] {
+        let playbook = against("", &format!("{TROOPER};{keys}"), &[&foe, &foe]);
+        let mut fight = begun(&playbook);
+        fight.fighters[ANN].pools.armor = armor_left * 100;
+        assert_eq!(reason_to_leave(&fight, ANN), reason, "{keys}, {armor_left}");
+    }
+}
+
+#[test]
+fn a_dodge_is_paid_for_by_one_who_is_in_danger_and_likely_to_make_it() {
+    for (keys, dodges) in
+        [("dodge=19;armor={mdc=5}", true), ("dodge=0;armor={mdc=5}", false), ("dodge=19;armor={mdc=900}", false)]
+    {
+        let bo = format!("hp=20;attacks=4;{keys};weapon={{damage='1D6 M.D.',range=999}}");
+        let playbook = against("distance=5", "mdc=60;weapon={damage='6 M.D.',range=999}", &[&bo]);
+        let rolls: &[i32] = if dodges { &[14, 20] } else { &[14, 6] };
+        let events = hit(&mut begun(&playbook), rolls);
+        assert_eq!(events.iter().any(|event| matches!(event, Event::Defends { .. })), dodges, "{keys}");
+    }
+}

@@ -1,0 +1,105 @@
+use proptest::prelude::*;
+
+use crate::engine::{Metric, Simulation, Watch};
+use crate::ids::SideId;
+use crate::input::{Files, Place};
+use crate::study::{Design, Effort, Request, Study};
+use crate::testing::*;
+
+const KINDS: &[&str] =
+    &["trooper", "raider", "knight", "mage", "psychic", "cyborg", "rocketeer", "medic", "hound", "sniper"];
+const PLAYS: &[&str] = &["careless", "fair", "sensible", "ruthless"];
+
+/// An archetype, its name and its count.
+type Entry = (&'static str, String, u32);
+
+#[derive(Clone, Debug)]
+struct Meeting {
+    distance: u32,
+    sides: [(&'static str, Vec<Entry>); 2],
+}
+
+impl Meeting {
+    fn with_entries(&self, change: impl Fn(&[Entry]) -> Vec<Entry>) -> Self {
+        Self { sides: self.sides.clone().map(|(play, entries)| (play, change(&entries))), ..*self }
+    }
+
+    fn request(&self, trials: u64) -> Request {
+        let mut text = format!("distance={}\nmax_rounds=6\n", self.distance);
+        for (side, (play, entries)) in ["Red", "Blue"].iter().zip(&self.sides) {
+            text += &format!("[[side]]\nname='{side}'\nplay='{play}'\n");
+            for (kind, name, count) in entries {
+                text += &format!("[[side.fighter]]\nfrom='{kind}'\nname='{side} {name}'\ncount={count}\n");
+            }
+        }
+        let request =
+            Request::new(Design::Run, vec![document(&text)], &["ultimate"], &Place::named("test"), &Files::Nowhere);
+        Request { effort: Effort::Trials(trials), ..request.unwrap() }
+    }
+}
+
+fn play(request: Request) -> Study {
+    let watch = Watch::default();
+    Study::plan(request, &watch).unwrap().play(&Simulation::new(1, &watch)).unwrap()
+}
+
+fn any_meeting() -> impl Strategy<Value = Meeting> {
+    let side = || {
+        let entries = (prop::sample::subsequence(KINDS, 2..4).prop_shuffle(), prop::collection::vec(1..4u32, 3));
+        let entries = entries.prop_map(|(kinds, counts)| {
+            kinds.into_iter().zip(counts).map(|(kind, count)| (kind, kind.to_owned(), count)).collect()
+        });
+        (prop::sample::select(PLAYS), entries)
+    };
+    (prop::sample::select(&[5, 60, 300][..]), [side(), side()])
+        .prop_map(|(distance, sides)| Meeting { distance, sides })
+}
+
+fn assert_within_noise(one: &Meeting, other: &Meeting) {
+    let studies = [one, other].map(|meeting| play(meeting.request(1000)));
+    for side in SideId::BOTH {
+        for metric in [Metric::Win, Metric::AnyDead, Metric::Wear] {
+            let groups = studies.each_ref().map(|study| &study.groups[0]);
+            let [one, other] = groups.map(|group| group.reading(0, group.of_side(side, metric)).interval(4.5).unwrap());
+            assert!(!one.minus(&other).excludes_zero(), "{metric}: {one:?} and {other:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn the_order_of_entries_changes_nothing(meeting in any_meeting()) {
+        assert_within_noise(&meeting, &meeting.with_entries(|entries| entries.iter().rev().cloned().collect()));
+    }
+
+    #[test]
+    fn splitting_entries_changes_nothing(meeting in any_meeting()) {
+        let copies = |(kind, name, count): &Entry| (0..*count).map(|copy| (*kind, format!("{name} {copy}"), 1)).collect::<Vec<_>>();
+        assert_within_noise(&meeting, &meeting.with_entries(|entries| entries.iter().flat_map(copies).collect()));
+    }
+
+    #[test]
+    fn renaming_entries_changes_nothing(meeting in any_meeting()) {
+        let backwards = |(kind, name, count): &Entry| (*kind, name.chars().rev().collect(), *count);
+        assert_within_noise(&meeting, &meeting.with_entries(|entries| entries.iter().map(backwards).collect()));
+    }
+
+    #[test]
+    fn a_rule_that_never_comes_into_play_gives_exactly_no_difference(
+        meeting in any_meeting(),
+        formula in prop::sample::select(&[
+            "damage = 'if round > 9000 then 2 * value else value'",
+            "strike_bonus = 'if target.attacks > 19 then value + 1D6 else value'",
+            "loss = 'if layer.max > 9000000 then 0 else value'",
+        ][..]),
+    ) {
+        let totals = |rules: &str| {
+            let request = Request { stacks: vec![stack(rules)], ..meeting.request(100) };
+            play(request).groups.remove(0).totals
+        };
+        let idle = format!("ultimate+«[formulas]\n{formula}»");
+        prop_assert!(totals("ultimate") == totals(&idle));
+    }
+}

@@ -71,6 +71,8 @@ pub struct Fight<'b> {
     /// Those of each side who ride in nobody, as they stand abreast, and each one's place among them.
     pub(super) lines: BySide<Vec<FighterId>>,
     pub(super) places: TiVec<FighterId, usize>,
+    /// Each fighter's `Lot::Leaning`, for those who make its choices.
+    pub leanings: TiVec<FighterId, u32>,
     pub is_retreating: BySide<bool>,
     pub progress: Progress,
     pub round: u32,
@@ -104,6 +106,7 @@ impl<'b> Fight<'b> {
             headcounts: BySide::default(),
             lines: BySide::from_fn(|side| battle.sides[side].iter().filter(rides_in_nobody).collect()),
             places: battle.everyone().map(|_| 0).collect(),
+            leanings: battle.everyone().map(|_| 0).collect(),
             is_retreating: BySide::default(),
             progress: Progress::default(),
             round: 0,
@@ -234,7 +237,9 @@ impl<'b> Fight<'b> {
     pub(super) fn end(&mut self, ending: Ending, observer: &mut impl Observer) {
         self.ending = Some(ending);
         for state in &mut self.fighters {
-            state.left_at_end = state.pools.total() - if state.raised_field.is_some() { state.pools.field } else { 0 };
+            let raised = if state.raised_field.is_some() { state.pools.field } else { 0 };
+            // Whole armor is nothing to one who was shot in the head.
+            state.left_at_end = if state.pools.hp > 0 { state.pools.total() - raised } else { 0 };
         }
         observer.see(Event::Ends(ending));
     }

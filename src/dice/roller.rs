@@ -46,6 +46,8 @@ pub enum Lot {
     Place,
     /// A choice between equals.
     Tie,
+    /// Which way it leans between attacks that are worth about the same.
+    Leaning,
 }
 
 /// A source of dice. `fighter` is the one whose dice they are.

@@ -25,15 +25,9 @@ fn tallies(
     (totals.into_iter().flatten().flatten().map(|total| total.own).collect(), partials[0].usage[0].clone())
 }
 
-/// A duel is played with the plans that its search begins with.
 fn cells(document: &Document, stacks: &[&str]) -> Vec<Cell> {
-    let cell = |text: &&str| {
-        let rules = stack(text).rules;
-        let cell = Cell::new(&document.under(&rules).unwrap(), &rules);
-        let is_duel = cell.battles.len() == 1 && cell.battles[0].members.len() == 2;
-        if is_duel { cell.with_plans(cell.playbooks[0].first_plans()) } else { cell }
-    };
-    stacks.iter().map(cell).collect()
+    let rules = stacks.iter().map(|text| stack(text).rules);
+    rules.map(|rules| Cell::new(&document.under(&rules).unwrap(), &rules)).collect()
 }
 
 /// Every figure of two blocks of trials, and the rules that they show at work.

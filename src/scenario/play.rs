@@ -6,7 +6,7 @@ use super::tactics_file::TacticsFile;
 use super::{Document, ScenarioFile, SideFile};
 use crate::combat::Play;
 use crate::ids::Camp;
-use crate::input::{Node, Record, Slot};
+use crate::input::{Field, Node, Record, Slot};
 
 fn tactics(keys: &serde_json::Value) -> TacticsFile {
     TacticsFile::from_node(&Node::from_json(keys, "play")).expect("these are tactics")
@@ -31,6 +31,13 @@ impl SideFile {
 }
 
 impl ScenarioFile {
+    /// Whether it tells any side or fighter how to fight, besides its `play`.
+    pub fn sets_tactics(&self) -> bool {
+        let is_set = |tactics: &Slot<TacticsFile>| tactics.get().is_some_and(|own| own.write() != json!({}));
+        let of_members = |side: &SideFile| side.fighter.items().iter().any(|fighter| is_set(&fighter.tactics));
+        self.camps().any(|(_, side)| is_set(&side.tactics) || of_members(side))
+    }
+
     /// In the order of their camps.
     pub fn camps(&self) -> impl Iterator<Item = (Camp, &SideFile)> {
         let later = self.next.items().iter().flat_map(|next| next.side.items());

@@ -8,8 +8,8 @@ use crate::ids::{FighterId, FighterRange, PowerId};
 /// Those of the first side, as counts of trials.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Deeds {
-    /// By the foe at whom it made its first strike, in the first fight.
-    pub first_targets: BTreeMap<FighterId, u64>,
+    /// By a member, and the foe at whom that one made its first strike in the first fight.
+    pub first_targets: BTreeMap<(FighterId, FighterId), u64>,
     /// In which a member used a power at all.
     pub powers: BTreeMap<(FighterId, PowerId), u64>,
 }
@@ -17,7 +17,7 @@ pub struct Deeds {
 /// Follows one trial after another.
 #[derive(Default)]
 pub(super) struct TrialDeeds {
-    first_target: Option<FighterId>,
+    first_targets: BTreeMap<FighterId, FighterId>,
     powers: Vec<(FighterId, PowerId)>,
 }
 
@@ -26,7 +26,7 @@ impl TrialDeeds {
     pub fn see(&mut self, event: Event, party: FighterRange, fight: usize) {
         match event {
             Event::Strikes { strike, .. } if fight == 0 && party.contains(strike.attacker) => {
-                self.first_target.get_or_insert(strike.target);
+                self.first_targets.entry(strike.attacker).or_insert(strike.target);
             }
             Event::Power(caster, PowerEvent::Uses { power, .. })
                 if party.contains(caster) && !self.powers.contains(&(caster, power)) =>
@@ -41,12 +41,17 @@ impl TrialDeeds {
 impl Deeds {
     /// Counts a trial, which is then forgotten.
     pub(super) fn add(&mut self, trial: &mut TrialDeeds) {
-        trial.first_target.take().into_iter().for_each(|foe| *self.first_targets.entry(foe).or_default() += 1);
+        std::mem::take(&mut trial.first_targets)
+            .into_iter()
+            .for_each(|pair| *self.first_targets.entry(pair).or_default() += 1);
         trial.powers.drain(..).for_each(|used| *self.powers.entry(used).or_default() += 1);
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        other.first_targets.into_iter().for_each(|(foe, trials)| *self.first_targets.entry(foe).or_default() += trials);
+        other
+            .first_targets
+            .into_iter()
+            .for_each(|(pair, trials)| *self.first_targets.entry(pair).or_default() += trials);
         other.powers.into_iter().for_each(|(used, trials)| *self.powers.entry(used).or_default() += trials);
     }
 }

@@ -245,8 +245,11 @@ impl Shard {
             if let Some(stacks) = keys.iter_mut().find(|key| *key == "stacks" && !rules.is_empty()) {
                 *stacks = format!("stacks ({})", listed(&Vec::from_iter(rules), "and"));
             }
-            let message =
-                format!("{first_name} and {name} come from different inputs: they differ in {}", listed(&keys, "and"));
+            let cause = match first.inputs.revision == other.inputs.revision {
+                true => format!("different inputs: they differ in {}", listed(&keys, "and")),
+                false => "different releases of megaduel".to_owned(),
+            };
+            let message = format!("{first_name} and {name} come from {cause}");
             return Err(Error::usage(message, "make every shard with the same command, files and version"));
         }
         let mut reached = (first_name, 0);

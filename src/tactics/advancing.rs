@@ -69,11 +69,11 @@ impl View<'_> {
         if self.fight.can_advance(fighter) { self.fight.fighters[fighter].condition.stride() } else { 0 }
     }
 
-    /// The actions that a fighter can expect in the rest of the fight.
+    /// The actions that a fighter can expect before it falls or the fight ends.
     pub fn actions_to_come(self, fighter: FighterId) -> f64 {
         let rounds = match self.plan(fighter).is_fixed {
             true => self.judge.playbook.opening_rounds(),
-            false => self.assessment().rounds_left,
+            false => self.rounds_to_live(fighter),
         };
         rounds * f64::from(self.fight.fighters[fighter].condition.attacks)
     }

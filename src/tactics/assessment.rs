@@ -8,7 +8,7 @@ use typed_index_collections::TiVec;
 
 use super::judge::View;
 use super::strength::{ROUNDS_AHEAD, Strengths};
-use crate::combat::{Fight, Pools, Profile, Progress};
+use crate::combat::{Fight, Play, Pools, Profile, Progress};
 use crate::ids::{BySide, FighterId, ProfileId, SideId};
 use crate::rules::{EffectSet, Rules};
 
@@ -18,6 +18,8 @@ const LEAST_DAMAGE_KEPT: f64 = 0.1;
 const MOST_LIVES: f64 = 10.0;
 /// What it is worth to a side that its fighters stand at all, beside the harm that they do.
 const STANDING: f64 = 0.02;
+/// Of the attacks of foes who pick their targets, a fighter draws this many times its share of the threat.
+const PICKED_ON: f64 = 2.0;
 const FEWEST_ROUNDS: f64 = 0.5;
 
 #[derive(Default)]
@@ -217,13 +219,27 @@ impl<'v> View<'v> {
 
     /// Roughly the chance that a fighter falls: x² ÷ (1 + x²), where x is the hits that it can expect over its hits left.
     pub fn risk(self, fighter: FighterId) -> f64 {
+        let x = self.exposure(fighter, 0.0);
+        x * x / (1.0 + x * x)
+    }
+
+    /// Roughly the sooner of its fall and the fight's end. Foes who pick their targets go for it as it threatens them.
+    pub fn rounds_to_live(self, fighter: FighterId) -> f64 {
+        let foes_play = self.judge.playbook.play(self.fight.battle.side(fighter).other());
+        let is_picked = matches!(foes_play, Play::Sensible | Play::Ruthless);
+        let x = self.exposure(fighter, if is_picked { (PICKED_ON * self.threat(fighter)).min(1.0) } else { 0.0 });
+        (self.assessment().rounds_left / (1.0 + x * x).sqrt()).max(FEWEST_ROUNDS)
+    }
+
+    /// The hits that it can expect over its hits left, if it draws its share of the attacks, or `at_least` so much.
+    #[inline]
+    fn exposure(self, fighter: FighterId, at_least: f64) -> f64 {
         if self.fight.is_aboard(fighter) {
             return 0.0;
         }
         let assessment = self.assessment();
         let Peril { damage, targets, .. } = *assessment.kind_of(self.fight, fighter);
-        let expected = damage / targets * assessment.rounds_left;
-        let x = expected / assessment.lives(self, fighter, &self.fight.fighters[fighter].pools);
-        x * x / (1.0 + x * x)
+        let expected = damage * targets.recip().max(at_least) * assessment.rounds_left;
+        expected / assessment.lives(self, fighter, &self.fight.fighters[fighter].pools)
     }
 }

@@ -17,6 +17,9 @@ pub(super) const TRIFLE: f64 = 1e-12;
 const KEPT_OVER_AN_ACTION: f64 = 0.95;
 /// To the ruthless, a kill is worth this share of an average foe's threat, on top of its own.
 const KILL: f64 = 0.5;
+const MOST_LIKING: f64 = 0.15;
+/// An odd number with no pattern to its bits, so that one lot serves for every attack.
+const SCATTER: u32 = 0x9e37_79b1;
 /// Those beside a blast take this share of it.
 const SPLASH: f64 = 0.5;
 
@@ -120,11 +123,22 @@ impl<'v> View<'v> {
             let worth =
                 whole.max(TRIFLE) * share_left / (actions * self.thrift(fighter, attack.cost, Some(attack.weapon)));
             let lasts = share_lasting(self.fight, fighter, attack, actions_to_come);
-            candidates[kept] = Candidate { worth, lasts, ..candidates[index] };
+            candidates[kept] = Candidate { worth: worth * self.liking(fighter, id), lasts, ..candidates[index] };
             kept += 1;
         }
         candidates.truncate(kept);
         mind_scarcity(attacks, candidates);
+    }
+
+    /// By lot, and for a whole fight, a fighter likes each attack a little more or less than it deserves. So a close
+    /// call goes each way in some fights, and the odds do not jump where one attack overtakes another.
+    #[inline]
+    fn liking(self, fighter: FighterId, attack: AttackId) -> f64 {
+        if self.plan(fighter).is_fixed {
+            return 1.0;
+        }
+        let scattered = self.fight.leanings[fighter].wrapping_mul(SCATTER.wrapping_pow(attack.index() as u32));
+        1.0 + MOST_LIKING * f64::from(scattered.cast_signed()) / f64::from(i32::MAX)
     }
 
     /// Those with the fewest faults, of the attacks that can be made from here or from nearer.

@@ -11,6 +11,9 @@ use crate::rules::Shot;
 /// A fighter's risk rises about this many times as fast as its hits left fall.
 const STEEPNESS: f64 = 2.0;
 
+/// Risk assumes that a fighter parries, so one who would give that up counts itself at least this likely to fall.
+const RISK_OF_NO_GUARD: f64 = 0.75;
+
 impl View<'_> {
     pub fn answer(self, strike: Strike, hit: &Hit, defenses: &Defenses, dice: &mut dyn Roller) -> Answer {
         let fighter = strike.target;
@@ -50,15 +53,17 @@ impl View<'_> {
             return None;
         }
 
-        let (a_face, an_action) = (self.hit_worth(strike, hit) / 20.0, self.action_worth(fighter));
+        let (risk, an_action) = (self.risk(fighter), self.action_worth(fighter));
+        let a_face = |risk: f64| self.hit_worth(strike, hit, risk) / 20.0;
         let mut ranking = Ranking::default();
         ranking.offer(Choice::KeepTheAction, f64::from(actions) * an_action);
         if more_faces > 0 {
-            ranking.offer(Choice::Dodge, f64::from(more_faces) * a_face);
+            ranking.offer(Choice::Dodge, f64::from(more_faces) * a_face(risk));
         }
         let counterblow = self.counterblow(strike, defenses);
         if let Some(attack) = counterblow {
-            let worth = self.against_usual_action(strike, attack) * an_action - f64::from(free_faces) * a_face;
+            let given_up = f64::from(free_faces) * a_face(risk.max(RISK_OF_NO_GUARD));
+            let worth = self.against_usual_action(strike, attack) * an_action - given_up;
             ranking.offer(Choice::StrikeBack, worth);
         }
         self.explain(ranking.reason());
@@ -79,8 +84,8 @@ impl View<'_> {
         usual.map_or(0.0, |usual| forecast.lands_undefended / forecast.hits_left(whole) / usual.lives_an_action)
     }
 
-    /// What it is worth to its target's side to stop a hit.
-    fn hit_worth(self, strike: Strike, hit: &Hit) -> f64 {
+    /// What it is worth to its target's side to stop a hit, if the target is at some risk.
+    fn hit_worth(self, strike: Strike, hit: &Hit, risk: f64) -> f64 {
         let Strike { attacker, target, attack, .. } = strike;
         let (forecast, pools) = (&self.matchup(attacker, target).forecasts[attack], &self.fight.fighters[target].pools);
         if forecast.lands == 0.0 {
@@ -89,7 +94,7 @@ impl View<'_> {
         let weapons = if self.fight.battle.attack(strike).is_paired() { 2 } else { 1 };
         let share_of_life = (f64::from(weapons * hit.multiplier) / forecast.hits_left(pools)).min(1.0);
         let life = self.threat(target) + self.least_value(target);
-        STEEPNESS * life * self.risk(target) * share_of_life + self.hindrance(target, forecast, pools)
+        STEEPNESS * life * risk * share_of_life + self.hindrance(target, forecast, pools)
     }
 
     /// Rolling with an impact saves half of what a dodge would.
@@ -105,7 +110,8 @@ impl View<'_> {
             (When::Auto, Defend::Auto, None) => {
                 let mut ranking = Ranking::default();
                 ranking.offer(Choice::KeepTheAction, f64::from(actions) * self.action_worth(fighter));
-                ranking.offer(Choice::RollWithImpact, f64::from(faces) / 20.0 * self.hit_worth(strike, hit) / 2.0);
+                let saved = self.hit_worth(strike, hit, self.risk(fighter)) / 2.0;
+                ranking.offer(Choice::RollWithImpact, f64::from(faces) / 20.0 * saved);
                 self.explain(ranking.reason());
                 ranking.best.is_some_and(|best| best.choice == Choice::RollWithImpact)
             }

@@ -1,16 +1,12 @@
 //! The plans among which a duel's search picks. They come from the sheet, and what the sheet names stays as it is.
 
-use super::matchup::Pace;
 use super::{Plan, Playbook};
 use crate::combat::{Attack, Defend, Defender, Energy, Orders, Play, PowerUse, Profile, When};
-use crate::ids::{AttackId, SideId};
+use crate::ids::SideId;
 use crate::notation::Feet;
 
 /// The values of `Plan::dodge_faces` that are tried, the usual one first.
 const DODGE_FACES: [i32; 6] = [11, 14, 8, 17, 5, 2];
-
-/// A shot is not tried if, at each distance, another attack does this many times as much.
-const FAR_MORE: f64 = 2.0;
 
 /// A defense, with its `dodge_faces`.
 type Guard = (Defend, Option<i32>);
@@ -129,29 +125,8 @@ impl Playbook {
         };
         let has_choice =
             told.shot.is_none() || open.clone().any(|one| open.clone().any(|other| one.weapon != other.weapon));
-        let may_pay = |attack: &&Attack| {
-            let mut bands = own.attacks.iter_enumerated().filter(|(_, other)| is_same_shot(attack, other));
-            bands.any(|(band, _)| !self.is_outclassed(side, band))
-        };
-        let each = open.clone().filter(|_| has_choice).filter(may_pay).map(fixed);
+        let each = open.clone().filter(|_| has_choice).map(fixed);
         std::iter::once((told, None)).chain(each).collect()
-    }
-
-    /// Whether another attack reaches as far as this, lasts as long, and does far more even if only that one is defended.
-    fn is_outclassed(&self, side: SideId, attack: AttackId) -> bool {
-        let [own, foe] = [side, side.other()].map(|side| self.battle.profile_id(self.battle.sides[side].first()));
-        let (profile, matchup) = (self.duelist(side), self.known.matchups.opening(own, foe));
-        let (weaker, forecast) = (&profile.attacks[attack], &matchup.forecasts[attack]);
-        let hits_needed = forecast.hits_left(&self.battle.profiles[foe].fresh.pools);
-        let at_best = forecast.lands_undefended / hits_needed / f64::from(weaker.actions);
-        let outclasses = |pace: &Pace| {
-            let other = &profile.attacks[pace.attack];
-            let is_thriftier = other.weapon == weaker.weapon && other.shots <= weaker.shots;
-            let lasts = is_thriftier || never_runs_dry(profile, other);
-            lasts && other.up_to >= weaker.up_to && pace.lives_an_action > FAR_MORE * at_best
-        };
-        let told = profile.sheet.tactics.orders;
-        told == Orders::default() && !forecast.hinders && matchup.strongest.iter().any(outclasses)
     }
 
     /// Where it might stand: where it starts, where a weapon gets better, and where gunfire gets harder to dodge.

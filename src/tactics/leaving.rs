@@ -1,9 +1,9 @@
 //! When a fighter leaves. Nobody weighs the odds and runs before the fight.
 
-use super::forecast::WASTED;
+use super::forecast::{Forecast, WASTED};
 use super::judge::View;
-use crate::combat::{Points, Reason};
-use crate::ids::FighterId;
+use crate::combat::{Attack, Combatant, Points, Reason};
+use crate::ids::{AttackId, FighterId};
 
 /// The foes are about to lose if they have fewer rounds than this left.
 const ABOUT_TO_LOSE: f64 = 0.5;
@@ -36,23 +36,32 @@ impl View<'_> {
     }
 
     /// Whether it has lost half, and an ordinary hit could bring it down, with the foes not about to lose.
+    ///
+    /// One whose helmet is being shot away reckons with that in place of its armor.
     fn is_badly_hurt(self, fighter: FighterId) -> bool {
-        let Self { judge, fight } = self;
-        let state = &fight.fighters[fighter];
-        if 2 * state.pools.total() > state.at_start.total() || fight.is_aboard(fighter) {
+        let fight = self.fight;
+        let Combatant { pools, at_start, .. } = &fight.fighters[fighter];
+        let has_lost_half = 2 * pools.total() <= at_start.total();
+        let has_lost_half_its_helmet = 2 * pools.helmet < at_start.helmet;
+        if !(has_lost_half || has_lost_half_its_helmet) || fight.is_aboard(fighter) {
             return false;
         }
-        let side = fight.battle.side(fighter);
         let could_down_it = |&foe: &FighterId| {
-            let matchup =
-                judge.playbook.known.matchups.opening(fight.battle.profile_id(foe), fight.battle.profile_id(fighter));
+            let matchups = &self.judge.playbook.known.matchups;
+            let matchup = matchups.opening(fight.battle.profile_id(foe), fight.battle.profile_id(fighter));
             let attacks = &fight.battle.profile(foe).attacks;
-            let mut paces = matchup.strongest.iter().chain(&matchup.strongest_on_bare);
-            let usual = paces.find(|pace| fight.can_make_on(foe, &attacks[pace.attack], fighter));
-            let is_fatal =
-                usual.is_some_and(|pace| matchup.forecasts[pace.attack].hits_left(&state.pools) <= 1.0 + WASTED);
-            is_fatal && !fight.sway(foe).is_helpless
+            let can_make = |attack: &AttackId| fight.can_make_on(foe, &attacks[*attack], fighter);
+            let mut strongest = matchup.strongest.iter().chain(&matchup.strongest_on_bare).map(|pace| pace.attack);
+            let Some(usual) = strongest.find(can_make).map(|attack| &attacks[attack]) else { return false };
+            let is_feared = |(attack, forecast): (&Attack, &Forecast)| {
+                let is_ordinary =
+                    attack.weapon == usual.weapon && attack.actions <= usual.actions && attack.shots <= usual.shots;
+                let is_expected = (has_lost_half && is_ordinary) || (has_lost_half_its_helmet && forecast.minds_helmet);
+                is_expected && fight.can_make_on(foe, attack, fighter) && forecast.hits_left(pools) <= 1.0 + WASTED
+            };
+            !fight.sway(foe).is_helpless && attacks.iter().zip(&matchup.forecasts).any(is_feared)
         };
+        let side = fight.battle.side(fighter);
         !fight.is_retreating[side.other()]
             && self.assessment().rounds_to_win[side] >= ABOUT_TO_LOSE
             && fight.headcounts[side.other()].standing.iter().any(could_down_it)

@@ -42,8 +42,10 @@ pub(super) fn mind_scarcity(attacks: &TiSlice<AttackId, Attack>, candidates: &mu
         if lasts < 1.0 {
             let is_fallback = |other: &&Candidate| other.lasts == 1.0 && attacks[other.id].weapon != attacks[id].weapon;
             let fallback = candidates.iter().filter(is_fallback).map(|other| other.worth).fold(0.0, f64::max);
+            // It is made first, and harm that is done early spares the most.
+            let early = lasts * (2.0 - lasts);
             let gain = worth - fallback * (1.0 + SCARCITY * (1.0 - lasts));
-            candidates[index].worth = if gain > 0.0 { fallback + lasts * gain } else { fallback + gain }.max(0.0);
+            candidates[index].worth = if gain > 0.0 { fallback + early * gain } else { fallback + gain }.max(0.0);
         }
     }
 }

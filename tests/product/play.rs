@@ -103,7 +103,7 @@ fn a_fight_is_rated_as_fought_and_a_remedy_gives_what_its_row_says() {
 #[test]
 fn a_report_tells_what_the_party_did_and_a_replay_why() {
     let report = said(&["run", "road-ambush", "--trials", "2000"]);
-    for told in ["when it plays sensibly and its foes fairly", "Most at risk is Scout", "It first attacks Raider boss"]
+    for told in ["when it plays sensibly and its foes fairly", "The most at risk: Scout", "Veteran attacks Raider boss"]
     {
         assert!(report.contains(told), "{told} in {report}");
     }

@@ -211,9 +211,9 @@ impl<'c> Finished<'c> {
         let at_start = self.battle.profile(fighter).fresh.pools.total() as f64;
         let each = self.last[first..].iter().zip(&self.fields_lost[first..]);
         let wears = each.map(|(&[body, armor_lost, ..], &field_lost)| {
-            let lost =
-                whole_body - f64::from(body.cast_signed().max(0)) + f64::from(armor_lost) + f64::from(field_lost);
-            (body.cast_signed() != BY_CORE, wear(lost.max(0.0), at_start))
+            let body = body.cast_signed();
+            let lost = whole_body - f64::from(body) + f64::from(armor_lost) + f64::from(field_lost);
+            (body != BY_CORE, wear(if body > 0 { lost.max(0.0) } else { at_start }, at_start))
         });
         scorecard.fill_wear(self.scope, self.battle.side(fighter), wears);
     }

@@ -26,7 +26,16 @@ impl Narrator<'_> {
             }
             Reason::OfNoUse => format!("{name} is under threat, and can do nothing for its side."),
             Reason::Judged { best, runner_up } => {
-                let told = |Weighed { choice, worth: share }| (self.choice_words(fighter, choice), worth(share));
+                let words = |weighed: Weighed| self.choice_words(fighter, weighed.choice);
+                // Two that read alike are one shot from two distances.
+                let reads_alike = runner_up.map(words) == Some(words(best));
+                let told = |weighed: Weighed| match weighed.choice {
+                    Choice::Act(Action::Attack(_, attack)) if reads_alike => {
+                        let range = self.battle.profile(fighter).attacks[attack].up_to;
+                        (format!("{} within {range}", words(weighed)), worth(weighed.worth))
+                    }
+                    _ => (words(weighed), worth(weighed.worth)),
+                };
                 let next = runner_up.map(told).map(|(words, worth)| format!("next best is {words}, at {worth}"));
                 let (words, worth) = told(best);
                 format!(

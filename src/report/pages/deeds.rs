@@ -10,7 +10,7 @@ use crate::words::listed;
 
 /// What happens in a smaller share of fights is not told.
 const SELDOM: f64 = 0.01;
-const MOST_TOLD: usize = 4;
+const MOST_TOLD: usize = 6;
 
 /// One entry of a side's list, with the fighters who are its copies.
 pub(super) struct Listed<'g> {
@@ -58,10 +58,17 @@ pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
     let [party, foes] = SideId::BOTH.map(|side| entries(group, side));
     let side = &group.document.scenario.fights[0].sides[SideId::First];
 
-    let attacked = |foe: &Listed<'_>| {
-        (foe.called("one"), foe.copies.iter().map(|copy| share(sample.deeds.first_targets.get(copy))).sum())
+    let first_target = |own: &Listed<'_>| {
+        let attacked = |foe: &Listed<'_>| {
+            let on_any = |copy: FighterId| {
+                foe.copies.iter().map(|&one| share(sample.deeds.first_targets.get(&(copy, one)))).sum()
+            };
+            (foe.called("one"), own.mean(on_any))
+        };
+        let (foe, share) = foes.iter().map(attacked).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((format!("{} attacks {foe}", own.called("each")), share))
     };
-    let first = likeliest(foes.iter().map(attacked).collect(), of).filter(|_| foes.len() > 1);
+    let first = likeliest(party.iter().filter_map(first_target).collect(), of).filter(|_| foes.len() > 1);
 
     let mut used: Vec<(String, f64)> = Vec::new();
     for own in &party {
@@ -75,10 +82,10 @@ pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
         |own: &Listed<'_>| (own.called("each"), own.mean(|copy| group.value(0, group.of_fighter(copy, Metric::Fled))));
     let pulled_out = likeliest(party.iter().map(fled).collect(), of);
 
-    page.subheading(format!("What {} does", side.name));
+    page.subheading(format!("How {} fought", side.name));
     let sentences = [
-        first.map(|first| format!("It first attacks {first}.")),
-        likeliest(used, of).map(|used| format!("Of its powers, {used}.")),
+        first.map(|first| format!("To begin with, {first}.")),
+        likeliest(used, of).map(|used| format!("As for powers, {used}.")),
         Some(pulled_out.map_or("Hardly anyone pulls out.".to_owned(), |who| format!("Those who pull out are {who}."))),
     ];
     page.bullets(sentences.into_iter().flatten().collect());

@@ -158,5 +158,5 @@ fn recovery(group: &Group, sheet: &Fighter, copies: FighterRange) -> Option<Stri
     let name = &group.first_fight().names[first];
     let who = if copies.len() > 1 { format!("Each of {name} to {}", copies.len()) } else { name.clone() };
     (mean(group, copies, Metric::DownButLives) > 0.0)
-        .then(|| format!(" {who} regenerates: when it is down, it will recover."))
+        .then(|| format!(" {who} regenerates: when it is down but not dead, it will recover."))
 }

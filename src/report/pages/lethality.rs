@@ -9,7 +9,6 @@ use crate::ids::SideId;
 use crate::report::charts::{Chart, Mark, Plot, Rows, Scale, Section};
 use crate::report::numbers::{NONE, amount, one_in, percent};
 use crate::report::{Block, Depth, Page, Table};
-use crate::scenario::SideFile;
 use crate::study::{Group, Sample, Study};
 use crate::words::{command_line, counted, listed, possessive};
 
@@ -154,10 +153,7 @@ fn how_they_play(group: &Group) -> String {
     let own = manners.remove(0);
     manners.sort_unstable();
     manners.dedup();
-    let has_tactics = |(_, side): (_, &SideFile)| {
-        side.tactics.is_given() || side.fighter.items().iter().any(|fighter| fighter.tactics.is_given())
-    };
-    let named = if group.document.file.camps().any(has_tactics) { ", within the tactics that are set" } else { "" };
+    let named = if group.document.file.sets_tactics() { ", within the tactics that are set" } else { "" };
     match &manners[..] {
         [same] if *same == own => format!(", when both sides play {own}{named}"),
         theirs => format!(", when it plays {own} and its foes {}{named}", listed(theirs, "or")),
@@ -170,13 +166,13 @@ fn most_at_risk(group: &Group) -> Option<String> {
     let frailest =
         party.iter().max_by(|a, b| risk(a).total_cmp(&risk(b))).filter(|own| party.len() > 1 && risk(own) > 0.0)?;
     let of = if group.is_day() { "days" } else { "fights" };
-    Some(format!("Most at risk is {}, who dies in {} of {of}.", frailest.called("each"), percent(risk(frailest))))
+    Some(format!("The most at risk: {} dies in {} of {of}.", frailest.called("each"), percent(risk(frailest))))
 }
 
 fn wear(group: &Group) -> Option<String> {
     let share = percent(group.party_estimate(Metric::Wear)?.value);
     let party = &group.first_fight().side_names[SideId::First];
-    Some(format!("On average {party} ends with {share} of its armor, fields and bodies gone."))
+    Some(format!("On average, {share} of {} armor, fields and bodies is gone by the end.", possessive(party)))
 }
 
 fn outlook(group: &Group, sample: &Sample) -> Vec<String> {

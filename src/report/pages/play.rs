@@ -43,7 +43,9 @@ pub(super) fn add_range(page: &mut Page, group: &Group, outlook: &Outlook) {
             format!("{} {when}", rating_of(other))
         };
         let ratings: Vec<String> = fighting().map(rated).collect();
-        page.paragraph(format!("The rating depends on play: {}.", listed(&ratings, "and")));
+        let instead =
+            if group.document.file.sets_tactics() { " (each level in place of the side's own tactics)" } else { "" };
+        page.paragraph(format!("The rating depends on play{instead}: {}.", listed(&ratings, "and")));
     }
     let mut table = Table::new(&["Play", "Rating"], &["Wins", "Any death", "All die", "Wear"]);
     let styles = [None].into_iter().chain(outlook.styles.iter().map(|(style, _)| Some(*style)));

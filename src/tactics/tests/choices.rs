@@ -112,6 +112,18 @@ fn the_sensible_leave_once_one_more_hit_could_kill_and_never_before_the_fight() 
 }
 
 #[test]
+fn the_sensible_leave_once_a_helmet_or_a_suit_is_gone_whichever_was_the_weaker() {
+    for (armor, helmet) in [(0, 40), (200, 0)] {
+        let ann = format!("{};{SENSIBLE}", TROOPER.replace("mdc=60", "mdc=200,head=40"));
+        let playbook = against("", &ann, &[&TROOPER.replace("mdc=60", "mdc=900"), TROOPER]);
+        let mut fight = begun(&playbook);
+        let pools = &mut fight.fighters[ANN].pools;
+        (pools.armor, pools.helmet) = (armor * 100, helmet * 100);
+        assert_eq!(reason_to_leave(&fight, ANN), Some(Reason::BadlyHurt), "{armor}, {helmet}");
+    }
+}
+
+#[test]
 fn a_dodge_is_paid_for_by_one_who_is_in_danger_and_likely_to_make_it() {
     for (keys, dodges) in
         [("dodge=19;armor={mdc=5}", true), ("dodge=0;armor={mdc=5}", false), ("dodge=19;armor={mdc=900}", false)]

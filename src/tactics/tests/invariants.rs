@@ -66,6 +66,26 @@ fn assert_within_noise(one: &Meeting, other: &Meeting) {
     }
 }
 
+#[test]
+fn the_odds_do_not_jump_where_shots_at_the_head_begin_to_pay() {
+    let odds = |armor: u32| {
+        let party = format!("from='trooper';count=4;armor={{mdc={armor}}};side.play='sensible';side.cover='half'");
+        let fight = document(&duel_text("distance=300", &party, "from='trooper';count=5"));
+        let study = played(Design::Run, vec![fight], &["ultimate"], 1000, 1);
+        [Metric::Win, Metric::AnyDead].map(|metric| study.groups[0].party(metric))
+    };
+    let all: Vec<[f64; 2]> = (104..120).step_by(2).map(odds).collect();
+    let is_smooth = |pair: &[[f64; 2]]| pair[0].iter().zip(pair[1]).all(|(less, more)| (less - more).abs() < 0.05);
+    assert!(all.windows(2).all(is_smooth), "{all:?}");
+}
+
+#[test]
+fn one_who_is_shot_in_the_head_has_lost_everything() {
+    let sniper = "mdc=900;weapon={damage='500 M.D.',range=999,strike=30};tactics={shot='called'}";
+    let fight = document(&duel_text("", "hp=9;armor={mdc=9000,head=1};tactics={defend='none'}", sniper));
+    assert_eq!(played(Design::Run, vec![fight], &["ultimate"], 100, 1).groups[0].party(Metric::Wear), 1.0);
+}
+
 proptest! {
     #![proptest_config(seeded(16))]
 

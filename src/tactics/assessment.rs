@@ -20,6 +20,7 @@ const MOST_LIVES: f64 = 10.0;
 const STANDING: f64 = 0.02;
 /// Of the attacks of foes who pick their targets, a fighter draws this many times its share of the threat.
 const PICKED_ON: f64 = 2.0;
+const HARMLESS: f64 = 1e-4;
 const FEWEST_ROUNDS: f64 = 0.5;
 
 #[derive(Default)]
@@ -29,6 +30,8 @@ pub(super) struct Assessment {
     pub strengths: Strengths,
     pub fighters: TiVec<FighterId, Might>,
     kinds: TiVec<ProfileId, Peril>,
+    /// How many of each side could harm the other, or all who stand if none could.
+    pub heads: BySide<f64>,
     pub rounds_to_win: BySide<f64>,
     pub rounds_left: f64,
 }
@@ -106,6 +109,7 @@ impl Assessment {
             let standing = &fight.headcounts[side].standing;
             let is_dangerous = |own: &Self, fighter: FighterId| own.is_dangerous(fight, fighter);
             let dangerous = standing.iter().filter(|&&fighter| is_dangerous(self, fighter)).count();
+            self.heads[side] = if dangerous > 0 { dangerous } else { standing.len() } as f64;
             if (1..standing.len()).contains(&dangerous) {
                 self.count_kinds(view, side, is_dangerous);
                 self.share_out_harm(view, side.other());
@@ -211,10 +215,18 @@ impl<'v> View<'v> {
         riders.fold(assessment.fighters[fighter].threat, |sum, rider| sum + assessment.fighters[rider].threat)
     }
 
-    /// What even a harmless fighter counts for, since a side holds out while anyone stands.
+    /// An even share of something among those of a side who matter. The harmless get so little that they come last.
+    #[inline]
+    pub fn even_share(self, fighter: FighterId, of: f64) -> f64 {
+        let assessment = self.assessment();
+        let share = of / assessment.heads[self.fight.battle.side(fighter)];
+        if assessment.is_dangerous(self.fight, fighter) { share } else { HARMLESS * share }
+    }
+
+    /// What a fighter counts for even while it threatens nobody, since a side holds out while anyone stands.
     #[inline]
     pub fn least_value(self, fighter: FighterId) -> f64 {
-        STANDING / self.fight.headcounts[self.fight.battle.side(fighter)].standing.len() as f64
+        self.even_share(fighter, STANDING)
     }
 
     /// Roughly the chance that a fighter falls: x² ÷ (1 + x²), where x is the hits that it can expect over its hits left.

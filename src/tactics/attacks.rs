@@ -191,8 +191,7 @@ impl<'v> View<'v> {
             return 1.0;
         }
         let threat = if self.is_getting_away(target) { 0.0 } else { self.threat(target) };
-        let foes = self.fight.headcounts[self.fight.battle.side(target)].standing.len() as f64;
-        let kill = if self.play_of(by) == Play::Ruthless { KILL / foes } else { 0.0 };
+        let kill = if self.play_of(by) == Play::Ruthless { self.even_share(target, KILL) } else { 0.0 };
         (threat + self.least_value(target) + kill) * self.assessment().kind_of(self.fight, target).damage_kept
     }
 

@@ -3,6 +3,7 @@
 use super::forecast::{Forecast, LikelyEffect};
 use super::judge::View;
 use super::matchup::Pairing;
+use super::strength::is_armed;
 use crate::combat::Pools;
 use crate::ids::{FighterId, ProfileId};
 use crate::rules::EffectSet;
@@ -15,7 +16,7 @@ pub(super) struct Stance {
     cover: Option<i32>,
 }
 
-/// In lives an action, summed over all the foes that the fight begins with.
+/// In lives an action, summed over all the armed foes that the fight begins with.
 #[derive(Clone, Copy)]
 pub(super) struct Exchange {
     pub deals: f64,
@@ -31,7 +32,8 @@ impl View<'_> {
         }
         let opening = |attacker, target| judge.playbook.known.matchups.opening_pairing(attacker, target);
         let mut exchange = Exchange { deals: 0.0, takes: 0.0 };
-        for foe in fight.battle.sides[fight.battle.side(fighter).other()].iter() {
+        let foes = fight.battle.sides[fight.battle.side(fighter).other()].iter();
+        for foe in foes.filter(|&foe| is_armed(fight.battle, foe)) {
             let foe = fight.battle.profile_id(foe);
             exchange.deals +=
                 judge.matchup(Pairing { attacker_effects: effects, ..opening(stance.profile, foe) }).best_pace();

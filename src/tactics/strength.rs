@@ -7,7 +7,7 @@ use super::forecast::LikelyEffect;
 use super::judge::View;
 use super::matchup::Pace;
 use super::supplies::share_lasting;
-use crate::combat::{Combatant, On, Points, Power, Profile, Working};
+use crate::combat::{Battle, Combatant, On, Points, Power, Profile, Working};
 use crate::ids::{FighterId, ProfileId, SideId};
 use crate::notation::Feet;
 use crate::rules::EffectSet;
@@ -36,6 +36,8 @@ pub(super) struct Strength {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ranks {
     count: u32,
+    /// The same, or none if they have no weapon, power or rider: a truck adds nothing to what a side is up against.
+    armed: f64,
     /// Those who have lost field and armor.
     pub bare: u32,
     /// The least and the greatest among them.
@@ -46,7 +48,7 @@ pub(super) struct Ranks {
 }
 
 impl Ranks {
-    fn add(&mut self, state: &Combatant) {
+    fn add(&mut self, state: &Combatant, is_armed: bool) {
         let widen = |(least, most): (i32, i32), at: Feet| match self.count {
             0 => (at.0, at.0),
             _ => (least.min(at.0), most.max(at.0)),
@@ -54,6 +56,7 @@ impl Ranks {
         (self.positions, self.altitudes) =
             (widen(self.positions, state.position), widen(self.altitudes, state.altitude));
         self.count += 1;
+        self.armed += f64::from(u8::from(is_armed));
         self.bare += u32::from(state.pools.field + state.pools.armor == 0);
     }
 
@@ -70,6 +73,12 @@ impl Strengths {
         &self.damage[fighter.index() * self.kinds.len()..][..self.kinds.len()]
     }
 
+    /// How many of a side stand and are armed; at least one.
+    #[inline]
+    pub fn armed_on(&self, battle: &Battle, side: SideId) -> f64 {
+        battle.profiles_of(side).map(|kind| self.kinds[kind].armed).sum::<f64>().max(1.0)
+    }
+
     pub fn work_out(&mut self, view: View<'_>) {
         let fight = view.fight;
         let battle = fight.battle;
@@ -79,7 +88,7 @@ impl Strengths {
         self.damage.clear();
         self.damage.resize(battle.members.len() * battle.profiles.len(), 0.0);
         for &fighter in fight.headcounts.iter().flat_map(|heads| &heads.standing) {
-            self.kinds[battle.profile_id(fighter)].add(&fight.fighters[fighter]);
+            self.kinds[battle.profile_id(fighter)].add(&fight.fighters[fighter], is_armed(battle, fighter));
         }
         for side in SideId::BOTH {
             for &fighter in &fight.headcounts[side].standing {
@@ -130,8 +139,8 @@ impl Strengths {
             if let Some((_, pace)) = best.filter(|_| ranks.worst_attack.is_none_or(|(most, ..)| damage > most)) {
                 self.kinds[kind].worst_attack = Some((damage, own, pace));
             }
-            all += f64::from(ranks.count) * damage;
-            in_range += f64::from(ranks.count) * from_here.min(damage);
+            all += ranks.armed * damage;
+            in_range += ranks.armed * from_here.min(damage);
         }
         if all > 0.0 { in_range / all } else { 1.0 }
     }
@@ -159,7 +168,7 @@ impl Strengths {
         let fight = view.fight;
         let profile = fight.battle.profile(fighter);
         let actions = f64::from(fight.fighters[fighter].condition.attacks) * ROUNDS_AHEAD;
-        let heads = |side: SideId| fight.headcounts[side].standing.len() as f64;
+        let heads = |side: SideId| self.armed_on(fight.battle, side);
         let foes = heads(profile.side.other());
         let mut best: f64 = 0.0;
 
@@ -208,7 +217,7 @@ impl Strengths {
     ) -> f64 {
         let battle = view.fight.battle;
         let foes = battle.side(fighter).other();
-        let tries_each = tries / view.fight.headcounts[foes].standing.len() as f64;
+        let tries_each = tries / self.armed_on(battle, foes);
         let of_kind = |kind: ProfileId| {
             let LikelyEffect { effect, chance, rounds } = effect_on(kind)?;
             let mut effects = EffectSet::default();
@@ -218,10 +227,16 @@ impl Strengths {
             let must_advance = battle.profiles[kind].attacks.iter().all(|attack| !attack.is_ranged);
             let in_range = if must_advance { 0.0 } else { 1.0 };
             let stopped = 1.0 - view.damage_kept(battle.profiles[kind].first, effects, in_range);
-            Some(f64::from(self.kinds[kind].count) * under_it * near * stopped.max(0.0))
+            Some(self.kinds[kind].armed * under_it * near * stopped.max(0.0))
         };
         battle.profiles_of(foes).filter(|&kind| self.kinds[kind].count > 0).filter_map(of_kind).sum()
     }
+}
+
+/// Whether it has a weapon, a power or a rider.
+pub(super) fn is_armed(battle: &Battle, fighter: FighterId) -> bool {
+    let profile = battle.profile(fighter);
+    !profile.attacks.is_empty() || !profile.workings.is_empty() || battle.riders(fighter).next().is_some()
 }
 
 /// The share of a life that a power adds to one like its caster. A field or healing on itself helps nobody else.

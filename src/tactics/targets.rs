@@ -210,12 +210,10 @@ impl<'v> View<'v> {
         let fight = self.fight;
         let foes = &mut *self.judge.foes.borrow_mut();
         let assessment = self.assessment();
-        let is_in_the_fight = |foe: &FighterId| assessment.is_dangerous(fight, *foe) && !fight.sway(*foe).is_helpless;
         foes.clear();
         foes.extend(all.iter().filter(|&&foe| self.can_harm(&assessment, fighter, foe)));
-        if foes.iter().any(is_in_the_fight) {
-            foes.retain(is_in_the_fight);
-        }
+        keep_if_any(foes, |&foe| assessment.is_dangerous(fight, foe));
+        keep_if_any(foes, |&foe| !fight.sway(foe).is_helpless);
         let foes: &[FighterId] = if foes.is_empty() { all } else { foes };
 
         let picked = at_random(fighter, foes, dice);
@@ -245,6 +243,12 @@ impl<'v> View<'v> {
         let matchup = judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
         let mut attacks = fight.battle.profile(fighter).attacks.iter().zip(&matchup.forecasts);
         attacks.any(|(attack, forecast)| fight.can_make_on(fighter, attack, foe) && forecast.harms(pools))
+    }
+}
+
+fn keep_if_any(foes: &mut Vec<FighterId>, is_wanted: impl Fn(&FighterId) -> bool) {
+    if foes.iter().any(&is_wanted) {
+        foes.retain(is_wanted);
     }
 }
 

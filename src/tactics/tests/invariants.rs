@@ -10,7 +10,7 @@ const KINDS: &[&str] =
     &["trooper", "raider", "knight", "mage", "psychic", "cyborg", "rocketeer", "medic", "hound", "sniper"];
 const PLAYS: &[&str] = &["careless", "fair", "sensible", "ruthless"];
 
-/// An archetype, its name and its count.
+/// An archetype or nothing for a truck, its name and its count.
 type Entry = (&'static str, String, u32);
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,8 @@ impl Meeting {
         for (side, (play, entries)) in ["Red", "Blue"].iter().zip(&self.sides) {
             text += &format!("[[side]]\nname='{side}'\nplay='{play}'\n");
             for (kind, name, count) in entries {
-                text += &format!("[[side.fighter]]\nfrom='{kind}'\nname='{side} {name}'\ncount={count}\n");
+                let sheet = if kind.is_empty() { "mdc=300".to_owned() } else { format!("from='{kind}'") };
+                text += &format!("[[side.fighter]]\n{sheet}\nname='{side} {name}'\ncount={count}\n");
             }
         }
         let request =
@@ -98,6 +99,16 @@ proptest! {
     fn splitting_entries_changes_nothing(meeting in any_meeting()) {
         let copies = |(kind, name, count): &Entry| (0..*count).map(|copy| (*kind, format!("{name} {copy}"), 1)).collect::<Vec<_>>();
         assert_within_noise(&meeting, &meeting.with_entries(|entries| entries.iter().flat_map(copies).collect()));
+    }
+
+    #[test]
+    fn a_harmless_truck_draws_no_fire_until_all_else_is_down(meeting in any_meeting()) {
+        let mut with_truck = meeting.clone();
+        with_truck.sides[0].0 = "sensible";
+        let without = with_truck.clone();
+        with_truck.sides[1].1.push(("", "truck".to_owned(), 1));
+        let [one, other] = [without, with_truck].map(|meeting| play(meeting.request(500)).groups[0].party(Metric::AnyDead));
+        prop_assert!((one - other).abs() < 0.1, "{one} and {other}");
     }
 
     #[test]

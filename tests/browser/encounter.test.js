@@ -8,6 +8,7 @@ const [RED, BLUE] = ["scenario.side.0", "scenario.side.1"];
 const TYPED = `distance = "90 m"
 [[side]]
 name = "Party"
+play = "sensible"
 fighter = [{ name = "Vesna", hp = 28, sdc = 30, dodge = 3, armor = { mdc = 55 }, weapon = [{ name = "Rifle", damage = "3D6 M.D.", range = "1,600 ft" }] }]
 [[side]]
 name = "Foes"
@@ -36,6 +37,18 @@ test("fighters typed into an empty page get the figures of the same ones in a fi
   const printed = site.run("megaduel run typed.toml --trials 200k");
   assert.deepEqual(percentages(await user.settled()).slice(0, 2), percentages(printed).slice(0, 2));
   await user.assertPlainWords();
+});
+
+test("a target is named from the foes, and follows a new name", async () => {
+  const user = await site.visit({ scenario: brawl() });
+  const target = `${RED}.tactics.target`;
+  await user.unfoldAll();
+  const offered = await user.read(target, ({ list }) => [...list.options].map(({ value }) => value));
+  assert.ok(offered.includes("best") && offered.includes("Bo"), String(offered));
+  await user.fill(target, "Bo");
+  await user.fill(`${BO}.name`, "Beast");
+  assert.equal(await user.value(target), "Beast");
+  assert.doesNotMatch(await user.settled(), /no fighter has/);
 });
 
 test("every value of every built-in encounter is in a field", async () => {

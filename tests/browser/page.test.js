@@ -13,7 +13,7 @@ const RULE = { file: "hot.toml", layer: { name: "Hot", formulas: { damage: "valu
 
 test("the example gives a first estimate, and then a better one", async () => {
   const user = await site.visit();
-  assert.match(await user.settled(), /chance of winning[^]*200,000 trials/);
+  assert.match(await user.settled(), /chance of winning[^]*50,000 trials/);
   assert.deepEqual(await user.page.evaluate(() => [...window.stagesWithAVerdict].slice(-2)), ["first", "final"]);
 });
 
@@ -71,16 +71,16 @@ test("a link pasted over the address opens, and a damaged one says so", async ()
 });
 
 test("a link from each release opens whole", async () => {
+  const holds = {
+    "2db3c88": ["Linked duel", "classic", "classic+cowley+armor_wear=50"],
+    cbe7fe9: ["road-ambush", "ultimate"],
+  };
   const released = new URL("../data/released/", import.meta.url);
   for (const release of readdirSync(released)) {
     const link = readFileSync(new URL(`${release}/link.txt`, released), "utf8").trim();
     const user = await site.visit(link);
     const { stacks, scenarios } = await user.assertSameAsCommandLine();
-    assert.deepEqual(
-      stacks.map(({ rules }) => rules),
-      ["classic", "classic+cowley+armor_wear=50"],
-    );
-    assert.equal(scenarios[0].name, "Linked duel");
+    assert.deepEqual([scenarios[0].name, ...stacks.map(({ rules }) => rules)], holds[release]);
   }
 });
 

@@ -2,7 +2,7 @@
 
 import { mentions } from "./mentions.js";
 import { idOf, tidied, valueAt } from "./paths.js";
-import { PERCENTAGE, numberAt, stages, under, wantedFighters } from "./question.js";
+import { PERCENTAGE, numberAt, stages, under, wantedFighters, weightOf } from "./question.js";
 import { PARTY, countOf, fighterPaths, headCount, itemPaths } from "./sides.js";
 
 /** @typedef {import("./work.js").Work} Work */
@@ -20,7 +20,7 @@ function ofEncounter(job, work, stacks = [work.played]) {
 
 /** @param {Work} work @returns {Question} */
 export function odds(work) {
-  return { ...ofEncounter("run", work), stages: stages(headCount(work.scenario), work, { outlook: true }) };
+  return { ...ofEncounter("run", work), stages: stages(weightOf(headCount(work.scenario)), work, { outlook: true }) };
 }
 
 /** @param {Work} work */
@@ -54,7 +54,7 @@ export function foes(work) {
     goal: [`${party.name}.any_dead<=${risk}%`, ...(wins > 0 ? [`${party.name}.win>=${wins}%`] : [])],
   });
   question.places["--vary"] = "foes.most";
-  question.stages = stages(4 * (headCount(work.scenario) + most / 2), work);
+  question.stages = stages(4 * weightOf(headCount(work.scenario) + most / 2), work);
   return question;
 }
 

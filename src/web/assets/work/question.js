@@ -20,9 +20,11 @@ import { STACK_NAMES } from "./work.js";
  * @property {string} wanting What there must be before there is anything to play.
  */
 
-/** Trials times fighters, over all cells. The counts depend on nothing else, so a link gives the same figures anywhere. */
-const FIRST_WORK = 30_000;
+/** Trials times weight, over all cells. The counts depend on nothing else, so a link gives the same figures anywhere. */
+const FIRST_WORK = 100_000;
 const FINAL_WORK = 2_400_000;
+/** A fighter in a group judges each action, which takes this many times as long as a duelist's plan. */
+const JUDGING = 4;
 const THOROUGH = 10;
 const TRIALS = [2e6, 1e6, 5e5, 2e5, 1e5, 5e4, 2e4, 1e4, 5000, 2000, 1000, 500, 200, 100];
 
@@ -36,7 +38,10 @@ export const formsRequest = (work) => ({
   layers: ownLayers(work),
 });
 
-/** @param {number} weight Fighters times cells. @param {Work} work @param {Json} [final] */
+/** What one trial costs. @param {number} fighters */
+export const weightOf = (fighters) => (fighters > 2 ? JUDGING * fighters : fighters);
+
+/** @param {number} weight That of a trial, over all cells. @param {Work} work @param {Json} [final] */
 export function stages(weight, work, final = {}) {
   const affordable = (/** @type {number} */ budget, /** @type {number} */ most) =>
     TRIALS.find((trials) => trials <= most && trials * weight <= budget) ?? TRIALS[TRIALS.length - 1];

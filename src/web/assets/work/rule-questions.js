@@ -4,7 +4,7 @@ import { choicesOf, keysOf } from "../form/schema.js";
 import { labelOf } from "../words.js";
 import { paramsOf, titleOf, withLayer, withoutLayer, withoutValues } from "./layers.js";
 import { tidied } from "./paths.js";
-import { PERCENTAGE, numberAt, stages, under, wantedFighters } from "./question.js";
+import { PERCENTAGE, numberAt, stages, under, wantedFighters, weightOf } from "./question.js";
 import { headCount } from "./sides.js";
 import { OWN_FIGHT, STACK_NAMES } from "./work.js";
 
@@ -35,7 +35,7 @@ function ofFights(job, work, catalog, stacks, cells) {
   question.request.scenario = own && tidied(own.scenario);
   question.request.scenarios = work.fights.filter((name) => name !== OWN_FIGHT);
   question.places["request.scenarios"] = "fights";
-  question.stages = stages(cells * fights.reduce((sum, fight) => sum + headCount(fight.scenario), 0), work);
+  question.stages = stages(cells * fights.reduce((sum, fight) => sum + weightOf(headCount(fight.scenario)), 0), work);
   question.wanting = work.fights.length ? (own ? wantedFighters(work) : "") : "Choose a fight to try the rules on.";
   return question;
 }

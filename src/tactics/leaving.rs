@@ -8,6 +8,9 @@ use crate::ids::{AttackId, FighterId};
 /// The foes are about to lose if they have fewer rounds than this left.
 const ABOUT_TO_LOSE: f64 = 0.5;
 
+/// Some called shots that land miss the head, so it may take this many to bring down one whose head is bare.
+const HITS_FOR_A_HEAD: f64 = 2.0;
+
 impl View<'_> {
     /// Such a fighter pays for no defense, since it needs its next action to get away.
     #[inline]
@@ -56,8 +59,12 @@ impl View<'_> {
             let is_feared = |(attack, forecast): (&Attack, &Forecast)| {
                 let is_ordinary =
                     attack.weapon == usual.weapon && attack.actions <= usual.actions && attack.shots <= usual.shots;
-                let is_expected = (has_lost_half && is_ordinary) || (has_lost_half_its_helmet && forecast.minds_helmet);
-                is_expected && fight.can_make_on(foe, attack, fighter) && forecast.hits_left(pools) <= 1.0 + WASTED
+                let most_hits = match has_lost_half_its_helmet && forecast.minds_helmet {
+                    true => HITS_FOR_A_HEAD,
+                    false if has_lost_half && is_ordinary => 1.0,
+                    false => return false,
+                };
+                fight.can_make_on(foe, attack, fighter) && forecast.hits_left(pools) <= most_hits + WASTED
             };
             !fight.sway(foe).is_helpless && attacks.iter().zip(&matchup.forecasts).any(is_feared)
         };

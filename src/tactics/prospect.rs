@@ -249,7 +249,9 @@ impl<'a> Prospect<'a> {
         // A rare blow kills only once, however great it is.
         let body = pools.left(Barrier::Body);
         let is_bare = pools.outermost(false) == Barrier::Body;
-        let most = if is_bare { (body as f64 / (1.0 - WASTED)) as Points } else { body };
+        // A forecast must hold for a target that has been healed, too.
+        let whole_body = body.max(self.scene.target.state.hp_most + self.scene.target.state.sdc_most);
+        let most = if is_bare { (whole_body as f64 / (1.0 - WASTED)) as Points } else { body };
         points[Barrier::Body as usize] = points[Barrier::Body as usize].min(most);
         for (sum, points) in toll.losses.iter_mut().zip(points) {
             *sum += ways * points.min(MOST_POINTS);

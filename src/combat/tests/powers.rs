@@ -135,12 +135,20 @@ fn auto_uses_a_power_only_when_it_is_worth_more_than_an_attack() {
         ("power={effect='held',rounds=9}", false),
         ("power={field=60}", true),
         ("power={field=3,rounds=1,actions=4}", false),
-        ("power={heal='1D6'};hp_left=19", false),
-        ("power={heal='1D6'};hp_left=10", true),
+        ("power={heal='6D6'};hp_left=2", false),
     ] {
         let battle =
             battle("ultimate", "", &format!("{armed};side.play='sensible';{ann}"), &format!("{armed};count=3"));
         assert_eq!(matches!(choice(&begun(&battle), ANN), Action::Power(_)), uses, "{ann}");
+    }
+}
+
+#[test]
+fn auto_heals_when_that_buys_more_than_an_attack() {
+    let armed = "hp=60;weapon={damage='2D6',range=999}";
+    for (left, heals) in [(59, false), (10, true)] {
+        let battle = battle("ultimate", "", &format!("{armed};hp_left={left};power={{heal='6D6'}}"), armed);
+        assert_eq!(matches!(choice(&begun(&battle), ANN), Action::Power(_)), heals, "{left}");
     }
 }
 

@@ -73,7 +73,7 @@ fn a_days_figures_cover_all_its_fights() {
 #[test]
 fn a_creature_shows_what_it_lost_and_a_regenerating_one_recovers() {
     let scratch = Scratch::new();
-    let page = scratch.expect("run dragon-lair --trials 500 --format markdown", 0, "when it is down, it will recover");
+    let page = scratch.expect("run dragon-lair --trials 500 --format markdown", 0, "but not dead, it will recover");
     let dragon = page.lines().find(|line| line.starts_with('|') && line.contains(" M.D.C.")).unwrap();
     assert!(dragon.contains("Young dragon") && !dragon.contains("0 / 0") && !page.contains("Coma"), "{page}");
 }

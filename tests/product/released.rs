@@ -53,7 +53,7 @@ fn baselines_tell_what_a_release_moved_and_still_catch_a_change() {
         let told: Value = serde_json::from_str(&ran.out).unwrap();
         assert_eq!(told["mismatches"], json!([]));
         assert!(ran.code == 0 || (ran.code == 1 && told["release_changes"][0].is_string()), "{}", ran.err);
-        assert!(!release.run("check").out.contains("What changed"));
+        assert_eq!(release.run("check").out.contains("What changed: megaduel itself"), ran.code == 1);
 
         release.write("table.toml", &release.read("table.toml").replace("[rules]", "[rules]\nranged_target = 15"));
         release.expect("check", 1, "the setting ranged_target (from 5 to 15)");

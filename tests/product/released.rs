@@ -55,7 +55,9 @@ fn baselines_tell_what_a_release_moved_and_still_catch_a_change() {
         assert!(ran.code == 0 || (ran.code == 1 && told["release_changes"][0].is_string()), "{}", ran.err);
         assert_eq!(release.run("check").out.contains("What changed: megaduel itself"), ran.code == 1);
 
-        release.write("table.toml", &release.read("table.toml").replace("[rules]", "[rules]\nranged_target = 15"));
+        let layer = release.read("table.toml");
+        let layer = if layer.contains("[rules]") { layer } else { layer + "\n[rules]\n" };
+        release.write("table.toml", &layer.replace("[rules]", "[rules]\nranged_target = 15"));
         release.expect("check", 1, "the setting ranged_target (from 5 to 15)");
         release
             .write("table.toml", &release.read("table.toml").replace("[rules]", "[rules]\ninitiative_rolls = 'once'"));

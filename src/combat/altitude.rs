@@ -26,6 +26,7 @@ impl Combatant {
 
 impl Fight<'_> {
     /// The distance that no advance closes: for one who does not fly, the difference in height.
+    #[inline]
     pub fn least_distance(&self, fighter: FighterId, target: FighterId) -> Feet {
         if self.battle.profile(fighter).sheet.flies {
             return Feet(0);
@@ -43,12 +44,22 @@ impl Fight<'_> {
     #[inline]
     pub fn targets(&self, fighter: FighterId) -> Cow<'_, [FighterId]> {
         let foes = self.exposed(self.battle.side(fighter).other());
-        if self.battle.has_heights() { self.within_reach(fighter, foes) } else { Cow::Borrowed(foes) }
+        if self.battle.has_heights() && self.reach(fighter) < self.battle.highest {
+            self.within_reach(fighter, foes)
+        } else {
+            Cow::Borrowed(foes)
+        }
     }
 
     /// That of the farthest attack that it can make.
+    #[inline]
     pub fn reach(&self, fighter: FighterId) -> Feet {
-        let attacks = self.battle.profile(fighter).attacks.iter().filter(|attack| self.can_make(fighter, attack));
+        let profile = self.battle.profile(fighter);
+        let longest = profile.longest_attack.map(|id| &profile.attacks[id]);
+        if let Some(longest) = longest.filter(|longest| self.can_make(fighter, longest)) {
+            return longest.up_to;
+        }
+        let attacks = profile.attacks.iter().filter(|attack| self.can_make(fighter, attack));
         attacks.map(|attack| attack.up_to).max().unwrap_or(Feet(0))
     }
 

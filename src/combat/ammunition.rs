@@ -1,7 +1,7 @@
 //! What an attack needs besides actions: shots, energy, and a weapon that the fighter still has.
 
 use super::{Attack, Combatant, Fight, Weapon};
-use crate::ids::{FighterId, WeaponId};
+use crate::ids::{AttackId, FighterId, WeaponId};
 
 /// One weapon's ammunition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +68,14 @@ impl Fight<'_> {
         let has_shots = self.ammo[slot].suffices(attack.shots) || self.has_part_used(slot, attack.shots);
         let is_left_behind = attack.is_mounted && self.is_on_foot(fighter);
         has_shots && self.fighters[fighter].energy.covers(attack.cost) && !is_left_behind
+    }
+
+    /// Whether it can make an attack without reloading.
+    #[inline]
+    pub fn is_ready(&self, fighter: FighterId, attack: AttackId) -> bool {
+        let attack = &self.battle.profile(fighter).attacks[attack];
+        self.ammo[self.battle.ammo_slot(fighter, attack.weapon)].is_loaded(attack.shots)
+            && self.can_make(fighter, attack)
     }
 
     #[cold]

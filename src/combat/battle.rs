@@ -1,5 +1,6 @@
 //! One encounter under one set of rules, with all that can be looked up before the first trial.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use typed_index_collections::TiVec;
@@ -25,6 +26,11 @@ pub struct Profile {
     pub attacks: TiVec<AttackId, Attack>,
     /// What each of its powers does.
     pub workings: TiVec<PowerId, Working>,
+    /// One of those that reach farthest.
+    pub longest_attack: Option<AttackId>,
+    pub has_blasts: bool,
+    /// Whether it has a power, or a weapon with an effect.
+    pub has_effects_or_powers: bool,
     /// If its Hit Points or its S.D.C. are rolled for each trial.
     pub rolled_body: Option<BodyDice>,
     pub regeneration: Option<Distribution>,
@@ -59,13 +65,17 @@ impl Profile {
         let is_rolled = body.hp.as_fixed().is_none() || body.sdc.as_fixed().is_none();
         let mut fresh = Combatant::new(sheet, &protection, rules, position);
         fresh.set_body(rules, body, dice.hp.mean().round() as i32, dice.sdc.mean().round() as i32);
+        let attacks = Attack::all(sheet, rules, encounter.conditions, resisted, cache);
         Self {
             sheet: sheet.clone(),
             tags,
             side,
             first,
             protection,
-            attacks: Attack::all(sheet, rules, encounter.conditions, resisted, cache),
+            longest_attack: attacks.keys().max_by_key(|&id| (attacks[id].up_to, Reverse(attacks[id].shots))),
+            has_blasts: attacks.iter().any(|attack| attack.blast.is_some()),
+            has_effects_or_powers: !sheet.powers.is_empty() || attacks.iter().any(|attack| attack.affliction.is_some()),
+            attacks,
             workings: sheet.powers.iter().map(|power| Working::of(power, rules, cache)).collect(),
             rolled_body: is_rolled.then_some(dice),
             regeneration: body.regenerates.as_ref().map(Distribution::of),
@@ -99,6 +109,8 @@ pub struct Battle {
     pub rules: Arc<Rules>,
     pub encounter: Encounter,
     pub profiles: TiVec<ProfileId, Arc<Profile>>,
+    /// They come first.
+    first_sides_profiles: usize,
     pub members: TiVec<FighterId, Member>,
     pub names: TiVec<FighterId, String>,
     pub sides: BySide<FighterRange>,
@@ -164,8 +176,9 @@ impl Battle {
             has_crews: members.iter().any(|member| member.carrier.is_some()),
             highest,
             has_blasts: BySide::from_fn(|side| {
-                encounter.sides[side].sheets().flat_map(|sheet| &sheet.weapons).any(|weapon| weapon.blast.is_some())
+                profiles.iter().any(|profile| profile.side == side && profile.has_blasts)
             }),
+            first_sides_profiles: profiles.iter().filter(|profile| profile.side == SideId::First).count(),
             farthest: encounter.distance.max(highest),
             power_slots,
             profiles,
@@ -213,8 +226,10 @@ impl Battle {
         self.has_blasts[self.side(fighter).other()]
     }
 
-    pub fn profiles_of(&self, side: SideId) -> impl Iterator<Item = ProfileId> + Clone {
-        self.profiles.keys().filter(move |&profile| self.profiles[profile].side == side)
+    #[inline]
+    pub fn profiles_of(&self, side: SideId) -> impl Iterator<Item = ProfileId> + Clone + use<> {
+        let split = self.first_sides_profiles;
+        if side == SideId::First { 0..split } else { split..self.profiles.len() }.map(ProfileId::new)
     }
 
     #[inline]

@@ -2,18 +2,12 @@
 
 use super::{Defense, Defenses, Event, Fight, Hit, Observer, Strike};
 use crate::dice::Roller;
-use crate::ids::{AttackId, FighterId, PowerId, SideId, WeaponId};
+use crate::ids::{AttackId, FighterId, PowerId, WeaponId};
 
-/// `dice` are only for lots, and for the rolls that a sheet's own conditions make.
+/// `dice` are only for picking at random, and for the rolls that a sheet's own conditions make.
 pub trait Choices: Send {
     /// The weapon that a fighter holds as the fight begins.
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId>;
-
-    /// Whether a side that has just lost a member sounds the retreat.
-    fn retreats(&self, fight: &Fight<'_>, side: SideId) -> bool;
-
-    /// Whether a side sounds the retreat as a round begins.
-    fn has_stayed_long_enough(&self, fight: &Fight<'_>, side: SideId) -> bool;
 
     /// Whether a fighter uses this action to leave.
     fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool;
@@ -51,7 +45,7 @@ pub trait Choices: Send {
     fn rolls_with_impact(&self, fight: &Fight<'_>, strike: Strike, hit: &Hit) -> bool;
 
     /// Why the latest choice was made, if there was anything to choose. Each reason is given once.
-    fn take_reason(&self) -> Option<Reason>;
+    fn take_reason(&self, fight: &Fight<'_>, fighter: FighterId) -> Option<Reason>;
 }
 
 /// What a fighter puts an action into.
@@ -99,6 +93,10 @@ pub struct Weighed {
     pub worth: f64,
 }
 
+impl Weighed {
+    pub const NOTHING: Self = Self { choice: Choice::Act(Action::Wait), worth: 0.0 };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     Act(Action),
@@ -116,7 +114,7 @@ impl Fight<'_> {
     #[inline]
     pub(super) fn explain(&self, fighter: FighterId, observer: &mut impl Observer) {
         if observer.asks_why()
-            && let Some(reason) = self.choices.take_reason()
+            && let Some(reason) = self.choices.take_reason(self, fighter)
         {
             observer.see(Event::Chooses(fighter, reason));
         }

@@ -71,8 +71,8 @@ pub struct Fight<'b> {
     /// Those of each side who ride in nobody, as they stand abreast, and each one's place among them.
     pub(super) lines: BySide<Vec<FighterId>>,
     pub(super) places: TiVec<FighterId, usize>,
-    /// Each fighter's `Lot::Leaning`, for those who make its choices.
-    pub leanings: TiVec<FighterId, u32>,
+    /// Each fighter's `Lot::Tie`.
+    pub lots: TiVec<FighterId, u32>,
     pub is_retreating: BySide<bool>,
     pub progress: Progress,
     pub round: u32,
@@ -106,7 +106,7 @@ impl<'b> Fight<'b> {
             headcounts: BySide::default(),
             lines: BySide::from_fn(|side| battle.sides[side].iter().filter(rides_in_nobody).collect()),
             places: battle.everyone().map(|_| 0).collect(),
-            leanings: battle.everyone().map(|_| 0).collect(),
+            lots: battle.everyone().map(|_| 0).collect(),
             is_retreating: BySide::default(),
             progress: Progress::default(),
             round: 0,

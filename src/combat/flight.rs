@@ -28,7 +28,9 @@ impl Fight<'_> {
 
     /// For a side that has just lost a member.
     pub(super) fn consider_retreat(&mut self, side: SideId) {
-        if !self.is_retreating[side] && self.choices.retreats(self, side) {
+        let is_reached =
+            |percent: i32| 100 * self.headcounts[side].down >= percent as usize * self.battle.sides[side].len();
+        if !self.is_retreating[side] && self.battle.encounter.sides[side].retreat_at.is_some_and(is_reached) {
             self.retreat(side);
         }
     }
@@ -36,7 +38,9 @@ impl Fight<'_> {
     /// As a round begins.
     pub(super) fn retreat_if_time(&mut self, observer: &mut impl Observer) {
         for side in SideId::BOTH {
-            if !self.is_retreating[side] && self.choices.has_stayed_long_enough(self, side) {
+            if !self.is_retreating[side]
+                && self.battle.encounter.sides[side].retreat_after.is_some_and(|last| self.round > last)
+            {
                 observer.see(Event::Retreats(side));
                 self.retreat(side);
             }

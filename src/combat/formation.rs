@@ -12,10 +12,10 @@ choice! {
 }
 
 impl Fight<'_> {
-    /// Draws a side's leanings, and its places if it has blasts to fear.
+    /// Draws a side's places, if it has blasts to fear.
     pub(super) fn line_up(&mut self, side: SideId, dice: &mut impl Roller) {
         let battle = self.battle;
-        battle.sides[side].iter().for_each(|fighter| self.leanings[fighter] = dice.lot(fighter, Lot::Leaning));
+
         if battle.encounter.sides[side].formation == Formation::Listed
             || !battle.faces_blasts(battle.sides[side].first())
         {

@@ -73,8 +73,9 @@ pub struct Healed {
 }
 
 impl Power {
-    pub fn reaches(&self, distance: Feet) -> bool {
-        self.range.is_none_or(|range| distance <= range)
+    /// Its range, or any distance.
+    pub fn reach(&self) -> Feet {
+        self.range.unwrap_or(Feet(i32::MAX))
     }
 }
 
@@ -131,7 +132,7 @@ impl<'b> Fight<'b> {
     pub fn able_to_receive(&self, caster: FighterId, id: PowerId) -> impl Iterator<Item = FighterId> {
         let (power, _) = self.power(caster, id);
         let can_pay = self.can_pay_for(caster, id);
-        self.open_to(caster, id).filter(move |&fighter| can_pay && power.reaches(self.distance(caster, fighter)))
+        self.open_to(caster, id).filter(move |&fighter| can_pay && self.distance(caster, fighter) <= power.reach())
     }
 
     /// An M.D.C. creature has none to miss.

@@ -7,7 +7,7 @@ use crate::dice::Roller;
 use crate::formula::{TagSet, Tags};
 use crate::input::Problems;
 use crate::notation::Unit;
-use crate::rules::{ArmorState, Hook, Rules};
+use crate::rules::{ArmorRating, ArmorState, Hook, Rules};
 
 /// What damage can meet, outermost first. A hit meets the armor or the helmet, never both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -173,6 +173,19 @@ impl Protection {
             Barrier::Helmet => &self.helmet_states,
             Barrier::Field | Barrier::Body => &[],
         }
+    }
+
+    /// The points at or under which the rules treat a barrier otherwise than just above, fewest first.
+    /// `passage` depends on the pools only through these.
+    pub fn steps(&self, rules: &Rules, barrier: Barrier) -> Vec<Points> {
+        let whole = Pools { field: self.field, armor: self.armor, helmet: self.helmet, ..Pools::default() };
+        let mut steps: Vec<Points> = vec![0];
+        if rules.armor_rating == ArmorRating::ByState && self.armor_unit == Unit::Mega {
+            steps.extend(self.states(barrier).iter().rev().map(|state| state.above));
+        }
+        steps.dedup();
+        steps.retain(|&points| points < whole.left(barrier));
+        steps
     }
 
     /// Takes one weapon's damage, whose dice show `rolled`.

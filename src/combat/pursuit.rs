@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Event, Fight, Observer, Strike};
-use crate::dice::{Lot, Roller};
+use crate::dice::Roller;
 use crate::ids::FighterId;
 
 impl Fight<'_> {
@@ -16,9 +16,8 @@ impl Fight<'_> {
         let able = self.headcounts[foes].standing.iter().filter(|&&foe| self.sway(foe).most_actions > 0);
         let strikes =
             able.filter_map(|&foe| Some(Strike::new(foe, fighter, self.choices.parting_attack(self, foe, fighter)?)));
-        let by_speed = |Strike { attacker, .. }: &Strike| {
-            (Reverse(self.fighters[*attacker].condition.spd), dice.lot(*attacker, Lot::Tie))
-        };
+        let by_speed =
+            |Strike { attacker, .. }: &Strike| (Reverse(self.fighters[*attacker].condition.spd), self.lots[*attacker]);
         let Some(strike) = strikes.min_by_key(by_speed) else { return };
         observer.see(Event::Pursues(strike));
         let attack = self.battle.attack(strike);

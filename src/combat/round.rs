@@ -1,7 +1,7 @@
 //! A round of 15 seconds, from dealing its actions to what happens at its end.
 
 use super::{Ending, Event, Fight, Observer, Status};
-use crate::dice::Roller;
+use crate::dice::{Lot, Roller};
 use crate::ids::{FighterId, SideId};
 
 impl Fight<'_> {
@@ -30,6 +30,7 @@ impl Fight<'_> {
         self.deal_actions();
         for side in SideId::BOTH {
             if self.round == 1 {
+                self.battle.sides[side].iter().for_each(|fighter| self.lots[fighter] = dice.lot(fighter, Lot::Tie));
                 self.line_up(side, dice);
                 self.try_surprise(side, dice, observer);
             }

@@ -8,6 +8,7 @@ const GUIDE_BITS: u32 = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Distribution {
     outcomes: Vec<(i32, f64)>,
+    mean: f64,
     /// For each total, the highest word that gives it.
     last_words: Vec<(u32, i32)>,
     /// For the top bits of a word, where in `last_words` to start looking.
@@ -52,7 +53,8 @@ impl Distribution {
             let first_word = (top as u32) << (32 - GUIDE_BITS);
             last_words.partition_point(|&(last, _)| last < first_word) as u16
         });
-        Self { outcomes, last_words, guide }
+        let mean = outcomes.iter().map(|&(total, chance)| f64::from(total) * chance).sum();
+        Self { outcomes, mean, last_words, guide }
     }
 
     /// The total for a uniform word. It never falls as the word rises, which keeps paired trials
@@ -84,8 +86,9 @@ impl Distribution {
         self.outcomes.last().map_or(0, |&(total, _)| total)
     }
 
+    #[inline]
     pub fn mean(&self) -> f64 {
-        self.outcomes.iter().map(|&(total, chance)| f64::from(total) * chance).sum()
+        self.mean
     }
 }
 

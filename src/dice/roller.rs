@@ -44,10 +44,8 @@ pub struct Spot(pub u32);
 pub enum Lot {
     /// Their places in their side's line.
     Place,
-    /// A choice between equals.
+    /// A choice between equals, or between things that are worth about the same.
     Tie,
-    /// Which way it leans between attacks that are worth about the same.
-    Leaning,
 }
 
 /// A source of dice. `fighter` is the one whose dice they are.

@@ -5,7 +5,7 @@
 //! `_` because the lanes get it from the rules core.
 
 use super::Cell;
-use super::lanes::Ladder;
+use super::lanes::MOST_STEPS;
 use crate::combat::{Armor, Attack, Barrier, Body, Care, Defend, Encounter, Energy, Fighter, Side, Tactics, Weapon};
 use crate::formula::{Formula, Stat, TagSet, Term};
 use crate::notation::{Feet, Unit};
@@ -34,8 +34,9 @@ impl Route {
         for (profile, plan) in battle.profiles.iter().zip(&playbook.plans) {
             route.consider_fighter(&profile.sheet);
             route.consider_plan(plan);
-            let has_ladder = |&barrier: &Barrier| Ladder::of(&battle.rules, &profile.protection, barrier).is_some();
-            route.plain_if(!Barrier::ALL.iter().all(has_ladder), "its armor has too many states");
+            let is_finely_stepped =
+                |&barrier: &Barrier| profile.protection.steps(&battle.rules, barrier).len() > MOST_STEPS;
+            route.plain_if(Barrier::ALL.iter().any(is_finely_stepped), "its armor has too many states");
             plan.possible_attacks(profile).for_each(|attack| route.consider_attack(attack));
         }
         route

@@ -1,6 +1,6 @@
 //! Warnings about those who cannot harm or reach a foe.
 
-use crate::combat::{On, Profile};
+use crate::combat::{On, Power, Profile};
 use crate::ids::{ProfileId, SideId};
 use crate::notation::Feet;
 use crate::tactics::Playbook;
@@ -12,13 +12,13 @@ pub(super) fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
     let foes = || battle.profiles_of(side.other());
     let can_harm = |own: ProfileId| foes().any(|foe| playbook.can_bring_down(own, foe));
     let is_resisted = foes().any(|foe| resists(&battle.profiles[foe]));
-    let hint = |is_armed: bool| match is_armed {
+    let hint = |does_damage: bool| match does_damage {
         false => "it has no weapons that do damage",
         true if is_resisted => "check its weapons' tags against what the foes resist",
         true => "if a weapon does mega-damage, add \"M.D.\" to its dice",
     };
     if !is_resisted && !battle.profiles_of(side).any(can_harm) {
-        let hint = hint(battle.profiles_of(side).any(|own| is_armed(&battle.profiles[own])));
+        let hint = hint(battle.profiles_of(side).any(|own| does_damage(&battle.profiles[own])));
         return vec![format!("{} cannot harm {}; {hint}", sides[side].name, sides[side.other()].name)];
     }
 
@@ -29,10 +29,10 @@ pub(super) fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
         let serves_allies = profile.sheet.powers.iter().any(|power| power.on != On::Foe)
             || battle.riders(profile.first).next().is_some();
         let hinders = reach(profile).is_some();
-        if !is_armed(profile) && serves_allies {
+        if !does_damage(profile) && serves_allies {
             None
-        } else if !can_harm(own) && (is_armed(profile) || !hinders) {
-            Some(format!("{} cannot harm any foe; {}", name(own), hint(is_armed(profile))))
+        } else if !can_harm(own) && (does_damage(profile) || !hinders) {
+            Some(format!("{} cannot harm any foe; {}", name(own), hint(does_damage(profile))))
         } else if !foes().any(|foe| can_reach(playbook, own, foe)) {
             Some(format!(
                 "{} cannot reach any foe; give it a weapon of longer range, or a way to get nearer",
@@ -45,7 +45,7 @@ pub(super) fn powerless(playbook: &Playbook, side: SideId) -> Vec<String> {
     battle.profiles_of(side).filter_map(caution).collect()
 }
 
-fn is_armed(profile: &Profile) -> bool {
+fn does_damage(profile: &Profile) -> bool {
     profile.attacks.iter().any(|attack| attack.totals.dice.max() > 0)
 }
 
@@ -61,7 +61,7 @@ fn reach(profile: &Profile) -> Option<Feet> {
 /// Those of its attacks and of its powers on foes.
 fn ranges(profile: &Profile) -> impl Iterator<Item = Feet> {
     let powers = profile.sheet.powers.iter().filter(|power| power.on == On::Foe);
-    profile.attacks.iter().map(|attack| attack.up_to).chain(powers.map(|power| power.range.unwrap_or(Feet(i32::MAX))))
+    profile.attacks.iter().map(|attack| attack.up_to).chain(powers.map(Power::reach))
 }
 
 /// Whether two profiles come within the first one's reach, by its moves or the foe's.

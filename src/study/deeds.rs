@@ -17,7 +17,8 @@ pub struct Deeds {
 /// Follows one trial after another.
 #[derive(Default)]
 pub(super) struct TrialDeeds {
-    first_targets: BTreeMap<FighterId, FighterId>,
+    /// By member.
+    first_targets: Vec<Option<FighterId>>,
     powers: Vec<(FighterId, PowerId)>,
 }
 
@@ -26,7 +27,8 @@ impl TrialDeeds {
     pub fn see(&mut self, event: Event, party: FighterRange, fight: usize) {
         match event {
             Event::Strikes { strike, .. } if fight == 0 && party.contains(strike.attacker) => {
-                self.first_targets.entry(strike.attacker).or_insert(strike.target);
+                self.first_targets.resize(party.len(), None);
+                self.first_targets[strike.attacker.index()].get_or_insert(strike.target);
             }
             Event::Power(caster, PowerEvent::Uses { power, .. })
                 if party.contains(caster) && !self.powers.contains(&(caster, power)) =>
@@ -41,9 +43,10 @@ impl TrialDeeds {
 impl Deeds {
     /// Counts a trial, which is then forgotten.
     pub(super) fn add(&mut self, trial: &mut TrialDeeds) {
-        std::mem::take(&mut trial.first_targets)
-            .into_iter()
-            .for_each(|pair| *self.first_targets.entry(pair).or_default() += 1);
+        let members = (0..).map(FighterId::new).zip(&mut trial.first_targets);
+        for pair in members.filter_map(|(member, target)| Some((member, target.take()?))) {
+            *self.first_targets.entry(pair).or_default() += 1;
+        }
         trial.powers.drain(..).for_each(|used| *self.powers.entry(used).or_default() += 1);
     }
 

@@ -17,12 +17,15 @@ pub(super) struct Approach<'v> {
     goal: FighterId,
     distance: Feet,
     stride: i32,
+    /// Those that the fighter can expect before it falls or the fight ends.
+    pub actions_to_come: f64,
 }
 
 impl<'v> Approach<'v> {
     #[inline]
     pub fn new(view: View<'v>, fighter: FighterId, goal: FighterId, stride: i32) -> Self {
-        Self { view, fighter, goal, distance: view.fight.distance(fighter, goal), stride }
+        let (distance, actions_to_come) = (view.fight.distance(fighter, goal), view.actions_to_come(fighter));
+        Self { view, fighter, goal, distance, stride, actions_to_come }
     }
 
     pub fn strides_to(&self, range: Feet) -> f64 {
@@ -32,12 +35,16 @@ impl<'v> Approach<'v> {
     /// The share of an action's worth that is left after advancing to within some range.
     #[inline]
     pub fn share_left(&self, range: Feet) -> f64 {
-        if self.distance <= range {
-            return 1.0;
-        }
-        let (strides, actions) = (self.strides_to(range), self.view.actions_to_come(self.fighter));
+        if self.distance <= range { 1.0 } else { self.share_left_after(self.strides_to(range)) }
+    }
+
+    fn share_left_after(&self, strides: f64) -> f64 {
+        let actions = self.actions_to_come;
         let faint = FAINT * actions / (actions + strides);
-        if self.goal_must_come() { faint } else { (1.0 - strides / actions).max(faint) * self.safety_kept() }
+        if strides >= actions || self.goal_must_come() {
+            return faint;
+        }
+        ((1.0 - strides / actions) * self.safety_kept()).max(faint)
     }
 
     /// Whether it is a foe that cannot attack from where it is, and so will close the distance itself.
@@ -52,8 +59,9 @@ impl<'v> Approach<'v> {
     fn safety_kept(&self) -> f64 {
         let state: &Combatant = &self.view.fight.fighters[self.fighter];
         let Some(cover) = state.cover else { return 1.0 };
-        let takes = |cover: Option<i32>| self.view.exchange(self.fighter, state.effects, cover).takes;
-        if takes(None) > 0.0 { (takes(Some(cover.needs)) / takes(None)).max(FAINT) } else { 1.0 }
+        let [covered, in_the_open] =
+            [Some(cover.needs), None].map(|cover| self.view.exchange(self.fighter, state.effects, cover).takes);
+        if in_the_open > 0.0 { covered / in_the_open } else { 1.0 }
     }
 }
 
@@ -69,11 +77,11 @@ impl View<'_> {
         if self.fight.can_advance(fighter) { self.fight.fighters[fighter].condition.stride() } else { 0 }
     }
 
-    /// The actions that a fighter can expect before it falls or the fight ends.
+    #[inline]
     pub fn actions_to_come(self, fighter: FighterId) -> f64 {
         let rounds = match self.plan(fighter).is_fixed {
             true => self.judge.playbook.opening_rounds(),
-            false => self.rounds_to_live(fighter),
+            false => self.assessment().fighters[fighter].rounds_to_live,
         };
         rounds * f64::from(self.fight.fighters[fighter].condition.attacks)
     }
@@ -81,7 +89,10 @@ impl View<'_> {
     /// A carrier advances for its riders' attacks as for its own, unless its own shot is named.
     pub fn offer_advance_for_riders(self, carrier: FighterId, target: FighterId, ranking: &mut Ranking) {
         let fight = self.fight;
-        if !fight.battle.has_crews || self.plan(carrier).orders.shot.is_some() || self.stride(carrier) == 0 {
+        if fight.battle.riders(carrier).next().is_none()
+            || self.plan(carrier).orders.shot.is_some()
+            || self.stride(carrier) == 0
+        {
             return;
         }
         let attacks = |fighter: FighterId| f64::from(fight.fighters[fighter].condition.attacks);

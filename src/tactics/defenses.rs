@@ -93,7 +93,7 @@ impl View<'_> {
         }
         let weapons = if self.fight.battle.attack(strike).is_paired() { 2 } else { 1 };
         let share_of_life = (f64::from(weapons * hit.multiplier) / forecast.hits_left(pools)).min(1.0);
-        let life = self.threat(target) + self.least_value(target);
+        let life = self.assessment().fighters[target].value();
         STEEPNESS * life * risk * share_of_life + self.hindrance(target, forecast, pools)
     }
 

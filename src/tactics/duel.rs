@@ -41,11 +41,6 @@ fn never_runs_dry(profile: &Profile, attack: &Attack) -> bool {
     (weapon.payload.is_none() || weapon.clips.is_none()) && attack.cost == Energy::NONE
 }
 
-/// Whether it has a power or a weapon with an effect, whose use only judgement can time.
-fn needs_judgement(profile: &Profile) -> bool {
-    !profile.workings.is_empty() || profile.attacks.iter().any(|attack| attack.affliction.is_some())
-}
-
 impl Playbook {
     fn duelist(&self, side: SideId) -> &Profile {
         self.battle.profile(self.battle.sides[side].first())
@@ -56,7 +51,8 @@ impl Playbook {
         SideId::BOTH.map(|side| {
             let told = Plan::told(self.duelist(side));
             let dodge_faces = (told.defend == Defend::Auto).then_some(DODGE_FACES[0]);
-            if needs_judgement(self.duelist(side)) { told } else { Plan { is_fixed: true, dodge_faces, ..told } }
+            // Only judgement can time a power, or a weapon with an effect.
+            if self.duelist(side).has_effects_or_powers { told } else { Plan { is_fixed: true, dodge_faces, ..told } }
         })
     }
 
@@ -95,7 +91,7 @@ impl Playbook {
         if own.sheet.has_melee_weapon() && foe.sheet.has_melee_weapon() {
             guards.push((Defend::Simultaneous, None));
         }
-        guards.extend(needs_judgement(own).then_some((Defend::Auto, None)));
+        guards.extend(own.has_effects_or_powers.then_some((Defend::Auto, None)));
         guards
     }
 

@@ -1,9 +1,9 @@
 //! What an effect is worth: the receiver's threat, times the share of that which it stops, for as long as it lasts.
 
-use super::forecast::{Forecast, LikelyEffect};
+use super::forecast::{Forecast, LikelyEffect, Path};
 use super::judge::View;
 use super::matchup::Pairing;
-use super::strength::is_armed;
+use super::strength::takes_part;
 use crate::combat::Pools;
 use crate::ids::{FighterId, ProfileId};
 use crate::rules::EffectSet;
@@ -16,46 +16,48 @@ pub(super) struct Stance {
     cover: Option<i32>,
 }
 
-/// In lives an action, summed over all the armed foes that the fight begins with.
-#[derive(Clone, Copy)]
+/// How one in some stance fares against all the foes that the fight begins with.
 pub(super) struct Exchange {
-    pub deals: f64,
+    /// In lives an action, summed over those foes.
+    deals: f64,
     pub takes: f64,
+    /// The shares of its actions, and of each action's damage, that its effects leave it.
+    pub actions_kept: f64,
+    aim_kept: f64,
+    is_rooted: bool,
 }
 
-impl View<'_> {
-    pub fn exchange(self, fighter: FighterId, effects: EffectSet, cover: Option<i32>) -> Exchange {
-        let Self { judge, fight } = self;
-        let stance = Stance { profile: fight.battle.profile_id(fighter), effects, cover };
-        if let Some(known) = judge.exchanges.get(&stance) {
-            return *known;
-        }
-        let opening = |attacker, target| judge.playbook.known.matchups.opening_pairing(attacker, target);
-        let mut exchange = Exchange { deals: 0.0, takes: 0.0 };
-        let foes = fight.battle.sides[fight.battle.side(fighter).other()].iter();
-        for foe in foes.filter(|&foe| is_armed(fight.battle, foe)) {
-            let foe = fight.battle.profile_id(foe);
-            exchange.deals +=
-                judge.matchup(Pairing { attacker_effects: effects, ..opening(stance.profile, foe) }).best_pace();
-            exchange.takes +=
-                judge.matchup(Pairing { target_effects: effects, cover, ..opening(foe, stance.profile) }).best_pace();
-        }
-        *judge.exchanges.insert(stance, Box::new(exchange))
+impl Exchange {
+    /// The share of its damage that its effects leave it, if it can do the share `in_range` without advancing.
+    #[inline]
+    pub fn damage_kept(&self, in_range: f64) -> f64 {
+        self.actions_kept * self.aim_kept * if self.is_rooted { in_range } else { 1.0 }
+    }
+}
+
+impl<'v> View<'v> {
+    #[inline]
+    pub fn exchange(self, fighter: FighterId, effects: EffectSet, cover: Option<i32>) -> &'v Exchange {
+        let stance = Stance { profile: self.fight.battle.profile_id(fighter), effects, cover };
+        let known = &self.judge.exchanges;
+        known.get(&stance).unwrap_or_else(|| known.insert(stance, Box::new(self.work_out_exchange(fighter, stance))))
     }
 
-    /// The share of its actions that some effects would leave a fighter.
-    pub fn actions_kept(self, fighter: FighterId, effects: EffectSet) -> f64 {
-        let attacks = self.fight.battle.profile(fighter).sheet.attacks;
-        let most = self.fight.battle.rules.formulas.sway(effects).most_actions;
-        f64::from(attacks.min(most.into())) / f64::from(attacks)
-    }
-
-    /// The same for its damage, of which it can do the share `in_range` without advancing.
-    pub fn damage_kept(self, fighter: FighterId, effects: EffectSet, in_range: f64) -> f64 {
-        let deals = |effects: EffectSet| self.exchange(fighter, effects, None).deals;
-        let aim = ratio(deals(effects), deals(EffectSet::default()));
-        let reach = if self.fight.battle.rules.formulas.sway(effects).is_rooted { in_range } else { 1.0 };
-        self.actions_kept(fighter, effects) * aim * reach
+    #[cold]
+    fn work_out_exchange(self, fighter: FighterId, Stance { profile, effects, cover }: Stance) -> Exchange {
+        let battle = self.fight.battle;
+        let opening = |attacker, target| self.judge.playbook.known.matchups.opening_pairing(attacker, target);
+        let pace = |pairing: Pairing| self.judge.matchup(pairing).best_pace();
+        let (mut deals, mut takes) = (0.0, 0.0);
+        for foe in battle.sides[battle.side(fighter).other()].iter().filter(|&foe| takes_part(battle, foe)) {
+            deals += pace(Pairing { attacker_effects: effects, ..opening(profile, battle.profile_id(foe)) });
+            takes += pace(Pairing { target_effects: effects, cover, ..opening(battle.profile_id(foe), profile) });
+        }
+        let none = EffectSet::default();
+        let usually_deals = if effects == none { deals } else { self.exchange(fighter, none, None).deals };
+        let (sway, attacks) = (battle.rules.formulas.sway(effects), battle.profile(fighter).sheet.attacks);
+        let actions_kept = f64::from(attacks.min(sway.most_actions.into())) / f64::from(attacks);
+        Exchange { deals, takes, actions_kept, aim_kept: ratio(deals, usually_deals), is_rooted: sway.is_rooted }
     }
 
     /// The rounds from now to the end of some round, counting only the part of this one that a fighter has left.
@@ -80,14 +82,13 @@ impl View<'_> {
         let (mut with, mut without) = (fight.fighters[receiver].effects, fight.fighters[receiver].effects);
         with.add(effect);
         without.remove(effect);
-        let (might, in_range) = (assessment.fighters[receiver], assessment.strengths.fighters[receiver].in_range);
-        let threat = |effects: EffectSet| {
-            might.damage * self.damage_kept(receiver, effects, in_range)
-                + might.support * self.actions_kept(receiver, effects)
-        };
-        let takes = |effects: EffectSet| self.exchange(receiver, effects, None).takes;
-        let hits_spared = (1.0 - ratio(takes(with), takes(without))).max(-1.0);
-        chance * lasting * (threat(with) - threat(without) + threat(without) * self.risk(receiver) * hits_spared)
+        let [with, without] = [with, without].map(|effects| self.exchange(receiver, effects, None));
+        let (own, in_range) = (&assessment.fighters[receiver], assessment.strengths.fighters[receiver].in_range);
+        let threat =
+            |exchange: &Exchange| own.damage * exchange.damage_kept(in_range) + own.support * exchange.actions_kept;
+        let hits_spared = (1.0 - ratio(with.takes, without.takes)).max(-1.0);
+        let risk_spared = if hits_spared == 0.0 { 0.0 } else { self.risk(receiver) * hits_spared };
+        chance * lasting * (threat(with) - threat(without) + threat(without) * risk_spared)
     }
 
     /// What a blow that lands is worth besides its damage.
@@ -96,9 +97,16 @@ impl View<'_> {
         if !forecast.hinders {
             return 0.0;
         }
-        let stage = forecast.stage(pools);
-        let of_actions = if stage.actions_taken > 0.0 { stage.actions_taken * self.action_worth(target) } else { 0.0 };
-        stage.effects.iter().fold(of_actions, |sum, &effect| sum - self.good_of_effect(target, effect))
+        let along = |path: &Path| {
+            let stage = path.stage(pools)?;
+            let of_actions =
+                if stage.actions_taken > 0.0 { stage.actions_taken * self.action_worth(target) } else { 0.0 };
+            Some(
+                path.share
+                    * stage.effects.iter().fold(of_actions, |sum, &effect| sum - self.good_of_effect(target, effect)),
+            )
+        };
+        forecast.paths.iter().filter_map(along).sum()
     }
 
     /// What one of a fighter's actions is worth to its side, on the mean.

@@ -11,37 +11,31 @@ use super::assessment::Assessment;
 use super::attacks::{Candidate, Terms};
 use super::effects::{Exchange, Stance};
 use super::matchup::{Matchup, Pairing};
-use super::orders::plainest;
+use super::memory::Mind;
+use super::orders::{Mismatch, by_orders, plainest};
 use super::ranking::Ranking;
-use super::targets::LastLook;
 use super::when::Moment;
 use super::{Plan, Playbook};
-use crate::combat::{Action, Answer, Attack, Choices, Conditional, Defenses, Fight, Hit, Orders, Play, Reason, Strike};
+use crate::combat::{
+    Action, Answer, Attack, Choice, Choices, Conditional, Defenses, Fight, Hit, Orders, Play, Reason, Strike, Weighed,
+};
 use crate::dice::Roller;
-use crate::ids::{AttackId, FighterId, PowerId, SideId, WeaponId};
+use crate::ids::{AttackId, FighterId, PowerId, ProfileId, WeaponId};
 
-/// Makes the choices of one fight, trial after trial. Nothing that it keeps from one trial bears on the next.
+/// Makes the choices of one fight, trial after trial.
 pub(super) struct Judge<'p> {
     pub playbook: &'p Playbook,
     /// Those of the playbook's that it has met, so that it need not wait for other threads.
     matchups: FrozenMap<Pairing, Arc<Matchup>, FxBuildHasher>,
     pub exchanges: FrozenMap<Stance, Box<Exchange>, FxBuildHasher>,
+    /// As `by_orders` gives them, for orders that are not a plan's.
+    attacks: FrozenMap<(ProfileId, Orders), Vec<(AttackId, Mismatch)>, FxBuildHasher>,
     pub assessment: RefCell<Assessment>,
-    pub minds: TiVec<FighterId, Cell<Mind>>,
+    pub minds: TiVec<FighterId, Mind>,
     reason: Cell<Option<Reason>>,
     /// Room to work in.
     pub candidates: RefCell<Vec<Candidate>>,
-    pub foes: RefCell<Vec<FighterId>>,
-}
-
-/// What a fighter has in mind from its latest action.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Mind {
-    /// Those that its `when` gave for the attack that it has begun, if they are not its usual ones.
-    pub orders: Option<Orders>,
-    /// Whether it was told to use the power that it has begun.
-    pub was_told_power: bool,
-    pub last_look: LastLook,
+    pub receivers: RefCell<Vec<(FighterId, f64)>>,
 }
 
 /// A fight, as its judge sees it.
@@ -57,11 +51,12 @@ impl<'p> Judge<'p> {
             playbook,
             matchups: FrozenMap::default(),
             exchanges: FrozenMap::default(),
+            attacks: FrozenMap::default(),
             assessment: RefCell::default(),
-            minds: playbook.battle.everyone().map(|_| Cell::default()).collect(),
+            minds: playbook.battle.everyone().map(|_| Mind::default()).collect(),
             reason: Cell::default(),
             candidates: RefCell::default(),
-            foes: RefCell::default(),
+            receivers: RefCell::default(),
         }
     }
 
@@ -77,20 +72,9 @@ impl<'p> Judge<'p> {
 
 impl Choices for Judge<'_> {
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId> {
-        let Playbook { battle, straying, .. } = self.playbook;
-        let attacks = battle.profile(fighter).attacks.iter().zip(&straying[battle.profile_id(fighter)]);
-        let readiest = attacks.min_by_key(|(attack, straying)| (*straying, -attack.up_to.0));
-        readiest.map(|(attack, _)| attack.weapon)
-    }
-
-    fn retreats(&self, fight: &Fight<'_>, side: SideId) -> bool {
-        let is_reached =
-            |percent: i32| 100 * fight.headcounts[side].down >= percent as usize * fight.battle.sides[side].len();
-        fight.battle.encounter.sides[side].retreat_at.is_some_and(is_reached)
-    }
-
-    fn has_stayed_long_enough(&self, fight: &Fight<'_>, side: SideId) -> bool {
-        fight.battle.encounter.sides[side].retreat_after.is_some_and(|last| fight.round > last)
+        let attacks = &self.playbook.battle.profile(fighter).attacks;
+        let all = self.playbook.attacks[self.playbook.battle.profile_id(fighter)].iter();
+        all.min_by_key(|&&(id, mismatch)| (mismatch, -attacks[id].up_to.0, id)).map(|&(id, _)| attacks[id].weapon)
     }
 
     fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool {
@@ -109,7 +93,7 @@ impl Choices for Judge<'_> {
 
     fn action_against(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action {
         let view = View { judge: self, fight };
-        let orders = view.as_played(fighter, self.minds[fighter].get().orders.unwrap_or(view.plan(fighter).orders));
+        let orders = view.as_played(fighter, self.minds[fighter].orders.get().unwrap_or(view.plan(fighter).orders));
         view.attacks_on(fighter, target, Terms { orders, stride: view.stride(fighter), is_compared: false }).action()
     }
 
@@ -147,8 +131,8 @@ impl Choices for Judge<'_> {
         View { judge: self, fight }.rolls_with_impact(strike, hit)
     }
 
-    fn take_reason(&self) -> Option<Reason> {
-        self.reason.take()
+    fn take_reason(&self, fight: &Fight<'_>, fighter: FighterId) -> Option<Reason> {
+        self.reason.take().map(|reason| View { judge: self, fight }.true_reason(fighter, reason))
     }
 }
 
@@ -168,13 +152,14 @@ impl<'v> View<'v> {
         self.judge.reason.set(reason);
     }
 
-    pub fn remember(self, fighter: FighterId, change: impl FnOnce(&mut Mind)) {
-        let mut mind = self.judge.minds[fighter].get();
-        change(&mut mind);
-        self.judge.minds[fighter].set(mind);
+    /// The forecasts for one fighter's attacks on another, as the fight begins.
+    #[inline]
+    pub fn opening(self, attacker: FighterId, target: FighterId) -> &'v Matchup {
+        let battle = self.fight.battle;
+        self.judge.playbook.known.matchups.opening(battle.profile_id(attacker), battle.profile_id(target))
     }
 
-    /// The forecasts for one fighter's attacks on another, as the two now stand.
+    /// The same, as the two now stand.
     #[inline]
     pub fn matchup(self, attacker: FighterId, target: FighterId) -> &'v Matchup {
         let Self { judge, fight } = self;
@@ -185,7 +170,11 @@ impl<'v> View<'v> {
             attacker_effects: fight.fighters[attacker].effects,
             target_effects: fight.fighters[target].effects,
             cover: cover.map(|cover| cover.needs),
-            distance: judge.playbook.known.matchups.rounded(fight.distance(attacker, target)),
+            distance: judge
+                .playbook
+                .known
+                .matchups
+                .rounded(fight.battle.profile_id(target), fight.distance(attacker, target)),
         })
     }
 
@@ -199,6 +188,20 @@ impl<'v> View<'v> {
         choice: impl Fn(usize, &Conditional) -> Option<T>,
     ) -> Option<T> {
         self.judge.playbook.known.conditions.as_ref()?.first(self.fight, fighter, moment, dice, choice)
+    }
+
+    /// A fighter's attacks, those that agree best with some orders first.
+    #[inline]
+    pub fn attacks_under(self, fighter: FighterId, orders: Orders) -> &'v [(AttackId, Mismatch)] {
+        let Self { judge, fight } = self;
+        let key = (fight.battle.profile_id(fighter), orders);
+        if orders == self.plan(fighter).orders {
+            return &judge.playbook.attacks[key.0];
+        }
+        judge
+            .attacks
+            .get(&key)
+            .unwrap_or_else(|| judge.attacks.insert(key, by_orders(fight.battle.profile(fighter), orders)))
     }
 
     /// Those that hold where its `when` gives no others.
@@ -223,24 +226,25 @@ impl<'v> View<'v> {
 
     /// What it could do about a target that it has picked, once its `when` has had its say.
     pub fn moves_as_told(self, fighter: FighterId, target: FighterId, dice: &mut dyn Roller) -> Ranking {
-        let mut orders = self.plan(fighter).orders;
-        if self.judge.playbook.known.conditions.is_some() {
-            orders = self.orders_against(fighter, target, dice);
-            self.remember(fighter, |mind| {
-                mind.orders = Some(orders).filter(|orders| *orders != self.plan(fighter).orders)
-            });
-        }
+        let usual = self.plan(fighter).orders;
+        let has_when = !self.fight.battle.profile(fighter).sheet.tactics.when.is_empty();
+        let orders = if has_when { self.orders_against(fighter, target, dice) } else { usual };
+        self.judge.minds[fighter].orders.set(Some(orders));
         let battle = self.fight.battle;
         let is_compared = battle.has_crews || !battle.profile(fighter).workings.is_empty();
         let terms = Terms { orders: self.as_played(fighter, orders), stride: self.stride(fighter), is_compared };
-        self.moves_against(fighter, target, terms)
+        if orders == usual {
+            self.usual_moves(fighter, target, terms)
+        } else {
+            self.moves_against(fighter, target, terms)
+        }
     }
 
     fn action(self, fighter: FighterId, dice: &mut dyn Roller) -> Action {
         let has_powers = !self.fight.battle.profile(fighter).workings.is_empty();
         if has_powers {
             let told = self.told_power(fighter, dice);
-            self.remember(fighter, |mind| mind.was_told_power = told.is_some());
+            self.judge.minds[fighter].was_told_power.set(told.is_some());
             if let Some(power) = told {
                 self.explain(Some(Reason::Told));
                 return Action::Power(power);
@@ -251,23 +255,23 @@ impl<'v> View<'v> {
         if has_powers {
             self.offer_powers(fighter, &mut ranking);
         }
-        self.explain(self.reason_for(fighter, &ranking));
+        self.explain(ranking.reason());
         ranking.action()
     }
 
-    fn reason_for(self, fighter: FighterId, ranking: &Ranking) -> Option<Reason> {
+    /// An action that had no rival was not judged, if orders left only that one.
+    fn true_reason(self, fighter: FighterId, reason: Reason) -> Reason {
+        let Reason::Judged { best: Weighed { choice: Choice::Act(_), .. }, runner_up: None } = reason else {
+            return reason;
+        };
         let (plan, told) = (self.plan(fighter), &self.fight.battle.profile(fighter).sheet.tactics);
-        match ranking.reason()? {
-            Reason::Judged { runner_up: None, .. } if plan.stands_at.is_some() || plan.orders != told.orders => {
-                Some(Reason::Searched)
-            }
-            Reason::Judged { runner_up: None, .. }
-                if self.play_of(fighter) == Play::Careless
-                    || self.judge.minds[fighter].get().orders.unwrap_or(plan.orders).shot.is_some() =>
-            {
-                Some(Reason::Told)
-            }
-            judged => Some(judged),
+        let orders = self.as_played(fighter, self.judge.minds[fighter].orders.get().unwrap_or(plan.orders));
+        if plan.stands_at.is_some() || plan.orders != told.orders {
+            Reason::Searched
+        } else if orders.shot.is_some() {
+            Reason::Told
+        } else {
+            reason
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::forecast::{Forecast, WASTED};
 use super::judge::View;
+use super::matchup::Pace;
 use crate::combat::{Attack, Combatant, Points, Reason};
-use crate::ids::{AttackId, FighterId};
+use crate::ids::FighterId;
 
 /// The foes are about to lose if they have fewer rounds than this left.
 const ABOUT_TO_LOSE: f64 = 0.5;
-
 /// Some called shots that land miss the head, so it may take this many to bring down one whose head is bare.
 const HITS_FOR_A_HEAD: f64 = 2.0;
 
@@ -27,9 +27,11 @@ impl View<'_> {
     /// By its `flee_below`.
     #[inline]
     pub fn reason_to_leave(self, fighter: FighterId) -> Option<Reason> {
-        let (profile, state) = (self.fight.battle.profile(fighter), &self.fight.fighters[fighter]);
+        let profile = self.fight.battle.profile(fighter);
         match profile.sheet.tactics.flee_below {
+            Some(0) => None,
             Some(percent) => {
+                let state = &self.fight.fighters[fighter];
                 let least = Points::from(percent) * state.total_when_whole(&profile.protection);
                 (100 * state.pools.total() < least).then_some(Reason::Told)
             }
@@ -38,52 +40,71 @@ impl View<'_> {
         }
     }
 
-    /// Whether it has lost half, and an ordinary hit could bring it down, with the foes not about to lose.
-    ///
-    /// One whose helmet is being shot away reckons with that in place of its armor.
+    /// Whether it has lost half of all, or of its helmet, and a hit there could bring it down, with the foes not about to lose.
+    #[inline]
     fn is_badly_hurt(self, fighter: FighterId) -> bool {
-        let fight = self.fight;
-        let Combatant { pools, at_start, .. } = &fight.fighters[fighter];
-        let has_lost_half = 2 * pools.total() <= at_start.total();
-        let has_lost_half_its_helmet = 2 * pools.helmet < at_start.helmet;
-        if !(has_lost_half || has_lost_half_its_helmet) || fight.is_aboard(fighter) {
+        let Combatant { pools, at_start, .. } = &self.fight.fighters[fighter];
+        let (has_lost_half, has_lost_half_its_helmet) =
+            (2 * pools.total() <= at_start.total(), 2 * pools.helmet < at_start.helmet);
+        if !has_lost_half && !has_lost_half_its_helmet {
             return false;
         }
-        let could_down_it = |&foe: &FighterId| {
-            let matchups = &self.judge.playbook.known.matchups;
-            let matchup = matchups.opening(fight.battle.profile_id(foe), fight.battle.profile_id(fighter));
-            let attacks = &fight.battle.profile(foe).attacks;
-            let can_make = |attack: &AttackId| fight.can_make_on(foe, &attacks[*attack], fighter);
-            let mut strongest = matchup.strongest.iter().chain(&matchup.strongest_on_bare).map(|pace| pace.attack);
-            let Some(usual) = strongest.find(can_make).map(|attack| &attacks[attack]) else { return false };
-            let is_feared = |(attack, forecast): (&Attack, &Forecast)| {
-                let is_ordinary =
-                    attack.weapon == usual.weapon && attack.actions <= usual.actions && attack.shots <= usual.shots;
-                let most_hits = match has_lost_half_its_helmet && forecast.minds_helmet {
-                    true => HITS_FOR_A_HEAD,
-                    false if has_lost_half && is_ordinary => 1.0,
-                    false => return false,
-                };
-                fight.can_make_on(foe, attack, fighter) && forecast.hits_left(pools) <= most_hits + WASTED
-            };
-            !fight.sway(foe).is_helpless && attacks.iter().zip(&matchup.forecasts).any(is_feared)
+        let (known, now) =
+            (&self.judge.minds[fighter].is_badly_hurt, (self.fight.progress, pools.total() + pools.helmet));
+        let afresh = || {
+            (has_lost_half && self.fears(fighter, Self::ordinary_hit_downs))
+                || (has_lost_half_its_helmet && self.fears(fighter, Self::called_shot_downs))
         };
+        let is_badly_hurt = known.get().filter(|(then, _)| *then == now).map_or_else(afresh, |(_, answer)| answer);
+        known.set(Some((now, is_badly_hurt)));
+        is_badly_hurt
+    }
+
+    fn fears(self, fighter: FighterId, could_down: impl Fn(Self, FighterId, FighterId) -> bool) -> bool {
+        let fight = self.fight;
         let side = fight.battle.side(fighter);
-        !fight.is_retreating[side.other()]
+        // One speaks for all its copies.
+        let are_copies =
+            |&one: &FighterId, &other: &FighterId| fight.battle.profile_id(one) == fight.battle.profile_id(other);
+        let is_feared = |copies: &[FighterId]| {
+            copies.iter().find(|&&foe| !fight.sway(foe).is_helpless).is_some_and(|&foe| could_down(self, foe, fighter))
+        };
+        !fight.is_aboard(fighter)
+            && !fight.is_retreating[side.other()]
             && self.assessment().rounds_to_win[side] >= ABOUT_TO_LOSE
-            && fight.headcounts[side.other()].standing.iter().any(could_down_it)
+            && fight.headcounts[side.other()].standing.chunk_by(are_copies).any(is_feared)
+    }
+
+    /// The hit is that of the foe's best attack on such a target, or on one with no armor.
+    fn ordinary_hit_downs(self, foe: FighterId, target: FighterId) -> bool {
+        let (matchup, attacks) = (self.opening(foe, target), &self.fight.battle.profile(foe).attacks);
+        let can_make = |pace: &&Pace| self.fight.can_make_on(foe, &attacks[pace.attack], target);
+        let mut best = [&matchup.strongest, &matchup.strongest_on_bare]
+            .into_iter()
+            .filter_map(|paces| paces.iter().find(can_make));
+        best.any(|pace| matchup.forecasts[pace.attack].hits_left(&self.fight.fighters[target].pools) <= 1.0 + WASTED)
+    }
+
+    fn called_shot_downs(self, foe: FighterId, target: FighterId) -> bool {
+        let downs = |(attack, forecast): (&Attack, &Forecast)| {
+            attack.called_needs.is_some()
+                && forecast.hits_left(&self.fight.fighters[target].pools) <= HITS_FOR_A_HEAD + WASTED
+                && self.fight.can_make_on(foe, attack, target)
+        };
+        self.fight.battle.profile(foe).attacks.iter().zip(&self.opening(foe, target).forecasts).any(downs)
     }
 
     /// Whether it is under threat, and can do nothing for its side.
+    #[inline]
     fn is_of_no_use(self, fighter: FighterId) -> bool {
         let fight = self.fight;
         let foes = fight.battle.side(fighter).other();
         let assessment = self.assessment();
-        !assessment.is_dangerous(fight, fighter)
+        !assessment.fighters[fighter].is_dangerous
             && assessment.kind_of(fight, fighter).damage > 0.0
             && !fight.is_aboard(fighter)
             && !fight.is_retreating[foes]
             && fight.headcounts[foes].awaited == 0
-            && !fight.headcounts[foes].standing.iter().any(|&foe| self.can_harm(&assessment, fighter, foe))
+            && !fight.headcounts[foes].standing.iter().any(|&foe| self.can_harm(fighter, foe))
     }
 }

@@ -7,11 +7,13 @@ use typed_index_collections::TiVec;
 
 use super::forecast::Forecast;
 use super::prospect::Prospect;
-use crate::combat::{Actor, Attack, Battle, Combatant, Defender, Points, Pools, Profile, Scene, Shelter, Working};
+use crate::combat::{
+    Actor, Attack, Battle, Combatant, Defend, Defender, Points, Pools, Profile, Scene, Shelter, Working,
+};
 use crate::formula::Term;
 use crate::ids::{AttackId, BySide, ProfileId};
 use crate::notation::Feet;
-use crate::rules::EffectSet;
+use crate::rules::{EffectSet, Hook};
 
 /// Where a formula reads the distance, each forecast serves up to this share farther than the one before.
 const DISTANCE_STEP: i32 = 8;
@@ -32,11 +34,11 @@ pub(super) struct Pairing {
 #[derive(Debug)]
 pub(super) struct Matchup {
     pub forecasts: TiVec<AttackId, Forecast>,
-    /// For each attack, any other of the same weapon and band that is at least as good, so long as shots are not scarce.
+    /// For each attack, any other of the same weapon and band that is as good for each action, and costs no more.
     pub outdone_by: TiVec<AttackId, Option<AttackId>>,
     /// On a target as it enters the fight.
     pub strongest: Vec<Pace>,
-    /// If nothing harms that, the same for one that has lost its field and armor.
+    /// The same for one that has lost its field and armor.
     pub strongest_on_bare: Vec<Pace>,
 }
 
@@ -52,8 +54,8 @@ pub(super) struct Pace {
 #[derive(Debug)]
 pub(super) struct Matchups {
     battle: Arc<Battle>,
-    /// The distances up to which forecasts hold, nearest first.
-    edges: Vec<Feet>,
+    /// For each target, the distances short of the farthest up to which forecasts hold, nearest first.
+    edges: TiVec<ProfileId, Vec<Feet>>,
     /// The largest force field that each side's powers raise.
     fields: BySide<Points>,
     /// For each pair of profiles, as the fight begins.
@@ -70,7 +72,7 @@ impl Matchups {
         let workings = |side| battle.profiles_of(side).flat_map(|own| &battle.profiles[own].workings);
         Self {
             battle: Arc::clone(battle),
-            edges: edges(battle),
+            edges: battle.profiles.iter().map(|target| edges(battle, target)).collect(),
             fields: BySide::from_fn(|side| workings(side).map(field).max().unwrap_or(0)),
             openings: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
             others: Mutex::default(),
@@ -79,8 +81,8 @@ impl Matchups {
 
     /// The distance whose forecasts serve for this one.
     #[inline]
-    pub fn rounded(&self, distance: Feet) -> Feet {
-        self.edges.iter().copied().find(|&edge| edge >= distance).unwrap_or(self.battle.farthest)
+    pub fn rounded(&self, target: ProfileId, distance: Feet) -> Feet {
+        self.edges[target].iter().copied().find(|&edge| edge >= distance).unwrap_or(self.battle.farthest)
     }
 
     #[inline]
@@ -136,13 +138,11 @@ impl Matchups {
 
         let whole = target.fresh.pools;
         let bare = Pools { field: 0, armor: 0, ..whole };
-        let on_whole = strongest(attacker, &forecasts, &whole);
-        let on_bare = if on_whole.is_empty() { strongest(attacker, &forecasts, &bare) } else { Vec::new() };
         Matchup {
-            outdone_by: outdone_by(attacker, &forecasts),
+            outdone_by: outdone_by(attacker, &forecasts, &whole),
+            strongest: strongest(attacker, &forecasts, &whole),
+            strongest_on_bare: strongest(attacker, &forecasts, &bare),
             forecasts,
-            strongest: on_whole,
-            strongest_on_bare: on_bare,
         }
     }
 }
@@ -154,16 +154,21 @@ impl Matchup {
     }
 }
 
-fn outdone_by(attacker: &Profile, forecasts: &TiVec<AttackId, Forecast>) -> TiVec<AttackId, Option<AttackId>> {
-    let better = |(id, own): (AttackId, &Attack)| {
-        let outdoes = |&(other_id, other): &(AttackId, &Attack)| {
-            let is_alike = (other.weapon, other.up_to, other.is_paired()) == (own.weapon, own.up_to, own.is_paired());
-            let costs_less = other.actions < own.actions && other.shots <= own.shots;
-            is_alike && costs_less && forecasts[other_id].is_as_good_as(other.actions, &forecasts[id], own.actions)
-        };
-        attacker.attacks.iter_enumerated().find(outdoes).map(|(other, _)| other)
+fn outdone_by(
+    attacker: &Profile,
+    forecasts: &TiVec<AttackId, Forecast>,
+    whole: &Pools,
+) -> TiVec<AttackId, Option<AttackId>> {
+    let is_as_good = |one: AttackId, other: AttackId| {
+        let [own, theirs] = [one, other].map(|id| &attacker.attacks[id]);
+        (own.weapon, own.up_to, own.is_paired()) == (theirs.weapon, theirs.up_to, theirs.is_paired())
+            && own.actions <= theirs.actions
+            && own.shots <= theirs.shots
+            && forecasts[one].is_as_good_as(own.actions, &forecasts[other], theirs.actions, whole)
     };
-    attacker.attacks.iter_enumerated().map(better).collect()
+    // Of two that are as good as each other, one must be left.
+    let outdoes = |one: AttackId, other: AttackId| is_as_good(one, other) && (one < other || !is_as_good(other, one));
+    forecasts.keys().map(|other| forecasts.keys().find(|&one| outdoes(one, other))).collect()
 }
 
 /// The quickest first.
@@ -187,11 +192,15 @@ fn strongest(attacker: &Profile, forecasts: &TiVec<AttackId, Forecast>, pools: &
     kept
 }
 
-fn edges(battle: &Battle) -> Vec<Feet> {
+fn edges(battle: &Battle, target: &Profile) -> Vec<Feet> {
     let formulas = &battle.rules.formulas;
     let of_triggers = formulas.triggers.iter().flat_map(|trigger| trigger.formulas());
     let all = formulas.hook_formulas().map(|step| &step.formula).chain(of_triggers);
-    let mut edges: Vec<i32> = Defender::CLOSE_GUNFIRE.iter().map(|(edge, _)| edge.0).collect();
+    let expects_dodges = target.sheet.auto_dodge.is_some()
+        || target.sheet.tactics.defend == Defend::Always
+        || !formulas.of(Hook::MayAutoDodge).is_empty();
+    let mut edges: Vec<i32> =
+        Defender::CLOSE_GUNFIRE.iter().filter(|_| expects_dodges).map(|(edge, _)| edge.0).collect();
     for formula in all.filter(|formula| formula.reads.terms.contains(&Term::Distance)) {
         // A formula may change at a distance that it names, just past it, or all the way.
         let named = formula.reads.distances.iter().filter_map(|&feet| i32::try_from(feet).ok());
@@ -200,7 +209,7 @@ fn edges(battle: &Battle) -> Vec<Feet> {
         edges.extend(steps.take_while(|&feet| feet < battle.farthest.0));
     }
     edges.retain(|edge| (0..battle.farthest.0).contains(edge));
-    edges.push(battle.farthest.0);
+
     edges.sort_unstable();
     edges.dedup();
     edges.into_iter().map(Feet).collect()

@@ -6,7 +6,7 @@ use typed_index_collections::TiVec;
 
 use super::judge::{Judge, View};
 use super::matchup::Matchups;
-use super::orders::Straying;
+use super::orders::{Mismatch, by_orders};
 use super::targets::Aims;
 use super::when::Conditions;
 use crate::combat::{Action, Battle, Defend, Fight, Fighter, Orders, Play, PowerUse, Profile, Status, Tactics, When};
@@ -45,8 +45,8 @@ impl Plan {
 pub struct Playbook {
     pub battle: Arc<Battle>,
     pub plans: TiVec<ProfileId, Plan>,
-    /// For each attack, from its plan's orders.
-    pub(super) straying: TiVec<ProfileId, Vec<Straying>>,
+    /// As `by_orders` gives them for its plan.
+    pub(super) attacks: TiVec<ProfileId, Vec<(AttackId, Mismatch)>>,
     pub(super) known: Arc<Known>,
 }
 
@@ -80,8 +80,8 @@ impl Playbook {
 
     fn planned(battle: &Arc<Battle>, known: Arc<Known>, plans: TiVec<ProfileId, Plan>) -> Self {
         let both = battle.profiles.iter().zip(&plans);
-        let straying = both.map(|(profile, plan)| Straying::of_each_attack(profile, plan.orders).collect()).collect();
-        Self { battle: Arc::clone(battle), plans, straying, known }
+        let attacks = both.map(|(profile, plan)| by_orders(profile, plan.orders)).collect();
+        Self { battle: Arc::clone(battle), plans, attacks, known }
     }
 
     /// The battle's fight, with its choices made by this playbook.
@@ -129,8 +129,8 @@ impl Playbook {
     pub fn lacks_named_shot(&self, own: ProfileId) -> bool {
         let profile = &self.battle.profiles[own];
         let orders = profile.sheet.tactics.orders;
-        let strays = |straying: Straying| straying.from_weapon || straying.from_shot;
-        orders.shot.is_some() && Straying::of_each_attack(profile, orders).all(strays)
+        let is_another = |(_, mismatch): &(AttackId, Mismatch)| mismatch.in_weapon || mismatch.in_shot;
+        orders.shot.is_some() && by_orders(profile, orders).iter().all(is_another)
     }
 }
 

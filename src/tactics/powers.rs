@@ -11,7 +11,7 @@ use super::ranking::Ranking;
 use super::targets::Aim;
 use super::when::Moment;
 use crate::combat::{Action, Choice, Conditional, On, Points, Pools, Targeting, When, Working};
-use crate::dice::{Lot, Roller};
+use crate::dice::Roller;
 use crate::ids::{FighterId, PowerId};
 use crate::notation::Feet;
 
@@ -49,9 +49,19 @@ impl View<'_> {
     fn offer_power(self, caster: FighterId, id: PowerId, ranking: &mut Ranking) {
         let fight = self.fight;
         let (power, _) = fight.power(caster, id);
-        let mut worths: Vec<(FighterId, f64)> =
-            fight.open_to(caster, id).map(|receiver| (receiver, self.worth_on(caster, id, receiver))).collect();
-        worths.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let (range, stride) = (power.reach(), self.stride(caster));
+        // One who has anything else to do gives no thought to those whom it could not reach in this fight.
+        let horizon =
+            if ranking.worth() > TRIFLE { f64::from(stride) * self.actions_to_come(caster) } else { f64::MAX };
+        let is_near_enough = |&receiver: &FighterId| f64::from(fight.distance(caster, receiver).0 - range.0) <= horizon;
+        let worths = &mut *self.judge.receivers.borrow_mut();
+        worths.clear();
+        worths
+            .extend(fight.open_to(caster, id).filter(is_near_enough).map(|one| (one, self.worth_on(caster, id, one))));
+        if worths.is_empty() {
+            return;
+        }
+        worths.sort_unstable_by(|&one, &other| self.greater_first(one, other));
         let is_judged = power.on != On::Foe || !matches!(self.usual_aim(caster), Aim::By(by) if *by != Targeting::Best);
         let worth_within = |distance: Feet| {
             let reached = worths.iter().filter(|(receiver, _)| fight.distance(caster, *receiver) <= distance);
@@ -62,18 +72,16 @@ impl View<'_> {
             let count = reached.clone().count();
             reached.sum::<f64>() * count.min(power.targets) as f64 / count.max(1) as f64
         };
-        let (actions, thrift) = (f64::from(power.actions), self.thrift(caster, power.cost, None));
+        let (actions, thrift) = (f64::from(power.actions), self.thrift(caster).of(power.cost, None));
         let mut offer = |choice: Choice, worth: f64| {
             if worth > TRIFLE {
                 ranking.offer(choice, worth / thrift);
             }
         };
 
-        let range = power.range.unwrap_or(Feet(i32::MAX));
         let from_here = worth_within(range);
         offer(Choice::Act(Action::Power(id)), from_here / actions);
 
-        let stride = self.stride(caster);
         if stride == 0 || fight.battle.profile(caster).sheet.tactics.orders.shot.is_some() {
             return;
         }
@@ -123,13 +131,13 @@ impl View<'_> {
         let assessment = self.assessment();
         let [before, after] =
             [&self.fight.fighters[receiver].pools, better].map(|pools| assessment.lives(self, receiver, pools));
-        (self.threat(receiver) + self.least_value(receiver)) * self.risk(receiver) * (1.0 - before / after)
+        assessment.fighters[receiver].value() * self.risk(receiver) * (1.0 - before / after)
     }
 
     pub fn pick_receivers(self, caster: FighterId, id: PowerId, able: &mut Vec<FighterId>, dice: &mut dyn Roller) {
         let fight = self.fight;
         let (power, working) = fight.power(caster, id);
-        let was_told = self.judge.minds[caster].get().was_told_power;
+        let was_told = self.judge.minds[caster].was_told_power.get();
         match (power.on, self.usual_aim(caster), working) {
             (On::Own, ..) => {}
             (On::Foe, Aim::By(by), _) if *by != Targeting::Best => {
@@ -137,19 +145,19 @@ impl View<'_> {
             }
             (On::Ally, _, Working::Effect(_)) if was_told => {}
             (On::Ally, _, Working::Field { .. }) if was_told => {
-                able.sort_by_cached_key(|&ally| (fight.fighters[ally].pools.total(), dice.lot(ally, Lot::Tie)));
+                able.sort_by_key(|&ally| (fight.fighters[ally].pools.total(), fight.lots[ally]));
             }
             (On::Ally, _, Working::Heal { .. }) if was_told => {
-                able.sort_by_cached_key(|&ally| (Reverse(fight.missing_hit_points(ally)), dice.lot(ally, Lot::Tie)));
+                able.sort_by_key(|&ally| (Reverse(fight.missing_hit_points(ally)), fight.lots[ally]));
             }
             (_, aim, _) => {
-                let mut weighed: Vec<(FighterId, f64, u32)> =
-                    able.iter().map(|&one| (one, self.worth_on(caster, id, one), dice.lot(one, Lot::Tie))).collect();
-                weighed.retain(|&(_, worth, _)| was_told || worth >= 0.0);
-                weighed.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.2.cmp(&other.2)));
+                let mut weighed: Vec<(FighterId, f64)> =
+                    able.iter().map(|&one| (one, self.worth_on(caster, id, one))).collect();
+                weighed.retain(|&(_, worth)| was_told || worth >= 0.0);
+                weighed.sort_by(|&one, &other| self.greater_first(one, other));
                 // Named foes come first, of those on whom it does anything.
-                weighed.sort_by_key(|&(one, worth, _)| (worth <= 0.0, aim.rank_of(one)));
-                *able = weighed.into_iter().map(|(one, ..)| one).collect();
+                weighed.sort_by_key(|&(one, worth)| (worth <= 0.0, aim.rank_of(one)));
+                *able = weighed.into_iter().map(|(one, _)| one).collect();
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! All is summed in integers, so that a formula which changes nothing leaves a forecast exactly as it was.
 
-use super::forecast::{Forecast, LikelyEffect, Stage, WASTED};
+use super::forecast::{Forecast, LikelyEffect, Path, Stage, WASTED};
 use crate::combat::{
     Attack, Barrier, Blow, Consequence, Defend, Defender, Defense, DefenseKind, Event, Facts, Hit, Observer, Points,
     Pools, Referee, Scene, Silent, StrikeRoll, Taken,
@@ -10,8 +10,8 @@ use crate::combat::{
 use crate::dice::Foreseen;
 use crate::formula::Formula;
 use crate::ids::EffectId;
-use crate::notation::Unit;
-use crate::rules::{ArmorRating, Hook};
+
+use crate::rules::Hook;
 
 const FACES: i64 = 20;
 const LUCKS: i64 = Foreseen::FIFTHS.len() as i64;
@@ -30,6 +30,7 @@ pub(super) struct Prospect<'a> {
 }
 
 /// A blow that gets past cover and the expected defense, in so many of the ways in which the dice can fall.
+#[derive(Clone, Copy)]
 struct Landing<'a> {
     blow: Blow<'a>,
     ways: i64,
@@ -64,47 +65,48 @@ impl Observer for Losses {
 
 impl<'a> Prospect<'a> {
     pub fn forecast(&self) -> Forecast {
-        let (landings, undefended) = self.landings();
+        let (mut landings, undefended) = self.landings();
+        landings.retain(|landing| landing.ways > 0);
+        let ways = |landings: &[Landing<'_>]| landings.iter().map(|landing| landing.ways).sum::<i64>();
         let per_attack = |ways: i64| (ways * i64::from(self.attack.rolls)) as f64 / (FACES * FACES * LUCKS) as f64;
-        let lands = per_attack(landings.iter().map(|landing| landing.ways).sum());
-        if lands == 0.0 {
-            return Forecast::default();
-        }
-
-        let protection = &self.scene.target.profile.protection;
-        let armor_states = self.armor_states();
-        let tops = armor_states.iter().skip(1).chain([&protection.armor]);
-        let middles = armor_states.iter().zip(tops).map(|(above, top)| (above + top + 1) / 2);
-        let armors: Vec<Points> = std::iter::once(0).chain(middles).collect();
-        let minds_helmet = self.attack.called_needs.is_some() && protection.helmet > 0;
-        let helmets = std::iter::once(0).chain(minds_helmet.then_some((protection.helmet + 1) / 2));
-
-        let bare = Pools { field: 0, armor: 0, helmet: 0, ..self.scene.target.state.pools };
-        let worn = |helmet: Points| armors.iter().map(move |&armor| Pools { armor, helmet, ..bare });
-        let shielded = Pools { field: self.field, ..self.scene.target.state.pools };
-        let has = [self.field > 0, protection.armor > 0, minds_helmet];
+        let has_helmet = self.scene.target.profile.protection.helmet > 0;
+        let path = |is_to_head: bool| {
+            let takes_it = |landing: &Landing<'_>| (has_helmet && landing.blow.hit.is_to_head) == is_to_head;
+            let own: Vec<Landing<'a>> = landings.iter().copied().filter(takes_it).collect();
+            let share = ways(&own) as f64 / ways(&landings) as f64;
+            (!own.is_empty()).then(|| Path { is_to_head, share, stages: self.stages(&own, is_to_head) })
+        };
+        let paths: Vec<Path> = [false, true].into_iter().filter_map(path).collect();
         Forecast {
-            lands,
+            lands: per_attack(ways(&landings)),
             lands_undefended: per_attack(undefended),
-            stages: helmets.flat_map(worn).map(|pools| self.stage(&landings, pools)).collect(),
-            behind_field: if self.field > 0 { self.stage(&landings, shielded) } else { Stage::default() },
-            last_point_stops: std::array::from_fn(|pool| has[pool] && self.last_point_stops(Barrier::ALL[pool], bare)),
-            armor_states,
-            minds_helmet,
-            ..Forecast::default()
+            hinders: paths.iter().flat_map(|path| &path.stages).any(Stage::hinders),
+            paths,
         }
-        .summed_up()
     }
 
-    fn armor_states(&self) -> Vec<Points> {
-        let protection = &self.scene.target.profile.protection;
-        let mut states: Vec<Points> = vec![0];
-        if self.scene.rules.armor_rating == ArmorRating::ByState && protection.armor_unit == Unit::Mega {
-            states.extend(protection.states(Barrier::Armor).iter().rev().map(|state| state.above));
+    fn stages(&self, landings: &[Landing<'_>], is_to_head: bool) -> Vec<Stage> {
+        let Scene { rules, target, .. } = self.scene;
+        let protection = &target.profile.protection;
+        let (worn, whole) =
+            if is_to_head { (Barrier::Helmet, protection.helmet) } else { (Barrier::Armor, protection.armor) };
+        let mut bare = Pools { field: 0, ..target.state.pools };
+        bare.lose(worn, bare.left(worn));
+
+        let mut stages: Vec<Stage> = Vec::new();
+        if self.field > 0 {
+            stages.push(self.stage(landings, Pools { field: self.field, ..target.state.pools }, Barrier::Field));
         }
-        states.dedup();
-        states.retain(|&above| above < protection.armor);
-        states
+        let mut up_to = whole;
+        for above in protection.steps(rules, worn).into_iter().rev() {
+            let mut pools = bare;
+            pools.lose(worn, -(above + up_to + 1) / 2);
+            let stage = self.stage(landings, pools, worn);
+            stages.push(Stage { above, up_to, last_point_stops: above == 0 && stage.last_point_stops, ..stage });
+            up_to = above;
+        }
+        stages.push(self.stage(landings, bare, Barrier::Body));
+        stages
     }
 
     /// With the ways in which a blow would land if it met no defense.
@@ -163,7 +165,8 @@ impl<'a> Prospect<'a> {
         of_hooks.chain(triggers.flat_map(|trigger| trigger.formulas()))
     }
 
-    fn stage(&self, landings: &[Landing<'_>], pools: Pools) -> Stage {
+    /// For pools in which the blows meet some barrier.
+    fn stage(&self, landings: &[Landing<'_>], pools: Pools, barrier: Barrier) -> Stage {
         let Self { scene, attack, .. } = self;
         let has_formulas = self.damage_formulas().next().is_some();
         let passage = |landing: &Landing<'_>| {
@@ -176,7 +179,13 @@ impl<'a> Prospect<'a> {
             let ways = alike.iter().map(|landing| landing.ways).sum::<i64>() * (LUCKS / lucks.len() as i64);
             for (total, weight) in self.totals() {
                 for &luck in lucks {
-                    self.add_blow(&mut toll, Landing { blow: alike[0].blow, ways: ways * weight }, total, luck, pools);
+                    self.add_blow(
+                        &mut toll,
+                        Landing { blow: alike[0].blow, ways: ways * weight },
+                        total,
+                        luck,
+                        (pools, barrier),
+                    );
                 }
             }
         }
@@ -188,16 +197,14 @@ impl<'a> Prospect<'a> {
             rounds: rounds as f64 / ways as f64,
         });
         let of_weapon = attack.affliction.as_ref().map(|affliction| LikelyEffect::of(affliction, scene.target.profile));
-        let mut losses = toll.losses.map(mean);
-        for barrier in Barrier::ALL.into_iter().filter(|&barrier| pools.left(barrier) == 0) {
-            losses[barrier as usize] = 0.0;
-        }
-        if pools.field > 0 {
-            // The armor behind a field may be gone by then.
-            losses[Barrier::Armor as usize..Barrier::Body as usize].fill(0.0);
-        }
+        let is_bare = barrier == Barrier::Body;
         Stage {
-            losses,
+            barrier,
+            above: 0,
+            up_to: Points::MAX,
+            last_point_stops: !is_bare && self.last_point_stops(barrier),
+            blows_a_point: if is_bare { f64::INFINITY } else { mean(toll.losses[barrier as usize]).recip() },
+            blows_a_body_point: mean(toll.losses[Barrier::Body as usize]).recip(),
             actions_taken: mean(toll.actions_taken),
             effects: of_weapon.into_iter().chain(of_triggers).filter(|effect| effect.chance > 0.0).collect(),
         }
@@ -225,7 +232,7 @@ impl<'a> Prospect<'a> {
         Landing { blow, ways }: Landing<'_>,
         total: i32,
         mut luck: Foreseen,
-        pools: Pools,
+        (pools, met): (Pools, Barrier),
     ) {
         let mut after = pools;
         let (taken, Losses { mut points, broken }) = self.land(&blow, total, &mut luck, &mut after);
@@ -248,10 +255,10 @@ impl<'a> Prospect<'a> {
 
         // A rare blow kills only once, however great it is.
         let body = pools.left(Barrier::Body);
-        let is_bare = pools.outermost(false) == Barrier::Body;
+
         // A forecast must hold for a target that has been healed, too.
         let whole_body = body.max(self.scene.target.state.hp_most + self.scene.target.state.sdc_most);
-        let most = if is_bare { (whole_body as f64 / (1.0 - WASTED)) as Points } else { body };
+        let most = if met == Barrier::Body { (whole_body as f64 / (1.0 - WASTED)) as Points } else { body };
         points[Barrier::Body as usize] = points[Barrier::Body as usize].min(most);
         for (sum, points) in toll.losses.iter_mut().zip(points) {
             *sum += ways * points.min(MOST_POINTS);
@@ -260,9 +267,10 @@ impl<'a> Prospect<'a> {
     }
 
     /// Whether a middling blow gets no farther than the last point of a barrier.
-    fn last_point_stops(&self, barrier: Barrier, mut pools: Pools) -> bool {
+    fn last_point_stops(&self, barrier: Barrier) -> bool {
         let Self { scene, attack, .. } = self;
         let Some((attacker, _)) = scene.attacker else { return false };
+        let mut pools = Pools { field: 0, armor: 0, helmet: 0, ..scene.target.state.pools };
         pools.lose(barrier, -1);
         let hit = Hit { natural: 10, is_to_head: barrier == Barrier::Helmet, multiplier: 1, ..Hit::default() };
         let blow = Blow::new(attack, &attacker.state.condition, hit);

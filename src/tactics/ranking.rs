@@ -21,11 +21,17 @@ impl Ranking {
         }
     }
 
-    /// Takes another's best as the runner-up, if it is better than this one's. The best stays, whatever it is worth.
-    pub fn pass_over(&mut self, other: Self) {
-        if other.worth() > self.runner_up.map_or(0.0, |runner_up| runner_up.worth) {
-            self.runner_up = other.best;
+    /// Takes something as the runner-up, if it is better than this one's. The best stays, whatever it is worth.
+    pub fn pass_over(&mut self, other: Weighed) {
+        if other.worth > self.runner_up.map_or(0.0, |runner_up| runner_up.worth) {
+            self.runner_up = Some(other);
         }
+    }
+
+    #[inline]
+    pub fn times(self, factor: f64) -> Self {
+        let scaled = |weighed: Weighed| Weighed { worth: weighed.worth * factor, ..weighed };
+        Self { best: self.best.map(scaled), runner_up: self.runner_up.map(scaled) }
     }
 
     pub fn worth(&self) -> f64 {

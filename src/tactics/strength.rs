@@ -6,7 +6,7 @@ use super::advancing::strides;
 use super::forecast::LikelyEffect;
 use super::judge::View;
 use super::matchup::Pace;
-use super::supplies::share_lasting;
+use super::supplies::Supply;
 use crate::combat::{Battle, Combatant, On, Points, Power, Profile, Working};
 use crate::ids::{FighterId, ProfileId, SideId};
 use crate::notation::Feet;
@@ -21,11 +21,13 @@ pub(super) struct Strengths {
     /// For each fighter and then each profile: its weapons' harm to one of that kind, if it attacked no other.
     damage: Vec<f64>,
     pub fighters: TiVec<FighterId, Strength>,
-    pub kinds: TiVec<ProfileId, Ranks>,
+    pub kinds: TiVec<ProfileId, Kind>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Strength {
+    /// Whether it can do anything to a foe who fights. Nobody is feared for what it could do to a truck.
+    pub does_harm: bool,
     /// What its powers and its weapons' effects are as good as.
     pub support: f64,
     /// The share of its damage that needs no advance.
@@ -34,10 +36,10 @@ pub(super) struct Strength {
 
 /// Those of one profile who stand.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ranks {
+pub(super) struct Kind {
     count: u32,
-    /// The same, or none if they have no weapon, power or rider: a truck adds nothing to what a side is up against.
-    armed: f64,
+    /// The same, or none if they take no part in the fight while others of their side do.
+    fighting: f64,
     /// Those who have lost field and armor.
     pub bare: u32,
     /// The least and the greatest among them.
@@ -47,8 +49,8 @@ pub(super) struct Ranks {
     pub worst_attack: Option<(f64, ProfileId, Pace)>,
 }
 
-impl Ranks {
-    fn add(&mut self, state: &Combatant, is_armed: bool) {
+impl Kind {
+    fn add(&mut self, state: &Combatant, fights: bool) {
         let widen = |(least, most): (i32, i32), at: Feet| match self.count {
             0 => (at.0, at.0),
             _ => (least.min(at.0), most.max(at.0)),
@@ -56,7 +58,7 @@ impl Ranks {
         (self.positions, self.altitudes) =
             (widen(self.positions, state.position), widen(self.altitudes, state.altitude));
         self.count += 1;
-        self.armed += f64::from(u8::from(is_armed));
+        self.fighting += f64::from(u8::from(fights));
         self.bare += u32::from(state.pools.field + state.pools.armor == 0);
     }
 
@@ -69,51 +71,56 @@ impl Ranks {
 
 impl Strengths {
     #[inline]
-    pub fn damage_by(&self, fighter: FighterId) -> &[f64] {
-        &self.damage[fighter.index() * self.kinds.len()..][..self.kinds.len()]
+    pub fn damage(&self, fighter: FighterId, on: ProfileId) -> f64 {
+        self.damage[fighter.index() * self.kinds.len() + on.index()]
     }
 
-    /// How many of a side stand and are armed; at least one.
-    #[inline]
-    pub fn armed_on(&self, battle: &Battle, side: SideId) -> f64 {
-        battle.profiles_of(side).map(|kind| self.kinds[kind].armed).sum::<f64>().max(1.0)
+    /// At least one.
+    fn fighting_on(&self, battle: &Battle, side: SideId) -> f64 {
+        battle.profiles_of(side).map(|kind| self.kinds[kind].fighting).sum::<f64>().max(1.0)
     }
 
     pub fn work_out(&mut self, view: View<'_>) {
         let fight = view.fight;
         let battle = fight.battle;
         self.kinds.clear();
-        self.kinds.resize(battle.profiles.len(), Ranks::default());
+        self.kinds.resize(battle.profiles.len(), Kind::default());
         self.fighters.resize(battle.members.len(), Strength::default());
         self.damage.clear();
         self.damage.resize(battle.members.len() * battle.profiles.len(), 0.0);
-        for &fighter in fight.headcounts.iter().flat_map(|heads| &heads.standing) {
-            self.kinds[battle.profile_id(fighter)].add(&fight.fighters[fighter], is_armed(battle, fighter));
+        for standing in fight.headcounts.iter().map(|heads| &heads.standing) {
+            let nobody_fights = !standing.iter().any(|&fighter| takes_part(battle, fighter));
+            for &fighter in standing {
+                let fights = nobody_fights || takes_part(battle, fighter);
+                self.kinds[battle.profile_id(fighter)].add(&fight.fighters[fighter], fights);
+            }
         }
         for side in SideId::BOTH {
             for &fighter in &fight.headcounts[side].standing {
-                let in_range = self.note_damage(view, fighter);
-                self.fighters[fighter] = Strength { support: self.support(view, fighter), in_range };
+                let (damage, from_here) = self.note_damage(view, fighter);
+                let support = self.support(view, fighter);
+                let in_range = if damage > 0.0 { from_here / damage } else { 1.0 };
+                self.fighters[fighter] = Strength { does_harm: damage + support > 0.0, support, in_range };
             }
         }
     }
 
-    /// Returns the share of it that needs no advance.
-    fn note_damage(&mut self, view: View<'_>, fighter: FighterId) -> f64 {
+    /// Returns its sum over the foes who fight, and the part of that which needs no advance.
+    fn note_damage(&mut self, view: View<'_>, fighter: FighterId) -> (f64, f64) {
         let View { judge, fight } = view;
         let battle = fight.battle;
         let (own, profile) = (battle.profile_id(fighter), battle.profile(fighter));
         let attacks = f64::from(fight.fighters[fighter].condition.attacks);
         let (mut all, mut in_range) = (0.0, 0.0);
         for kind in battle.profiles_of(profile.side.other()) {
-            let ranks = self.kinds[kind];
-            if ranks.count == 0 {
+            let foes = &self.kinds[kind];
+            if foes.count == 0 {
                 continue;
             }
             let matchup = judge.playbook.known.matchups.opening(own, kind);
-            let (paces, share) = match ranks.bare {
+            let (paces, share) = match foes.bare {
                 bare if bare > 0 && matchup.strongest.is_empty() => {
-                    (&matchup.strongest_on_bare, f64::from(bare) / f64::from(ranks.count))
+                    (&matchup.strongest_on_bare, f64::from(bare) / f64::from(foes.count))
                 }
                 _ => (&matchup.strongest, 1.0),
             };
@@ -127,22 +134,25 @@ impl Strengths {
                 if near == 0.0 || !fight.can_make(fighter, attack) {
                     continue;
                 }
-                let lasts = share_lasting(fight, fighter, attack, attacks * ROUNDS_AHEAD);
+                let lasts = Supply::of(fight, fighter, attack, attacks * ROUNDS_AHEAD).lasts;
                 let used = unfilled.min(lasts * near);
                 let harm = attacks * share * pace.lives_an_action;
                 (damage, unfilled) = (damage + used * harm, unfilled - used);
                 from_here = from_here.max(if near == 1.0 { lasts * harm } else { 0.0 });
                 best = best.filter(|&(most, _)| most >= used * harm).or(Some((used * harm, pace)));
+                if unfilled == 0.0 {
+                    break;
+                }
             }
 
+            all += foes.fighting * damage;
+            in_range += foes.fighting * from_here.min(damage);
             self.damage[fighter.index() * self.kinds.len() + kind.index()] = damage;
-            if let Some((_, pace)) = best.filter(|_| ranks.worst_attack.is_none_or(|(most, ..)| damage > most)) {
+            if let Some((_, pace)) = best.filter(|_| foes.worst_attack.is_none_or(|(most, ..)| damage > most)) {
                 self.kinds[kind].worst_attack = Some((damage, own, pace));
             }
-            all += ranks.armed * damage;
-            in_range += ranks.armed * from_here.min(damage);
         }
-        if all > 0.0 { in_range / all } else { 1.0 }
+        (all, in_range)
     }
 
     /// The share of the rounds ahead for which a fighter could be within some range of a kind of foe.
@@ -167,8 +177,11 @@ impl Strengths {
     fn support(&self, view: View<'_>, fighter: FighterId) -> f64 {
         let fight = view.fight;
         let profile = fight.battle.profile(fighter);
+        if !profile.has_effects_or_powers {
+            return 0.0;
+        }
         let actions = f64::from(fight.fighters[fighter].condition.attacks) * ROUNDS_AHEAD;
-        let heads = |side: SideId| self.armed_on(fight.battle, side);
+        let heads = |side: SideId| self.fighting_on(fight.battle, side);
         let foes = heads(profile.side.other());
         let mut best: f64 = 0.0;
 
@@ -182,7 +195,7 @@ impl Strengths {
             best = best.max(match (sheet.on, working) {
                 (On::Foe, Working::Effect(affliction)) => {
                     let effect = |kind: ProfileId| Some(LikelyEffect::of(affliction, &fight.battle.profiles[kind]));
-                    self.lives_stopped(view, fighter, sheet.range, receivers, effect)
+                    self.lives_stopped(view, fighter, sheet.reach(), receivers, effect)
                 }
                 (On::Foe, _) => 0.0,
                 (On::Ally | On::Own, _) => {
@@ -195,13 +208,13 @@ impl Strengths {
 
         let hindering = profile.attacks.iter_enumerated().filter(|(_, attack)| attack.affliction.is_some());
         for (id, attack) in hindering.filter(|(_, attack)| fight.can_make(fighter, attack)) {
-            let uses = share_lasting(fight, fighter, attack, actions) * actions / f64::from(attack.actions);
+            let uses = Supply::of(fight, fighter, attack, actions).lasts * actions / f64::from(attack.actions);
             let effect = |kind: ProfileId| {
                 let matchup = view.judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
                 let likely = LikelyEffect::of(attack.affliction.as_ref()?, &fight.battle.profiles[kind]);
                 Some(LikelyEffect { chance: likely.chance * matchup.forecasts[id].lands, ..likely })
             };
-            best = best.max(self.lives_stopped(view, fighter, Some(attack.up_to), uses, effect));
+            best = best.max(self.lives_stopped(view, fighter, attack.up_to, uses, effect));
         }
         best / ROUNDS_AHEAD
     }
@@ -211,30 +224,30 @@ impl Strengths {
         &self,
         view: View<'_>,
         fighter: FighterId,
-        range: Option<Feet>,
+        range: Feet,
         tries: f64,
         effect_on: impl Fn(ProfileId) -> Option<LikelyEffect>,
     ) -> f64 {
         let battle = view.fight.battle;
         let foes = battle.side(fighter).other();
-        let tries_each = tries / self.armed_on(battle, foes);
+        let tries_each = tries / self.fighting_on(battle, foes);
         let of_kind = |kind: ProfileId| {
             let LikelyEffect { effect, chance, rounds } = effect_on(kind)?;
-            let mut effects = EffectSet::default();
-            effects.add(effect);
+
             let under_it = (tries_each * chance * (rounds / ROUNDS_AHEAD).min(1.0)).min(1.0);
-            let near = range.map_or(1.0, |range| self.nearness(view, fighter, kind, range));
+            let near = self.nearness(view, fighter, kind, range);
             let must_advance = battle.profiles[kind].attacks.iter().all(|attack| !attack.is_ranged);
             let in_range = if must_advance { 0.0 } else { 1.0 };
-            let stopped = 1.0 - view.damage_kept(battle.profiles[kind].first, effects, in_range);
-            Some(self.kinds[kind].armed * under_it * near * stopped.max(0.0))
+            let stopped =
+                1.0 - view.exchange(battle.profiles[kind].first, EffectSet::only(effect), None).damage_kept(in_range);
+            Some(self.kinds[kind].fighting * under_it * near * stopped.max(0.0))
         };
         battle.profiles_of(foes).filter(|&kind| self.kinds[kind].count > 0).filter_map(of_kind).sum()
     }
 }
 
-/// Whether it has a weapon, a power or a rider.
-pub(super) fn is_armed(battle: &Battle, fighter: FighterId) -> bool {
+/// Whether it has a weapon, a power or a rider, as an empty truck has not.
+pub(super) fn takes_part(battle: &Battle, fighter: FighterId) -> bool {
     let profile = battle.profile(fighter);
     !profile.attacks.is_empty() || !profile.workings.is_empty() || battle.riders(fighter).next().is_some()
 }
@@ -245,9 +258,7 @@ fn share_gained(view: View<'_>, caster: FighterId, power: &Power, working: &Work
     let of_life = |points: f64| (points / profile.fresh.pools.total() as f64).min(1.0);
     match working {
         Working::Effect(affliction) => {
-            let mut effects = EffectSet::default();
-            effects.add(affliction.effect);
-            (view.damage_kept(caster, effects, 1.0) - 1.0).clamp(0.0, 1.0)
+            (view.exchange(caster, EffectSet::only(affliction.effect), None).damage_kept(1.0) - 1.0).clamp(0.0, 1.0)
         }
         _ if power.on == On::Own => 0.0,
         Working::Field { mdc, .. } => of_life((Points::from(*mdc) * view.fight.battle.rules.mdc_ratio) as f64),

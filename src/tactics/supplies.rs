@@ -12,33 +12,40 @@ const SCARCITY: f64 = 0.25;
 /// With fights to come, the last of a supply must be worth this many times more, unless its owner is in danger.
 const THRIFT: f64 = 3.0;
 
-/// How often a fighter could still make an attack; `None` is no limit.
-#[inline]
-pub(super) fn attacks_left(fight: &Fight<'_>, fighter: FighterId, attack: &Attack) -> Option<u32> {
-    let by_energy = fight.fighters[fighter].energy.times(attack.cost).map(|times| times as u32);
-    let slot = fight.battle.ammo_slot(fighter, attack.weapon);
-    let Ammo { loaded, clips } = fight.ammo[slot];
-    if attack.shots == 0 || loaded == Ammo::UNLIMITED || clips == Ammo::UNLIMITED {
-        return by_energy;
-    }
-    let attacks_in = |shots: u32| shots / u32::from(attack.shots);
-    let payload = fight.battle.profile(fighter).sheet.weapons[attack.weapon].payload.unwrap_or(0);
-    let in_part_used: u32 = fight.part_used_clips(slot).map(|(_, shots)| attacks_in(shots)).sum();
-    let by_shots = attacks_in(payload).saturating_mul(clips).saturating_add(attacks_in(loaded) + in_part_used);
-    Some(by_energy.map_or(by_shots, |times| times.min(by_shots)))
+/// How an attack would hold out, if a fighter put some actions into it.
+pub(super) struct Supply {
+    /// The share of those actions.
+    pub lasts: f64,
+    /// The actions of reloading that fall to each use.
+    pub reloading: f64,
 }
 
-/// The share of some actions for which an attack would last.
-#[inline]
-pub(super) fn share_lasting(fight: &Fight<'_>, fighter: FighterId, attack: &Attack, actions: f64) -> f64 {
-    let left = attacks_left(fight, fighter, attack);
-    left.map_or(1.0, |left| (f64::from(left) * f64::from(attack.actions) / actions).min(1.0))
+impl Supply {
+    #[inline]
+    pub fn of(fight: &Fight<'_>, fighter: FighterId, attack: &Attack, actions: f64) -> Self {
+        let slot = fight.battle.ammo_slot(fighter, attack.weapon);
+        let Ammo { loaded, clips } = fight.ammo[slot];
+        if attack.cost == Energy::NONE && f64::from(loaded) >= (actions + 1.0) * f64::from(attack.shots) {
+            return Self { lasts: 1.0, reloading: 0.0 };
+        }
+        let uses_in = |shots: u32| shots.checked_div(attack.shots.into()).map_or(f64::INFINITY, f64::from);
+        let payload = fight.battle.profile(fighter).sheet.weapons[attack.weapon].payload.unwrap_or(Ammo::UNLIMITED);
+        let (loaded, a_clip) = (uses_in(loaded), uses_in(payload).max(1.0));
+        let part_used: f64 = fight.part_used_clips(slot).map(|(_, shots)| uses_in(shots)).sum();
+        let by_shots = loaded + part_used + if clips > 0 { a_clip * f64::from(clips) } else { 0.0 };
+        let by_energy = fight.fighters[fighter].energy.times(attack.cost).map_or(f64::INFINITY, f64::from);
+
+        let uses = (actions / f64::from(attack.actions)).max(1.0);
+        let reloads = ((uses - loaded) / a_clip).max(if loaded == 0.0 { 1.0 } else { 0.0 });
+        Self { lasts: (by_shots.min(by_energy) / uses).min(1.0), reloading: reloads.min(f64::from(clips)) / uses }
+    }
 }
 
 /// An attack that will run dry is worth only what it adds, while it lasts, to another weapon's that will not.
+#[inline]
 pub(super) fn mind_scarcity(attacks: &TiSlice<AttackId, Attack>, candidates: &mut [Candidate]) {
     for index in 0..candidates.len() {
-        let Candidate { id, worth, lasts, .. } = candidates[index];
+        let Candidate { id, worth, lasts } = candidates[index];
         if lasts < 1.0 {
             let is_fallback = |other: &&Candidate| other.lasts == 1.0 && attacks[other.id].weapon != attacks[id].weapon;
             let fallback = candidates.iter().filter(is_fallback).map(|other| other.worth).fold(0.0, f64::max);
@@ -50,41 +57,42 @@ pub(super) fn mind_scarcity(attacks: &TiSlice<AttackId, Attack>, candidates: &mu
     }
 }
 
-impl View<'_> {
-    /// The actions of reloading that fall to each use of an attack, over the rest of the fight.
+/// One fighter's wish to keep something back for later fights.
+pub(super) struct Thrift<'v> {
+    fight: &'v Fight<'v>,
+    fighter: FighterId,
+    /// How many times more the very last of a supply must be worth.
+    most: f64,
+}
+
+impl<'v> View<'v> {
     #[inline]
-    pub fn reloading(self, fighter: FighterId, attack: &Attack, actions_to_come: f64) -> f64 {
-        let weapon = &self.fight.battle.profile(fighter).sheet.weapons[attack.weapon];
-        let Some(payload) = weapon.payload.filter(|_| attack.shots > 0) else { return 0.0 };
-        let ammo = self.fight.ammo[self.fight.battle.ammo_slot(fighter, attack.weapon)];
-        if f64::from(ammo.loaded) >= (actions_to_come + 1.0) * f64::from(attack.shots) {
-            return 0.0;
-        }
-        let [loaded, a_clip] = [ammo.loaded, payload].map(|shots| f64::from(shots / u32::from(attack.shots)));
-        let uses = (actions_to_come / f64::from(attack.actions)).max(1.0);
-        let reloads = ((uses - loaded) / a_clip.max(1.0)).max(if loaded == 0.0 { 1.0 } else { 0.0 });
-        reloads.min(f64::from(ammo.clips)) / uses
+    pub fn thrift(self, fighter: FighterId) -> Thrift<'v> {
+        let to_come = self.judge.playbook.known.fights_to_come as f64;
+        let saves = to_come > 0.0 && self.fight.battle.side(fighter) == SideId::First;
+        let most = if saves { THRIFT * to_come / (to_come + 1.0) * (1.0 - self.risk(fighter)) } else { 0.0 };
+        Thrift { fight: self.fight, fighter, most }
+    }
+}
+
+impl Thrift<'_> {
+    /// What multiplies the cost of something that uses up energy, or a weapon's shots.
+    #[inline]
+    pub fn of(&self, cost: Energy, weapon: Option<WeaponId>) -> f64 {
+        if self.most == 0.0 { 1.0 } else { 1.0 + self.most * self.share_spent(cost, weapon) }
     }
 
-    /// How many times more something must be worth, for using up energy or a weapon's shots that later fights will want.
-    #[inline]
-    pub fn thrift(self, fighter: FighterId, cost: Energy, weapon: Option<WeaponId>) -> f64 {
-        let Self { judge, fight } = self;
-        let to_come = judge.playbook.known.fights_to_come as f64;
-        if to_come == 0.0 || fight.battle.side(fighter) != SideId::First {
-            return 1.0;
-        }
+    fn share_spent(&self, cost: Energy, weapon: Option<WeaponId>) -> f64 {
+        let Self { fight, fighter, .. } = *self;
         let sheet = &fight.battle.profile(fighter).sheet;
         let uses = |energy: Energy| energy.times(cost).map(f64::from);
         let of_energy = uses(fight.fighters[fighter].energy).zip(uses(sheet.energy));
         let of_shots = weapon.and_then(|weapon| {
-            let own = &sheet.weapons[weapon];
-            let (payload, clips) = own.payload.zip(own.clips)?;
+            let (payload, clips) = sheet.weapons[weapon].payload.zip(sheet.weapons[weapon].clips)?;
             let ammo = fight.ammo[fight.battle.ammo_slot(fighter, weapon)];
             let shots = |loaded: u32, clips: u32| f64::from(loaded) + f64::from(clips) * f64::from(payload);
             Some((shots(ammo.loaded, ammo.clips), shots(payload, clips)))
         });
-        let spent = of_energy.into_iter().chain(of_shots).map(|(left, all)| 1.0 - left / all).fold(0.0, f64::max);
-        1.0 + THRIFT * spent * to_come / (to_come + 1.0) * (1.0 - self.risk(fighter))
+        of_energy.into_iter().chain(of_shots).map(|(left, all)| 1.0 - left / all).fold(0.0, f64::max)
     }
 }

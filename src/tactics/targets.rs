@@ -1,17 +1,20 @@
 //! Whom to attack.
 
+use std::cmp::Ordering;
+
 use typed_index_collections::TiVec;
 
-use super::assessment::Assessment;
 use super::attacks::TRIFLE;
 use super::judge::View;
 use super::ranking::Ranking;
 use super::when::Moment;
-use crate::combat::{Action, Battle, Conditional, Fighter, Play, Points, Profile, Side, Target, Targeting};
-use crate::dice::{D10, Lot, Roll, Roller};
+use crate::combat::{
+    Action, Battle, Choice, Conditional, Fighter, Play, Points, Profile, Side, Target, Targeting, Weighed,
+};
+use crate::dice::{D10, Roll, Roller};
 use crate::ids::FighterId;
 use crate::notation::Damage;
-use crate::rules::{EffectSet, Rules};
+use crate::rules::Rules;
 use crate::words::folded;
 
 /// A fighter leaves its target only for one that is worth this many times as much.
@@ -33,14 +36,6 @@ pub(super) struct Aims {
     usual: Aim,
     /// For each entry of its `when`.
     conditional: Vec<Aim>,
-}
-
-/// When a fighter last looked over all its foes, and what its target was then under.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct LastLook {
-    round: u64,
-    target: FighterId,
-    effects: EffectSet,
 }
 
 impl Aims {
@@ -102,8 +97,7 @@ impl<'v> View<'v> {
             (Aim::By(Targeting::Best), ..) | (Aim::Unnamed | Aim::Named(_), None, Play::Sensible | Play::Ruthless) => {
                 // It holds its fire rather than waste it.
                 let moves = self.best_moves(fighter, &all, dice);
-                let is_of_use =
-                    |target: FighterId| moves.worth() > TRIFLE || self.can_harm(&self.assessment(), fighter, target);
+                let is_of_use = |target: FighterId| moves.worth() > TRIFLE || self.can_harm(fighter, target);
                 if matches!(moves.action(), Action::Attack(target, _) if !is_of_use(target)) {
                     Ranking::default()
                 } else {
@@ -136,12 +130,21 @@ impl<'v> View<'v> {
             Targeting::Deadliest => {
                 let menace = |foe: FighterId| {
                     let firepower = firepower(&fight.battle.profile(foe).sheet, &fight.battle.rules);
-                    (foe, firepower as f64 / fight.fighters[foe].pools.total() as f64)
+                    firepower as f64 / fight.fighters[foe].pools.total() as f64
                 };
-                greatest(listed.map(menace), dice)
+                listed
+                    .map(|foe| (foe, menace(foe)))
+                    .min_by(|one, other| self.greater_first(*one, *other))
+                    .map(|(foe, _)| foe)
             }
         };
         picked.unwrap_or_else(|| at_random(fighter, foes, dice))
+    }
+
+    /// The order of two fighters by some figure of theirs. Ties go by lot.
+    #[inline]
+    pub fn greater_first(self, one: (FighterId, f64), other: (FighterId, f64)) -> Ordering {
+        other.1.total_cmp(&one.1).then_with(|| self.fight.lots[one.0].cmp(&self.fight.lots[other.0]))
     }
 
     /// Moves the first few of some foes, by a rule, to the front.
@@ -168,88 +171,105 @@ impl<'v> View<'v> {
     /// target falls, starts to leave or comes under an effect.
     fn best_moves(self, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> Ranking {
         let fight = self.fight;
-        let look_at = |target: FighterId| LastLook {
-            round: fight.progress.rounds,
-            target,
-            effects: fight.fighters[target].effects,
+        let look_at = |target: FighterId| (fight.progress.rounds, target, fight.fighters[target].effects);
+        let last_look = &self.judge.minds[fighter].last_look;
+        let still_holds = |&target: &FighterId| {
+            last_look.get() == look_at(target) && foes.contains(&target) && !self.is_getting_away(target)
         };
-        let last_look = self.judge.minds[fighter].get().last_look;
-        let kept = match foes {
-            [only] => Some(*only),
-            _ => Some(last_look.target).filter(|&target| {
-                last_look == look_at(target) && foes.contains(&target) && !self.is_getting_away(target)
-            }),
-        };
+        let kept = if let [only] = foes { Some(*only) } else { Some(last_look.get().1).filter(still_holds) };
         if let Some(target) = kept {
             return self.moves_as_told(fighter, target, dice);
         }
 
-        let (terms, last_target) = (self.usual_terms(fighter), fight.fighters[fighter].last_target);
-        let mut others = Ranking::default();
-        let mut best: Option<(FighterId, f64, u32, Ranking)> = None;
-        for &foe in foes {
-            let moves = self.moves_against(fighter, foe, terms);
-            let worth = moves.worth() * if Some(foe) == last_target { CLEARLY_MORE } else { 1.0 };
-            let is_better =
-                best.is_none_or(|(_, most, lot, _)| worth > most || (worth == most && dice.lot(foe, Lot::Tie) < lot));
-            let passed_over = match is_better {
-                true => best.replace((foe, worth, dice.lot(foe, Lot::Tie), moves)).map(|(.., moves)| moves),
-                false => Some(moves),
-            };
-            others = passed_over.filter(|moves| moves.worth() > others.worth()).unwrap_or(others);
-        }
-        let Some((target, ..)) = best else { return others };
-        self.remember(fighter, |mind| mind.last_look = look_at(target));
+        let (target, runner_up) = self.look_over(fighter, foes);
+        last_look.set(look_at(target));
         let mut moves = self.moves_as_told(fighter, target, dice);
-        moves.pass_over(others);
+        moves.pass_over(runner_up);
         moves
+    }
+
+    /// The best of some foes, and the best that could be done about any other.
+    fn look_over(self, fighter: FighterId, foes: &[FighterId]) -> (FighterId, Weighed) {
+        let fight = self.fight;
+        let (terms, last_target) = (self.usual_terms(fighter), fight.fighters[fighter].last_target);
+        // Foes who look alike are worth the same, unless an attack does more than damage one of them.
+        let profile = fight.battle.profile(fighter);
+        let only_damages =
+            !profile.has_effects_or_powers && !profile.has_blasts && fight.battle.rules.formulas.triggers.is_empty();
+        let looks = |foe: FighterId| {
+            let state = &fight.fighters[foe];
+            (fight.battle.profile_id(foe), &state.pools, state.position, state.altitude, state.effects, state.cover)
+        };
+        let are_alike = |one: FighterId, other: FighterId| {
+            only_damages && looks(one) == looks(other) && self.value_of(one, fighter) == self.value_of(other, fighter)
+        };
+        let (mut latest, mut runner_up) = (Weighed::NOTHING, Weighed::NOTHING);
+        let mut best = ((foes[0], f64::MIN), Weighed::NOTHING);
+        for &foe in foes {
+            latest = match latest.choice {
+                Choice::Act(Action::Attack(other, attack)) if are_alike(other, foe) => {
+                    Weighed { choice: Choice::Act(Action::Attack(foe, attack)), ..latest }
+                }
+                _ => self.usual_moves(fighter, foe, terms).best.unwrap_or(Weighed::NOTHING),
+            };
+            let own = (foe, latest.worth * if Some(foe) == last_target { CLEARLY_MORE } else { 1.0 });
+            let is_better = self.greater_first(own, best.0).is_lt();
+            let passed_over = if is_better { std::mem::replace(&mut best, (own, latest)).1 } else { latest };
+            runner_up = if passed_over.worth > runner_up.worth { passed_over } else { runner_up };
+        }
+        (best.0.0, runner_up)
     }
 
     /// As a GM usually runs the foes: against anyone who is worth attacking, and the nearest rather than walk to another.
     fn fair_moves(self, fighter: FighterId, all: &[FighterId], dice: &mut dyn Roller) -> Ranking {
         let fight = self.fight;
-        let foes = &mut *self.judge.foes.borrow_mut();
-        let assessment = self.assessment();
-        foes.clear();
-        foes.extend(all.iter().filter(|&&foe| self.can_harm(&assessment, fighter, foe)));
-        keep_if_any(foes, |&foe| assessment.is_dangerous(fight, foe));
-        keep_if_any(foes, |&foe| !fight.sway(foe).is_helpless);
-        let foes: &[FighterId] = if foes.is_empty() { all } else { foes };
-
-        let picked = at_random(fighter, foes, dice);
+        let merit = |foe: FighterId| match self.can_harm(fighter, foe) {
+            true => [true, self.assessment().fighters[foe].is_dangerous, !fight.sway(foe).is_helpless],
+            false => [false; 3],
+        };
+        // Drawing again only after a poor draw leaves each of the best as likely as another.
+        let mut picked = at_random(fighter, all, dice);
+        if merit(picked) != [true; 3] {
+            picked = at_random(fighter, &all_with_most(all, merit), dice);
+        }
         let moves = self.moves_as_told(fighter, picked, dice);
         if !self.advances(fighter, &moves) {
             return moves;
         }
-        let distance = |foe: FighterId| fight.distance(fighter, foe);
-        let least = foes.iter().map(|&foe| distance(foe)).min();
-        if least == Some(distance(picked)) {
-            return moves;
+        let nearest = all_with_most(all, |foe| (merit(foe), -fight.distance(fighter, foe).0));
+        if nearest.contains(&picked) {
+            moves
+        } else {
+            self.moves_as_told(fighter, at_random(fighter, &nearest, dice), dice)
         }
-        let nearest: Vec<FighterId> = foes.iter().copied().filter(|&foe| Some(distance(foe)) == least).collect();
-        self.moves_as_told(fighter, at_random(fighter, &nearest, dice), dice)
     }
 
     /// Whether any attack that a fighter can still make would do anything to a foe, at whatever distance.
     #[inline]
-    pub fn can_harm(self, assessment: &Assessment, fighter: FighterId, foe: FighterId) -> bool {
-        let Self { judge, fight } = self;
+    pub fn can_harm(self, fighter: FighterId, foe: FighterId) -> bool {
+        let fight = self.fight;
         let (kind, pools) = (fight.battle.profile_id(foe), &fight.fighters[foe].pools);
-        let strengths = &assessment.strengths;
+        let strengths = &self.assessment().strengths;
         let is_as_assessed = pools.field == 0 && (pools.armor == 0 || strengths.kinds[kind].bare == 0);
-        if is_as_assessed && strengths.damage_by(fighter)[kind.index()] > 0.0 {
+        if is_as_assessed && strengths.damage(fighter, kind) > 0.0 {
             return true;
         }
-        let matchup = judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
-        let mut attacks = fight.battle.profile(fighter).attacks.iter().zip(&matchup.forecasts);
+        let mut attacks = fight.battle.profile(fighter).attacks.iter().zip(&self.opening(fighter, foe).forecasts);
         attacks.any(|(attack, forecast)| fight.can_make_on(fighter, attack, foe) && forecast.harms(pools))
     }
 }
 
-fn keep_if_any(foes: &mut Vec<FighterId>, is_wanted: impl Fn(&FighterId) -> bool) {
-    if foes.iter().any(&is_wanted) {
-        foes.retain(is_wanted);
+fn all_with_most<K: Ord + Copy>(foes: &[FighterId], key: impl Fn(FighterId) -> K) -> Vec<FighterId> {
+    let (mut most, mut kept): (Option<K>, Vec<FighterId>) = (None, Vec::with_capacity(foes.len()));
+    for &foe in foes {
+        let own = Some(key(foe));
+        if own > most {
+            most = own;
+            kept.clear();
+        }
+        kept.extend((own == most).then_some(foe));
     }
+    kept
 }
 
 fn at_random(fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> FighterId {
@@ -257,12 +277,6 @@ fn at_random(fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> F
         [only] => *only,
         _ => foes[dice.die(fighter, Roll::Target, foes.len() as u32) as usize - 1],
     }
-}
-
-/// Ties go by lot.
-fn greatest(foes: impl Iterator<Item = (FighterId, f64)>, dice: &mut dyn Roller) -> Option<FighterId> {
-    let mut lot = |foe: FighterId| dice.lot(foe, Lot::Tie);
-    foes.min_by(|one, other| other.1.total_cmp(&one.1).then_with(|| lot(one.0).cmp(&lot(other.0)))).map(|(foe, _)| foe)
 }
 
 /// How deadly a fighter looks: in proportion to its attacks a round, times the middle roll of its best dice.

@@ -17,7 +17,7 @@ mod when;
 mod wounds;
 
 use super::*;
-use crate::dice::Script;
+use crate::dice::{Foreseen, Script};
 use crate::ids::{AttackId, FighterId, SideId};
 use crate::tactics::Playbook;
 use crate::testing::{document, duel_text, stack};
@@ -101,11 +101,14 @@ pub fn act(fight: &mut Fight<'_>, fighter: FighterId, rolls: &[i32]) -> Vec<Even
 
 /// What a fighter would put an action into.
 pub fn choice(fight: &Fight<'_>, fighter: FighterId) -> Action {
-    fight.choices.action(fight, fighter, &mut Script::new(&[]))
+    fight.choices.action(fight, fighter, &mut { Foreseen::FIFTHS[0] })
 }
 
 pub fn reason_to_leave(fight: &Fight<'_>, fighter: FighterId) -> Option<Reason> {
-    fight.choices.flees(fight, fighter, &mut Script::new(&[])).then(|| fight.choices.take_reason().unwrap())
+    fight
+        .choices
+        .flees(fight, fighter, &mut Script::new(&[]))
+        .then(|| fight.choices.take_reason(fight, fighter).unwrap())
 }
 
 /// The first strike among some events.

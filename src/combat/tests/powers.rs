@@ -73,7 +73,7 @@ fn a_power_needs_its_cost_a_use_and_somebody_in_range() {
         for _ in 0..uses {
             assert!(matches!(act(&mut fight, ANN, &[])[0], Event::Power(_, PowerEvent::Uses { .. })), "{limit}");
         }
-        assert_eq!(act(&mut fight, ANN, &[1]), [Event::Waits(ANN)], "{limit}");
+        assert_eq!(choice(&fight, ANN), Action::Wait, "{limit}");
     }
 }
 

@@ -11,7 +11,6 @@ mod comas;
 mod duel;
 mod finished;
 
-mod ladder;
 mod lines;
 mod losses;
 mod sequel;
@@ -29,7 +28,7 @@ use crate::input::Result;
 use duel::{Duels, Resumption};
 use finished::Finished;
 
-pub use ladder::Ladder;
+pub use duel::MOST_STEPS;
 use losses::Losses;
 
 /// The trials that are being played, one for each row of the scorecard.

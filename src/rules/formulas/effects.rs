@@ -110,6 +110,10 @@ pub struct EffectSet(u64);
 const _: () = assert!(limits::EFFECTS <= u64::BITS as usize);
 
 impl EffectSet {
+    pub fn only(effect: EffectId) -> Self {
+        Self(1 << effect.index())
+    }
+
     pub fn add(&mut self, effect: EffectId) {
         self.0 |= 1 << effect.index();
     }
@@ -141,7 +145,9 @@ impl Formulas {
     }
 
     pub fn effects_in(&self, set: EffectSet) -> impl Iterator<Item = &Effect> {
-        self.effects.iter_enumerated().filter(move |&(id, _)| set.has(id)).map(|(_, effect)| effect)
+        let without_lowest = |&bits: &u64| Some(bits & bits.wrapping_sub(1));
+        let bits = std::iter::successors(Some(set.0), without_lowest).take_while(|&bits| bits != 0);
+        bits.map(|bits| &self.effects[EffectId::new(bits.trailing_zeros() as usize)])
     }
 
     /// Different effects add up.

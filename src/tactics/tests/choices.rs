@@ -69,6 +69,27 @@ fn a_weapon_is_picked_for_what_gets_through() {
 }
 
 #[test]
+fn one_who_can_harm_nobody_holds_its_fire_whatever_its_lot() {
+    let playbook = against("", &format!("{TROOPER};side.play='ruthless'"), &["mdc=80;resists={md=0}"]);
+    let mut fight = begun(&playbook);
+    for lot in (0..20).map(|step| step * 200_000_001) {
+        fight.lots[ANN] = lot;
+        assert_eq!(choice(&fight, ANN), Action::Wait);
+    }
+}
+
+#[test]
+fn no_lot_makes_a_fighter_like_a_shot_that_is_worse_for_the_same_cost() {
+    let playbook = battle("classic", "", TROOPER, TROOPER);
+    for lot in (0..20).map(|step| step * 200_000_001) {
+        let mut fight = begun(&playbook);
+        fight.lots[ANN] = lot;
+        let Action::Attack(_, attack) = choice(&fight, ANN) else { panic!("Ann makes no attack") };
+        assert_eq!(fight.battle.profile(ANN).attacks[attack].shot.name(), "aimed");
+    }
+}
+
+#[test]
 fn a_net_is_not_thrown_at_one_who_is_already_held() {
     let net = "{name='Net',damage='1',effect='helpless',rounds=9,range=999},{name='Rifle'";
     let ann = format!("{}];tactics={{actions=1}}", TROOPER.replace("{name='Rifle'", &format!("[{net}")));

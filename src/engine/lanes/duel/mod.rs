@@ -29,6 +29,7 @@ use departure::Departure;
 pub use departure::Resumption;
 pub use queue::BATCH;
 use queue::Queue;
+pub use rows::MOST_STEPS;
 use rows::{Rows, Stages};
 use state::Lanes;
 use turns::{Turn, Turns};
@@ -95,7 +96,7 @@ impl<'c> Duels<'c> {
     pub fn new(playbook: &'c Playbook, desk: &mut Desk<'_, '_>) -> Option<Box<Self>> {
         let battle = &*playbook.battle;
         let mut turns = Turns::new(playbook);
-        let mut rows = Rows::new(playbook, Stages::new(playbook)?);
+        let mut rows = Rows::new(playbook, Stages::new(playbook));
         let mut opening = |is_second: bool| turns.explore(Turn::START.exit(is_second), &mut rows, desk);
         let queue = Queue::new([opening(false)?, opening(true)?]);
         let alarm = |fighter: FighterId| battle.unharmed_above(fighter, &battle.profile(fighter).fresh.pools) as i32;

@@ -4,15 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::{DUELISTS, foe_of};
 use crate::combat::{Actions, Barrier, Fight, Points, Pools, Strike};
+use crate::engine::lanes::Desk;
 use crate::engine::lanes::lines::{self, Entry, FACES, Line};
 use crate::engine::lanes::vectors::Table;
-use crate::engine::lanes::{Desk, Ladder};
 use crate::ids::{AttackId, FighterId};
 use crate::notation::Feet;
 use crate::tactics::Playbook;
 
 /// A `Turn` has room for no more.
 const MOST_ENTRIES: usize = 1 << 16;
+
+/// Of one barrier; see `Protection::steps`.
+pub const MOST_STEPS: usize = 7;
 
 /// The states of a target's barriers that the rules treat differently, numbered as mixed-radix digits.
 pub struct Stages {
@@ -22,27 +25,24 @@ pub struct Stages {
 }
 
 impl Stages {
-    pub fn new(playbook: &Playbook) -> Option<Self> {
+    pub fn new(playbook: &Playbook) -> Self {
         let battle = &playbook.battle;
         let ladder = |fighter: FighterId, barrier: Barrier| {
             let protection = &battle.profile(fighter).protection;
             let mut attacks = playbook.plan(foe_of(fighter)).possible_attacks(battle.profile(foe_of(fighter)));
-            let is_in_play = match barrier {
-                Barrier::Field => protection.field > 0,
-                Barrier::Helmet => attacks.any(|attack| attack.called_needs.is_some()),
-                Barrier::Armor | Barrier::Body => true,
-            };
-            if is_in_play { Ladder::of(&battle.rules, protection, barrier) } else { Some(Ladder::NONE) }
+            let is_in_play = barrier != Barrier::Helmet || attacks.any(|attack| attack.called_needs.is_some());
+            if is_in_play { protection.steps(&battle.rules, barrier) } else { Vec::new() }
         };
         let mut stages = Self { barriers: Default::default(), count: 1 };
         for (barrier, (rungs, step)) in Barrier::ALL.into_iter().zip(&mut stages.barriers) {
-            let ladders = [ladder(DUELISTS[0], barrier)?, ladder(DUELISTS[1], barrier)?];
-            let both = |index: usize| ladders.map(|own| own.rungs().get(index).copied().unwrap_or(i32::MAX));
+            let ladders = DUELISTS.map(|fighter| ladder(fighter, barrier));
+            let both =
+                |index: usize| ladders.each_ref().map(|own| own.get(index).map_or(i32::MAX, |&rung| rung as i32));
             *rungs = (0..).map(both).take_while(|&both| both != [i32::MAX; 2]).collect();
             *step = (FACES * stages.count) as i32;
             stages.count *= rungs.len() + 1;
         }
-        Some(stages)
+        stages
     }
 
     /// Whether any barrier but the main armor comes into it.

@@ -92,6 +92,9 @@ pub fn any_stack() -> impl Strategy<Value = String> {
         "long_range_burst=step-down",
         "initiative_rolls=once",
         "prowess-dodge",
+        "gunfire_bonus=full",
+        "spent_armor_rating=12",
+        "most_parried=1",
         "half-armor",
         "exploding-damage",
     ];
@@ -238,6 +241,7 @@ fn any_fighter_with_options() -> impl Strategy<Value = String> {
         "side.surprise='50%'",
         "operator=true;side.charger=true",
         "side.retreat_after=2",
+        "side.retreat_after=0",
         "side.pursues=true;side.repairs=7",
     ]);
     let tactic = some_of(&[
@@ -309,8 +313,19 @@ pub fn any_wider_side() -> impl Strategy<Value = String> {
         "side.tactics={when=[{if='self.total_pct < 40 and chance(50)',flee=true},{if='self.ppe > 20',use='Flash'},\
          {if='target is helpless',weapon='Rod',shot='strike'},{if='total < 14',defend='simultaneous'}]}",
     ];
-    const POWERS: &[&str] =
-        &["'snare'", "'mire'", "'torment'", "'vanish'", "'barrier'", "'mend'", "'stupor'", "{heal='1D4',uses=3}"];
+    const POWERS: &[&str] = &[
+        "'snare'",
+        "'mire'",
+        "'torment'",
+        "'vanish'",
+        "'barrier'",
+        "'mend'",
+        "'stupor'",
+        "'haste'",
+        "'energy-proof'",
+        "{effect='helpless',rounds=4}",
+        "{heal='1D4',uses=3}",
+    ];
     let rider = some_of(&[
         "",
         "weapon={from='mini-missiles',mounted=true}",

@@ -19,6 +19,7 @@ pub struct Outcome {
     /// The same; for a day, when any of its fights ends.
     pub went_down: bool,
     pub has_fled: bool,
+    pub is_captured: bool,
     pub death: Option<Death>,
     /// In S.D.C. points.
     pub armor_lost: u32,
@@ -42,12 +43,13 @@ impl Outcome {
             Status::Down if dies_if_beaten(fight.battle, fighter) && fight.is_beaten(fight.battle.side(fighter)) => {
                 Some(Death::Abandoned)
             }
-            Status::Down | Status::Standing | Status::Awaited | Status::Fled => None,
+            Status::Down | Status::Standing | Status::Awaited | Status::Fled | Status::Captured => None,
         };
         Self {
             is_down: state.is_down(),
             went_down: state.is_down(),
             has_fled: state.has_fled,
+            is_captured: state.status == Status::Captured,
             death,
             armor_lost: (state.at_start.armor - state.pools.armor) as u32,
             shots: state.shots,

@@ -171,7 +171,10 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         raised_field: fresh.raised_field,
 
         effects: fresh.effects,
+        extra_attacks: fresh.extra_attacks,
         has_fled: fresh.has_fled,
+        has_run: fresh.has_run,
+        is_running: fresh.is_running,
         position: fresh.position,
         altitude: fresh.altitude,
         cover: fresh.cover,

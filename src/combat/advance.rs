@@ -27,9 +27,9 @@ impl Fight<'_> {
         }
         let goal = &self.fighters[target];
         let state = &self.fighters[fighter];
-        let step = |from: Feet, to: Feet| stride_toward(state.condition.stride(), from, to);
+        let step = |from: Feet, to: Feet| stride_toward(state.stride(&self.battle.rules), from, to);
         let forward = step(state.position, goal.position);
-        let upward = if self.battle.profile(fighter).sheet.flies { step(state.altitude, goal.altitude) } else { 0 };
+        let upward = if self.can_fly(fighter) { step(state.altitude, goal.altitude) } else { 0 };
 
         let state = &mut self.fighters[fighter];
         state.position.0 += forward;

@@ -25,10 +25,15 @@ impl Combatant {
 }
 
 impl Fight<'_> {
+    #[inline]
+    pub fn can_fly(&self, fighter: FighterId) -> bool {
+        self.battle.profile(fighter).sheet.flies && !self.sway(fighter).is_grounded
+    }
+
     /// The distance that no advance closes: for one who does not fly, the difference in height.
     #[inline]
     pub fn least_distance(&self, fighter: FighterId, target: FighterId) -> Feet {
-        if self.battle.profile(fighter).sheet.flies {
+        if self.can_fly(fighter) {
             return Feet(0);
         }
         self.fighters[fighter].height_between(&self.fighters[target])

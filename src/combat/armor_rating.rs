@@ -24,7 +24,7 @@ pub struct Passage {
     pub multiplier: i32,
     /// Whether a second roll hits what lies behind the barrier.
     pub pierces: bool,
-    /// Whether a natural armor rating keeps it from the body.
+    /// Whether a natural armor rating, or that of spent armor, keeps it from the body.
     pub is_turned: bool,
 }
 
@@ -51,7 +51,7 @@ impl Protection {
             is_to_head,
             multiplier: hit.multiplier,
             pierces: false,
-            is_turned: self.turns(attack, hit),
+            is_turned: self.turns(rules, pools, attack, hit),
         };
         let past = Passage { barrier: pools.behind(outermost, is_to_head), past: Some(outermost), ..held };
         let by_rating = match self.penetration(rules, pools, outermost, attack, hit) {

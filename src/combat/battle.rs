@@ -119,7 +119,7 @@ pub struct Battle {
     pub highest: Feet,
     /// Whether anyone on a side has an attack with a blast.
     has_blasts: BySide<bool>,
-    /// No two fighters get farther apart.
+    /// No two fighters are farther apart, until somebody runs.
     pub farthest: Feet,
     /// One for each power of each fighter.
     pub power_slots: usize,
@@ -135,7 +135,7 @@ impl Battle {
         let mut members: TiVec<FighterId, Member> = TiVec::new();
         let mut fresh_ammo: Vec<Ammo> = Vec::new();
         let mut power_slots = 0;
-        let resisted = encounter.resisted_tags(&mut Problems::default());
+        let resisted = encounter.resisted_tags(rules, &mut Problems::default());
         let mut setting = Setting { encounter, rules, resisted, cache: DiceCache::default() };
         for side in SideId::BOTH {
             let first = members.len();

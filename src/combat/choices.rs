@@ -9,7 +9,10 @@ pub trait Choices: Send {
     /// The weapon that a fighter holds as the fight begins.
     fn first_weapon(&self, fighter: FighterId) -> Option<WeaponId>;
 
-    /// Whether a fighter uses this action to leave.
+    /// Whether a fighter is under its `flee_below`.
+    fn has_had_enough(&self, fight: &Fight<'_>, fighter: FighterId) -> bool;
+
+    /// Whether a fighter would use this action to run.
     fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool;
 
     /// What a fighter does with an action, when it has nothing under way.
@@ -27,9 +30,6 @@ pub trait Choices: Send {
         able: &mut Vec<FighterId>,
         dice: &mut dyn Roller,
     );
-
-    /// A pursuer's attack on one who leaves: of one action, in reach, and loaded.
-    fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId>;
 
     /// How the target of a strike meets a hit, given the defenses open to it.
     fn answer(

@@ -6,6 +6,7 @@ use super::{
     Wounds,
 };
 use crate::ids::{AttackId, FighterId};
+use crate::limits;
 use crate::notation::{Feet, Pounds};
 use crate::rules::{EffectSet, Rules};
 
@@ -15,6 +16,8 @@ pub enum Status {
     /// A reinforcement that has not yet arrived.
     Awaited,
     Fled,
+    /// With its whole side, as it lay helpless.
+    Captured,
     /// In a coma, or an M.D.C. creature that is beaten but alive.
     Down,
     Dead,
@@ -44,7 +47,10 @@ pub struct Combatant {
     pub status: Status,
     /// It stays so even if it then bleeds into a coma, which changes its status.
     pub has_fled: bool,
-    /// On the line between the two sides' starting points.
+    /// The ground that it has gained by running, and whether it ran with its latest action.
+    pub has_run: Feet,
+    pub is_running: bool,
+    /// On the line through the two sides' starting points.
     pub position: Feet,
     pub altitude: Feet,
     pub cover: Option<Shelter>,
@@ -58,6 +64,8 @@ pub struct Combatant {
     pub sdc_most: Points,
     pub condition: Condition,
     pub effects: EffectSet,
+    /// What its effects add to its attacks in this round.
+    pub extra_attacks: i32,
     pub wounds: Wounds,
     /// Of the weapon in hand, which can make an injury hurt.
     pub weapon_weight: Pounds,
@@ -90,6 +98,8 @@ impl Combatant {
         Self {
             status: if sheet.arrives > 1 { Status::Awaited } else { Status::Standing },
             has_fled: false,
+            has_run: Feet(0),
+            is_running: false,
             position,
             altitude: sheet.altitude,
             cover: sheet.cover.as_ref().and_then(|cover| Shelter::of(cover, rules)),
@@ -102,6 +112,7 @@ impl Combatant {
             sdc_most: 0,
             condition: Condition::unhurt(sheet),
             effects: EffectSet::default(),
+            extra_attacks: 0,
             wounds: Wounds::default(),
             weapon_weight: Pounds::default(),
             has_given_up_parry: false,
@@ -117,6 +128,29 @@ impl Combatant {
             actions_lost: 0,
             injuries: [0; 2],
         }
+    }
+
+    /// In this round, after injuries and effects.
+    #[inline]
+    pub fn attacks(&self) -> i32 {
+        (self.condition.attacks + self.extra_attacks).clamp(1, limits::ATTACKS)
+    }
+
+    /// After injuries and effects.
+    #[inline]
+    pub fn spd(&self, rules: &Rules) -> i32 {
+        self.condition.spd * rules.formulas.sway(self.effects).spd_percent / 100
+    }
+
+    /// The feet that it covers in one action, at some speed.
+    #[inline]
+    pub fn stride_at(&self, spd: i32) -> i32 {
+        spd * 15 / self.attacks()
+    }
+
+    #[inline]
+    pub fn stride(&self, rules: &Rules) -> i32 {
+        self.stride_at(self.spd(rules))
     }
 
     /// Whether it lies on the field, in a coma or dead. One who fled does not.

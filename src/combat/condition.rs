@@ -117,10 +117,4 @@ impl Condition {
     pub fn dodge_bonus(&self, sheet_bonus: i32, weight: Pounds) -> i32 {
         self.impaired(sheet_bonus + self.dodges, weight)
     }
-
-    /// The feet covered in one action.
-    #[inline]
-    pub fn stride(&self) -> i32 {
-        self.spd * 15 / self.attacks
-    }
 }

@@ -70,6 +70,7 @@ impl Fight<'_> {
             state: &self.fighters[strike.target],
             attack: self.battle.attack(strike),
             distance: self.distance(strike.attacker, strike.target),
+            is_mobbed: self.is_mobbed(strike),
         };
         let hooks = &mut Referee::of_strike(self, strike, dice, observer);
         let defenses = Defenses {
@@ -106,8 +107,10 @@ impl Fight<'_> {
         let fighter = strike.target;
         let bonus = self.defense_bonus(strike, defense, hit, dice, observer);
         let defense = Defense { bonus, ..defense };
-        if defense.kind == DefenseKind::Dodge {
-            self.fighters[fighter].pay_for_defense();
+        match defense.kind {
+            DefenseKind::Dodge => self.fighters[fighter].pay_for_defense(),
+            DefenseKind::Parry => self.note_parry(strike),
+            DefenseKind::AutoDodge => {}
         }
         let die = dice.die(fighter, Roll::Defense, 20);
         let succeeds = die >= hit.die_needed(defense.bonus);
@@ -142,6 +145,8 @@ pub struct Defender<'a> {
     pub state: &'a Combatant,
     pub attack: &'a Attack,
     pub distance: Feet,
+    /// Whether it has parried as many other attackers as it can in this round.
+    pub is_mobbed: bool,
 }
 
 impl Defender<'_> {
@@ -170,13 +175,14 @@ impl Defender<'_> {
 
     #[inline]
     fn paid_bonus(&self) -> i32 {
-        self.sheet.gunfire_dodge.filter(|_| self.attack.is_ranged).unwrap_or(self.sheet.dodge)
+        if self.attack.is_ranged { self.sheet.dodge_against_gunfire(self.rules) } else { self.sheet.dodge }
     }
 
     #[inline]
     fn parry(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
         let by_the_rules = !self.attack.is_ranged && self.sheet.is_trained;
-        if self.state.has_given_up_parry || !hooks.holds(Hook::MayParry, by_the_rules, || hit.facts()) {
+        if self.state.has_given_up_parry || self.is_mobbed || !hooks.holds(Hook::MayParry, by_the_rules, || hit.facts())
+        {
             return None;
         }
         let sway = self.rules.formulas.sway(self.state.effects);
@@ -215,7 +221,7 @@ impl Combatant {
     /// With an action of this round, or else one of the next.
     #[inline]
     pub fn can_pay_for_dodge(&self, rules: &Rules) -> bool {
-        let may_borrow = rules.borrow_dodges && i32::from(self.actions.borrowed) < self.condition.attacks;
+        let may_borrow = rules.borrow_dodges && i32::from(self.actions.borrowed) < self.attacks();
         self.actions.left > 0 || may_borrow
     }
 

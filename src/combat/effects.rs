@@ -7,6 +7,7 @@ use super::{Combatant, Event, Fight, Observer, Save, Status};
 use crate::dice::{D10, Dice, DiceCache, LazyDistribution, Roller};
 use crate::ids::{EffectId, FighterId};
 use crate::input::Mention;
+use crate::notation::Feet;
 use crate::rules::{Rules, Sway};
 
 /// An effect that a weapon or a power gives. A sheet has its name and dice; a profile has them looked up.
@@ -65,12 +66,20 @@ impl Fight<'_> {
         let rounds = roll_unless_fixed(fighter, &affliction.rounds, dice) as u32;
         if rounds > 0 {
             observer.see(Event::Afflicted { fighter, effect: affliction.effect, rounds });
-            self.give_effect(fighter, affliction.effect, self.round + rounds - 1);
+            self.give_effect(fighter, affliction.effect, rounds);
         }
     }
 
+    /// That of an effect or a field which a fighter gets now. This round counts only if it has half its actions left.
+    #[inline]
+    pub fn last_round(&self, fighter: FighterId, rounds: u32) -> u32 {
+        let state = &self.fighters[fighter];
+        self.round + rounds - u32::from(2 * i32::from(state.actions.left) >= state.attacks())
+    }
+
     /// It takes hold at once. A second dose keeps the later end.
-    pub(super) fn give_effect(&mut self, fighter: FighterId, effect: EffectId, last_round: u32) {
+    pub(super) fn give_effect(&mut self, fighter: FighterId, effect: EffectId, rounds: u32) {
+        let last_round = self.last_round(fighter, rounds);
         match self.doses.iter_mut().find(|dose| dose.fighter == fighter && dose.effect == effect) {
             Some(dose) => dose.last_round = dose.last_round.max(last_round),
             None => self.doses.push(Dose { fighter, effect, last_round }),
@@ -82,6 +91,11 @@ impl Fight<'_> {
         state.cap_actions(sway.most_actions);
         if sway.is_helpless {
             state.lose_spent_actions();
+        }
+        state.is_running &= !sway.is_helpless && !sway.is_rooted;
+        if sway.is_grounded && state.altitude > Feet(0) {
+            state.altitude = Feet(0);
+            self.carry_riders(fighter);
         }
     }
 

@@ -18,6 +18,8 @@ pub struct Encounter {
     /// The rest that the first side takes before this fight.
     pub rest: Minutes,
     pub distance: Feet,
+    /// How far a fighter must run to get away.
+    pub escape: Feet,
     pub max_rounds: u32,
     /// Added to ranged strikes.
     pub conditions: i32,

@@ -61,8 +61,16 @@ pub enum Event {
     Crew(FighterId, CrewEvent),
     /// It has stayed as long as it meant to.
     Retreats(SideId),
-    Pursues(Strike),
+    Runs {
+        fighter: FighterId,
+        by: Feet,
+        to_go: Feet,
+    },
+    /// Its pursuers are as fast, so it fights on.
+    CannotOutrun(FighterId),
+    /// It has run far enough.
     Flees(FighterId),
+    Captured(FighterId),
     Strikes {
         strike: Strike,
         natural: i32,
@@ -100,7 +108,7 @@ pub enum Event {
         unit: Unit,
         counted: Points,
     },
-    /// A natural armor rating kept the blow from the body.
+    /// A natural armor rating, or that of spent armor, kept the blow from the body.
     Turned,
     Absorbs {
         barrier: Barrier,

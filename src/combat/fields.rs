@@ -10,11 +10,11 @@ pub struct RaisedField {
 }
 
 impl Fight<'_> {
-    /// It lasts through its last round, counting this one.
     pub(super) fn raise_field(&mut self, fighter: FighterId, mdc: i32, rounds: u32) {
+        let last_round = self.last_round(fighter, rounds);
         let state = &mut self.fighters[fighter];
         state.pools.field = Points::from(mdc) * self.battle.rules.mdc_ratio;
-        state.raised_field = Some(RaisedField { mdc, last_round: self.round + rounds - 1 });
+        state.raised_field = Some(RaisedField { mdc, last_round });
     }
 
     #[inline]

@@ -40,6 +40,7 @@ pub struct Headcount {
     exposed: Vec<FighterId>,
     pub awaited: usize,
     pub down: usize,
+    captured: usize,
 }
 
 impl Headcount {
@@ -52,7 +53,7 @@ impl Headcount {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     pub rounds: u64,
-    /// How often a fighter has fallen, left or come under an effect.
+    /// How often a fighter has fallen, begun or ceased to run, left or come under an effect.
     pub upsets: u64,
 }
 
@@ -67,6 +68,8 @@ pub struct Fight<'b> {
     pub powers_used: Vec<u32>,
     pub injuries: Vec<Suffered>,
     pub(super) doses: Vec<Dose>,
+    /// For each fighter, the attackers that it has tried to parry in this round.
+    pub(super) parried: TiVec<FighterId, Vec<FighterId>>,
     pub headcounts: BySide<Headcount>,
     /// Those of each side who ride in nobody, as they stand abreast, and each one's place among them.
     pub(super) lines: BySide<Vec<FighterId>>,
@@ -103,6 +106,7 @@ impl<'b> Fight<'b> {
             powers_used: vec![0; battle.power_slots],
             injuries: Vec::new(),
             doses: Vec::new(),
+            parried: battle.everyone().map(|_| Vec::new()).collect(),
             headcounts: BySide::default(),
             lines: BySide::from_fn(|side| battle.sides[side].iter().filter(rides_in_nobody).collect()),
             places: battle.everyone().map(|_| 0).collect(),
@@ -174,10 +178,10 @@ impl<'b> Fight<'b> {
         self.fighters[one].distance_to(&self.fighters[other])
     }
 
-    /// Whether every member of a side is down, with nobody standing or fled.
+    /// Whether every member of a side is down or captured, with nobody standing or fled.
     #[inline]
     pub fn is_beaten(&self, side: SideId) -> bool {
-        self.headcounts[side].down == self.battle.sides[side].len()
+        self.headcounts[side].down + self.headcounts[side].captured == self.battle.sides[side].len()
     }
 
     /// Brings a side's headcount up to date with its members.
@@ -186,6 +190,7 @@ impl<'b> Fight<'b> {
         heads.standing.clear();
         heads.awaited = 0;
         heads.down = 0;
+        heads.captured = 0;
         for fighter in self.battle.sides[side].iter() {
             let state = &self.fighters[fighter];
             match state.status {
@@ -193,6 +198,7 @@ impl<'b> Fight<'b> {
                 Status::Standing => heads.standing.push(fighter),
                 Status::Awaited => heads.awaited += 1,
                 Status::Down | Status::Dead => heads.down += 1,
+                Status::Captured => heads.captured += 1,
                 Status::Fled => {}
             }
         }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use typed_index_collections::TiVec;
 
-use super::{Affliction, Cover, Energy, Power, Resists, Saves, Tactics};
+use super::{Affliction, Cover, Energy, Power, Saves, Tactics, prowess_bonus};
 use crate::dice::Dice;
 use crate::ids::{PowerId, WeaponId};
 use crate::input::{Mention, choice};
 use crate::notation::{Damage, Feet, Pounds, Unit};
-use crate::rules::Mount;
+use crate::rules::{GunfireBonus, Mount, Resists, Rules};
 
 choice! {
     /// The wound that a weapon opens.
@@ -54,6 +54,11 @@ pub struct Weapon {
 }
 
 impl Weapon {
+    /// That of a single shot or blow, a pulse and a burst: those that it has.
+    pub fn all_damage(&self) -> impl Iterator<Item = &Damage> {
+        self.damage.iter().chain([&self.pulse, &self.burst].into_iter().flatten().map(|(damage, _)| damage))
+    }
+
     /// With its name, and those that it gets from its figures when it does damage in `unit`.
     pub fn all_tags(&self, unit: Unit) -> impl Iterator<Item = &str> {
         let reach = if self.range.is_some() { "ranged" } else { "melee" };
@@ -151,6 +156,15 @@ pub struct Fighter {
 }
 
 impl Fighter {
+    /// Its bonus to a paid dodge against a ranged attack.
+    #[inline]
+    pub fn dodge_against_gunfire(&self, rules: &Rules) -> i32 {
+        self.gunfire_dodge.unwrap_or(match rules.gunfire_bonus {
+            GunfireBonus::Prowess => prowess_bonus(self.pp),
+            GunfireBonus::Full => self.dodge,
+        })
+    }
+
     pub fn has_melee_weapon(&self) -> bool {
         self.weapons.iter().any(|weapon| weapon.range.is_none() && weapon.damage.is_some())
     }

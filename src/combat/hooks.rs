@@ -4,7 +4,7 @@ use super::scene::Moment;
 use super::{Event, Facts, Fight, Observer, Scene, Silent, Strike};
 use crate::dice::{Foreseen, Roller};
 use crate::formula::Formula;
-use crate::rules::{Formulas, Hook};
+use crate::rules::{EffectSet, Formulas, Hook};
 
 /// Whom the rules ask at each hook. The `facts` are gathered only if a formula is there to read them.
 pub trait Hooks: Observer {
@@ -13,6 +13,9 @@ pub trait Hooks: Observer {
 
     /// What they would make of it with middling dice. Nothing is rolled or told.
     fn foresee(&self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64;
+
+    /// Those that the target is under.
+    fn targets_effects(&self) -> EffectSet;
 
     #[inline]
     fn bonus(&mut self, hook: Hook, value: i32, facts: impl FnOnce() -> Facts) -> i32 {
@@ -25,8 +28,13 @@ pub trait Hooks: Observer {
     }
 }
 
-/// For rules that have no formulas.
+/// For rules that have no formulas, and a target under no effect.
 impl Hooks for Silent {
+    #[inline]
+    fn targets_effects(&self) -> EffectSet {
+        EffectSet::default()
+    }
+
     #[inline]
     fn ask(&mut self, _: Hook, value: i64, _: impl FnOnce() -> Facts) -> i64 {
         value
@@ -80,6 +88,14 @@ impl<D, O: Observer> Observer for Referee<'_, D, O> {
 }
 
 impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
+    #[inline]
+    fn targets_effects(&self) -> EffectSet {
+        match self.stage {
+            Stage::Strike(fight, strike) => fight.fighters[strike.target].effects,
+            Stage::Set(scene) => scene.target.state.effects,
+        }
+    }
+
     #[inline]
     fn ask(&mut self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
         if !self.has_formulas(hook) {

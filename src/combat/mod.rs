@@ -28,6 +28,7 @@ mod blast;
 mod bleeding;
 mod body;
 
+mod capture;
 mod checks;
 mod choices;
 mod combatant;
@@ -53,9 +54,10 @@ mod initiative;
 mod injuries;
 mod natural_armor;
 mod orders;
+mod parries;
 mod powers;
 mod protection;
-mod pursuit;
+
 mod regeneration;
 mod reinforcements;
 mod resistance;
@@ -100,7 +102,7 @@ pub use initiative::Initiative;
 pub use orders::{Conditional, Defend, Orders, Play, PowerUse, Tactics, Target, Targeting, When};
 pub use powers::{Casting, Healed, On, Power, PowerEvent, Working};
 pub use protection::{Barrier, Landing, Pools, Protection, Taken};
-pub use resistance::{Resistance, Resists, Share};
+pub use resistance::Resistance;
 pub use saves::{Save, SaveRoll, Saves};
 pub use scene::{Actor, Facts, Scene};
 pub use strike::{Hit, Strike, StrikeRoll};

@@ -1,12 +1,19 @@
-//! A natural armor rating: a hide that turns ordinary blows which are not well placed.
+//! Ratings that turn ordinary blows which are not well placed: a tough hide's, and that of spent M.D.C. armor.
 
-use super::{Attack, Hit, Protection};
+use super::{Attack, Hit, Pools, Protection};
 use crate::notation::Unit;
+use crate::rules::Rules;
 
 impl Protection {
-    /// Whether a strike brings nothing to the body: it is S.D.C., not above the rating, and no natural 20.
+    /// Whether a strike brings nothing to the body: it is S.D.C., not above a rating, and no natural 20.
     #[inline]
-    pub fn turns(&self, attack: &Attack, hit: &Hit) -> bool {
-        self.natural_rating.is_some_and(|rating| attack.unit == Unit::Sdc && hit.total <= rating && hit.natural != 20)
+    pub fn turns(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit) -> bool {
+        if attack.unit == Unit::Mega || hit.natural == 20 {
+            return false;
+        }
+        let meets_armor = self.armor > 0 && pools.field == 0 && !(hit.is_to_head && self.helmet > 0);
+        let is_spent = meets_armor && self.armor_unit == Unit::Mega && pools.armor == 0;
+        let spent_rating = Some(rules.spent_armor_rating).filter(|&rating| is_spent && rating > 0);
+        self.natural_rating.max(spent_rating).is_some_and(|rating| hit.total <= rating)
     }
 }

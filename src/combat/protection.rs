@@ -5,9 +5,10 @@ use std::ops::AddAssign;
 use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Passage, Points, Referee, Resistance, Scene};
 use crate::dice::Roller;
 use crate::formula::{TagSet, Tags};
+use crate::ids::EffectId;
 use crate::input::Problems;
 use crate::notation::Unit;
-use crate::rules::{ArmorRating, ArmorState, Hook, Rules};
+use crate::rules::{ArmorRating, ArmorState, Effect, EffectSet, Hook, Rules};
 
 /// What damage can meet, outermost first. A hit meets the armor or the helmet, never both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,6 +131,8 @@ pub struct Protection {
     pub(super) natural_rating: Option<i32>,
     body_resistance: Option<Resistance>,
     armor_resistance: Option<Resistance>,
+    /// Those of the effects that have one.
+    effect_resistances: Vec<(EffectId, Resistance)>,
     armor_states: Vec<ArmorState>,
     helmet_states: Vec<ArmorState>,
 }
@@ -141,6 +144,7 @@ impl Protection {
         let in_points = |capacity: i32| Points::from(capacity) * rules.points_in(armor_unit);
         let armor = sheet.armor.map_or(0, |armor| in_points(armor.points));
         let helmet = sheet.armor.map_or(0, |armor| in_points(armor.head));
+        let of_effect = |(id, effect): (EffectId, &Effect)| Some((id, Resistance::new(&effect.resists, resisted)?));
         Self {
             body_unit: sheet.body.unit,
             armor_unit,
@@ -149,8 +153,9 @@ impl Protection {
             helmet,
             sdc_rating: sheet.armor.and_then(|armor| armor.rating),
             natural_rating: sheet.natural_rating,
-            body_resistance: Resistance::new(&sheet.resists, rules, resisted, problems),
-            armor_resistance: Resistance::new(&sheet.armor_resists, rules, resisted, problems),
+            body_resistance: Resistance::of_sheet(&sheet.resists, rules, resisted, problems),
+            armor_resistance: Resistance::of_sheet(&sheet.armor_resists, rules, resisted, problems),
+            effect_resistances: rules.formulas.effects.iter_enumerated().filter_map(of_effect).collect(),
             armor_states: rules.armor_states.for_points(armor),
             helmet_states: rules.armor_states.for_points(helmet),
         }
@@ -246,7 +251,7 @@ impl Protection {
                 hooks.see(Event::Turned);
                 return 0;
             }
-            let counted = self.resisted(barrier, tags, points);
+            let counted = self.resisted(barrier, tags, points, hooks.targets_effects());
             if counted != points {
                 hooks.see(Event::Resists { barrier, unit, counted });
             }
@@ -276,15 +281,22 @@ impl Protection {
         self.body_resistance.is_some()
     }
 
-    /// What counts of the points that arrive at a barrier, from a weapon with some tags.
+    /// What counts of the points that arrive at a barrier, from a weapon with some tags. Of its own resistance and
+    /// those of its wearer's effects, the one that hurts least applies.
     #[inline]
-    pub fn resisted(&self, barrier: Barrier, tags: TagSet, points: Points) -> Points {
-        let resistance = match barrier {
-            Barrier::Field => &None,
+    fn resisted(&self, barrier: Barrier, tags: TagSet, points: Points, effects: EffectSet) -> Points {
+        let own = match barrier {
+            _ if points == 0 => return 0,
+            Barrier::Field => return points,
             Barrier::Armor | Barrier::Helmet => &self.armor_resistance,
             Barrier::Body => &self.body_resistance,
         };
-        resistance.as_ref().filter(|_| points > 0).map_or(points, |resistance| resistance.counted(tags, points))
+        let counted = own.as_ref().and_then(|own| own.counted(tags, points)).unwrap_or(points);
+        if effects == EffectSet::default() {
+            return counted;
+        }
+        let of_effects = self.effect_resistances.iter().filter(|(effect, _)| effects.has(*effect));
+        of_effects.filter_map(|(_, resistance)| resistance.counted(tags, points)).fold(counted, Points::min)
     }
 
     /// What a barrier with points enough loses to the damage that counts against it.

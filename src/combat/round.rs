@@ -28,6 +28,7 @@ impl Fight<'_> {
         self.retreat_if_time(observer);
         let has_newcomers = self.bring_reinforcements(observer);
         self.deal_actions();
+        self.forget_parries();
         for side in SideId::BOTH {
             if self.round == 1 {
                 self.battle.sides[side].iter().for_each(|fighter| self.lots[fighter] = dice.lot(fighter, Lot::Tie));
@@ -48,8 +49,11 @@ impl Fight<'_> {
     pub fn deal_actions(&mut self) {
         for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
             let borrowed = std::mem::take(&mut state.actions.borrowed);
-            state.actions.left = (state.condition.attacks as u8).saturating_sub(borrowed);
-            state.cap_actions(self.battle.rules.formulas.sway(state.effects).most_actions);
+            let sway = self.battle.rules.formulas.sway(state.effects);
+            state.extra_attacks = sway.attacks;
+            state.actions.left = (state.attacks() as u8).saturating_sub(borrowed);
+            state.actions_lost += (state.condition.attacks - state.attacks()).max(0) as u32;
+            state.cap_actions(sway.most_actions);
         }
     }
 
@@ -90,6 +94,7 @@ impl Fight<'_> {
         }
         self.let_effects_wear_off(observer);
         self.bleed(observer);
+        self.take_captives(observer);
         if self.ending.is_none() && self.round >= self.battle.encounter.max_rounds {
             self.end(Ending::Timeout, observer);
         }

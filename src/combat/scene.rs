@@ -94,7 +94,7 @@ impl Fight<'_> {
 
 impl Combatant {
     /// One of its figures, if it had these pools.
-    pub fn stat(&self, protection: &Protection, pools: &Pools, stat: Stat) -> i64 {
+    pub fn stat(&self, rules: &Rules, protection: &Protection, pools: &Pools, stat: Stat) -> i64 {
         let percent = |left: Points, whole: Points| (left * 100).checked_div_euclid(whole).unwrap_or(0);
         match stat {
             Stat::Hp => pools.hp,
@@ -108,12 +108,12 @@ impl Combatant {
             Stat::HpPct => percent(pools.hp, self.hp_most),
             Stat::ArmorPct => percent(pools.armor, protection.armor),
             Stat::TotalPct => percent(pools.total(), self.total_when_whole(protection)),
-            Stat::Attacks => self.condition.attacks.into(),
+            Stat::Attacks => self.attacks().into(),
             Stat::Actions => self.actions.left.into(),
             Stat::Pe => self.condition.pe.into(),
             Stat::Pp => self.condition.pp.into(),
             Stat::Ps => self.condition.ps.into(),
-            Stat::Spd => self.condition.spd.into(),
+            Stat::Spd => self.spd(rules).into(),
         }
     }
 }
@@ -201,7 +201,8 @@ impl Situation for Moment<'_> {
     }
 
     fn stat(&self, fighter: Subject, stat: Stat) -> i64 {
-        self.fighter(fighter).map_or(0, |(actor, pools)| actor.state.stat(&actor.profile.protection, pools, stat))
+        self.fighter(fighter)
+            .map_or(0, |(actor, pools)| actor.state.stat(self.scene.rules, &actor.profile.protection, pools, stat))
     }
 
     fn tags(&self, subject: Subject) -> TagSet {

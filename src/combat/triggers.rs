@@ -97,10 +97,7 @@ impl Fight<'_> {
             }
             Consequence::Heals(points) => return self.fighters[fighter].heal(points),
             Consequence::LosesActions(actions) => return self.fighters[fighter].lose_actions(actions),
-            Consequence::Effect { effect, rounds } => {
-                let first_round = self.round + u32::from(matches!(occasion, Occasion::RoundEnds(_)));
-                return self.give_effect(fighter, effect, first_round + rounds - 1);
-            }
+            Consequence::Effect { effect, rounds } => return self.give_effect(fighter, effect, rounds),
         };
         self.hurt(fighter, Harm { points: to_body, wound: Wound::None, always_injures: false }, dice, observer);
         if let Occasion::Strike(strike) = occasion
@@ -191,7 +188,7 @@ impl Combatant {
     fn lose_actions(&mut self, lost: u8) {
         let from_this_round = lost.min(self.actions.left);
         self.actions.left -= from_this_round;
-        let borrowed = (self.actions.borrowed + lost - from_this_round).min(self.condition.attacks as u8);
+        let borrowed = (self.actions.borrowed + lost - from_this_round).min(self.attacks() as u8);
         self.actions.borrowed = self.actions.borrowed.max(borrowed);
         self.lose_spent_actions();
     }

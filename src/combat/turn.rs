@@ -1,4 +1,4 @@
-//! What a fighter does with one action: flee, take cover, use a power, advance, reload, take aim or attack.
+//! What a fighter does with one action: run, take cover, use a power, advance, reload, take aim or attack.
 
 use super::{Action, Ammo, Attack, Combatant, Event, Fight, Observer, Strike};
 use crate::dice::Roller;
@@ -8,12 +8,7 @@ impl Fight<'_> {
     /// Returns the strike, if this action completes an attack.
     #[inline]
     pub fn act(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
-        if self.is_leaving(fighter, dice) {
-            self.explain(fighter, observer);
-            self.flee(fighter, dice, observer);
-            return None;
-        }
-        if self.make_for_cover(fighter, observer) {
+        if self.try_to_run(fighter, dice, observer) || self.make_for_cover(fighter, observer) {
             return None;
         }
         let action = self.unfinished_action(fighter).unwrap_or_else(|| self.choices.action(self, fighter, dice));

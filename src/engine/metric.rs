@@ -22,6 +22,7 @@ choice! {
         Dead = "dead",
         DownButLives = "down_but_lives",
         Fled = "fled",
+        Captured = "captured",
         ArmorLost = "armor_lost",
         Shots = "shots",
         PpeSpent = "ppe_spent",
@@ -59,6 +60,7 @@ impl Metric {
             Self::AnyDead | Self::Dead => Some(2),
             Self::AllDead | Self::Fled => Some(3),
             Self::DownButLives => Some(4),
+            Self::Captured => Some(5),
             _ => None,
         }
     }
@@ -92,6 +94,7 @@ impl Metric {
             Self::Dead => "dying",
             Self::DownButLives => "going down but living",
             Self::Fled => "fleeing",
+            Self::Captured => "being captured",
             Self::ArmorLost => "armor lost",
             Self::Shots => "shots used",
             Self::PpeSpent => "P.P.E. spent",

@@ -75,6 +75,10 @@ impl Route {
             // The core answers each face of the d20 for the tables.
             borrow_dodges: _,
             gunfire_dodge: _,
+            gunfire_bonus: _,
+            spent_armor_rating: _,
+            // A duelist has only one attacker.
+            most_parried: _,
             // The core gives each barrier's loss for the tables; see `lanes::lines`.
             mdc_ratio: _,
             sdc_vs_mdc: _,
@@ -125,7 +129,8 @@ impl Route {
     }
 
     fn consider_encounter(&mut self, encounter: &Encounter) {
-        let Encounter { name: _, rest: _, distance: _, max_rounds: _, conditions: _, hazards, sides } = encounter;
+        let Encounter { name: _, rest: _, distance: _, escape: _, max_rounds: _, conditions: _, hazards, sides } =
+            encounter;
         self.plain_if(!hazards.is_empty(), "it has a hazard");
         for side in sides.iter() {
             // In the lanes nobody rests, flees or has anyone beside it.

@@ -14,7 +14,7 @@ pub const ABSENT: u32 = u32::MAX;
 /// Where a fight's flags keep the winner, above the bits that are metrics.
 const WINNER: u32 = 4;
 /// A fighter's flag for being down at the very end. In a day, `Metric::Down` counts any fight.
-const DOWN_AT_END: u32 = 1 << 5;
+const DOWN_AT_END: u32 = 1 << 6;
 
 /// Among a fighter's columns.
 const RARITIES: Range<usize> = 3..RECOVERY;
@@ -50,7 +50,8 @@ fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
         | flag(Metric::DeadInFight, outcome.death == Some(Death::InFight))
         | flag(Metric::Dead, outcome.death.is_some())
         | flag(Metric::DownButLives, outcome.went_down & outcome.death.is_none())
-        | flag(Metric::Fled, outcome.has_fled);
+        | flag(Metric::Fled, outcome.has_fled)
+        | flag(Metric::Captured, outcome.is_captured);
     [
         flags,
         outcome.armor_lost,

@@ -162,7 +162,7 @@ proptest! {
 
             let fight = &silent.day.fights[0];
             for (state, outcome) in fight.fighters.iter().zip(&silent.day.aftermaths[0].outcomes) {
-                let states = [state.status == Status::Standing, outcome.has_fled, outcome.is_down, state.status == Status::Awaited];
+                let states = [state.status == Status::Standing, outcome.has_fled, outcome.is_down, outcome.is_captured, state.status == Status::Awaited];
                 prop_assert_eq!(states.iter().filter(|&&is_in| is_in).count(), 1);
                 prop_assert_eq!(outcome.is_down, state.pools.hp <= 0 && !outcome.has_fled);
             }
@@ -211,7 +211,8 @@ fn assert_pools_in_range(fight: &Fight<'_>) {
         assert!(state.energy.covers(Energy::NONE) && profile.sheet.energy.covers(state.energy));
         assert!(state.status != Status::Standing || state.pools.hp > 0);
         assert!(state.cover.is_none_or(|cover| cover.left.is_none_or(|left| left > 0)));
-        assert!(fight.battle.everyone().all(|other| fight.distance(fighter, other) <= fight.battle.farthest));
+        let run: i32 = fight.fighters.iter().map(|state| state.has_run.0).sum();
+        assert!(fight.battle.everyone().all(|other| fight.distance(fighter, other).0 <= fight.battle.farthest.0 + run));
         for (id, power) in profile.sheet.powers.iter_enumerated() {
             assert!(power.uses.is_none_or(|uses| fight.powers_used[fight.battle.power_slot(fighter, id)] <= uses));
         }

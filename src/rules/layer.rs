@@ -92,7 +92,7 @@ pub struct Layer {
     /// The same for every way of naming one layer.
     pub identity: String,
     pub file: LayerFile,
-    /// For a ruling whose key is no setting: that key and its value.
+    /// For a ruling whose key may be a param: that key and its value.
     pub param: Option<(String, Node)>,
 }
 
@@ -187,19 +187,24 @@ impl Layer {
 
     /// `key=value`; a dotted key reaches into a table.
     pub fn ruling(key: &str, value: &str, place: &Place) -> Result<Self> {
-        let path: Vec<&str> = key.split('.').take(crate::limits::NESTING).collect();
         let node = Node::text(place, value.trim_matches(['"', '\'']));
         let name = format!("{key}={value}");
         let file = LayerFile { rank: Slot::new(Rank::Ruling, place), ..LayerFile::empty(place) };
-        let mut layer = Self { identity: name.clone(), name, file, param: None };
-        if find_key(Settings::KEYS, path[0]).is_none() {
-            layer.param = Some((key.to_owned(), node));
-            return Ok(layer);
+        let layer = Self { identity: name.clone(), name, file, param: Some((key.to_owned(), node)) };
+        if Settings::reserves(key.split('.').next().unwrap_or(key)) { layer.on_setting() } else { Ok(layer) }
+    }
+
+    /// This ruling as one on a setting, if there is a setting with its key.
+    pub fn on_setting(mut self) -> Result<Self> {
+        let is_setting =
+            |(key, _): &mut (String, Node)| find_key(Settings::KEYS, key.split('.').next().unwrap_or(key)).is_some();
+        if let Some((key, node)) = self.param.take_if(is_setting) {
+            let path: Vec<&str> = key.split('.').take(crate::limits::NESTING).collect();
+            let mut problems = Problems::default();
+            let settings = Settings::read(&node.under(&path), "the rules", &mut problems);
+            self.file.rules = Slot::new(problems.finish(settings)?, &self.file.place);
         }
-        let mut problems = Problems::default();
-        let settings = Settings::read(&node.under(&path), "the rules", &mut problems);
-        layer.file.rules = Slot::new(problems.finish(settings)?, place);
-        Ok(layer)
+        Ok(self)
     }
 
     pub fn rank(&self) -> Rank {

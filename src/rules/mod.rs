@@ -8,6 +8,7 @@ mod gunnery;
 mod injuries;
 mod layer;
 mod precedence;
+mod resists;
 mod rule_set;
 mod settings;
 mod shots;
@@ -20,16 +21,17 @@ pub use armor_states::{ArmorState, ArmorStates};
 pub use care::{CareLevel, Healing};
 pub use difference::{ByLayer, Difference};
 pub use formulas::{
-    Adjusted, Adjustment, EffectSet, FormulaLayer, Formulas, Hook, HouseRule, Sway, Trigger, TriggerEvent, Who,
+    Adjusted, Adjustment, Effect, EffectSet, FormulaLayer, Formulas, Hook, HouseRule, Sway, Trigger, TriggerEvent, Who,
 };
 pub use gunnery::Training;
 pub use injuries::{Injury, Severity};
 pub use layer::{Layer, LayerFile};
 pub use precedence::{edition_in, layers_in};
+pub use resists::{Resists, Share};
 pub use rule_set::Rules;
 pub use settings::{
-    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, InitiativeRolls, LongRangeBurst,
-    PenetrationRoll, SdcVsMdc, Settings,
+    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireBonus, GunfireDodge, InitiativeRolls,
+    LongRangeBurst, PenetrationRoll, SdcVsMdc, Settings,
 };
 pub use shots::{Band, Mount, Shot};
 pub use stack::Stack;

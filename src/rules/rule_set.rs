@@ -3,8 +3,8 @@
 use super::care::{CareLevel, Healing};
 use super::gunnery::GunnerySkill;
 use super::settings::{
-    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireDodge, InitiativeRolls, LongRangeBurst,
-    PenetrationRoll, SdcVsMdc, Settings,
+    ArmorRating, BurstMultipliers, ComaRolls, EclipRecharge, GunfireBonus, GunfireDodge, InitiativeRolls,
+    LongRangeBurst, PenetrationRoll, SdcVsMdc, Settings,
 };
 use super::shots::ShotTable;
 use super::spans::Spans;
@@ -33,6 +33,9 @@ pub struct Rules {
     pub gunnery_skills: Vec<(String, GunnerySkill)>,
     pub borrow_dodges: bool,
     pub gunfire_dodge: GunfireDodge,
+    pub gunfire_bonus: GunfireBonus,
+    pub spent_armor_rating: i32,
+    pub most_parried: usize,
     pub initiative_rolls: InitiativeRolls,
     pub d10_zero: bool,
     pub injuries: bool,
@@ -93,6 +96,9 @@ impl Rules {
             gunnery_skills: skills.into_iter().collect::<Option<_>>()?,
             borrow_dodges: settings.borrow_dodges.get()?.0,
             gunfire_dodge: *settings.gunfire_dodge.get()?,
+            gunfire_bonus: *settings.gunfire_bonus.get()?,
+            spent_armor_rating: settings.spent_armor_rating.get()?.0,
+            most_parried: settings.most_parried.get()?.0 as usize,
             initiative_rolls: *settings.initiative_rolls.get()?,
             d10_zero: settings.d10_zero.get()?.0,
             injuries: settings.injuries.get()?.0,

@@ -8,7 +8,7 @@ use super::gunnery::GunnerySkillFile;
 use super::injuries::InjuryFile;
 use super::shots::ShotsSetting;
 use super::spans::BonusRow;
-use crate::input::{Field, Named, Node, Problems, Value, choice, record};
+use crate::input::{Field, Named, Node, Problems, Record, Value, choice, find_key, record};
 use crate::limits;
 use crate::notation::{Count, Flag, Percent};
 
@@ -35,6 +35,14 @@ choice! {
 choice! {
     /// The penalty for dodging gunfire.
     GunfireDodge { ByDistance = "by-distance", Normal = "normal", Flat = "flat", }
+}
+
+choice! {
+    /// What a fighter adds to a dodge against gunfire, if its sheet has no figure for that.
+    GunfireBonus {
+        Prowess = "prowess",
+        Full = "full",
+    }
 }
 
 choice! {
@@ -89,6 +97,12 @@ record! {
         borrow_dodges: Flag,
         /// Dodging gunfire: -10 up to 10 ft and -5 up to 50 ft, no penalty, or a flat -10 with no bonus.
         gunfire_dodge: GunfireDodge,
+        /// Whether a paid dodge against gunfire takes only the P.P. bonus, or the fighter's whole bonus to dodge.
+        gunfire_bonus: GunfireBonus,
+        /// The rating that M.D.C. armor with no points left still has against S.D.C. strikes; 0 for none.
+        spent_armor_rating: Count<0, 100>,
+        /// How many attackers a fighter can parry in one round.
+        most_parried: Count<1, { limits::FIGHTERS_A_SIDE }>,
         /// Whether initiative is rolled each round, or each fighter's first roll stands for the whole fight.
         initiative_rolls: InitiativeRolls,
         /// Whether each d10 of damage reads 0 to 9.
@@ -127,6 +141,18 @@ record! {
         ppe_an_hour: Count<0, { limits::POOL }>,
         /// The I.S.P. that an hour of rest gives back.
         isp_an_hour: Count<0, { limits::POOL }>,
+    }
+}
+
+impl Settings {
+    /// Those that are newer than formula layers, each with the value that releases without it played. Users' params
+    /// may have these names, and then hide the settings.
+    pub(super) const NEWER: [(&str, &str); 3] =
+        [("gunfire_bonus", "full"), ("spent_armor_rating", "0"), ("most_parried", "200")];
+
+    /// Whether no param may have this name.
+    pub(super) fn reserves(name: &str) -> bool {
+        find_key(Self::KEYS, name).is_some_and(|key| Self::NEWER.iter().all(|(newer, _)| *newer != key.name))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Layers joined by `+`, resolved by precedence into one rule set.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,9 +9,9 @@ use serde_json::Value as Json;
 use super::formulas::Param;
 use super::layer::Rank;
 use super::precedence::{self, Entry};
-use super::{FormulaLayer, Layer, Rules, Settings};
-use crate::input::{Error, Field, Files, Node, Place, Problems, Record, Result, to_toml};
-use crate::words::{choose_from, quoted};
+use super::{FormulaLayer, GunfireBonus, Layer, Rules, Settings};
+use crate::input::{Error, Field, Files, Node, Place, Problems, Record, Result, Slot, to_toml};
+use crate::words::{choose_from, folded, quoted};
 
 /// A resolved stack.
 #[derive(Clone, Debug)]
@@ -82,6 +83,13 @@ impl Stack {
         let mut settings = json.clone();
         let layers = settings.as_object_mut().and_then(|settings| settings.shift_remove(Self::FORMULA_LAYERS));
         let mut pile = Pile::ultimate();
+        for (key, value) in Settings::NEWER {
+            pile.add(&Layer::ruling(key, value, &Place::named("settings"))?.on_setting()?);
+        }
+        // That layer once did with an adjustment what the setting does now.
+        if layers.iter().filter_map(Json::as_array).flatten().any(|layer| layer["name"] == "prowess-dodge") {
+            pile.settings.gunfire_bonus = Slot::new(GunfireBonus::Prowess, &Place::named("settings"));
+        }
         pile.sources.clear();
         pile.settings.overlay(&Settings::from_node(&Node::from_json(&settings, "settings"))?);
         for layer in layers.iter().filter_map(Json::as_array).flatten() {
@@ -93,6 +101,7 @@ impl Stack {
     /// This stack, under the same name, with one more layer on top. Its includes are not followed.
     pub fn with_layer(&self, layer: &Layer) -> Result<Self> {
         let mut pile = self.pile();
+        let layer = &unless_hidden(layer, |key| self.param(key).is_some())?;
         pile.add(layer);
         pile.set_param(layer)?;
         pile.into_stack(&self.name)
@@ -126,6 +135,14 @@ impl Stack {
     }
 }
 
+/// A ruling is on the setting with its key, unless a param hides that.
+fn unless_hidden(layer: &Layer, is_param: impl Fn(&str) -> bool) -> Result<Cow<'_, Layer>> {
+    match &layer.param {
+        Some((key, _)) if !is_param(key) => layer.clone().on_setting().map(Cow::Owned),
+        _ => Ok(Cow::Borrowed(layer)),
+    }
+}
+
 /// Checks a layer's tables as they would stand on top of an edition.
 pub(super) fn check_tables(settings: &Settings) -> Result<()> {
     let mut complete = Pile::ultimate().settings;
@@ -149,6 +166,10 @@ impl Pile {
         let settings = Settings::empty(&Place::named("the rules"));
         let mut pile = Self { settings, formula_layers: Vec::new(), sources: BTreeMap::new() };
         let layers: Vec<&Layer> = entries.flat_map(|entry| &entry.0).collect();
+        let params = || layers.iter().filter_map(|layer| layer.file.params.get()).flat_map(|params| &params.0);
+        let is_param = |key: &str| params().any(|(name, ..)| folded(name) == folded(key));
+        let layers: Vec<Cow<'_, Layer>> =
+            layers.iter().map(|layer| unless_hidden(layer, is_param)).collect::<Result<_>>()?;
         for (index, layer) in layers.iter().enumerate() {
             // A layer that is included twice counts once, where it is stronger.
             if layers[index + 1..].iter().all(|later| later.identity != layer.identity) {
@@ -159,7 +180,7 @@ impl Pile {
         for (index, layer) in pile.formula_layers.iter().enumerate() {
             layer.check_params(&pile.formula_layers[..index], &mut problems);
         }
-        for layer in layers {
+        for layer in &layers {
             problems.keep(None, pile.set_param(layer));
         }
         problems.finish(Some(pile))

@@ -176,3 +176,21 @@ fn a_mix_of_two_stacks_runs_from_one_to_the_other() {
     let mixed = stack("ultimate").mixed_with(&to, &[Difference::Layer("b".into())]).unwrap();
     assert_eq!(mixed.rules.formulas.triggers[0].rounds.as_ref().unwrap().as_constant(), Some(2));
 }
+
+#[test]
+fn a_param_hides_a_newer_setting_of_its_name() {
+    let layer = "«[params]\nmost_parried=5\ngunfire_bonus=1\n[formulas]\nstrike_bonus='most_parried + gunfire_bonus'»";
+    for (rulings, bonus) in [("", 6), ("+most_parried=900+gunfire_bonus=2", 902)] {
+        let rules = crate::testing::stack(&format!("{layer}{rulings}")).rules;
+        assert_eq!(rules.formulas.of(Hook::StrikeBonus)[0].formula.as_constant(), Some(bonus));
+        assert_eq!((rules.most_parried, rules.gunfire_bonus), (3, GunfireBonus::Prowess));
+    }
+}
+
+#[test]
+fn stored_settings_from_before_the_books_rules_are_read_as_they_were_played() {
+    let mut stored = crate::testing::stack("ultimate").to_json();
+    Settings::NEWER.iter().for_each(|(key, _)| drop(stored.as_object_mut().unwrap().remove(*key)));
+    let rules = Stack::from_json("old", &stored).unwrap().rules;
+    assert_eq!((rules.gunfire_bonus, rules.spent_armor_rating, rules.most_parried), (GunfireBonus::Full, 0, 200));
+}

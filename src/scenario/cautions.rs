@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::check_weapon::weapon_name;
 use super::powerless::powerless;
 use super::{FighterFile, WeaponFile};
-use crate::combat::{Battle, Change, Defend, On, Profile, Working};
+use crate::combat::{Attack, Battle, Change, Defend, On, Profile, Working};
 use crate::formula::Tags;
 use crate::ids::SideId;
 use crate::input::{Problems, Slot};
@@ -82,13 +82,17 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
         }
         cautions.extend(misspent_powers(battle, profile));
         cautions.extend(armor_in_sdc(battle, profile));
-        for weapon in &profile.sheet.weapons {
-            let units: Vec<Unit> = weapon
-                .damage
-                .iter()
-                .chain([&weapon.pulse, &weapon.burst].into_iter().flatten().map(|(damage, _)| damage))
-                .map(|damage| damage.unit)
-                .collect();
+        for (id, weapon) in profile.sheet.weapons.iter_enumerated() {
+            let is_burst = |attack: &Attack| {
+                matches!(attack.shot, Shot::Burst | Shot::ShortBurst | Shot::LongBurst | Shot::FullBurst)
+            };
+            if weapon.is_automatic && !profile.attacks.iter().any(|attack| attack.weapon == id && is_burst(attack)) {
+                cautions.push(format!(
+                    "{name}'s {} is automatic, which does nothing under these rules; give it its own burst and burst_shots",
+                    weapon.name
+                ));
+            }
+            let units: Vec<Unit> = weapon.all_damage().map(|damage| damage.unit).collect();
             if units.contains(&Unit::Mega) && units.contains(&Unit::Sdc) {
                 cautions.push(format!("{name}'s {} mixes M.D. and S.D.C. dice; is an \"M.D.\" missing?", weapon.name));
             }

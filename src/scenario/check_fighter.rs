@@ -2,7 +2,7 @@
 
 use super::check_tactics::tactics;
 use super::check_weapon::weapons;
-use super::defenses::{cover, resists, saves};
+use super::defenses::{cover, saves};
 use super::fighter_file::{ArmorFile, FighterFile};
 use super::powers::powers;
 use super::tags::with_library_name;
@@ -13,6 +13,7 @@ use crate::ids::PowerId;
 use crate::input::{Name, Place, Problems, Record, Slot};
 use crate::limits;
 use crate::notation::{Count, Flag, Unit};
+use crate::rules::Resists;
 use crate::words::quoted;
 
 pub(super) fn number<const MIN: i32, const MAX: i32>(slot: &Slot<Count<MIN, MAX>>) -> Option<i32> {
@@ -86,8 +87,8 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
         force_field: number(&file.force_field).unwrap_or(0),
         cast_field: file.cast_field.get().map(|_| PowerId::new(file.power.items().len())),
         armor: armor.flatten(),
-        resists: resists(&file.resists),
-        armor_resists: file.armor.map(|armor| resists(&armor.resists)).unwrap_or_default(),
+        resists: Resists::of(&file.resists),
+        armor_resists: file.armor.map(|armor| Resists::of(&armor.resists)).unwrap_or(Resists::NONE),
         natural_rating: number(&file.natural_ar),
         cover,
         evasion: number(&file.evasion).unwrap_or(0),

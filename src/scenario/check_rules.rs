@@ -13,14 +13,14 @@ pub fn check_under(scenario: &Scenario, rules: &Rules) -> Result<Vec<Tag>> {
     let mut problems = Problems::default();
     let mut tested: Vec<Tag> = Vec::new();
     for fight in &scenario.fights {
-        let resisted = fight.resisted_tags(&mut problems);
+        let resisted = fight.resisted_tags(rules, &mut problems);
         let mut tags = Tags::default();
         for (sheet, _) in fight.sides.iter().flat_map(|side| &side.fighters) {
             check_effects(sheet, rules, &mut problems);
             check_cover(sheet, rules, &mut problems);
             check_gunnery(sheet, rules, &mut problems);
             for resists in [&sheet.resists, &sheet.armor_resists] {
-                Resistance::new(resists, rules, &resisted, &mut problems);
+                Resistance::of_sheet(resists, rules, &resisted, &mut problems);
                 let own = resists.by_tag.iter().filter(|(tag, _)| !is_built_in(tag));
                 tested.extend(own.map(|(tag, _)| Tag { subject: Subject::Weapon, written: tag.name.clone() }));
             }

@@ -1,14 +1,14 @@
-//! Cover, resistances and saves, as files write them and as checked.
+//! Cover and saves, as files write them and as checked.
 
 use serde_json::{Value as Json, json};
 
 use super::check_fighter::number;
-use crate::combat::{Cover, Grade, Resists, Saves, Share};
-use crate::formula::Written;
-use crate::input::{Field, Mention, Named, Node, Problems, Slot, Value, record};
+use crate::combat::{Cover, Grade, Saves};
+
+use crate::input::{Field, Mention, Node, Problems, Slot, Value, record};
 use crate::limits::POOL;
-use crate::notation::{Bonus, Count, Flag, Notation, Percent};
-use crate::words::{folded, quoted};
+use crate::notation::{Bonus, Count, Flag, Notation};
+use crate::words::folded;
 
 record! {
     /// Cover, or just its grade.
@@ -53,48 +53,6 @@ impl Field for GradeOrNone {
 pub(super) fn cover(file: &CoverFile, problems: &mut Problems) -> Option<Cover> {
     let grade = file.needs.required(&file.place, "needs", problems)?.0.clone()?;
     Some(Cover { grade, mdc: number(&file.mdc), actions: number(&file.actions).unwrap_or(0) as u8 })
-}
-
-type SharePercent = Percent<0, 100_000>;
-
-impl Field for Share {
-    fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
-        let Value::Text(text) = &node.value else {
-            return SharePercent::read(node, key, problems).map(|percent| Self::Percent(percent.0));
-        };
-        // A formula that did not read `value` could be taken for a percentage.
-        if text.to_lowercase().contains("value") {
-            return Written::read(node, key, problems).map(Self::Formula);
-        }
-        let remedy =
-            "write the whole percentage that counts, such as 50 for half and 0 for none, or a formula of value";
-        let percent = SharePercent::parse(text)
-            .map_err(|cause| problems.add(&node.place, format!("{key} {} {cause}", quoted(text)), remedy));
-        percent.ok().map(|percent| Self::Percent(percent.0))
-    }
-
-    fn write(&self) -> Json {
-        match self {
-            Self::Percent(percent) => json!(percent),
-            Self::Formula(written) => written.write(),
-        }
-    }
-
-    fn schema() -> Json {
-        json!({ "type": ["integer", "string"] })
-    }
-}
-
-pub(super) fn resists(slot: &Slot<Named<Share>>) -> Resists {
-    let mut resists = Resists::default();
-    for (tag, place, share) in slot.get().into_iter().flat_map(|named| &named.0) {
-        if folded(tag) == "other" {
-            resists.other = Some(share.clone());
-        } else {
-            resists.by_tag.push((Mention { name: tag.clone(), place: place.clone() }, share.clone()));
-        }
-    }
-    resists
 }
 
 record! {

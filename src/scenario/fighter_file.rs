@@ -5,13 +5,14 @@ use super::powers::{PowerFile, SaveFile};
 use super::tactics_file::TacticsFile;
 use super::tags::TagList;
 use super::training::{HandToHandFile, ProficiencyFile};
-use crate::combat::{Share, Wound};
+use crate::combat::Wound;
 use crate::input::{Mention, Name, Named, Text, record};
 use crate::limits::{ATTACKS, ATTRIBUTE, FIGHTERS_A_SIDE, POOL, ROUNDS, SHOTS_AN_ATTACK};
 use crate::notation::{
     Bonus, Count, Damage, Feet, Flag, Percent, PoolDice, Pounds, Range, Regeneration, Rounds, Supply,
 };
 use crate::rules::Mount;
+use crate::rules::Share;
 
 record! {
     /// A weapon, or the name of one in the library.

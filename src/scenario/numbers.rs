@@ -27,7 +27,9 @@ impl Document {
     pub(super) fn numbers(&self, owner: Owner) -> Vec<Number> {
         let of_fight = |fight: usize| {
             let fight = &self.scenario.fights[fight];
-            vec![("distance".into(), Some(fight.distance.0)), ("max_rounds".into(), Some(fight.max_rounds as i32))]
+            let numbers =
+                [("distance", fight.distance.0), ("escape", fight.escape.0), ("max_rounds", fight.max_rounds as i32)];
+            numbers.map(|(key, number)| (key.to_owned(), Some(number))).to_vec()
         };
         match owner {
             Owner::Scenario => of_fight(0),

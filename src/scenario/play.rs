@@ -7,6 +7,7 @@ use super::{Document, ScenarioFile, SideFile};
 use crate::combat::Play;
 use crate::ids::Camp;
 use crate::input::{Field, Node, Record, Slot};
+use crate::notation::Count;
 
 fn tactics(keys: &serde_json::Value) -> TacticsFile {
     TacticsFile::from_node(&Node::from_json(keys, "play")).expect("these are tactics")
@@ -63,7 +64,7 @@ impl Document {
         let mut file = self.file.clone();
         let party = &mut file.side.items_mut()[0];
         party.play_only(Play::Sensible);
-        party.tactics = Slot::new(tactics(&json!({ "defend": "free", "when": [{ "flee": true }] })), &party.place);
+        party.retreat_after = Slot::new(Count(0), &party.place);
         self.with_file(file).expect("anyone can be told to flee")
     }
 }

@@ -113,7 +113,7 @@ record! {
         /// All leave once this percentage of the side is down.
         retreat_at: Percent<1, 100>,
         /// The round after which all leave.
-        retreat_after: Count<1, ROUNDS>,
+        retreat_after: Count<0, ROUNDS>,
         /// Whether a foe who leaves first takes one more attack. A ruthless side pursues unless this says otherwise.
         pursues: Flag,
         /// The cover of each member that names none: a grade such as half, or a table.
@@ -170,6 +170,8 @@ record! {
         rest: Minutes,
         /// How far apart the sides start; as in the first fight if left out.
         distance: Feet,
+        /// How far a fighter must run to get away; as in the first fight if left out.
+        escape: Feet,
         /// When the fight is called a draw; as in the first fight if left out.
         max_rounds: Count<1, ROUNDS>,
         /// Modifiers to ranged strikes; none if left out.
@@ -196,6 +198,8 @@ record! {
         description | "notes": Text,
         /// How far apart the sides start; 100 ft if left out.
         distance: Feet,
+        /// How far a fighter must run to get away; 100 ft if left out.
+        escape: Feet,
         /// When the fight is called a draw; 40 if left out.
         max_rounds: Count<1, ROUNDS>,
         /// The rule stack to use when the command names none; ultimate if left out.

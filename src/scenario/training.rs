@@ -256,10 +256,21 @@ impl FighterFile {
 }
 
 impl WeaponFile {
-    /// Like `overlay`, but a later proficiency beats this bonus to strike.
+    /// Like `overlay`, but a later proficiency beats this bonus to strike. An automatic weapon's burst stands for some
+    /// shots of its damage, and so goes when either is changed.
     pub(super) fn change(&mut self, later: &Self) {
         if later.proficiency.is_given() {
             self.strike = Slot::default();
+        }
+        let payload = later.payload.get().and_then(|payload| payload.0);
+        let is_too_small =
+            payload.zip(number(&self.burst_shots)).is_some_and(|(payload, shots)| i64::from(payload) < shots.into());
+        let is_automatic = self.automatic.get().is_some_and(|flag| flag.0);
+        if is_automatic
+            && !later.burst.is_given()
+            && (later.damage.is_given() || later.automatic.get().is_some_and(|flag| !flag.0) || is_too_small)
+        {
+            (self.burst, self.burst_shots) = Default::default();
         }
         self.overlay(later);
     }

@@ -7,6 +7,7 @@ use super::{Document, FighterFile, ScenarioFile};
 use crate::formula::OfValue;
 use crate::input::{Error, Field, Node, Place, Problems, Record, Result};
 use crate::limits;
+use crate::rules::Rules;
 use crate::words::{choose_from, folded, quoted};
 
 /// A record that holds only the value, at `path`.
@@ -104,6 +105,19 @@ impl Document {
             problems.keep::<()>(None, Err(faults));
             Error::Input(problems)
         })
+    }
+
+    /// If a key names dodges against gunfire, this scenario with those written out, since a blank one depends on the rules.
+    pub fn with_gunfire_dodges(&self, key: &str, rules: &Rules) -> Option<Self> {
+        let mut file = self.file.clone();
+        for target in self.file.targets(key, &self.file.place).ok()? {
+            let (Owner::Fighter(listed), "gunfiredodge") = (target.owner, folded(&target.path).as_str()) else {
+                return None;
+            };
+            let bonus = self.sheet(listed).dodge_against_gunfire(rules);
+            file.set(&target, &bonus.to_string(), key, &self.file.place).ok()?;
+        }
+        self.with_file(file).ok()
     }
 
     /// This scenario with some tactics set for every fighter on the sides whose names `applies` to.

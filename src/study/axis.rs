@@ -101,8 +101,9 @@ impl Axis {
     /// A value as results give it: a number or a boolean where it is one.
     pub fn param(&self, index: usize) -> Json {
         let text = &self.values[index];
-        let is_distance =
-            ["distance", "range", "spacing", "blast"].iter().any(|name| self.key.to_lowercase().ends_with(name));
+        let is_distance = ["distance", "escape", "range", "spacing", "blast"]
+            .iter()
+            .any(|name| self.key.to_lowercase().ends_with(name));
         let feet = Feet::parse(text).ok().filter(|_| is_distance).map(|feet| feet.0);
         let whole = feet.or_else(|| {
             Count::<{ i32::MIN }, { i32::MAX }>::parse(text.trim_end_matches('%')).ok().map(|count| count.0)

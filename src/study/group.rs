@@ -28,6 +28,8 @@ pub enum Role {
         name: String,
         /// The cells that test the very setting that it fixes, and of which it therefore says nothing.
         moot: Vec<usize>,
+        /// Readings were added in batches, and older shards lack the later ones.
+        batch: usize,
     },
     /// The reference with some of the other stack's settings, a bit for each.
     Subset(u64),

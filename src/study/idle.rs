@@ -1,10 +1,10 @@
 //! Warnings about house rules and sheets that cannot have done what their author meant.
 
 use super::{Request, Study};
-use crate::formula::Tag;
+use crate::formula::{Subject, Tag};
 use crate::ids::RuleId;
 use crate::input::Result;
-use crate::rules::HouseRule;
+use crate::rules::{HouseRule, Resists};
 use crate::scenario::{Adjuster, KnownTags, check_under};
 use crate::words::shortened;
 
@@ -23,7 +23,10 @@ pub(super) fn absent_tags(request: &Request) -> Result<Vec<String>> {
         let tested: Vec<(RuleId, &Tag)> = in_fights.chain(adjuster.tags()).collect();
         for layer in &stack.formula_layers {
             let own = tested.iter().filter(|(rule, _)| rules[*rule].layer == layer.name());
-            let absences = known.absences(&own.map(|&(_, tag)| tag).collect::<Vec<&Tag>>());
+            let resisted = layer.effects().iter().flat_map(|(.., effect)| Resists::of(&effect.resists).by_tag);
+            let resisted: Vec<Tag> =
+                resisted.map(|(tag, _)| Tag { subject: Subject::Weapon, written: tag.name }).collect();
+            let absences = known.absences(&own.map(|&(_, tag)| tag).chain(&resisted).collect::<Vec<&Tag>>());
             if !absences.is_empty() {
                 let warning = format!("for the layer {}, {}", layer.name(), absences.join(", and "));
                 warnings.extend((!warnings.contains(&warning)).then_some(warning));
@@ -54,8 +57,9 @@ impl Study {
     pub(super) fn idle_rules(&self) -> Vec<String> {
         let mut rules: Vec<(&HouseRule, bool)> = Vec::new();
         for (stack, usage) in self.main_groups().flat_map(|group| group.stacks.iter().zip(&group.usage)) {
+            let switched_off = Adjuster::new(&stack.rules).map(|adjuster| adjuster.switched_off()).unwrap_or_default();
             for (id, rule) in stack.rules.formulas.rules.iter_enumerated() {
-                let has_worked = usage.at_work.has(id);
+                let has_worked = usage.at_work.has(id) || switched_off.contains(&id);
                 match rules.iter_mut().find(|(known, _)| *known == rule) {
                     Some((_, worked_elsewhere)) => *worked_elsewhere |= has_worked,
                     None => rules.push((rule, has_worked)),

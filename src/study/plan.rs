@@ -57,7 +57,7 @@ pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
         .map(|document| document.scenario.fights.iter().map(fighters).sum::<usize>())
         .max()
         .unwrap_or(0);
-    if cells > limits::CELLS || cells * (14 + 13 * most) > limits::FIGURES {
+    if cells > limits::CELLS || cells * (14 + 14 * most) > limits::FIGURES {
         let message = format!(
             "this study has {}, over the limit of {} cells or {} figures",
             counted(cells, "cell"),
@@ -91,6 +91,7 @@ pub(super) fn check_size(request: &Request, cells: usize) -> Result<()> {
 pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], position: &[usize]) -> Result<Group> {
     let place = Place::named("--vary");
     let mut stacks = request.stacks_of(scenario);
+    let mut document = request.scenarios[scenario].clone();
     let mut fields: Vec<(String, String)> = Vec::new();
     for (axis, &index) in axes.iter().zip(position) {
         if axis.is_of_rules(&stacks) {
@@ -101,10 +102,13 @@ pub(super) fn varied_group(request: &Request, scenario: usize, axes: &[Axis], po
                 *stack = stack.with_ruling(&axis.key, &axis.ruling(index, stack, &place)?, &place)?;
             }
         } else {
+            if OfValue::is_meant(&axis.key, &axis.values[index]) {
+                document = document.with_gunfire_dodges(&axis.key, &stacks[0].rules).map_or(document, Into::into);
+            }
             fields.push((axis.key.clone(), axis.values[index].clone()));
         }
     }
-    let mut group = Group::varied(scenario, request.scenarios[scenario].clone(), fields, stacks)?;
+    let mut group = Group::varied(scenario, document, fields, stacks)?;
     group.params = axes.iter().zip(position).map(|(axis, &index)| (axis.key.clone(), axis.param(index))).collect();
     group.position = position.to_vec();
     Ok(group)

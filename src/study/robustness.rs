@@ -1,101 +1,104 @@
 //! Repeating a comparison under each other reading of the rules.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::plan::check_size;
 use super::{Group, Request, Role, Study, Style};
 use crate::combat::Defend;
 use crate::input::{Field, Place, Result};
+use crate::notation::Feet;
 use crate::rules::{ComaRolls, Layer, LongRangeBurst, PenetrationRoll, SdcVsMdc, Stack};
+use crate::scenario::Document;
 use crate::stats::Interval;
 
-/// Every value of each setting that rests on a ruling of ours.
-fn rulings() -> Vec<(&'static str, &'static str)> {
-    let mut rulings: Vec<(&str, &str)> = Vec::new();
-    rulings.extend(PenetrationRoll::ALL.iter().map(|value| ("penetration_roll", value.name())));
-    rulings.extend(SdcVsMdc::ALL.iter().map(|value| ("sdc_vs_mdc", value.name())));
-    rulings.extend(["true", "false"].map(|value| ("last_point_stops_blow", value)));
-    rulings.extend(LongRangeBurst::ALL.iter().map(|value| ("long_range_burst", value.name())));
-    rulings.extend(ComaRolls::ALL.iter().map(|value| ("coma_rolls", value.name())));
-    rulings
+/// Another way to read the rules, or to play.
+enum Reading {
+    /// Its name, a setting and a value.
+    Ruling(String, &'static str, &'static str),
+    Defense(&'static str, Defend),
+    Play(Style),
+    Escape(Feet),
 }
 
-/// Layers for base rules that may be wrong, each with the setting or field that it changes.
-const DOUBTS: [(&str, &str); 2] = [("lower-bursts", "burst_multipliers"), ("prowess-dodge", "gunfire_dodge")];
+/// In batches, as releases added them. A shard holds its tallies in this order, and an older one lacks the last batches.
+fn readings() -> [Vec<Reading>; 4] {
+    let each = |key: &'static str, values: Vec<&'static str>| {
+        values.into_iter().map(move |value| Reading::Ruling(format!("{key}={value}"), key, value))
+    };
+    let of_our_rulings = each("penetration_roll", PenetrationRoll::ALL.iter().map(|value| value.name()).collect())
+        .chain(each("sdc_vs_mdc", SdcVsMdc::ALL.iter().map(|value| value.name()).collect()))
+        .chain(each("last_point_stops_blow", vec!["true", "false"]))
+        .chain(each("long_range_burst", LongRangeBurst::ALL.iter().map(|value| value.name()).collect()))
+        .chain(each("coma_rolls", ComaRolls::ALL.iter().map(|value| value.name()).collect()));
+    let defenses =
+        [Reading::Defense("passive defense", Defend::Free), Reading::Defense("eager defense", Defend::Always)];
+    let of_layers = vec![
+        Reading::Ruling("lower-bursts".to_owned(), "burst_multipliers", "2/3/7"),
+        Reading::Ruling("prowess-dodge".to_owned(), "gunfire_bonus", "prowess"),
+    ];
+    let of_editions = each("gunfire_bonus", vec!["full"])
+        .chain(each("spent_armor_rating", vec!["0", "7"]))
+        .chain(each("most_parried", vec!["3", "200"]));
+    [
+        of_our_rulings.chain(defenses).collect(),
+        of_layers,
+        Style::FIGHTING.map(Reading::Play).into(),
+        of_editions.chain([Reading::Escape(Feet(0)), Reading::Escape(Feet(300))]).collect(),
+    ]
+}
 
 pub(super) fn with_readings(request: &Request, mut groups: Vec<Group>) -> Result<Vec<Group>> {
-    check_size(
-        request,
-        groups.iter().map(|group| group.stacks.len()).sum::<usize>()
-            * (rulings().len() + DOUBTS.len() + Style::FIGHTING.len() + 3),
-    )?;
-    let place = Place::named("--robust");
-    for (scenario, document) in request.scenarios.iter().enumerate() {
-        let stacks = request.stacks_of(scenario);
-        for (key, value) in rulings() {
-            let reread: Vec<Stack> =
-                stacks.iter().map(|stack| stack.with_ruling(key, value, &place)).collect::<Result<_>>()?;
-            if reread.iter().zip(&stacks).any(|(reread, stack)| reread.settings.write() != stack.settings.write()) {
-                let setting = |cell: usize| stacks[cell].settings.write()[key].clone();
-                let moot = (1..stacks.len()).filter(|&cell| setting(cell) != setting(0)).collect();
-                let role = Role::Reading { name: format!("{key}={value}"), moot };
-                groups.push(Group::new(scenario, document.clone(), reread, role)?);
+    let cells: usize = groups.iter().map(|group| group.stacks.len()).sum();
+    check_size(request, cells * (1 + readings().iter().map(Vec::len).sum::<usize>()))?;
+    for (batch, readings) in readings().iter().enumerate() {
+        for scenario in 0..request.scenarios.len() {
+            for reading in readings {
+                groups.extend(reading.group(request, scenario, batch)?);
             }
-        }
-        for (name, defend) in [("passive defense", Defend::Free), ("eager defense", Defend::Always)] {
-            let changed = document.with_tactics(|_| true, &[("defend", defend.name())])?;
-            let role = Role::Reading { name: name.to_owned(), moot: Vec::new() };
-            groups.push(Group::new(scenario, changed, stacks.clone(), role)?);
-        }
-    }
-    // The rest come last, in the order of their releases, since older shards lack them.
-    for (scenario, document) in request.scenarios.iter().enumerate() {
-        for (name, key) in DOUBTS {
-            if let Some((stacks, moot)) = doubting(&request.stacks_of(scenario), name, key)? {
-                groups.push(Group::new(
-                    scenario,
-                    document.clone(),
-                    stacks,
-                    Role::Reading { name: name.to_owned(), moot },
-                )?);
-            }
-        }
-    }
-    for (scenario, document) in request.scenarios.iter().enumerate() {
-        for style in Style::FIGHTING {
-            let role = Role::Reading { name: style.reading().to_owned(), moot: Vec::new() };
-            groups.push(Group::new(scenario, style.of(document), request.stacks_of(scenario), role)?);
         }
     }
     Ok(groups)
 }
 
-/// The stacks with a layer of `DOUBTS` on top, and the cells of which that says nothing; `None` if all have it.
-fn doubting(stacks: &[Stack], name: &str, key: &str) -> Result<Option<(Vec<Stack>, Vec<usize>)>> {
-    let layer = Layer::built_in(name).expect("the layer is built in");
-    let with_layer = |stack: &Stack| {
-        let has_it = stack.formula_layers.iter().any(|own| own.name() == name);
-        if has_it { Ok(stack.clone()) } else { stack.with_layer(layer) }
-    };
-    let reread: Vec<Stack> = stacks.iter().map(with_layer).collect::<Result<_>>()?;
-    let own_reading = |stack: &Stack| {
-        let adjustments = stack.rules.formulas.adjustments.iter().map(|adjustment| adjustment.set.write()[key].take());
-        let setting = layer.keys().contains(&key).then(|| stack.settings.write()[key].take());
-        setting.into_iter().chain(adjustments.filter(|value| !value.is_null())).collect::<Vec<_>>()
-    };
-    let moot = (1..stacks.len()).filter(|&cell| own_reading(&stacks[cell]) != own_reading(&stacks[0])).collect();
-    Ok(reread.iter().zip(stacks).any(|(reread, stack)| reread.rules != stack.rules).then_some((reread, moot)))
+impl Reading {
+    /// `None` if it is how the scenario is played anyway.
+    fn group(&self, request: &Request, scenario: usize, batch: usize) -> Result<Option<Group>> {
+        let place = Place::named("--robust");
+        let (document, mut stacks) = (&request.scenarios[scenario], request.stacks_of(scenario));
+        let mut moot: Vec<usize> = Vec::new();
+        let (name, document): (String, Arc<Document>) = match *self {
+            Self::Ruling(ref name, key, value) => {
+                let setting = |stack: &Stack| stack.settings.write()[key].take();
+                moot.extend((1..stacks.len()).filter(|&cell| setting(&stacks[cell]) != setting(&stacks[0])));
+                let ruling = Layer::ruling(key, value, &place)?.on_setting()?;
+                let reread: Vec<Stack> = stacks.iter().map(|stack| stack.with_layer(&ruling)).collect::<Result<_>>()?;
+                if reread.iter().map(setting).eq(stacks.iter().map(setting)) {
+                    return Ok(None);
+                }
+                stacks = reread;
+                (name.clone(), Arc::clone(document))
+            }
+            Self::Defense(name, defend) => {
+                (name.to_owned(), document.with_tactics(|_| true, &[("defend", defend.name())])?.into())
+            }
+            Self::Play(style) => (style.reading().to_owned(), style.of(document).into()),
+            Self::Escape(feet) if feet == document.scenario.fights[0].escape => return Ok(None),
+            Self::Escape(Feet(feet)) => {
+                (format!("escape={feet}"), document.varied(&[("escape", &feet.to_string())], &place)?.into())
+            }
+        };
+        Group::new(scenario, document, stacks, Role::Reading { name, moot, batch }).map(Some)
+    }
 }
 
-impl Group {
-    /// Whether it is a reading that shards made before `play` lack.
-    pub(super) fn tries_a_style(&self) -> bool {
-        matches!(&self.role, Role::Reading { name, .. } if Style::FIGHTING.iter().any(|style| style.reading() == name))
-    }
-
-    /// Whether it is a reading that shards made before the layers of `DOUBTS` lack.
-    pub(super) fn doubts_base_rule(&self) -> bool {
-        matches!(&self.role, Role::Reading { name, .. } if DOUBTS.iter().any(|(layer, _)| layer == name))
+impl Study {
+    /// Drops the latest batches of readings, until it has at most so many groups. Returns whether it dropped any.
+    pub(super) fn drop_newer_readings(&mut self, most: usize) -> bool {
+        let batch_of = |group: &Group| if let Role::Reading { batch, .. } = group.role { batch } else { 0 };
+        let first_lacking = self.groups.get(most).map(batch_of).filter(|&batch| batch > 0);
+        self.groups.retain(|group| first_lacking.is_none_or(|lacking| batch_of(group) < lacking));
+        first_lacking.is_some()
     }
 }
 
@@ -129,7 +132,7 @@ impl Study {
     /// The readings that are left out for a cell, since they would switch off what it tests.
     pub fn moot_readings(&self, cell: usize) -> BTreeSet<&str> {
         let moot = self.groups.iter().filter_map(|group| match &group.role {
-            Role::Reading { name, moot } if moot.contains(&cell) => Some(name.as_str()),
+            Role::Reading { name, moot, .. } if moot.contains(&cell) => Some(name.as_str()),
             _ => None,
         });
         moot.collect()
@@ -138,7 +141,7 @@ impl Study {
     pub fn spread(&self, group: &Group, cell: usize, figure: usize) -> Option<Spread<'_>> {
         let readings =
             self.groups.iter().filter(|other| other.scenario == group.scenario).filter_map(|other| match &other.role {
-                Role::Reading { name, moot } if !moot.contains(&cell) => {
+                Role::Reading { name, moot, .. } if !moot.contains(&cell) => {
                     Some((name.as_str(), other.difference(cell, figure)?))
                 }
                 _ => None,

@@ -277,13 +277,7 @@ impl Shard {
         if study.is_outdated() {
             study.warnings.push(OUTDATED.to_owned());
         }
-        let planned = study.groups.len();
-        for is_newer in [Group::tries_a_style, Group::doubts_base_rule] {
-            if first.tallies.len() < study.groups.len() {
-                study.groups.retain(|group| !is_newer(group));
-            }
-        }
-        if study.groups.len() < planned {
+        if study.drop_newer_readings(first.tallies.len()) {
             study.warnings.push("these shards are from a release that tried fewer readings of the rules".to_owned());
         }
         let portion = |(name, shard): (String, Self)| {

@@ -74,7 +74,7 @@ impl View<'_> {
     /// The feet that a fighter can advance with this action.
     #[inline]
     pub fn stride(self, fighter: FighterId) -> i32 {
-        if self.fight.can_advance(fighter) { self.fight.fighters[fighter].condition.stride() } else { 0 }
+        if self.fight.can_advance(fighter) { self.fight.fighters[fighter].stride(&self.fight.battle.rules) } else { 0 }
     }
 
     #[inline]

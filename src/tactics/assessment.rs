@@ -188,10 +188,13 @@ impl Assessment {
         }
     }
 
-    /// The shares of its damage and of its actions that a fighter's effects leave it, over the rounds ahead.
+    /// The shares of its damage and of its actions that a fighter's effects leave it, over the rounds ahead. A runner has none.
     #[inline]
     fn kept_under_effects(&self, view: View<'_>, fighter: FighterId) -> (f64, f64) {
         let effects = view.fight.fighters[fighter].effects;
+        if view.fight.fighters[fighter].is_running {
+            return (0.0, 0.0);
+        }
         if effects == EffectSet::default() {
             return (1.0, 1.0);
         }

@@ -23,10 +23,10 @@ impl View<'_> {
         match told.unwrap_or(self.plan(fighter).defend) {
             Defend::None => Answer::TakeTheHit,
             Defend::Free => free,
-            _ if self.is_leaving(fighter) => free,
+            _ if self.saves_its_actions(fighter) => free,
             Defend::Always => defenses.free.or(defenses.paid).map_or(Answer::TakeTheHit, Answer::Defend),
             Defend::Simultaneous => self.counterblow(strike, defenses).map_or(free, Answer::StrikeBack),
-            Defend::Auto if self.fight.is_stranded(fighter) => free,
+
             Defend::Auto => self.paid_answer(strike, hit, defenses).unwrap_or(free),
         }
     }
@@ -104,7 +104,7 @@ impl View<'_> {
         let faces = 21 - hit.die_needed(self.fight.battle.profile(fighter).sheet.roll_with_impact);
         let actions = 1 + i32::from(self.fight.fighters[fighter].actions_at_stake());
         match (plan.roll_with_impact, plan.defend, plan.dodge_faces) {
-            _ if self.is_leaving(fighter) => false,
+            _ if self.saves_its_actions(fighter) => false,
             (When::Always, ..) => true,
             (When::Auto, Defend::Auto, Some(least)) => faces >= 2 * least * actions,
             (When::Auto, Defend::Auto, None) => {

@@ -5,7 +5,8 @@ use super::judge::View;
 use super::matchup::Pairing;
 use super::strength::takes_part;
 use crate::combat::Pools;
-use crate::ids::{FighterId, ProfileId};
+use crate::ids::{AttackId, FighterId, ProfileId};
+use crate::notation::Feet;
 use crate::rules::EffectSet;
 
 /// One kind of fighter under some effects, and behind some cover.
@@ -24,14 +25,15 @@ pub(super) struct Exchange {
     /// The shares of its actions, and of each action's damage, that its effects leave it.
     pub actions_kept: f64,
     aim_kept: f64,
-    is_rooted: bool,
+    /// And of the damage for which it must advance.
+    advance_kept: f64,
 }
 
 impl Exchange {
     /// The share of its damage that its effects leave it, if it can do the share `in_range` without advancing.
     #[inline]
     pub fn damage_kept(&self, in_range: f64) -> f64 {
-        self.actions_kept * self.aim_kept * if self.is_rooted { in_range } else { 1.0 }
+        self.actions_kept * self.aim_kept * (in_range + (1.0 - in_range) * self.advance_kept)
     }
 }
 
@@ -47,24 +49,44 @@ impl<'v> View<'v> {
     fn work_out_exchange(self, fighter: FighterId, Stance { profile, effects, cover }: Stance) -> Exchange {
         let battle = self.fight.battle;
         let opening = |attacker, target| self.judge.playbook.known.matchups.opening_pairing(attacker, target);
-        let pace = |pairing: Pairing| self.judge.matchup(pairing).best_pace();
+        let (sway, own) = (battle.rules.formulas.sway(effects), battle.profile(fighter));
+        let altitude = if sway.is_grounded { Feet(0) } else { own.fresh.altitude };
         let (mut deals, mut takes) = (0.0, 0.0);
         for foe in battle.sides[battle.side(fighter).other()].iter().filter(|&foe| takes_part(battle, foe)) {
-            deals += pace(Pairing { attacker_effects: effects, ..opening(profile, battle.profile_id(foe)) });
-            takes += pace(Pairing { target_effects: effects, cover, ..opening(battle.profile_id(foe), profile) });
+            let (foe, theirs) = (battle.profile_id(foe), battle.profile(foe));
+            deals +=
+                self.judge.matchup(Pairing { attacker_effects: effects, ..opening(profile, foe) }).best_pace(|_| true);
+            let height = Feet((theirs.fresh.altitude.0 - altitude.0).abs());
+            let reaches = |attack: AttackId| theirs.sheet.flies || height <= theirs.attacks[attack].up_to;
+            takes += self
+                .judge
+                .matchup(Pairing { target_effects: effects, cover, ..opening(foe, profile) })
+                .best_pace(reaches);
         }
         let none = EffectSet::default();
         let usually_deals = if effects == none { deals } else { self.exchange(fighter, none, None).deals };
-        let (sway, attacks) = (battle.rules.formulas.sway(effects), battle.profile(fighter).sheet.attacks);
-        let actions_kept = f64::from(attacks.min(sway.most_actions.into())) / f64::from(attacks);
-        Exchange { deals, takes, actions_kept, aim_kept: ratio(deals, usually_deals), is_rooted: sway.is_rooted }
+        let actions = (own.sheet.attacks + sway.attacks).max(1).min(sway.most_actions.into());
+        let speed = if sway.is_rooted { 0.0 } else { f64::from(sway.spd_percent) / 100.0 };
+        Exchange {
+            deals,
+            takes,
+            actions_kept: f64::from(actions) / f64::from(own.sheet.attacks),
+            aim_kept: ratio(deals, usually_deals),
+            // As if it spent half its time on the way.
+            advance_kept: 2.0 * speed / (1.0 + speed),
+        }
     }
 
     /// The rounds from now to the end of some round, counting only the part of this one that a fighter has left.
     pub fn rounds_until(self, fighter: FighterId, last_round: u32) -> f64 {
         let state = &self.fight.fighters[fighter];
-        let this_round = (f64::from(state.actions.left) / f64::from(state.condition.attacks)).min(1.0);
+        let this_round = (f64::from(state.actions.left) / f64::from(state.attacks())).min(1.0);
         f64::from(last_round) - f64::from(self.fight.round) + this_round
+    }
+
+    /// The rounds for which something would last that a fighter gets now, for so many rounds on the mean.
+    pub fn would_last(self, fighter: FighterId, rounds: f64) -> f64 {
+        self.rounds_until(fighter, self.fight.last_round(fighter, 1)) + rounds - 1.0
     }
 
     /// What an effect does for its receiver's side; under 0 if it does harm.
@@ -73,9 +95,10 @@ impl<'v> View<'v> {
         let assessment = self.assessment();
         let dose = fight.doses_of(receiver).find(|&(own, _)| own == effect);
         let covered = dose.map_or(0.0, |(_, last_round)| self.rounds_until(receiver, last_round));
-        let lasts = (self.rounds_until(receiver, fight.round) + rounds - 1.0).min(assessment.rounds_left);
+        let lasts = self.would_last(receiver, rounds).min(assessment.rounds_left);
         let lasting = (lasts - covered).max(0.0) / assessment.rounds_left;
-        if lasting == 0.0 {
+        // A second dose can wait until the first is in its last round, and then adds the most.
+        if lasting == 0.0 || covered > 1.0 {
             return 0.0;
         }
 
@@ -87,7 +110,12 @@ impl<'v> View<'v> {
         let threat =
             |exchange: &Exchange| own.damage * exchange.damage_kept(in_range) + own.support * exchange.actions_kept;
         let hits_spared = (1.0 - ratio(with.takes, without.takes)).max(-1.0);
-        let risk_spared = if hits_spared == 0.0 { 0.0 } else { self.risk(receiver) * hits_spared };
+        let risk_spared = match hits_spared {
+            // One who was out of all reach is brought within it.
+            _ if without.takes == 0.0 && with.takes > 0.0 => -1.0,
+            0.0 => 0.0,
+            _ => self.risk(receiver) * hits_spared,
+        };
         chance * lasting * (threat(with) - threat(without) + threat(without) * risk_spared)
     }
 
@@ -112,7 +140,7 @@ impl<'v> View<'v> {
     /// What one of a fighter's actions is worth to its side, on the mean.
     pub fn action_worth(self, fighter: FighterId) -> f64 {
         let assessment = self.assessment();
-        let attacks = self.fight.fighters[fighter].condition.attacks.min(self.fight.sway(fighter).most_actions.into());
+        let attacks = self.fight.fighters[fighter].attacks().min(self.fight.sway(fighter).most_actions.into());
         assessment.fighters[fighter].threat / (f64::from(attacks.max(1)) * assessment.rounds_left)
     }
 }

@@ -17,7 +17,7 @@ use super::ranking::Ranking;
 use super::when::Moment;
 use super::{Plan, Playbook};
 use crate::combat::{
-    Action, Answer, Attack, Choice, Choices, Conditional, Defenses, Fight, Hit, Orders, Play, Reason, Strike, Weighed,
+    Action, Answer, Choice, Choices, Conditional, Defenses, Fight, Hit, Orders, Play, Reason, Strike, Weighed,
 };
 use crate::dice::Roller;
 use crate::ids::{AttackId, FighterId, PowerId, ProfileId, WeaponId};
@@ -77,6 +77,10 @@ impl Choices for Judge<'_> {
         all.min_by_key(|&&(id, mismatch)| (mismatch, -attacks[id].up_to.0, id)).map(|&(id, _)| attacks[id].weapon)
     }
 
+    fn has_had_enough(&self, fight: &Fight<'_>, fighter: FighterId) -> bool {
+        View { judge: self, fight }.reason_to_leave(fighter).is_some()
+    }
+
     fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool {
         let view = View { judge: self, fight };
         let reason = match view.told(fighter, Moment::ActionBegins, dice, |_, entry| entry.flee) {
@@ -106,14 +110,6 @@ impl Choices for Judge<'_> {
         dice: &mut dyn Roller,
     ) {
         View { judge: self, fight }.pick_receivers(caster, power, able, dice);
-    }
-
-    fn parting_attack(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Option<AttackId> {
-        let is_ready = |attack: &Attack| {
-            let is_loaded = fight.ammo[fight.battle.ammo_slot(fighter, attack.weapon)].is_loaded(attack.shots);
-            attack.actions == 1 && is_loaded && attack.reaches(fight.distance(fighter, target))
-        };
-        View { judge: self, fight }.best_of(fighter, target, is_ready)
     }
 
     fn answer(
@@ -152,11 +148,17 @@ impl<'v> View<'v> {
         self.judge.reason.set(reason);
     }
 
-    /// The forecasts for one fighter's attacks on another, as the fight begins.
+    /// The forecasts for one fighter's attacks on another as the fight begins, but with any resistance that effects give.
     #[inline]
     pub fn opening(self, attacker: FighterId, target: FighterId) -> &'v Matchup {
-        let battle = self.fight.battle;
-        self.judge.playbook.known.matchups.opening(battle.profile_id(attacker), battle.profile_id(target))
+        let Self { judge, fight } = self;
+        let (matchups, target_effects) = (&judge.playbook.known.matchups, fight.fighters[target].effects);
+        let has_resistance = fight.sway(target).has_resistance;
+        let [attacker, target] = [attacker, target].map(|fighter| fight.battle.profile_id(fighter));
+        if has_resistance {
+            return judge.matchup(Pairing { target_effects, ..matchups.opening_pairing(attacker, target) });
+        }
+        matchups.opening(attacker, target)
     }
 
     /// The same, as the two now stand.

@@ -5,6 +5,7 @@ use super::judge::View;
 use super::matchup::Pace;
 use crate::combat::{Attack, Combatant, Points, Reason};
 use crate::ids::FighterId;
+use crate::notation::Feet;
 
 /// The foes are about to lose if they have fewer rounds than this left.
 const ABOUT_TO_LOSE: f64 = 0.5;
@@ -12,16 +13,22 @@ const ABOUT_TO_LOSE: f64 = 0.5;
 const HITS_FOR_A_HEAD: f64 = 2.0;
 
 impl View<'_> {
-    /// Such a fighter pays for no defense, since it needs its next action to get away.
+    /// One who is leaving pays for no defense. If it has only judged that it should go, it stays when running is useless.
     #[inline]
-    pub fn is_leaving(self, fighter: FighterId) -> bool {
-        self.fight.is_retreating[self.fight.battle.side(fighter)] || self.reason_to_leave(fighter).is_some()
+    pub fn saves_its_actions(self, fighter: FighterId) -> bool {
+        self.fight.must_leave(fighter)
+            || self.reason_to_leave(fighter).is_some_and(|reason| reason == Reason::Told || self.can_run(fighter))
     }
 
-    /// Whether it is leaving and can, and so is no threat.
+    /// Whether it is running or about to, and so is no threat.
     #[inline]
     pub fn is_getting_away(self, fighter: FighterId) -> bool {
-        self.is_leaving(fighter) && !self.fight.sway(fighter).is_rooted
+        let means_to = || self.fight.must_leave(fighter) || self.reason_to_leave(fighter).is_some();
+        self.fight.fighters[fighter].is_running || (means_to() && self.can_run(fighter))
+    }
+
+    fn can_run(self, fighter: FighterId) -> bool {
+        self.fight.ground_to_gain(fighter) > Feet(0) && !self.fight.sway(fighter).is_helpless
     }
 
     /// By its `flee_below`.
@@ -67,12 +74,18 @@ impl View<'_> {
         let are_copies =
             |&one: &FighterId, &other: &FighterId| fight.battle.profile_id(one) == fight.battle.profile_id(other);
         let is_feared = |copies: &[FighterId]| {
-            copies.iter().find(|&&foe| !fight.sway(foe).is_helpless).is_some_and(|&foe| could_down(self, foe, fighter))
+            copies.iter().find(|&&foe| self.is_fighting(foe)).is_some_and(|&foe| could_down(self, foe, fighter))
         };
         !fight.is_aboard(fighter)
             && !fight.is_retreating[side.other()]
             && self.assessment().rounds_to_win[side] >= ABOUT_TO_LOSE
             && fight.headcounts[side.other()].standing.chunk_by(are_copies).any(is_feared)
+    }
+
+    /// Whether it is neither helpless nor running.
+    #[inline]
+    pub fn is_fighting(self, fighter: FighterId) -> bool {
+        !self.fight.fighters[fighter].is_running && !self.fight.sway(fighter).is_helpless
     }
 
     /// The hit is that of the foe's best attack on such a target, or on one with no armor.

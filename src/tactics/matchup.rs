@@ -54,7 +54,7 @@ pub(super) struct Pace {
 #[derive(Debug)]
 pub(super) struct Matchups {
     battle: Arc<Battle>,
-    /// For each target, the distances short of the farthest up to which forecasts hold, nearest first.
+    /// For each target, the distances up to which forecasts hold, nearest first. The last serves for any beyond it.
     edges: TiVec<ProfileId, Vec<Feet>>,
     /// The largest force field that each side's powers raise.
     fields: BySide<Points>,
@@ -82,7 +82,8 @@ impl Matchups {
     /// The distance whose forecasts serve for this one.
     #[inline]
     pub fn rounded(&self, target: ProfileId, distance: Feet) -> Feet {
-        self.edges[target].iter().copied().find(|&edge| edge >= distance).unwrap_or(self.battle.farthest)
+        let edges = &self.edges[target];
+        edges.iter().copied().find(|&edge| edge >= distance).unwrap_or(edges[edges.len() - 1])
     }
 
     #[inline]
@@ -148,9 +149,9 @@ impl Matchups {
 }
 
 impl Matchup {
-    /// The share of a whole target's life that an action of the best attack takes.
-    pub fn best_pace(&self) -> f64 {
-        self.strongest.first().map_or(0.0, |pace| pace.lives_an_action)
+    /// The share of a whole target's life that an action of the best attack takes, of those that are `open`.
+    pub fn best_pace(&self, open: impl Fn(AttackId) -> bool) -> f64 {
+        self.strongest.iter().find(|pace| open(pace.attack)).map_or(0.0, |pace| pace.lives_an_action)
     }
 }
 
@@ -194,6 +195,7 @@ fn strongest(attacker: &Profile, forecasts: &TiVec<AttackId, Forecast>, pools: &
 
 fn edges(battle: &Battle, target: &Profile) -> Vec<Feet> {
     let formulas = &battle.rules.formulas;
+    let after_running = battle.farthest.0 + 2 * battle.encounter.escape.0;
     let of_triggers = formulas.triggers.iter().flat_map(|trigger| trigger.formulas());
     let all = formulas.hook_formulas().map(|step| &step.formula).chain(of_triggers);
     let expects_dodges = target.sheet.auto_dodge.is_some()
@@ -206,9 +208,10 @@ fn edges(battle: &Battle, target: &Profile) -> Vec<Feet> {
         let named = formula.reads.distances.iter().filter_map(|&feet| i32::try_from(feet).ok());
         edges.extend(named.flat_map(|feet| [feet.saturating_sub(1), feet]));
         let steps = std::iter::successors(Some(Feet::MELEE_REACH.0), |feet| Some(feet + 1 + feet / DISTANCE_STEP));
-        edges.extend(steps.take_while(|&feet| feet < battle.farthest.0));
+        edges.extend(steps.take_while(|&feet| feet < after_running));
     }
-    edges.retain(|edge| (0..battle.farthest.0).contains(edge));
+    edges.retain(|edge| (0..after_running).contains(edge));
+    edges.extend([battle.farthest.0, after_running]);
 
     edges.sort_unstable();
     edges.dedup();

@@ -113,7 +113,7 @@ impl View<'_> {
             }
             Working::Field { mdc, rounds } => {
                 let field = Points::from(*mdc) * fight.battle.rules.mdc_ratio;
-                let lasts = self.rounds_until(receiver, fight.round) + rounds.mean() - 1.0;
+                let lasts = self.would_last(receiver, rounds.mean());
                 let lasting = (lasts / self.assessment().rounds_left).clamp(0.0, 1.0);
                 lasting * self.good_of_pools(receiver, &Pools { field, ..state.pools })
             }

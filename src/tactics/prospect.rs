@@ -144,7 +144,8 @@ impl<'a> Prospect<'a> {
             return None;
         }
 
-        let defender = Defender { rules, sheet: &target.profile.sheet, state: target.state, attack, distance };
+        let defender =
+            Defender { rules, sheet: &target.profile.sheet, state: target.state, attack, distance, is_mobbed: false };
         let defense = match target.profile.sheet.tactics.defend {
             _ if rules.formulas.sway(target.state.effects).is_helpless => None,
             Defend::None => None,

@@ -168,8 +168,10 @@ impl Strengths {
         if height > range && !fight.battle.profile(mover).sheet.flies && !comes_down() {
             return 0.0;
         }
-        let condition = &fight.fighters[mover].condition;
-        let rounds_away = strides(ground.max(height), range, condition.stride()) / f64::from(condition.attacks);
+        // Effects are allowed for later.
+        let state = &fight.fighters[mover];
+        let rounds_away =
+            strides(ground.max(height), range, state.stride_at(state.condition.spd)) / f64::from(state.attacks());
         ROUNDS_AHEAD / (ROUNDS_AHEAD + rounds_away)
     }
 

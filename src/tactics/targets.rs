@@ -9,10 +9,10 @@ use super::judge::View;
 use super::ranking::Ranking;
 use super::when::Moment;
 use crate::combat::{
-    Action, Battle, Choice, Conditional, Fighter, Play, Points, Profile, Side, Target, Targeting, Weighed,
+    Action, Battle, Choice, Conditional, Fighter, Play, Points, Profile, Side, Target, Targeting, Weapon, Weighed,
 };
 use crate::dice::{D10, Roll, Roller};
-use crate::ids::FighterId;
+use crate::ids::{AttackId, FighterId};
 use crate::notation::Damage;
 use crate::rules::Rules;
 use crate::words::folded;
@@ -194,20 +194,22 @@ impl<'v> View<'v> {
         let (terms, last_target) = (self.usual_terms(fighter), fight.fighters[fighter].last_target);
         // Foes who look alike are worth the same, unless an attack does more than damage one of them.
         let profile = fight.battle.profile(fighter);
-        let only_damages =
-            !profile.has_effects_or_powers && !profile.has_blasts && fight.battle.rules.formulas.triggers.is_empty();
+        let only_damages = !profile.has_effects_or_powers && !profile.has_blasts;
         let looks = |foe: FighterId| {
             let state = &fight.fighters[foe];
             (fight.battle.profile_id(foe), &state.pools, state.position, state.altitude, state.effects, state.cover)
         };
-        let are_alike = |one: FighterId, other: FighterId| {
-            only_damages && looks(one) == looks(other) && self.value_of(one, fighter) == self.value_of(other, fighter)
+        let are_alike = |one: FighterId, other: FighterId, attack: AttackId| {
+            only_damages
+                && looks(one) == looks(other)
+                && self.value_of(one, fighter) == self.value_of(other, fighter)
+                && !self.opening(fighter, one).forecasts[attack].hinders
         };
         let (mut latest, mut runner_up) = (Weighed::NOTHING, Weighed::NOTHING);
         let mut best = ((foes[0], f64::MIN), Weighed::NOTHING);
         for &foe in foes {
             latest = match latest.choice {
-                Choice::Act(Action::Attack(other, attack)) if are_alike(other, foe) => {
+                Choice::Act(Action::Attack(other, attack)) if are_alike(other, foe, attack) => {
                     Weighed { choice: Choice::Act(Action::Attack(foe, attack)), ..latest }
                 }
                 _ => self.usual_moves(fighter, foe, terms).best.unwrap_or(Weighed::NOTHING),
@@ -224,7 +226,7 @@ impl<'v> View<'v> {
     fn fair_moves(self, fighter: FighterId, all: &[FighterId], dice: &mut dyn Roller) -> Ranking {
         let fight = self.fight;
         let merit = |foe: FighterId| match self.can_harm(fighter, foe) {
-            true => [true, self.assessment().fighters[foe].is_dangerous, !fight.sway(foe).is_helpless],
+            true => [true, self.assessment().fighters[foe].is_dangerous, self.is_fighting(foe)],
             false => [false; 3],
         };
         // Drawing again only after a poor draw leaves each of the best as likely as another.
@@ -251,7 +253,7 @@ impl<'v> View<'v> {
         let (kind, pools) = (fight.battle.profile_id(foe), &fight.fighters[foe].pools);
         let strengths = &self.assessment().strengths;
         let is_as_assessed = pools.field == 0 && (pools.armor == 0 || strengths.kinds[kind].bare == 0);
-        if is_as_assessed && strengths.damage(fighter, kind) > 0.0 {
+        if is_as_assessed && !fight.sway(foe).has_resistance && strengths.damage(fighter, kind) > 0.0 {
             return true;
         }
         let mut attacks = fight.battle.profile(fighter).attacks.iter().zip(&self.opening(fighter, foe).forecasts);
@@ -282,9 +284,6 @@ fn at_random(fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> F
 /// How deadly a fighter looks: in proportion to its attacks a round, times the middle roll of its best dice.
 fn firepower(sheet: &Fighter, rules: &Rules) -> Points {
     let points = |Damage { dice, unit }: &Damage| (dice.min() + dice.highest(D10::OneToTen)) * rules.points_in(*unit);
-    let all_dice = sheet.weapons.iter().flat_map(|weapon| {
-        let in_bursts = [&weapon.pulse, &weapon.burst].into_iter().flatten().map(|(damage, _)| damage);
-        weapon.damage.iter().chain(in_bursts)
-    });
-    all_dice.map(points).max().unwrap_or(0).max(0) * Points::from(sheet.attacks)
+    sheet.weapons.iter().flat_map(Weapon::all_damage).map(points).max().unwrap_or(0).max(0)
+        * Points::from(sheet.attacks)
 }

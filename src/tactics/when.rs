@@ -163,7 +163,7 @@ impl Situation for Viewpoint<'_> {
 
     fn stat(&self, subject: Subject, stat: Stat) -> i64 {
         let actor = self.fight.actor(self.who(subject));
-        actor.state.stat(&actor.profile.protection, &actor.state.pools, stat)
+        actor.state.stat(&self.fight.battle.rules, &actor.profile.protection, &actor.state.pools, stat)
     }
 
     fn tags(&self, subject: Subject) -> TagSet {

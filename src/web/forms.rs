@@ -1,5 +1,7 @@
 //! The routes that serve the page's forms, and play nothing.
 
+use std::sync::Arc;
+
 use serde_json::{Value as Json, json};
 
 use super::body::Asked;
@@ -7,6 +9,7 @@ use super::refusal::problems;
 use super::stacks::StackForm;
 use crate::combat::{Fighter, Weapon};
 use crate::input::{Error, Field, Place, Result};
+use crate::rules::Rules;
 use crate::scenario::Document;
 
 /// What each stack and the scenario come to, or their faults. One faulty part does not hide the others.
@@ -15,24 +18,27 @@ pub fn resolve(asked: &Asked) -> Json {
         let fault = form.resolve(&asked.files).err();
         json!({ "beneath": form.beneath(&asked.files).ok(), "problems": fault.iter().flat_map(problems).collect::<Json>() })
     };
+    let stacks = || asked.body.stacks.items().iter().take(crate::limits::STACKS);
+    let rules: Vec<Option<Arc<Rules>>> = stacks().map(|form| Some(form.resolve(&asked.files).ok()?.rules)).collect();
     let scenario = match asked.document() {
-        Ok(document) => json!({ "sides": sheets(&document), "problems": [] }),
+        Ok(document) => json!({ "sides": sheets(&document, &rules), "problems": [] }),
         Err(fault) => json!({ "sides": null, "problems": problems(&fault) }),
     };
-    let stacks = asked.body.stacks.items().iter().take(crate::limits::STACKS);
-    json!({ "stacks": stacks.map(stack).collect::<Json>(), "scenario": scenario })
+    json!({ "stacks": stacks().map(stack).collect::<Json>(), "scenario": scenario })
 }
 
 /// For each side of the day, its fighters' figures that a blank field leaves to be worked out.
-fn sheets(document: &Document) -> Json {
+fn sheets(document: &Document, rules: &[Option<Arc<Rules>>]) -> Json {
     let scenario = &document.scenario;
     scenario
         .camps()
-        .map(|camp| scenario.side(camp).fighters.iter().map(|(sheet, _)| fighter(sheet)).collect::<Json>())
+        .map(|camp| scenario.side(camp).fighters.iter().map(|(sheet, _)| fighter(sheet, rules)).collect::<Json>())
         .collect()
 }
 
-fn fighter(sheet: &Fighter) -> Json {
+/// What depends on the rules has a figure for each stack.
+fn fighter(sheet: &Fighter, rules: &[Option<Arc<Rules>>]) -> Json {
+    let against_gunfire = rules.iter().map(|rules| Some(sheet.dodge_against_gunfire(rules.as_ref()?)));
     json!({
         "attacks": sheet.attacks,
         "initiative": sheet.initiative,
@@ -41,6 +47,7 @@ fn fighter(sheet: &Fighter) -> Json {
         "parry": sheet.parry,
         "dodge": sheet.dodge,
         "auto_dodge": sheet.auto_dodge,
+        "gunfire_dodge": against_gunfire.collect::<Json>(),
         "roll_with_impact": sheet.roll_with_impact,
         "damage_bonus": sheet.damage_bonus,
         "critical": sheet.critical,

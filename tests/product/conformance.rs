@@ -31,7 +31,7 @@ fn every_figure_is_within_five_standard_errors_of_its_reference() {
         let allowed = 5.0 * error.hypot((row.high.unwrap() - row.low.unwrap()) / 3.92) + 1e-4 * expected.max(1.0);
         assert!((row.value.unwrap() - expected).abs() <= allowed, "{record:?}: {:?}", row.value);
     }
-    assert_eq!(runs.len(), 85);
+    assert_eq!(runs.len(), 100);
 }
 
 #[test]

@@ -194,8 +194,8 @@ fn an_adjustment_out_of_range_is_warned_of() {
 #[test]
 fn robust_tries_the_doubtful_base_rules_unless_they_are_under_test() {
     let scratch = Scratch::new();
-    let line = "compare patrol --rules ultimate --rules lower-bursts+prowess-dodge --robust --trials 100";
-    scratch.expect(line, 0, "tests: lower-bursts and prowess-dodge.");
+    let line = "compare patrol --rules classic --rules classic+lower-bursts+prowess-dodge --robust --trials 100";
+    scratch.expect(line, 0, "tests: gunfire_bonus=full, lower-bursts and prowess-dodge.");
 }
 
 #[test]
@@ -215,4 +215,41 @@ fn many_stacks_are_ranked_by_deaths() {
     let results = scratch.json(&line);
     let sides = rows(&results["results"], json!({ "rules": table[7][1].replace('\\', ""), "metric": "any_dead" }));
     assert!((deaths[7] - 50.0 * (number(sides[0], "diff") + number(sides[1], "diff"))).abs() < 0.051);
+}
+
+#[test]
+fn robust_tries_each_editions_rules_and_other_escapes() {
+    let report = Scratch::new().json("compare duel.toml --rules ratio-10 --robust --trials 100");
+    let readings = report["robustness"].to_string();
+    for reading in ["gunfire_bonus=full", "spent_armor_rating=0", "most_parried=200", "escape=0", "escape=300"] {
+        assert!(readings.contains(reading), "{reading} is not among {readings}");
+    }
+}
+
+#[test]
+fn an_automatic_gun_with_no_burst_gets_a_warning_only_where_that_does_nothing() {
+    let scratch = Scratch::new();
+    let is_warned_of = |weapon: &str, rules: &str| {
+        scratch.write("gun.toml", &DUEL.replace(r#"name = "Rifle", damage = "3D6 M.D.", range = 2000"#, weapon));
+        let ran = scratch.run(&format!("run gun.toml --rules {rules} --trials 10"));
+        assert_eq!(ran.code, 0);
+        let said = ran.err.replace('\n', " ");
+        said.contains("is automatic, which does nothing under these rules")
+    };
+    let own = r#"damage = "3D6 M.D.", range = 2000, payload = 20, automatic = true"#;
+    assert_eq!([is_warned_of(own, "ultimate"), is_warned_of(own, "classic")], [true, false]);
+    assert!(!is_warned_of(r#"from = "laser-carbine""#, "ultimate"));
+    assert!(is_warned_of(r#"from = "laser-carbine", damage = "1D6 M.D.""#, "ultimate"));
+}
+
+#[test]
+fn capture_is_a_defeat_and_no_death() {
+    let scratch = Scratch::new();
+    scratch.write("sleep.toml", &DUEL.replace(r#"damage = "2D6+3 M.D.""#, r#"effect = "helpless", rounds = 9"#));
+    let report = scratch.json("run sleep.toml --trials 500");
+    let value = |fields| number(rows(&report["results"], fields)[0], "value");
+    let captured = value(json!({ "fighter": "Ann", "metric": "captured" }));
+    assert!(captured > 0.5);
+    assert_eq!(value(json!({ "side": "Blue", "metric": "win" })), captured);
+    assert_eq!(value(json!({ "side": "Red", "metric": "any_dead" })), 0.0);
 }

@@ -114,7 +114,7 @@ fn reports_play_no_trials() {
 
 #[test]
 fn the_fight_reads_no_tactics() {
-    assert_absent(r"\.tactics\b|\.retreat_at\b", |file| ["combat", "aftermath"].contains(&file.module()));
+    assert_absent(r"\.tactics\b", |file| ["combat", "aftermath"].contains(&file.module()));
 }
 
 #[test]

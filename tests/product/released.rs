@@ -53,7 +53,8 @@ fn baselines_tell_what_a_release_moved_and_still_catch_a_change() {
         let told: Value = serde_json::from_str(&ran.out).unwrap();
         assert_eq!(told["mismatches"], json!([]));
         assert!(ran.code == 0 || (ran.code == 1 && told["release_changes"][0].is_string()), "{}", ran.err);
-        assert_eq!(release.run("check").out.contains("What changed: megaduel itself"), ran.code == 1);
+        let said = release.run("check").out.replace('\n', " ");
+        assert_eq!(said.contains("megaduel itself, by the corrections"), ran.code == 1);
 
         let layer = release.read("table.toml");
         let layer = if layer.contains("[rules]") { layer } else { layer + "\n[rules]\n" };

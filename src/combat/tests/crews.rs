@@ -47,7 +47,7 @@ fn a_rider_shares_its_carriers_place_and_then_goes_on_without_mounted_weapons() 
 
 #[test]
 fn a_rider_with_no_weapon_left_flees() {
-    let battle = walker("", RIFLE, NO_DEFENSE, "weapon={damage='3D6',range=999,mounted=true}");
+    let battle = walker("escape=0", RIFLE, NO_DEFENSE, "weapon={damage='3D6',range=999,mounted=true}");
     let mut fight = begun(&battle);
     hit(&mut fight, &[10, 18]);
     assert_eq!(act(&mut fight, THIRD, &[]), [Event::Flees(THIRD), Event::Ends(Ending::Won(SideId::First))]);
@@ -55,7 +55,7 @@ fn a_rider_with_no_weapon_left_flees() {
 
 #[test]
 fn riders_leave_with_their_carrier() {
-    let battle = walker("", RIFLE, "mdc_left=4;tactics={flee_below=50}", "count=2");
+    let battle = walker("escape=0", RIFLE, "mdc_left=4;tactics={flee_below=50}", "count=2");
     let mut fight = begun(&battle);
     act(&mut fight, BO, &[]);
     assert!(fight.fighters[BO..].iter().all(|state| state.has_fled) && fight.ending.is_some());

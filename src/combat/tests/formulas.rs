@@ -36,7 +36,7 @@ fn a_blows_terms_are_those_of_its_roll() {
     let terms =
         ["value", "normal", "rolled", "most", "natural", "total", "margin", "distance", "round", "target.max_hp"];
     assert_eq!(terms.map(term), [1200, 600, 6, 1300, 20, 22, 14, 40, 1, 100_000]);
-    assert_eq!(in_damage("margin", ann, "dodge=1;tactics={defend='always'}", &[15, 9, 6]), 17 - (9 + 1 - 5));
+    assert_eq!(in_damage("margin", ann, "pp=16;tactics={defend='always'}", &[15, 9, 6]), 17 - (9 + 1 - 5));
     assert_eq!(in_damage("reroll", ann, NO_DEFENSE, &[15, 6, 13]), 1200);
     assert_eq!(in_damage("2D4!", ann, NO_DEFENSE, &[15, 6, 4, 4, 1, 2]), 11);
     assert_eq!(in_damage("1D2!", ann, NO_DEFENSE, &[15, 6, 2, 2, 2, 2, 2, 2]), 12);
@@ -149,6 +149,7 @@ fn lost_actions_come_from_this_round_then_the_next_and_waste_an_aim() {
 /// Bo's actions in each of the next rounds, in which nobody does anything.
 fn actions_in_later_rounds(fight: &mut Fight<'_>) -> [u8; 3] {
     [(); 3].map(|()| {
+        fight.fighters[BO].actions.left = 0;
         fight.end_round(&mut Script::new(&[]), &mut Silent);
         begin_round(fight, &[2, 1]);
         fight.fighters[BO].actions.left
@@ -156,7 +157,7 @@ fn actions_in_later_rounds(fight: &mut Fight<'_>) -> [u8; 3] {
 }
 
 #[test]
-fn an_effect_counts_the_round_it_begins_in_and_a_second_dose_keeps_the_later_end() {
+fn an_effect_counts_a_round_that_has_just_begun_and_a_second_dose_keeps_the_later_end() {
     let battle = range(&on_strike("who='target';effect='stunned';rounds='natural - 1'"), RIFLE, SUIT);
     let mut fight = begun(&battle);
     hit(&mut fight, &[1]);
@@ -175,7 +176,7 @@ fn different_effects_add_up_and_a_stronger_layer_replaces_one_whole() {
     let doses = ["stunned", "unseen", "blinded"]
         .map(|effect| on_strike(&format!("if='natural == 1';who='target';effect='{effect}'")));
     let rules = format!("{}+«effects.blinded={{dodge=-1}}»", doses.join("+"));
-    let battle = battle(&rules, "distance=100", RIFLE, &format!("{RIFLE};dodge=3;tactics={{defend='always'}}"));
+    let battle = battle(&rules, "distance=100", RIFLE, &format!("{RIFLE};pp=20;tactics={{defend='always'}}"));
     let mut fight = begun(&battle);
     hit(&mut fight, &[1]);
     let events = hit(&mut fight, &[19, 20]);

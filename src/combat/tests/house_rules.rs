@@ -26,7 +26,7 @@ fn hits(rule: &str, feet: u32, ann: &str, bo: &str, natural: i32) -> Option<i32>
 /// How Bo, who has +4 to parry and dodge, meets a shot.
 fn defense(rule: &str, feet: u32, ann: &str) -> (DefenseKind, i32) {
     let battle =
-        battle(rule, &format!("distance={feet}"), ann, "hp=20;pp=20;parry=4;dodge=4;tactics={defend='always'}");
+        battle(rule, &format!("distance={feet}"), ann, "hp=20;pp=22;parry=4;dodge=4;tactics={defend='always'}");
     match hit(&mut begun(&battle), &[10, 20]).last() {
         Some(Event::Defends { defense, .. }) => (defense.kind, defense.bonus),
         other => panic!("{other:?}"),
@@ -161,7 +161,13 @@ fn free_gunfire_dodge() {
 
 #[test]
 fn prowess_dodge() {
-    assert_eq!([100, 10].map(|feet| defense("prowess-dodge", feet, RIFLE).1), [3, -7]);
+    assert_eq!([100, 10].map(|feet| defense("prowess-dodge+class_dodge=2", feet, RIFLE).1), [6, -4]);
+    let bo = "hp=20;pp=20;dodge=9;tactics={defend='always'}";
+    let under = |rules: &str| {
+        let battle = range(rules, RIFLE, bo);
+        battle.battle.profile(BO).sheet.dodge_against_gunfire(&battle.battle.rules)
+    };
+    assert_eq!(["classic", "classic+prowess-dodge"].map(under), [9, 3]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The rules, with scripted dice. Expected figures are written out here, never read from the layers.
 
+mod book;
 mod cover;
 mod crews;
 mod damage;
+mod effects;
 mod fliers;
 mod formulas;
 mod house_rules;
@@ -132,4 +134,9 @@ pub fn finish_round(fight: &mut Fight<'_>, rolls: &[i32]) {
 
 pub fn count<E>(events: &[E], is_it: fn(&E) -> bool) -> usize {
     events.iter().filter(|event| is_it(event)).count()
+}
+
+/// Puts a fighter under an effect.
+pub fn give(fight: &mut Fight<'_>, fighter: FighterId, effect: &str, rounds: u32) {
+    fight.give_effect(fighter, fight.battle.rules.formulas.find_effect(effect).unwrap(), rounds);
 }

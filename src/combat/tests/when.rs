@@ -46,7 +46,7 @@ fn one_who_has_begun_an_attack_asks_only_about_fleeing() {
     let when = "[{if='self.hp < 5',flee=true},{if='self.hp == 20',weapon='Small',shot='aimed'},{if='self.hp < 20',use='Ward'}]";
     let battle = battle(
         "ultimate",
-        "",
+        "escape=0",
         &format!("{TWO_GUNS};ppe=99;power='ward';tactics={{powers='never',when={when}}}"),
         "hp=9",
     );
@@ -74,6 +74,6 @@ fn a_defense_can_depend_on_the_strike_and_an_entry_that_flees_still_dodges() {
 #[test]
 fn a_condition_may_roll_dice_and_overrule_flee_below() {
     let ann = "hp=20;hp_left=1;tactics={flee_below=50,when={if='chance(30)',flee=false}}";
-    let battle = battle("ultimate", "", ann, "hp=9");
+    let battle = battle("ultimate", "escape=0", ann, "hp=9");
     assert_eq!([30, 31].map(|roll| act(&mut begun(&battle), ANN, &[roll])[0]), [Event::Waits(ANN), Event::Flees(ANN)]);
 }

@@ -41,6 +41,7 @@ pub fn narrate(
         notes: Vec::new(),
         hides_overkill,
         latest_hurt: None,
+        cornered: Vec::new(),
     };
     std::iter::from_fn(move || {
         // A line may still grow until the next has begun.
@@ -76,6 +77,8 @@ struct Narrator<'b> {
     hides_overkill: bool,
     /// Whose hurt the current line ends with, and where in the line that starts.
     latest_hurt: Option<(FighterId, usize)>,
+    /// Those of whom it has told that they cannot get away.
+    cornered: Vec<FighterId>,
 }
 
 impl Narrator<'_> {
@@ -213,10 +216,17 @@ impl Narrator<'_> {
             Event::Power(fighter, event) => self.tell_power(fighter, event),
             Event::Crew(fighter, event) => self.tell_crew(fighter, event),
             Event::Retreats(side) => self.line(format!("The retreat is sounded for {}.", self.side_name(side))),
-            Event::Pursues(Strike { attacker, target, .. }) => {
-                self.line(format!("{} turns to flee, and {} gives chase.", self.name(target), self.name(attacker)));
+            Event::Runs { fighter, by, to_go } => {
+                self.cornered.retain(|&other| other != fighter);
+                self.line(format!("{} runs, and gains {by}, with {to_go} to go.", self.name(fighter)));
             }
-            Event::Flees(fighter) => self.line(format!("{} flees.", self.name(fighter))),
+            Event::CannotOutrun(fighter) if self.cornered.contains(&fighter) => {}
+            Event::CannotOutrun(fighter) => {
+                self.cornered.push(fighter);
+                self.line(format!("{} cannot outrun the pursuit, and fights on.", self.name(fighter)));
+            }
+            Event::Flees(fighter) => self.line(format!("{} runs, and gets away.", self.name(fighter))),
+            Event::Captured(fighter) => self.line(format!("{} is captured.", self.name(fighter))),
 
             // A strike and its defense.
             Event::Strikes { strike, natural, total, hit } => {
@@ -284,7 +294,11 @@ impl Narrator<'_> {
                     if battle.profile(self.target).protection.unit(barrier) == Unit::Sdc { Unit::Sdc } else { unit };
                 self.also(format!("Against the {} it counts as {}", barrier_name(barrier), self.damage(counted, unit)));
             }
-            Event::Turned => self.also(format!("{}'s natural armor turns it.", self.name(self.target))),
+            Event::Turned => {
+                let armor =
+                    if battle.profile(self.target).sheet.natural_rating.is_some() { "natural" } else { "spent" };
+                self.also(format!("{}'s {armor} armor turns it.", self.name(self.target)));
+            }
             Event::Absorbs { barrier, loss, left, .. } => {
                 let state = if loss == 0 {
                     "is unmarked".to_owned()
@@ -375,6 +389,7 @@ impl Observer<DayEvent> for Narrator<'_> {
             DayEvent::FightBegins(fight) => {
                 self.battle = &self.battles[fight];
                 self.strike = no_strike();
+                self.cornered.clear();
                 let encounter = &self.battle.encounter;
                 let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
                 let [party, foes] = SideId::BOTH.map(|side| &encounter.sides[side].name);

@@ -33,6 +33,7 @@ impl Narrator<'_> {
             Status::Down => return "down".to_owned(),
             Status::Dead => return "dead".to_owned(),
             Status::Fled => return "fled".to_owned(),
+            Status::Captured => return "captured".to_owned(),
             Status::Awaited => return "to come".to_owned(),
         }
         let protection = &self.battle.profile(fighter).protection;

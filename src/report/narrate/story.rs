@@ -90,6 +90,10 @@ impl Teller<'_> {
                 self.tell(fighter, "flees");
                 self.seal(fighter, "flees");
             }
+            DayEvent::InFight(Event::Captured(fighter)) => {
+                self.tell(fighter, "is captured");
+                self.seal(fighter, "is captured");
+            }
             DayEvent::InFight(Event::Ends(ending)) => {
                 let result = match ending {
                     Ending::Won(side) => format!("Victory for {}", self.battle().encounter.sides[side].name),

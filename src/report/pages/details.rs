@@ -13,7 +13,7 @@ use crate::stats::Interval;
 use crate::study::{Group, Histogram, Sample};
 use crate::words::{counted, grouped, shortened};
 
-pub const OUTCOMES: [&str; 4] = ["Standing or fled", "Down but lives", "Dies later", "Dead in the fight"];
+pub const OUTCOMES: [&str; 4] = ["Not down", "Down but lives", "Dies later", "Dead in the fight"];
 
 /// A fighter's chance of each of `OUTCOMES`.
 pub fn outcomes(group: &Group, cell: usize, fighter: FighterId) -> [f64; 4] {

@@ -12,12 +12,13 @@ use crate::report::{Page, Table};
 use crate::study::{FighterSample, Group, Histogram, Loss, Sample};
 use crate::words::grouped;
 
-const CHANCES: [Metric; 3] = [Metric::Dead, Metric::DownButLives, Metric::Fled];
+const CHANCES: [Metric; 4] = [Metric::Dead, Metric::DownButLives, Metric::Fled, Metric::Captured];
 const MEANS: [Metric; 3] = [Metric::PpeSpent, Metric::IspSpent, Metric::RoundsLost];
-const HEADINGS: [&str; 13] = [
+const HEADINGS: [&str; 14] = [
     "Dies",
     "Down but lives",
     "Flees",
+    "Captured",
     "Damage share",
     "Field lost",
     "Armor lost",

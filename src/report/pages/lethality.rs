@@ -15,7 +15,7 @@ use crate::words::{command_line, counted, listed, possessive};
 /// Each rating holds while the chance of losing anyone is under its bound.
 const RATINGS: [(&str, f64); 5] =
     [("Trivial", 0.005), ("Easy", 0.03), ("Risky", 0.10), ("Dangerous", 0.30), ("Deadly", f64::INFINITY)];
-/// A side that loses this often, by flight too, gets at least this rating even if it lives.
+/// A side that loses this often, by flight or capture too, gets at least this rating even if it lives.
 const DEFEATS: [(f64, usize); 2] = [(0.25, 2), (0.75, 3)];
 
 /// So does one that loses this share of its fields, armor and bodies.
@@ -95,7 +95,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         told(Metric::Win),
         how_they_play(group)
     );
-    let sentences = [Some(wins), Some(losses), most_at_risk(group), wear(group)];
+    let sentences = [Some(wins), Some(losses), most_at_risk(group), capture(group), wear(group)];
     let sentences: Vec<String> = sentences.into_iter().flatten().collect();
     page.blocks.push(Block::Verdict(rating_of(group).to_owned(), sentences.join(" ")));
     let further = study.outlook(group);
@@ -167,6 +167,15 @@ fn most_at_risk(group: &Group) -> Option<String> {
         party.iter().max_by(|a, b| risk(a).total_cmp(&risk(b))).filter(|own| party.len() > 1 && risk(own) > 0.0)?;
     let of = if group.is_day() { "days" } else { "fights" };
     Some(format!("The most at risk: {} dies in {} of {of}.", frailest.called("each"), percent(risk(frailest))))
+}
+
+/// Told of the member who is captured most often, since a side is taken all at once.
+fn capture(group: &Group) -> Option<String> {
+    let members = group.first_fight().sides[SideId::First].iter();
+    let most = members.map(|member| group.value(0, group.of_fighter(member, Metric::Captured))).fold(0.0, f64::max);
+    let of = if group.is_day() { "days" } else { "fights" };
+    (most >= 0.005)
+        .then(|| format!("At least {} of {of} end in capture, which is a defeat but no death.", percent(most)))
 }
 
 fn wear(group: &Group) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::formula::{Compiler, Formula, Scope, Tag, TagSet, Type, Written};
 use crate::ids::{EffectId, RuleId};
 use crate::input::{Field, Mention, Place, Problems};
 use crate::limits;
-use crate::rules::Settings;
+use crate::rules::{Resists, Settings};
 
 /// Compiles one layer after another.
 #[derive(Default)]
@@ -84,7 +84,10 @@ impl<'l> LayerCompiler<'l> {
 
     fn add_effects(&mut self, layer: &FormulaLayer, problems: &mut Problems) {
         for (name, place, file) in layer.effects() {
-            let effect = Effect { name: name.clone(), tag: TagSet::default(), sway: Sway::new(file, self, problems) };
+            let sway = Sway::new(file, self, problems);
+            let resists = Resists::of(&file.resists)
+                .compiled(|written, scope| self.compile(written, scope, Type::Number, "", problems));
+            let effect = Effect { name: name.clone(), tag: TagSet::default(), sway, resists };
             match self.formulas.find_effect(name) {
                 Some(weaker) => self.formulas.effects[weaker] = effect,
                 None if self.formulas.effects.len() < limits::EFFECTS => self.formulas.effects.push(effect),

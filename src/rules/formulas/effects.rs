@@ -2,11 +2,12 @@
 
 use super::Formulas;
 use super::compile::LayerCompiler;
-use crate::formula::{Scope, TagSet, Type, Written};
+use crate::formula::{Formula, Scope, TagSet, Type, Written};
 use crate::ids::EffectId;
-use crate::input::{Mention, Problems, Slot, record};
+use crate::input::{Mention, Named, Problems, Slot, record};
 use crate::limits;
 use crate::notation::Flag;
+use crate::rules::{Resists, Share};
 use crate::words::{choose_from, folded, quoted};
 
 record! {
@@ -24,6 +25,14 @@ record! {
         to_be_hit: Written,
         /// The most actions that it has in a round.
         actions: Written,
+        /// Added to its attacks from the next round on, never to under 1.
+        attacks: Written,
+        /// The percentage of its speed that it keeps.
+        spd | "speed": Written,
+        /// By a weapon's tag, the percentage of damage that counts against it and all that it wears.
+        resists: Named<Share>,
+        /// Whether it comes down unhurt, and cannot fly.
+        grounded: Flag,
         /// Whether it has no actions and no defense.
         helpless: Flag,
         /// Whether it can neither advance nor flee.
@@ -37,6 +46,7 @@ pub struct Effect {
     /// Its name as a tag.
     pub tag: TagSet,
     pub sway: Sway,
+    pub resists: Resists<Formula>,
 }
 
 /// What one effect does, or several together.
@@ -47,10 +57,17 @@ pub struct Sway {
     pub parry: i32,
     pub dodge: i32,
     pub to_be_hit: i32,
+    pub attacks: i32,
+    pub spd_percent: i32,
     pub most_actions: u8,
     pub is_helpless: bool,
     pub is_rooted: bool,
+    pub is_grounded: bool,
+    pub has_resistance: bool,
 }
+
+/// Of several effects together too.
+const MOST_SPD_PERCENT: i32 = 1000;
 
 impl Sway {
     const NONE: Self = Self {
@@ -59,9 +76,13 @@ impl Sway {
         parry: 0,
         dodge: 0,
         to_be_hit: 0,
+        attacks: 0,
+        spd_percent: 100,
         most_actions: u8::MAX,
         is_helpless: false,
         is_rooted: false,
+        is_grounded: false,
+        has_resistance: false,
     };
 
     pub(super) fn new(file: &EffectFile, layer: &mut LayerCompiler<'_>, problems: &mut Problems) -> Self {
@@ -78,15 +99,41 @@ impl Sway {
             [&file.initiative, &file.strike, &file.parry, &file.dodge, &file.to_be_hit]
                 .map(|slot| number(slot, -limits::BONUS, limits::BONUS).unwrap_or(0));
         let actions = number(&file.actions, 0, limits::ATTACKS).map_or(u8::MAX, |actions| actions as u8);
-        let [is_helpless, is_rooted] = [&file.helpless, &file.rooted].map(|flag| flag.get() == Some(&Flag(true)));
+        let attacks = number(&file.attacks, -limits::ATTACKS, limits::ATTACKS).unwrap_or(0);
+        let spd_percent = number(&file.spd, 0, MOST_SPD_PERCENT).unwrap_or(100);
+        let [is_helpless, is_rooted, is_grounded] =
+            [&file.helpless, &file.rooted, &file.grounded].map(|flag| flag.get() == Some(&Flag(true)));
         let most_actions = if is_helpless { 0 } else { actions };
-        Self { initiative, strike, parry, dodge, to_be_hit, most_actions, is_helpless, is_rooted }
+        let has_resistance = file.resists.is_given();
+        Self {
+            initiative,
+            strike,
+            parry,
+            dodge,
+            to_be_hit,
+            attacks,
+            spd_percent,
+            most_actions,
+            is_helpless,
+            is_rooted,
+            is_grounded,
+            has_resistance,
+        }
     }
 
     /// Whether it does a fighter some good, and no harm.
     pub fn only_helps(self) -> bool {
-        let gains = [self.initiative, self.strike, self.parry, self.dodge, -self.to_be_hit];
-        self != Self::NONE && gains.iter().all(|&gain| gain >= 0) && self.most_actions == u8::MAX && !self.is_rooted
+        let gains = [
+            self.initiative,
+            self.strike,
+            self.parry,
+            self.dodge,
+            -self.to_be_hit,
+            self.attacks,
+            self.spd_percent - 100,
+        ];
+        let restrains = self.most_actions < u8::MAX || self.is_rooted || self.is_grounded;
+        self != Self::NONE && gains.iter().all(|&gain| gain >= 0) && !restrains
     }
 
     fn and(self, other: Self) -> Self {
@@ -96,9 +143,13 @@ impl Sway {
             parry: self.parry + other.parry,
             dodge: self.dodge + other.dodge,
             to_be_hit: self.to_be_hit + other.to_be_hit,
+            attacks: self.attacks + other.attacks,
+            spd_percent: (self.spd_percent * other.spd_percent / 100).clamp(0, MOST_SPD_PERCENT),
             most_actions: self.most_actions.min(other.most_actions),
             is_helpless: self.is_helpless || other.is_helpless,
             is_rooted: self.is_rooted || other.is_rooted,
+            is_grounded: self.is_grounded || other.is_grounded,
+            has_resistance: self.has_resistance || other.has_resistance,
         }
     }
 }

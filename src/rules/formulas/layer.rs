@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{AdjustFile, EffectFile, HooksFile, TriggerFile};
 use crate::formula::{is_name, is_reserved};
-use crate::input::{Field, Name, Named, Place, Problems, Record, Slot, find_key, record};
+use crate::input::{Field, Name, Named, Place, Problems, Record, Slot, record};
 use crate::limits;
 use crate::notation::Percent;
 use crate::rules::{Layer, Settings};
@@ -110,7 +110,7 @@ impl FormulaLayer {
     pub fn check_params(&self, earlier: &[Self], problems: &mut Problems) {
         for (name, place, _) in self.params() {
             let lowercase = name.to_lowercase();
-            let (fault, remedy) = if find_key(Settings::KEYS, name).is_some() {
+            let (fault, remedy) = if Settings::reserves(name) {
                 (
                     "has the name of a setting".to_owned(),
                     "rename it or change the setting itself, as in [rules]".to_owned(),

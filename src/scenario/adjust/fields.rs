@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::combat::{Fighter, Weapon, Working};
+use crate::combat::{Fighter, Weapon, Working, prowess_bonus};
 use crate::dice::{Dice, Distribution};
 use crate::ids::WeaponId;
 use crate::limits::{ATTACKS, ATTRIBUTE, BONUS, FEET, PAYLOAD, POOL, ROUNDS, SHOTS_AN_ATTACK};
@@ -94,7 +94,7 @@ pub static OF_FIGHTERS: [NumberField<Fighter>; 48] = [
     field("parry", ANY_BONUS, |own| Some(own.parry)),
     field("dodge", ANY_BONUS, |own| Some(own.dodge)),
     field("auto_dodge", ANY_BONUS, |own| Some(own.auto_dodge.unwrap_or(0))),
-    field("gunfire_dodge", ANY_BONUS, |own| Some(own.gunfire_dodge.unwrap_or(own.dodge))),
+    field("gunfire_dodge", ANY_BONUS, |own| Some(own.gunfire_dodge.unwrap_or(prowess_bonus(own.pp)))),
     field("roll_with_impact", ANY_BONUS, |own| Some(own.roll_with_impact)),
     field("damage_bonus", ANY_BONUS, |own| Some(own.damage_bonus)),
     field("horror_save", ANY_BONUS, |own| Some(own.horror_save)),

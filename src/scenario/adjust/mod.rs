@@ -54,6 +54,12 @@ impl<'r> Adjuster<'r> {
         self.plans.iter().flat_map(|plan| plan.tags().into_iter().map(|tag| (plan.rule, tag)))
     }
 
+    /// The adjustments that a param keeps from applying to anyone.
+    pub fn switched_off(&self) -> Vec<RuleId> {
+        let is_off = |plan: &&Plan| plan.condition.as_constant() == Some(0) && !plan.condition.reads.numbers.is_empty();
+        self.plans.iter().filter(is_off).map(|plan| plan.rule).collect()
+    }
+
     fn adjust_side(&self, side: &mut Side, file: &SideFile) -> Result<()> {
         let entries = side.fighters.iter_mut().zip(file.members());
         for ((sheet, names), file) in entries.filter(|((_, names), _)| !names.is_empty()) {
@@ -71,7 +77,9 @@ impl<'r> Adjuster<'r> {
     fn make(&self, plan: &Plan, entry: &mut Entry<'_>) -> Result<()> {
         let mut reading = Reading::of(&entry.sheet, entry.name, self.rules, &self.tags);
         match &plan.fields {
-            Fields::OfFighters(set) if plan.condition.holds(&mut reading) => entry.change(plan.rule, set, &mut reading),
+            Fields::OfFighters(set) if plan.condition.holds(&mut reading) => {
+                entry.change(plan.rule, set, &mut reading, self.rules)
+            }
             Fields::OfFighters(_) => Ok(()),
             Fields::OfWeapons(set) => entry.sheet.weapons.keys().try_for_each(|weapon| {
                 reading.hold(&entry.sheet.weapons[weapon], &self.tags);
@@ -95,13 +103,20 @@ impl<'r> Adjuster<'r> {
 }
 
 impl Entry<'_> {
-    fn change(&mut self, rule: RuleId, set: &NewFields<Fighter, FighterFile>, reading: &mut Reading) -> Result<()> {
+    fn change(
+        &mut self,
+        rule: RuleId,
+        set: &NewFields<Fighter, FighterFile>,
+        reading: &mut Reading<'_>,
+        rules: &Rules,
+    ) -> Result<()> {
         let is_rolled = |number: &&NewNumber<Fighter>| {
             pool(&self.sheet, number.field.path).is_some_and(|dice| dice.as_fixed().is_none())
         };
         let (rolled, fixed): (Vec<&NewNumber<Fighter>>, Vec<&NewNumber<Fighter>>) =
             set.numbers.iter().partition(is_rolled);
-        let figures = new_figures(&OF_FIGHTERS, &fixed, &self.sheet, reading, |_| None);
+        let as_played = Fighter { gunfire_dodge: Some(self.sheet.dodge_against_gunfire(rules)), ..self.sheet.clone() };
+        let figures = new_figures(&OF_FIGHTERS, &fixed, &as_played, reading, |_| None);
         let has_armor = self.sheet.armor.is_some();
         let values: Vec<&NewValue<FighterFile>> =
             set.others.iter().filter(|value| has_armor || !value.path.starts_with("armor.")).collect();
@@ -122,7 +137,7 @@ impl Entry<'_> {
         &mut self,
         rule: RuleId,
         NewNumber { field, formula }: &NewNumber<Fighter>,
-        reading: &mut Reading,
+        reading: &mut Reading<'_>,
     ) {
         let Some(dice) = pool(&self.sheet, field.path).cloned() else { return };
         let body = &mut self.sheet.body;
@@ -154,7 +169,7 @@ impl Entry<'_> {
         rule: RuleId,
         id: WeaponId,
         set: &NewFields<Wielded, WeaponFile>,
-        reading: &mut Reading,
+        reading: &mut Reading<'_>,
     ) -> Result<()> {
         let wielded = Wielded::of(&self.sheet, id);
         let owner = format!("{}'s {}", self.name, wielded.weapon.name);

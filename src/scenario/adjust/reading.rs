@@ -8,7 +8,8 @@ use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
 
 #[derive(Clone)]
-pub struct Reading {
+pub struct Reading<'r> {
+    rules: &'r Rules,
     protection: Protection,
     state: Combatant,
     tags: TagSet,
@@ -17,20 +18,19 @@ pub struct Reading {
     value: i32,
 }
 
-impl Reading {
-    pub fn of(sheet: &Fighter, name: &str, rules: &Rules, tags: &Tags) -> Self {
+impl<'r> Reading<'r> {
+    pub fn of(sheet: &Fighter, name: &str, rules: &'r Rules, tags: &Tags) -> Self {
         let protection = Protection::new(sheet, rules, &Tags::default(), &mut Problems::default());
         let mut state = Combatant::new(sheet, &protection, rules, Feet(0));
         state.set_body(rules, &sheet.body, mean(&sheet.body.hp), mean(&sheet.body.sdc));
         state.actions = Actions { left: sheet.attacks as u8, ..Actions::default() };
         let armored = (state.pools.armor > 0).then_some("armored");
         let tags = tags.among(sheet.all_tags().chain([name]).chain(armored));
-        Self { protection, state, tags, weapon: None, weapon_tags: TagSet::default(), value: 0 }
+        Self { rules, protection, state, tags, weapon: None, weapon_tags: TagSet::default(), value: 0 }
     }
 
     pub fn hold(&mut self, weapon: &Weapon, tags: &Tags) {
-        let others = [&weapon.pulse, &weapon.burst].into_iter().flatten().map(|(damage, _)| damage);
-        let unit = weapon.damage.iter().chain(others).next().map_or(Unit::Sdc, |damage| damage.unit);
+        let unit = weapon.all_damage().next().map_or(Unit::Sdc, |damage| damage.unit);
         self.weapon = Some(weapon.clone());
         self.weapon_tags = tags.among(weapon.all_tags(unit));
     }
@@ -41,14 +41,14 @@ impl Reading {
     }
 }
 
-impl Situation for Reading {
+impl Situation for Reading<'_> {
     /// An adjustment's scope has only `value` and a weapon's figures.
     fn term(&self, term: Term) -> i64 {
         self.weapon.as_ref().filter(|_| term != Term::Value).map_or(self.value.into(), |weapon| weapon.figure(term))
     }
 
     fn stat(&self, _: Subject, stat: Stat) -> i64 {
-        self.state.stat(&self.protection, &self.state.pools, stat)
+        self.state.stat(self.rules, &self.protection, &self.state.pools, stat)
     }
 
     fn tags(&self, subject: Subject) -> TagSet {

@@ -44,8 +44,11 @@ fn pools_change_only_where_they_exist_and_what_is_left_keeps_its_share() {
 
 #[test]
 fn missing_bonuses_start_from_their_defaults() {
-    let ann = sheet(&of_fighters("auto_dodge='value + 1',gunfire_dodge='value - 1',horror_factor='value + 2'"), GUNNER);
-    assert_eq!((ann.auto_dodge, ann.gunfire_dodge, ann.horror_factor), (Some(1), Some(2), None));
+    let ann = sheet(
+        &of_fighters("auto_dodge='value + 1',gunfire_dodge='value - 1',horror_factor='value + 2'"),
+        &format!("pp=18;{GUNNER}"),
+    );
+    assert_eq!((ann.auto_dodge, ann.gunfire_dodge, ann.horror_factor), (Some(1), Some(1), None));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::labels::Thing;
+use crate::combat::prowess_bonus;
 use crate::input::{Field, Name};
 use crate::notation::Unit;
 use crate::scenario::check_weapon::weapon_name;
@@ -27,6 +28,7 @@ const COMBAT: Line = &[
     ("ranged_strike", "ranged strike +{}"),
     ("parry", "parry +{}"),
     ("dodge", "dodge +{}"),
+    ("gunfire_dodge", "dodge against gunfire +{}"),
     ("auto_dodge", "automatic dodge +{}"),
     ("roll_with_impact", "roll +{}"),
     ("damage_bonus", "damage +{}"),
@@ -66,6 +68,10 @@ pub fn card(fighter: &FighterFile) -> (String, Vec<String>) {
     }
     if !fighter.hand_to_hand.is_given() {
         keys.entry("attacks").or_insert("by default 4".into());
+    }
+    if fighter.dodge.is_given() || fighter.pp.is_given() {
+        let prowess = fighter.pp.get().map_or(0, |pp| prowess_bonus(pp.0));
+        keys.entry("gunfire_dodge").or_insert(format!("{prowess} (under ultimate, its P.P. bonus alone)").into());
     }
     let mut lines = Vec::from([POOLS, COMBAT, ATTRIBUTES].map(|line| take(&mut keys, line).join(", ")));
     lines.push(whole(keys, &[]));

@@ -145,10 +145,44 @@ fn the_sensible_leave_once_a_helmet_or_a_suit_is_gone_whichever_was_the_weaker()
 }
 
 #[test]
+fn a_runner_is_passed_over_for_a_foe_who_still_fights() {
+    let runner = format!("{};tactics={{when=[{{flee=true}}]}}", TROOPER.replace("3D6", "9D6"));
+    for play in ["fair", "sensible"] {
+        let playbook = against("", &format!("{TROOPER};side.play='{play}'"), &[&runner, TROOPER]);
+        let mut fight = begun(&playbook);
+        act(&mut fight, BO, &[]);
+        assert!(matches!(choice(&fight, ANN), Action::Attack(THIRD, _)), "{play}");
+    }
+}
+
+#[test]
+fn one_who_is_badly_hurt_goes_on_dodging_if_it_cannot_outrun_the_pursuit() {
+    for (spd, dodges) in [(5, false), (440, true)] {
+        let ann = format!("mdc=900;spd={spd};side.pursues=true;weapon={{damage='6 M.D.',range=999}}");
+        let playbook = against("", &ann, &[&format!("{TROOPER};{SENSIBLE};gunfire_dodge=19")]);
+        let mut fight = begun(&playbook);
+        fight.fighters[BO].pools.armor = 0;
+        let events = hit(&mut fight, &[14, if dodges { 20 } else { 6 }]);
+        assert_eq!(events.iter().any(|event| matches!(event, Event::Defends { .. })), dodges, "{spd}");
+    }
+}
+
+#[test]
+fn a_caster_makes_itself_proof_only_against_what_its_foes_fire() {
+    for (tag, casts) in [("laser", true), ("projectile", false)] {
+        let foe = format!("mdc=200;weapon={{damage='3D6 M.D.',range=999,tags=['{tag}']}}");
+        let playbook = against("", &format!("{TROOPER};ppe=20;power='energy-proof'"), &[&foe]);
+        assert_eq!(matches!(choice(&begun(&playbook), ANN), Action::Power(_)), casts, "{tag}");
+    }
+}
+
+#[test]
 fn a_dodge_is_paid_for_by_one_who_is_in_danger_and_likely_to_make_it() {
-    for (keys, dodges) in
-        [("dodge=19;armor={mdc=5}", true), ("dodge=0;armor={mdc=5}", false), ("dodge=19;armor={mdc=900}", false)]
-    {
+    for (keys, dodges) in [
+        ("gunfire_dodge=19;armor={mdc=5}", true),
+        ("gunfire_dodge=0;armor={mdc=5}", false),
+        ("gunfire_dodge=19;armor={mdc=900}", false),
+    ] {
         let bo = format!("hp=20;attacks=4;{keys};weapon={{damage='1D6 M.D.',range=999}}");
         let playbook = against("distance=5", "mdc=60;weapon={damage='6 M.D.',range=999}", &[&bo]);
         let rolls: &[i32] = if dodges { &[14, 20] } else { &[14, 6] };

@@ -71,7 +71,8 @@ export function workedOut(path) {
   if (!fighter) return undefined;
   const [side, inner] = [fighter.slice(0, -2), path.slice(fighter.length)];
   const camp = sidePaths(state.work).findIndex((own) => idOf(own) === idOf(side));
-  const figure = valueAt(state.resolved?.scenario.sides, [camp, ...fighter.slice(-1), ...inner]);
+  const ofStack = inner[0] === "gunfire_dodge" ? [state.work.played] : [];
+  const figure = valueAt(state.resolved?.scenario.sides, [camp, ...fighter.slice(-1), ...inner, ...ofStack]);
   if (figure !== undefined && figure !== null) return valueInWords(figure);
   const hasOwnCover = Object.keys(valueAt(state.work, [...fighter, "cover"]) ?? {}).length > 0;
   const isShared = (inner[0] === "tactics" && inner[1] !== "when") || (inner[0] === "cover" && !hasOwnCover);

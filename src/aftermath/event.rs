@@ -77,8 +77,13 @@ pub enum Treated {
 pub struct InFight<'o, O>(pub &'o mut O);
 
 impl<O: Observer<DayEvent>> Observer<Event> for InFight<'_, O> {
+    #[inline(always)]
     fn see(&mut self, event: Event) {
         self.0.see(DayEvent::InFight(event));
+    }
+
+    fn expects_formulas(&self) -> bool {
+        self.0.expects_formulas()
     }
 
     fn asks_why(&self) -> bool {

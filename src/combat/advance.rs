@@ -27,7 +27,7 @@ impl Fight<'_> {
         }
         let goal = &self.fighters[target];
         let state = &self.fighters[fighter];
-        let step = |from: Feet, to: Feet| stride_toward(state.stride(&self.battle.rules), from, to);
+        let step = |from: Feet, to: Feet| stride_toward(state.stride(), from, to);
         let forward = step(state.position, goal.position);
         let upward = if self.can_fly(fighter) { step(state.altitude, goal.altitude) } else { 0 };
 

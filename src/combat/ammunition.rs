@@ -1,7 +1,7 @@
 //! What an attack needs besides actions: shots, energy, and a weapon that the fighter still has.
 
-use super::{Attack, Combatant, Fight, Weapon};
-use crate::ids::{AttackId, FighterId, WeaponId};
+use super::{Attack, Combatant, Energy, Fight, Weapon};
+use crate::ids::{FighterId, WeaponId};
 
 /// One weapon's ammunition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,27 +60,57 @@ impl Combatant {
     }
 }
 
-impl Fight<'_> {
-    /// Whether a fighter has all that an attack uses up, if need be after reloading.
+/// All that one fighter has to make attacks with.
+#[derive(Clone, Copy)]
+pub struct Arsenal<'f> {
+    fight: &'f Fight<'f>,
+    /// See `Battle::ammo_slot`.
+    first_slot: usize,
+    pub energy: Energy,
+    is_on_foot: bool,
+}
+
+impl Arsenal<'_> {
     #[inline]
-    pub fn can_make(&self, fighter: FighterId, attack: &Attack) -> bool {
-        let slot = self.battle.ammo_slot(fighter, attack.weapon);
-        let has_shots = self.ammo[slot].suffices(attack.shots) || self.has_part_used(slot, attack.shots);
-        let is_left_behind = attack.is_mounted && self.is_on_foot(fighter);
-        has_shots && self.fighters[fighter].energy.covers(attack.cost) && !is_left_behind
+    pub fn ammo(&self, weapon: WeaponId) -> Ammo {
+        self.fight.ammo[self.first_slot + weapon.index()]
+    }
+
+    /// The shots in each of a weapon's part-used clips.
+    pub fn part_used(&self, weapon: WeaponId) -> impl Iterator<Item = u32> {
+        self.fight.part_used_clips(self.first_slot + weapon.index()).map(|(_, shots)| shots)
+    }
+
+    /// Whether it has all that an attack uses up, if need be after reloading.
+    #[inline(always)]
+    pub fn can_make(&self, attack: &Attack) -> bool {
+        let has_shots = self.ammo(attack.weapon).suffices(attack.shots)
+            || self.part_used(attack.weapon).any(|left| left >= attack.shots.into());
+        let is_left_behind = attack.is_mounted && self.is_on_foot;
+        has_shots && self.energy.covers(attack.cost) && !is_left_behind
     }
 
     /// Whether it can make an attack without reloading.
     #[inline]
-    pub fn is_ready(&self, fighter: FighterId, attack: AttackId) -> bool {
-        let attack = &self.battle.profile(fighter).attacks[attack];
-        self.ammo[self.battle.ammo_slot(fighter, attack.weapon)].is_loaded(attack.shots)
-            && self.can_make(fighter, attack)
+    pub fn is_ready(&self, attack: &Attack) -> bool {
+        self.ammo(attack.weapon).is_loaded(attack.shots) && self.can_make(attack)
+    }
+}
+
+impl Fight<'_> {
+    #[inline(always)]
+    pub fn arsenal(&self, fighter: FighterId) -> Arsenal<'_> {
+        Arsenal {
+            fight: self,
+            first_slot: self.battle.ammo_slot(fighter, WeaponId::new(0)),
+            energy: self.fighters[fighter].energy,
+            is_on_foot: self.is_on_foot(fighter),
+        }
     }
 
-    #[cold]
-    fn has_part_used(&self, slot: usize, shots: u16) -> bool {
-        self.part_used_clips(slot).any(|(_, left)| left >= shots.into())
+    #[inline]
+    pub fn can_make(&self, fighter: FighterId, attack: &Attack) -> bool {
+        self.arsenal(fighter).can_make(attack)
     }
 
     /// Each with its index in `part_used`, and its shots.

@@ -41,7 +41,7 @@ enum Penetration {
 }
 
 impl Protection {
-    #[inline]
+    #[inline(always)]
     pub fn passage(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit, hooks: &mut impl Hooks) -> Passage {
         let is_to_head = hit.is_to_head && self.helmet > 0;
         let outermost = pools.outermost(is_to_head);
@@ -71,7 +71,7 @@ impl Protection {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn penetration(&self, rules: &Rules, pools: &Pools, barrier: Barrier, attack: &Attack, hit: &Hit) -> Penetration {
         if barrier == Barrier::Body {
             return Penetration::Held;

@@ -98,6 +98,7 @@ pub struct Member {
     pub seat: Seat,
     /// The ally that it rides in.
     pub carrier: Option<FighterId>,
+    pub has_riders: bool,
 
     /// Where its weapons' ammunition starts in a fight's list, and the same for its powers' uses.
     first_ammo: usize,
@@ -156,6 +157,7 @@ impl Battle {
                         side,
                         seat: Seat::new(fight, side, entry, copy),
                         carrier: station.carrier.map(|(index, _)| FighterId::new(first + index)),
+                        has_riders: false,
 
                         first_ammo: fresh_ammo.len(),
                         first_power: power_slots,
@@ -164,6 +166,9 @@ impl Battle {
                     power_slots += sheet.powers.len();
                 }
             }
+        }
+        for carrier in members.iter().filter_map(|member| member.carrier).collect::<Vec<FighterId>>() {
+            members[carrier].has_riders = true;
         }
         let highest = profiles.iter().map(|profile| profile.sheet.altitude).max().unwrap_or_default();
         let d10 = if rules.d10_zero { D10::ZeroToNine } else { D10::OneToTen };
@@ -251,7 +256,8 @@ impl Battle {
     /// Those who ride in a fighter.
     #[inline]
     pub fn riders(&self, carrier: FighterId) -> impl Iterator<Item = FighterId> {
-        let allies = if self.has_crews { self.sides[self.side(carrier)] } else { FighterRange::new(0..0) };
+        let allies =
+            if self.members[carrier].has_riders { self.sides[self.side(carrier)] } else { FighterRange::new(0..0) };
         allies.iter().filter(move |&ally| self.members[ally].carrier == Some(carrier))
     }
 

@@ -12,6 +12,7 @@ impl Fight<'_> {
     }
 
     /// `rolled` is what the blow's dice showed.
+    #[inline(never)]
     pub(super) fn spread_blast(
         &mut self,
         strike: Strike,

@@ -21,10 +21,14 @@ impl Harm {
 }
 
 impl Fight<'_> {
+    #[inline(always)]
     pub fn hurt(&mut self, fighter: FighterId, harm: Harm, dice: &mut impl Roller, observer: &mut impl Observer) {
-        if harm.points == 0 {
-            return;
+        if harm.points != 0 {
+            self.hurt_body(fighter, harm, dice, observer);
         }
+    }
+
+    fn hurt_body(&mut self, fighter: FighterId, harm: Harm, dice: &mut impl Roller, observer: &mut impl Observer) {
         let pools = &mut self.fighters[fighter].pools;
         let hp_before = pools.hp;
         pools.lose(Barrier::Body, harm.points);

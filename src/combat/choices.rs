@@ -1,6 +1,6 @@
 //! Every decision that a fight asks for. The fight makes none, and whoever answers never sees the dice to come.
 
-use super::{Defense, Defenses, Event, Fight, Hit, Observer, Strike};
+use super::{Defenses, Event, Fight, Hit, Observer, Strike};
 use crate::dice::Roller;
 use crate::ids::{AttackId, FighterId, PowerId, WeaponId};
 
@@ -64,8 +64,9 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     TakeTheHit,
-    /// One of the `Defenses` offered.
-    Defend(Defense),
+    /// These two take the `Defenses` offered, or else the hit.
+    DefendForFree,
+    PayForDodge,
     /// A simultaneous attack, if that was offered.
     StrikeBack(AttackId),
 }

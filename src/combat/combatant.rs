@@ -8,7 +8,7 @@ use super::{
 use crate::ids::{AttackId, FighterId};
 use crate::limits;
 use crate::notation::{Feet, Pounds};
-use crate::rules::{EffectSet, Rules};
+use crate::rules::{EffectSet, Rules, Sway};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -64,6 +64,8 @@ pub struct Combatant {
     pub sdc_most: Points,
     pub condition: Condition,
     pub effects: EffectSet,
+    /// What they add up to: see `add_up_effects`.
+    pub sway: Sway,
     /// What its effects add to its attacks in this round.
     pub extra_attacks: i32,
     pub wounds: Wounds,
@@ -112,6 +114,7 @@ impl Combatant {
             sdc_most: 0,
             condition: Condition::unhurt(sheet),
             effects: EffectSet::default(),
+            sway: Sway::NONE,
             extra_attacks: 0,
             wounds: Wounds::default(),
             weapon_weight: Pounds::default(),
@@ -138,8 +141,8 @@ impl Combatant {
 
     /// After injuries and effects.
     #[inline]
-    pub fn spd(&self, rules: &Rules) -> i32 {
-        self.condition.spd * rules.formulas.sway(self.effects).spd_percent / 100
+    pub fn spd(&self) -> i32 {
+        self.condition.spd * self.sway.spd_percent / 100
     }
 
     /// The feet that it covers in one action, at some speed.
@@ -149,8 +152,8 @@ impl Combatant {
     }
 
     #[inline]
-    pub fn stride(&self, rules: &Rules) -> i32 {
-        self.stride_at(self.spd(rules))
+    pub fn stride(&self) -> i32 {
+        self.stride_at(self.spd())
     }
 
     /// Whether it lies on the field, in a coma or dead. One who fled does not.

@@ -68,7 +68,7 @@ impl Blow<'_> {
 
 impl Fight<'_> {
     /// Returns whether the action goes to reaching cover. One who is rooted or aboard cannot go yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn make_for_cover(&mut self, fighter: FighterId, observer: &mut impl Observer) -> bool {
         let is_to_go = |cover: &Shelter| cover.actions_away > 0 && self.can_advance(fighter);
         let Some(mut cover) = self.fighters[fighter].cover.filter(is_to_go) else { return false };
@@ -86,7 +86,7 @@ impl Fight<'_> {
     }
 
     /// Returns whether the target's cover takes a hit. Nothing goes on from cover that it destroys.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hit_cover(
         &mut self,
         strike: Strike,

@@ -35,7 +35,7 @@ impl<'a> Blow<'a> {
     }
 
     /// Its points, doubled or not, as they set out for the first of some pools.
-    #[inline]
+    #[inline(always)]
     pub fn points(
         &self,
         rules: &Rules,

@@ -35,7 +35,7 @@ impl Defense {
         Facts { defense: Some(self.kind), base: self.base, ..hit.facts() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn against(self, hit: &Hit, hooks: &impl Hooks) -> Self {
         Self { foreseen: hooks.foresee(Hook::DefenseBonus, self.bonus.into(), || self.facts(hit)) as i32, ..self }
     }
@@ -58,11 +58,17 @@ pub(super) enum Defended {
 }
 
 impl Fight<'_> {
-    /// Asks the target how it meets a hit.
-    #[inline]
-    pub fn answer(&self, strike: Strike, hit: &Hit, dice: &mut impl Roller, observer: &mut impl Observer) -> Answer {
+    /// Asks the target how it meets a hit. Gives its answer, and any defense that it then makes.
+    #[inline(always)]
+    pub fn answer(
+        &self,
+        strike: Strike,
+        hit: &Hit,
+        dice: &mut impl Roller,
+        observer: &mut impl Observer,
+    ) -> (Answer, Option<Defense>) {
         if !strike.can_be_defended || self.sway(strike.target).is_helpless {
-            return Answer::TakeTheHit;
+            return (Answer::TakeTheHit, None);
         }
         let defender = Defender {
             rules: &self.battle.rules,
@@ -80,11 +86,16 @@ impl Fight<'_> {
         };
         let answer = self.choices.answer(self, strike, hit, &defenses, dice);
         self.explain(strike.target, observer);
-        answer
+        let defense = match answer {
+            Answer::DefendForFree => defenses.free,
+            Answer::PayForDodge => defenses.paid,
+            Answer::TakeTheHit | Answer::StrikeBack(_) => None,
+        };
+        (answer, defense)
     }
 
     /// That of the defense chosen, after any formulas.
-    #[inline]
+    #[inline(always)]
     pub fn defense_bonus(
         &self,
         strike: Strike,
@@ -96,6 +107,7 @@ impl Fight<'_> {
         Referee::of_strike(self, strike, dice, observer).bonus(Hook::DefenseBonus, defense.bonus, || defense.facts(hit))
     }
 
+    #[inline(always)]
     pub(super) fn defend(
         &mut self,
         strike: Strike,
@@ -155,7 +167,7 @@ impl Defender<'_> {
 
     /// The better of a parry and an automatic dodge; if they are equal, the parry, unless only
     /// the dodge would stop both of paired weapons.
-    #[inline]
+    #[inline(always)]
     pub fn free(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
         let best = match (self.parry(hit, hooks), self.auto_dodge(hit, hooks)) {
             (Some(parry), Some(dodge)) => {
@@ -168,7 +180,7 @@ impl Defender<'_> {
     }
 
     /// A dodge, whether or not there is an action to pay for it.
-    #[inline]
+    #[inline(always)]
     pub fn paid(&self, hit: &Hit, hooks: &impl Hooks) -> Option<Defense> {
         self.attack.can_be_dodged.then(|| self.dodge(DefenseKind::Dodge, self.paid_bonus()).against(hit, hooks))
     }
@@ -178,30 +190,30 @@ impl Defender<'_> {
         if self.attack.is_ranged { self.sheet.dodge_against_gunfire(self.rules) } else { self.sheet.dodge }
     }
 
-    #[inline]
+    #[inline(always)]
     fn parry(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
         let by_the_rules = !self.attack.is_ranged && self.sheet.is_trained;
         if self.state.has_given_up_parry || self.is_mobbed || !hooks.holds(Hook::MayParry, by_the_rules, || hit.facts())
         {
             return None;
         }
-        let sway = self.rules.formulas.sway(self.state.effects);
-        let bonus = self.state.condition.parry_bonus(self.state.weapon_weight) + sway.parry;
+
+        let bonus = self.state.condition.parry_bonus(self.state.weapon_weight) + self.state.sway.parry;
         Some(Defense::new(DefenseKind::Parry, bonus, bonus))
     }
 
     /// One that a formula grants has the bonus of a paid dodge.
-    #[inline]
+    #[inline(always)]
     fn auto_dodge(&self, hit: &Hit, hooks: &mut impl Hooks) -> Option<Defense> {
         let own = self.sheet.auto_dodge;
         let is_open = self.attack.can_be_dodged && hooks.holds(Hook::MayAutoDodge, own.is_some(), || hit.facts());
         is_open.then(|| self.dodge(DefenseKind::AutoDodge, own.unwrap_or(self.paid_bonus())))
     }
 
-    #[inline]
+    #[inline(always)]
     fn dodge(&self, kind: DefenseKind, sheet_bonus: i32) -> Defense {
         let own = self.state.condition.dodge_bonus(sheet_bonus, self.state.weapon_weight);
-        let base = own + self.rules.formulas.sway(self.state.effects).dodge - self.attack.dodge_penalty;
+        let base = own + self.state.sway.dodge - self.attack.dodge_penalty;
         let bonus = match self.rules.gunfire_dodge {
             _ if !self.attack.is_ranged => base,
             GunfireDodge::Normal => base,

@@ -42,8 +42,8 @@ pub struct Dose {
 impl Fight<'_> {
     /// What a fighter's effects add up to.
     #[inline]
-    pub fn sway(&self, fighter: FighterId) -> Sway {
-        self.battle.rules.formulas.sway(self.fighters[fighter].effects)
+    pub fn sway(&self, fighter: FighterId) -> &Sway {
+        &self.fighters[fighter].sway
     }
 
     /// Each effect that a fighter is under, with its last round.
@@ -84,10 +84,11 @@ impl Fight<'_> {
             Some(dose) => dose.last_round = dose.last_round.max(last_round),
             None => self.doses.push(Dose { fighter, effect, last_round }),
         }
-        self.fighters[fighter].effects.add(effect);
         self.progress.upsets += 1;
-        let sway = self.sway(fighter);
         let state = &mut self.fighters[fighter];
+        state.effects.add(effect);
+        state.add_up_effects(&self.battle.rules);
+        let sway = state.sway;
         state.cap_actions(sway.most_actions);
         if sway.is_helpless {
             state.lose_spent_actions();
@@ -105,6 +106,7 @@ impl Fight<'_> {
         }
         for Dose { fighter, effect, .. } in self.doses.extract_if(.., |dose| dose.last_round <= self.round) {
             self.fighters[fighter].effects.remove(effect);
+            self.fighters[fighter].add_up_effects(&self.battle.rules);
             if self.fighters[fighter].status == Status::Standing {
                 observer.see(Event::EffectEnds { fighter, effect });
             }
@@ -113,6 +115,11 @@ impl Fight<'_> {
 }
 
 impl Combatant {
+    /// Due whenever its effects change.
+    pub fn add_up_effects(&mut self, rules: &Rules) {
+        self.sway = rules.formulas.sway(self.effects);
+    }
+
     /// Takes away those of this round's actions that its effects do not allow.
     #[inline]
     pub(super) fn cap_actions(&mut self, most: u8) {

@@ -5,7 +5,7 @@ use crate::notation::Minutes;
 use crate::rules::Rules;
 
 /// What a fighter has, or what something costs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Energy {
     pub ppe: i32,
     pub isp: i32,

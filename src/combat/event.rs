@@ -211,3 +211,21 @@ impl<E> Observer<E> for Vec<E> {
         self.push(event);
     }
 }
+
+/// Watches a fight whose rules have no hooks or triggers.
+pub struct WithoutFormulas<'o, O>(pub &'o mut O);
+
+impl<E, O: Observer<E>> Observer<E> for WithoutFormulas<'_, O> {
+    #[inline(always)]
+    fn see(&mut self, event: E) {
+        self.0.see(event);
+    }
+
+    fn expects_formulas(&self) -> bool {
+        false
+    }
+
+    fn asks_why(&self) -> bool {
+        self.0.asks_why()
+    }
+}

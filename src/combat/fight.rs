@@ -78,6 +78,8 @@ pub struct Fight<'b> {
     pub lots: TiVec<FighterId, u32>,
     pub is_retreating: BySide<bool>,
     pub progress: Progress,
+    /// Whether anyone will ask for the reasons of its choices.
+    pub is_explained: bool,
     pub round: u32,
     pub order: TurnOrder,
     pub ending: Option<Ending>,
@@ -113,6 +115,7 @@ impl<'b> Fight<'b> {
             lots: battle.everyone().map(|_| 0).collect(),
             is_retreating: BySide::default(),
             progress: Progress::default(),
+            is_explained: false,
             round: 0,
             order: TurnOrder::default(),
             ending: None,

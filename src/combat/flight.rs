@@ -20,7 +20,7 @@ impl Fight<'_> {
     /// The ground that a fighter would gain by running with this action.
     pub fn ground_to_gain(&self, fighter: FighterId) -> Feet {
         let state = &self.fighters[fighter];
-        let lead = state.spd(&self.battle.rules) - self.pursuers_spd(fighter);
+        let lead = state.spd() - self.pursuers_spd(fighter);
         Feet(if self.can_advance(fighter) { state.stride_at(lead.max(0)) } else { 0 })
     }
 
@@ -33,13 +33,12 @@ impl Fight<'_> {
         }
         let is_free =
             |&&foe: &&FighterId| self.can_advance(foe) && !self.sway(foe).is_helpless && !self.is_leaving(foe);
-        let speeds =
-            self.exposed(side.other()).iter().filter(is_free).map(|&foe| self.fighters[foe].spd(&self.battle.rules));
+        let speeds = self.exposed(side.other()).iter().filter(is_free).map(|&foe| self.fighters[foe].spd());
         speeds.max().unwrap_or(0)
     }
 
     /// Returns whether the action goes to running. One that would gain no ground is used to fight on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_to_run(
         &mut self,
         fighter: FighterId,
@@ -59,7 +58,7 @@ impl Fight<'_> {
     fn run(&mut self, fighter: FighterId, observer: &mut impl Observer) -> bool {
         let by = self.ground_to_gain(fighter);
         if by == Feet(0) {
-            if self.can_advance(fighter) && self.fighters[fighter].stride(&self.battle.rules) > 0 {
+            if self.can_advance(fighter) && self.fighters[fighter].stride() > 0 {
                 observer.see(Event::CannotOutrun(fighter));
             }
             return false;

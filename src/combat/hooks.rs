@@ -17,12 +17,12 @@ pub trait Hooks: Observer {
     /// Those that the target is under.
     fn targets_effects(&self) -> EffectSet;
 
-    #[inline]
+    #[inline(always)]
     fn bonus(&mut self, hook: Hook, value: i32, facts: impl FnOnce() -> Facts) -> i32 {
         self.ask(hook, value.into(), facts) as i32
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&mut self, hook: Hook, value: bool, facts: impl FnOnce() -> Facts) -> bool {
         self.ask(hook, value.into(), facts) != 0
     }
@@ -81,7 +81,7 @@ impl<D, O: Observer> Referee<'_, D, O> {
 }
 
 impl<D, O: Observer> Observer for Referee<'_, D, O> {
-    #[inline]
+    #[inline(always)]
     fn see(&mut self, event: Event) {
         self.observer.see(event);
     }
@@ -96,7 +96,7 @@ impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask(&mut self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
         if !self.has_formulas(hook) {
             return value;
@@ -104,7 +104,7 @@ impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
         self.stage.run_chain(hook, Facts { value, ..facts() }, self.dice, self.observer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn foresee(&self, hook: Hook, value: i64, facts: impl FnOnce() -> Facts) -> i64 {
         if !self.has_formulas(hook) {
             return value;
@@ -115,7 +115,7 @@ impl<D: Roller, O: Observer> Hooks for Referee<'_, D, O> {
 
 impl Stage<'_> {
     /// Each formula takes the value of the one before, weakest layer first.
-    #[cold]
+    #[inline(never)]
     fn run_chain(self, hook: Hook, mut facts: Facts, dice: &mut dyn Roller, observer: &mut dyn Observer) -> i64 {
         let scene = match self {
             Self::Strike(fight, strike) => fight.scene(strike),

@@ -6,6 +6,7 @@ use crate::dice::{Roll, Roller};
 
 impl Fight<'_> {
     /// Returns whether the blow is halved.
+    #[inline(always)]
     pub(super) fn roll_with_impact(
         &mut self,
         strike: Strike,

@@ -73,7 +73,7 @@ pub mod tests;
 mod triggers;
 mod turn;
 
-pub use ammunition::{Ammo, PartUsed};
+pub use ammunition::{Ammo, Arsenal, PartUsed};
 pub use armor_rating::Passage;
 pub use attack::Attack;
 pub use battle::{Battle, Profile};
@@ -91,7 +91,7 @@ pub use defense::{Defender, Defense, DefenseKind, Defenses};
 pub use effects::Affliction;
 pub use encounter::{Care, Change, Encounter, Hazard, HazardKind, Scenario, Side, Surprise};
 pub use energy::Energy;
-pub use event::{Event, Observer, Silent};
+pub use event::{Event, Observer, Silent, WithoutFormulas};
 pub use fields::RaisedField;
 pub use fight::{Ending, Fight, Progress};
 pub use fighter::{Armor, Body, Fighter, RolledChange, Weapon, Wound};

@@ -194,7 +194,7 @@ impl Protection {
     }
 
     /// Takes one weapon's damage, whose dice show `rolled`.
-    #[inline]
+    #[inline(always)]
     pub fn take<H: Hooks>(
         &self,
         rules: &Rules,
@@ -209,7 +209,7 @@ impl Protection {
     }
 
     /// The same, once its passage is known.
-    #[inline]
+    #[inline(always)]
     pub fn take_along<H: Hooks>(
         &self,
         rules: &Rules,
@@ -243,7 +243,7 @@ impl Protection {
     }
 
     /// Each barrier loses what it can, and the rest goes on to the next. Returns what reaches the body.
-    #[inline]
+    #[inline(always)]
     fn absorb(&self, rules: &Rules, pools: &mut Pools, mut damage: Incoming, hooks: &mut impl Hooks) -> Points {
         loop {
             let Incoming { barrier, points, unit, tags, .. } = damage;
@@ -283,7 +283,7 @@ impl Protection {
 
     /// What counts of the points that arrive at a barrier, from a weapon with some tags. Of its own resistance and
     /// those of its wearer's effects, the one that hurts least applies.
-    #[inline]
+    #[inline(always)]
     fn resisted(&self, barrier: Barrier, tags: TagSet, points: Points, effects: EffectSet) -> Points {
         let own = match barrier {
             _ if points == 0 => return 0,

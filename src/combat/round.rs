@@ -24,6 +24,7 @@ impl Fight<'_> {
     pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.round += 1;
         self.progress.rounds += 1;
+        self.is_explained = observer.asks_why();
         observer.see(Event::Round(self.round));
         self.retreat_if_time(observer);
         let has_newcomers = self.bring_reinforcements(observer);
@@ -49,7 +50,7 @@ impl Fight<'_> {
     pub fn deal_actions(&mut self) {
         for state in self.fighters.iter_mut().filter(|state| state.status == Status::Standing) {
             let borrowed = std::mem::take(&mut state.actions.borrowed);
-            let sway = self.battle.rules.formulas.sway(state.effects);
+            let sway = state.sway;
             state.extra_attacks = sway.attacks;
             state.actions.left = (state.attacks() as u8).saturating_sub(borrowed);
             state.actions_lost += (state.condition.attacks - state.attacks()).max(0) as u32;

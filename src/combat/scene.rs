@@ -94,7 +94,7 @@ impl Fight<'_> {
 
 impl Combatant {
     /// One of its figures, if it had these pools.
-    pub fn stat(&self, rules: &Rules, protection: &Protection, pools: &Pools, stat: Stat) -> i64 {
+    pub fn stat(&self, protection: &Protection, pools: &Pools, stat: Stat) -> i64 {
         let percent = |left: Points, whole: Points| (left * 100).checked_div_euclid(whole).unwrap_or(0);
         match stat {
             Stat::Hp => pools.hp,
@@ -113,7 +113,7 @@ impl Combatant {
             Stat::Pe => self.condition.pe.into(),
             Stat::Pp => self.condition.pp.into(),
             Stat::Ps => self.condition.ps.into(),
-            Stat::Spd => self.spd(rules).into(),
+            Stat::Spd => self.spd().into(),
         }
     }
 }
@@ -201,8 +201,7 @@ impl Situation for Moment<'_> {
     }
 
     fn stat(&self, fighter: Subject, stat: Stat) -> i64 {
-        self.fighter(fighter)
-            .map_or(0, |(actor, pools)| actor.state.stat(self.scene.rules, &actor.profile.protection, pools, stat))
+        self.fighter(fighter).map_or(0, |(actor, pools)| actor.state.stat(&actor.profile.protection, pools, stat))
     }
 
     fn tags(&self, subject: Subject) -> TagSet {
@@ -235,7 +234,7 @@ impl Situation for Moment<'_> {
     }
 
     fn roll(&mut self, spot: Spot, dice: dice::Term) -> i64 {
-        self.dice.handful(self.doer().id, Roll::Formula(spot), dice)
+        self.dice.handful(self.doer().id, spot, dice)
     }
 
     fn chance(&mut self, spot: Spot, percent: i64) -> bool {

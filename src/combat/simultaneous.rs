@@ -18,6 +18,7 @@ impl Fight<'_> {
     }
 
     /// The counterblow is rolled even if the first blow felled its maker, but with any injuries from that blow.
+    #[inline(never)]
     pub(super) fn strike_back(
         &mut self,
         first: Strike,

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::dice::{Roll, Roller};
 use crate::ids::{AttackId, FighterId};
-use crate::rules::{Hook, Rules};
+use crate::rules::Hook;
 
 /// An attack that is about to be rolled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,17 +55,9 @@ impl StrikeRoll {
 
 impl Attack {
     /// What a natural die comes to, with all that the two fighters' states add to it.
-    #[inline]
-    pub fn roll(
-        &self,
-        rules: &Rules,
-        attacker: &Combatant,
-        target: Actor<'_>,
-        natural: i32,
-        hooks: &mut impl Hooks,
-    ) -> StrikeRoll {
-        let from_effects =
-            rules.formulas.sway(attacker.effects).strike + rules.formulas.sway(target.state.effects).to_be_hit;
+    #[inline(always)]
+    pub fn roll(&self, attacker: &Combatant, target: Actor<'_>, natural: i32, hooks: &mut impl Hooks) -> StrikeRoll {
+        let from_effects = attacker.sway.strike + target.state.sway.to_be_hit;
         let evasion = if self.is_ranged { target.profile.sheet.evasion } else { 0 };
         let bonus = attacker.condition.strike_bonus(self) + from_effects - evasion;
         let bonus = hooks.bonus(Hook::StrikeBonus, bonus, Facts::default);
@@ -73,7 +65,7 @@ impl Attack {
     }
 
     /// What the d20 comes to, if it hits. A natural 1 never does, and a natural 20 always does.
-    #[inline]
+    #[inline(always)]
     pub fn hit(&self, natural: i32, bonus: i32, hooks: &mut impl Hooks) -> Option<Hit> {
         let total = natural + bonus;
         let is_natural_20 = natural == 20;
@@ -113,7 +105,7 @@ impl<'b> Fight<'b> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn strike(&mut self, strike: Strike, dice: &mut impl Roller, observer: &mut impl Observer) {
         let roll = self.roll_to_strike(strike, dice, observer);
         let mut landed: Option<Taken> = None;
@@ -122,13 +114,13 @@ impl<'b> Fight<'b> {
             && !self.hit_cover(strike, hit, dice, observer)
         {
             let blow = match self.answer(strike, &hit, dice, observer) {
-                Answer::TakeTheHit => Some(self.blow(strike, hit)),
-                Answer::Defend(defense) => self.meet_defense(strike, hit, defense, dice, observer),
-                Answer::StrikeBack(attack) => {
+                (_, Some(defense)) => self.meet_defense(strike, hit, defense, dice, observer),
+                (Answer::StrikeBack(attack), None) => {
                     self.drop_guard(strike.target, observer);
                     counterattack = Some(attack);
                     Some(self.blow(strike, hit))
                 }
+                (_, None) => Some(self.blow(strike, hit)),
             };
             landed = blow.map(|blow| self.land(strike, &blow, dice, observer));
         }
@@ -139,7 +131,7 @@ impl<'b> Fight<'b> {
         self.end_if_decided(observer);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn roll_to_strike(
         &mut self,
         strike: Strike,
@@ -150,18 +142,19 @@ impl<'b> Fight<'b> {
         let attacker = &self.fighters[strike.attacker];
         let target = self.actor(strike.target);
         let referee = &mut Referee::of_strike(self, strike, dice, observer);
-        let roll = self.battle.attack(strike).roll(&self.battle.rules, attacker, target, natural, referee);
+        let roll = self.battle.attack(strike).roll(attacker, target, natural, referee);
         self.strike_rolls += 1;
         observer.see(Event::Strikes { strike, natural, total: roll.total, hit: roll.hit });
         roll
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn blow(&self, strike: Strike, hit: Hit) -> Blow<'b> {
         Blow::new(self.battle.attack(strike), &self.fighters[strike.attacker].condition, hit)
     }
 
     /// What is left of a hit after a defense: nothing, the second of paired weapons, or all.
+    #[inline(always)]
     fn meet_defense(
         &mut self,
         strike: Strike,
@@ -182,7 +175,7 @@ impl<'b> Fight<'b> {
     }
 
     /// Rolls a blow's damage and sends it through the target's barriers. All that reaches the body is one harm.
-    #[inline]
+    #[inline(always)]
     pub fn land(
         &mut self,
         strike: Strike,

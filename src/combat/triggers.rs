@@ -25,7 +25,7 @@ enum Occasion {
 }
 
 impl Fight<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn trigger_after_strike(
         &mut self,
         strike: Strike,
@@ -33,7 +33,7 @@ impl Fight<'_> {
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        if !self.battle.rules.formulas.triggers.is_empty() {
+        if observer.expects_formulas() && !self.battle.rules.formulas.triggers.is_empty() {
             self.set_off(Occasion::Strike(strike), facts(), dice, observer);
         }
     }
@@ -48,6 +48,7 @@ impl Fight<'_> {
         self.end_if_decided(observer);
     }
 
+    #[inline(never)]
     fn set_off(&mut self, occasion: Occasion, facts: Facts, dice: &mut impl Roller, observer: &mut impl Observer) {
         for trigger in &self.battle.rules.formulas.triggers {
             let fighter = match (occasion, trigger.event, trigger.who) {

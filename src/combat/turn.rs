@@ -6,7 +6,7 @@ use crate::ids::FighterId;
 
 impl Fight<'_> {
     /// Returns the strike, if this action completes an attack.
-    #[inline]
+    #[inline(always)]
     pub fn act(&mut self, fighter: FighterId, dice: &mut impl Roller, observer: &mut impl Observer) -> Option<Strike> {
         if self.try_to_run(fighter, dice, observer) || self.make_for_cover(fighter, observer) {
             return None;
@@ -23,7 +23,7 @@ impl Fight<'_> {
     }
 
     /// What the fighter has already spent actions on. An attack's are lost if its target no longer stands.
-    #[inline]
+    #[inline(always)]
     fn unfinished_action(&mut self, fighter: FighterId) -> Option<Action> {
         let Combatant { actions, casting, .. } = self.fighters[fighter];
         if casting.spent > 0 {
@@ -44,7 +44,7 @@ impl Fight<'_> {
     }
 
     /// Does the next thing that an attack needs. Returns the strike once it needs nothing more.
-    #[inline]
+    #[inline(always)]
     fn prepare(&mut self, strike: Strike, observer: &mut impl Observer) -> Option<Strike> {
         let Strike { attacker, target, .. } = strike;
         let attack = self.battle.attack(strike);

@@ -19,6 +19,22 @@ impl Term {
     pub fn throws(&self) -> u32 {
         if self.explodes { 1 + limits::EXPLOSIONS } else { 1 }
     }
+
+    /// Their total, when each throw shows what `throw` gives.
+    #[inline]
+    pub fn total_of(&self, mut throw: impl FnMut() -> i32) -> i64 {
+        let mut total = 0;
+        for _ in 0..self.count {
+            for _ in 0..self.throws() {
+                let face = throw();
+                total += i64::from(face);
+                if !self.explodes || face as u32 != self.faces {
+                    break;
+                }
+            }
+        }
+        total * i64::from(self.multiplier)
+    }
 }
 
 /// Dice and a constant. A plain number is dice with no terms.

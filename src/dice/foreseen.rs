@@ -1,6 +1,6 @@
 //! Dice that are foreseen, not rolled: what one expects of a formula before choosing.
 
-use super::{Distribution, Roll, Roller, Term};
+use super::{Distribution, Roll, Roller, Spot, Term};
 use crate::ids::FighterId;
 
 /// Every die falls at this percentile.
@@ -27,7 +27,7 @@ impl Roller for Foreseen {
     }
 
     /// Several dice spread less than one does, by the square root of their number.
-    fn handful(&mut self, _: FighterId, _: Roll, dice: Term) -> i64 {
+    fn handful(&mut self, _: FighterId, _: Spot, dice: Term) -> i64 {
         let [count, faces] = [dice.count, dice.faces].map(f64::from);
         let mean = count * (faces + 1.0) / 2.0;
         let luck = (f64::from(self.0) / 100.0 - 0.5) * faces * count.sqrt();

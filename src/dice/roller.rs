@@ -65,18 +65,8 @@ pub trait Roller {
     }
 
     /// The total of dice whose number may not be known before the fight, rolled one by one.
-    fn handful(&mut self, fighter: FighterId, roll: Roll, dice: Term) -> i64 {
-        let mut total = 0;
-        for _ in 0..dice.count {
-            for _ in 0..dice.throws() {
-                let face = self.die(fighter, roll, dice.faces);
-                total += i64::from(face);
-                if face as u32 != dice.faces {
-                    break;
-                }
-            }
-        }
-        total * i64::from(dice.multiplier)
+    fn handful(&mut self, fighter: FighterId, spot: Spot, dice: Term) -> i64 {
+        dice.total_of(|| self.die(fighter, Roll::Formula(spot), dice.faces))
     }
 
     /// Whether a d100 comes to `percent` or less.

@@ -9,7 +9,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
 use typed_index_collections::TiVec;
 
-use super::{Distribution, Lot, Roll, Roller, Spot};
+use super::{Distribution, Lot, Roll, Roller, Spot, Term};
 use crate::ids::{FighterId, SideId};
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -87,8 +87,9 @@ impl TrialKey {
         (self.word(seat, 13, lot as u32) >> 32) as u32
     }
 
-    fn formula(self, seat: Seat, spot: Spot, turn: u64) -> u32 {
-        (split_mix(self.word(seat, 10, spot.0), turn) >> 32) as u32
+    /// Where the stream of one spot in the formulas starts.
+    fn formula(self, seat: Seat, spot: Spot) -> u64 {
+        self.word(seat, 10, spot.0)
     }
 }
 
@@ -231,7 +232,7 @@ impl Streams {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, fighter: FighterId, roll: Roll) -> u32 {
         match roll {
             Roll::Damage | Roll::Pierce | Roll::SecondDamage | Roll::SecondPierce | Roll::Impact => {
@@ -244,14 +245,22 @@ impl Streams {
     }
 
     fn formula_word(&mut self, fighter: FighterId, spot: Spot) -> u32 {
+        self.formula_words(fighter, spot)()
+    }
+
+    /// Gives a fighter's next words at one spot.
+    fn formula_words(&mut self, fighter: FighterId, spot: Spot) -> impl FnMut() -> u32 {
+        let stream = self.key.formula(self.fighters[fighter].seat, spot);
         let turn = self.formula_turns.entry((fighter, spot)).or_default();
-        *turn += 1;
-        self.key.formula(self.fighters[fighter].seat, spot, *turn)
+        move || {
+            *turn += 1;
+            (split_mix(stream, *turn) >> 32) as u32
+        }
     }
 }
 
 impl Roller for Streams {
-    #[inline]
+    #[inline(always)]
     fn die(&mut self, fighter: FighterId, roll: Roll, faces: u32) -> i32 {
         match roll {
             Roll::Strike => {
@@ -263,7 +272,7 @@ impl Roller for Streams {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn total(&mut self, fighter: FighterId, roll: Roll, dice: &Distribution) -> i32 {
         dice.total_for(self.word(fighter, roll))
     }
@@ -271,6 +280,11 @@ impl Roller for Streams {
     #[inline]
     fn initiative(&mut self, fighter: FighterId, round: u32) -> (i32, u32) {
         self.key.initiative(self.fighters[fighter].seat, round)
+    }
+
+    fn handful(&mut self, fighter: FighterId, spot: Spot, dice: Term) -> i64 {
+        let mut next_word = self.formula_words(fighter, spot);
+        dice.total_of(|| face(next_word(), dice.faces))
     }
 
     fn lot(&mut self, fighter: FighterId, lot: Lot) -> u32 {

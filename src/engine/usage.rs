@@ -52,7 +52,7 @@ impl RulesAtWork {
 }
 
 impl Observer<DayEvent> for RulesAtWork {
-    #[inline]
+    #[inline(always)]
     fn see(&mut self, event: DayEvent) {
         if let DayEvent::InFight(Event::Formula { rule, .. } | Event::Triggered { rule, .. }) = event {
             self.add(rule);

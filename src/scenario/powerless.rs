@@ -78,7 +78,7 @@ fn can_reach(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
         // Nobody advances but to get in range, for itself or for those who ride in it.
         let crew = battle.riders(profile.first).chain([profile.first]);
         let shortest = crew.flat_map(|one| ranges(battle.profile(one))).min();
-        shortest.filter(|_| profile.fresh.stride(&battle.rules) > 0).map_or(start, |range| range.max(least).min(start))
+        shortest.filter(|_| profile.fresh.stride() > 0).map_or(start, |range| range.max(least).min(start))
     };
     let nearest = comes_to(mover(own)).min(comes_to(mover(foe)));
     reach(&battle.profiles[own]).is_some_and(|reach| nearest <= reach)

@@ -2,8 +2,10 @@
 //!
 //! `special` takes its logarithms from `libm` and not from the system, so every platform gives the same last digit.
 
+use std::cell::RefCell;
 use std::f64::consts::SQRT_2;
 
+use rustc_hash::FxHashMap;
 use special::{Beta, Error};
 
 /// The normal quantile of a two-sided 95% interval.
@@ -11,6 +13,7 @@ pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// With more degrees of freedom, the beta function's inverse loses digits.
 const MOST_FREEDOM: f64 = 10_000.0;
+const MOST_KNOWN: usize = 20_000;
 
 /// The normal quantile of a two-sided interval that misses with chance `alpha`.
 pub fn z_for(alpha: f64) -> f64 {
@@ -23,7 +26,17 @@ pub fn student(z: f64, freedom: f64) -> f64 {
         // Out here t exceeds z in inverse proportion to the freedom, to eight digits.
         return z + (student(z, MOST_FREEDOM) - z) * MOST_FREEDOM / freedom;
     }
-    let freedom = freedom.max(1.0);
+    // Each is slow, and a study asks for the same few again and again.
+    thread_local!(static KNOWN: RefCell<FxHashMap<[u64; 2], f64>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        if known.len() >= MOST_KNOWN {
+            known.clear();
+        }
+        *known.entry([z, freedom].map(f64::to_bits)).or_insert_with(|| by_the_beta_function(z, freedom.max(1.0)))
+    })
+}
+
+fn by_the_beta_function(z: f64, freedom: f64) -> f64 {
     let both_tails = (z / SQRT_2).compl_error();
     let share = both_tails.inv_inc_beta(freedom / 2.0, 0.5, (freedom / 2.0).ln_beta(0.5));
     (freedom * (1.0 - share) / share).sqrt()

@@ -62,7 +62,7 @@ pub struct Blows {
 }
 
 impl Blows {
-    #[inline]
+    #[inline(always)]
     pub fn see(&mut self, event: DayEvent) {
         match event {
             DayEvent::FightBegins(fight) => {

@@ -23,7 +23,7 @@ pub(super) struct TrialDeeds {
 }
 
 impl TrialDeeds {
-    #[inline]
+    #[inline(always)]
     pub fn see(&mut self, event: Event, party: FighterRange, fight: usize) {
         match event {
             Event::Strikes { strike, .. } if fight == 0 && party.contains(strike.attacker) => {

@@ -54,7 +54,7 @@ impl LossCounter {
     }
 
     /// Only fighters who `count` are followed.
-    #[inline]
+    #[inline(always)]
     pub fn see(&mut self, event: Event, counts: impl Fn(FighterId) -> bool) {
         let (fighter, barrier, points) = match event {
             Event::Triggered { fighter, consequence: Consequence::Heals(points), .. } => {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::attack_name;
 use crate::combat::{CheckResult, Consequence, Event, Status, Strike, attribute_check, skill_roll};
-use crate::dice::{D10, Dice, DiceCache, Distribution, Roll, Roller, Term};
+use crate::dice::{D10, Dice, DiceCache, Distribution, Roll, Roller, Spot, Term};
 use crate::ids::{AttackId, FighterId};
 use crate::input::{Error, Result};
 use crate::notation::{Damage, Unit};
@@ -95,7 +95,8 @@ fn formulas_with_dice(rules: &Rules) -> Vec<String> {
 }
 
 impl Roller for EveryRoll<'_> {
-    fn handful(&mut self, fighter: FighterId, roll: Roll, term: Term) -> i64 {
+    fn handful(&mut self, fighter: FighterId, spot: Spot, term: Term) -> i64 {
+        let roll = Roll::Formula(spot);
         let total = match Dice::new(vec![Term { multiplier: 1, ..term }], 0) {
             Ok(dice) => {
                 let totals = self.handfuls.distribution(dice, D10::OneToTen);

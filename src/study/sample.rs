@@ -78,7 +78,7 @@ struct Watcher<'s> {
 }
 
 impl Observer<DayEvent> for Watcher<'_> {
-    #[inline]
+    #[inline(always)]
     fn see(&mut self, event: DayEvent) {
         self.blows.see(event);
         let Blows { fight, round, .. } = self.blows;

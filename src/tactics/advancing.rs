@@ -1,5 +1,7 @@
 //! What it costs to get in range: the actions, and any cover that is left behind.
 
+use std::cell::OnceCell;
+
 use super::attacks::{TRIFLE, Terms};
 use super::judge::View;
 use super::ranking::Ranking;
@@ -19,13 +21,24 @@ pub(super) struct Approach<'v> {
     stride: i32,
     /// Those that the fighter can expect before it falls or the fight ends.
     pub actions_to_come: f64,
+    goal_must_come: OnceCell<bool>,
+    safety_kept: OnceCell<f64>,
 }
 
 impl<'v> Approach<'v> {
-    #[inline]
+    #[inline(always)]
     pub fn new(view: View<'v>, fighter: FighterId, goal: FighterId, stride: i32) -> Self {
         let (distance, actions_to_come) = (view.fight.distance(fighter, goal), view.actions_to_come(fighter));
-        Self { view, fighter, goal, distance, stride, actions_to_come }
+        Self {
+            view,
+            fighter,
+            goal,
+            distance,
+            stride,
+            actions_to_come,
+            goal_must_come: OnceCell::new(),
+            safety_kept: OnceCell::new(),
+        }
     }
 
     pub fn strides_to(&self, range: Feet) -> f64 {
@@ -41,18 +54,10 @@ impl<'v> Approach<'v> {
     fn share_left_after(&self, strides: f64) -> f64 {
         let actions = self.actions_to_come;
         let faint = FAINT * actions / (actions + strides);
-        if strides >= actions || self.goal_must_come() {
+        if strides >= actions || *self.goal_must_come.get_or_init(|| self.view.must_come(self.goal, self.fighter)) {
             return faint;
         }
-        ((1.0 - strides / actions) * self.safety_kept()).max(faint)
-    }
-
-    /// Whether it is a foe that cannot attack from where it is, and so will close the distance itself.
-    fn goal_must_come(&self) -> bool {
-        let Self { view, fighter, goal, .. } = *self;
-        let is_foe = view.fight.battle.side(goal) != view.fight.battle.side(fighter);
-        let can_come = view.stride(goal) > 0 && view.fight.sway(goal).most_actions > 0;
-        is_foe && can_come && (Feet(1)..self.distance).contains(&view.fight.reach(goal))
+        ((1.0 - strides / actions) * self.safety_kept.get_or_init(|| self.safety_kept())).max(faint)
     }
 
     /// One who leaves its cover lasts only this share as long.
@@ -72,9 +77,19 @@ pub(super) fn strides(distance: Feet, range: Feet, stride: i32) -> f64 {
 
 impl View<'_> {
     /// The feet that a fighter can advance with this action.
-    #[inline]
+    #[inline(always)]
     pub fn stride(self, fighter: FighterId) -> i32 {
-        if self.fight.can_advance(fighter) { self.fight.fighters[fighter].stride(&self.fight.battle.rules) } else { 0 }
+        if self.fight.can_advance(fighter) { self.fight.fighters[fighter].stride() } else { 0 }
+    }
+
+    /// Whether one is a foe that cannot attack from where it is, and so will close the distance itself.
+    pub fn must_come(self, goal: FighterId, fighter: FighterId) -> bool {
+        let fight = self.fight;
+        let is_foe = fight.battle.side(goal) != fight.battle.side(fighter);
+        is_foe
+            && (Feet(1)..fight.distance(fighter, goal)).contains(&fight.reach(goal))
+            && self.stride(goal) > 0
+            && fight.sway(goal).most_actions > 0
     }
 
     #[inline]
@@ -89,7 +104,7 @@ impl View<'_> {
     /// A carrier advances for its riders' attacks as for its own, unless its own shot is named.
     pub fn offer_advance_for_riders(self, carrier: FighterId, target: FighterId, ranking: &mut Ranking) {
         let fight = self.fight;
-        if fight.battle.riders(carrier).next().is_none()
+        if !fight.battle.members[carrier].has_riders
             || self.plan(carrier).orders.shot.is_some()
             || self.stride(carrier) == 0
         {
@@ -97,7 +112,7 @@ impl View<'_> {
         }
         let attacks = |fighter: FighterId| f64::from(fight.fighters[fighter].condition.attacks);
         let gain = |rider: FighterId| {
-            let ranked = |stride: i32| self.attacks_on(rider, target, Terms { stride, ..self.usual_terms(rider) });
+            let ranked = |stride: i32| self.attacks_on(rider, target, &Terms { stride, ..self.usual_terms(rider) });
             let worth_in_range = |ranking: Ranking| if self.advances(rider, &ranking) { 0.0 } else { ranking.worth() };
             let if_carried = ranked(self.stride(carrier));
             let more =

@@ -227,7 +227,7 @@ fn regained(profile: &Profile, rules: &Rules) -> f64 {
 }
 
 impl<'v> View<'v> {
-    #[inline]
+    #[inline(always)]
     pub fn assessment(self) -> Ref<'v, Assessment> {
         let assessment = &self.judge.assessment;
         if assessment.borrow().progress != Some(self.fight.progress) {

@@ -6,8 +6,9 @@ use super::judge::View;
 use super::orders::Mismatch;
 use super::ranking::Ranking;
 use super::supplies::{Supply, mind_scarcity};
-use crate::combat::{Action, Attack, Choice, Orders, Play};
+use crate::combat::{Action, Attack, Choice, Orders, Play, Profile};
 use crate::ids::{AttackId, FighterId};
+use crate::notation::Feet;
 
 /// Anything that is worth less is of no use. An attack is always worth a little, so that the cheapest is made.
 pub(super) const TRIFLE: f64 = 1e-12;
@@ -32,93 +33,126 @@ pub(super) struct Candidate {
 
 /// What a fighter has to go by in picking an attack.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub orders: Orders,
+pub(super) struct Terms<'v> {
+    /// Its attacks, those that agree best with its orders first.
+    pub attacks: &'v [(AttackId, Mismatch)],
+    pub is_shot_named: bool,
     /// The feet that it may advance in an action.
     pub stride: i32,
     /// Whether the attack will be set against anything else. If not, one that is named needs no worth.
     pub is_compared: bool,
 }
 
-impl View<'_> {
+impl<'v> View<'v> {
     /// Those under a fighter's usual orders.
-    #[inline]
-    pub fn usual_terms(self, fighter: FighterId) -> Terms {
-        Terms { orders: self.usual_orders(fighter), stride: self.stride(fighter), is_compared: true }
+    #[inline(always)]
+    pub fn usual_terms(self, fighter: FighterId) -> Terms<'v> {
+        self.terms(fighter, None)
     }
 
-    /// A fighter's attacks on a target, and advancing for some other reason than those.
-    #[inline]
-    pub fn moves_against(self, fighter: FighterId, target: FighterId, terms: Terms) -> Ranking {
-        let Some(stands_at) = self.plan(fighter).stands_at else {
-            let mut ranking = self.attacks_on(fighter, target, terms);
-            if self.fight.battle.has_crews {
-                self.offer_advance_for_riders(fighter, target, &mut ranking);
-            }
-            return ranking;
+    /// Those under the orders that its `when` has given, if any.
+    #[inline(always)]
+    pub fn terms(self, fighter: FighterId, told: Option<Orders>) -> Terms<'v> {
+        let mind = &self.judge.minds[fighter];
+        let (attacks, is_shot_named) = if told.is_none() && mind.play != Play::Careless {
+            (mind.attacks, mind.plan.orders.shot.is_some())
+        } else {
+            let orders = self.as_played(fighter, told.unwrap_or(mind.plan.orders));
+            (self.attacks_under(fighter, orders), orders.shot.is_some())
         };
+        Terms { attacks, is_shot_named, stride: self.stride(fighter), is_compared: true }
+    }
+
+    /// Offers a fighter's attacks on a target, and advancing for some other reason than those, to an empty ranking.
+    #[inline(always)]
+    pub fn offer_moves(self, fighter: FighterId, target: FighterId, terms: &Terms<'_>, ranking: &mut Ranking) {
+        if let Some(stands_at) = self.plan(fighter).stands_at {
+            return self.offer_moves_from(stands_at, fighter, target, terms, ranking);
+        }
+        self.offer_attacks(fighter, target, terms, |_| true, ranking);
+        if self.fight.battle.has_crews {
+            self.offer_advance_for_riders(fighter, target, ranking);
+        }
+    }
+
+    fn offer_moves_from(
+        self,
+        stands_at: Feet,
+        fighter: FighterId,
+        target: FighterId,
+        terms: &Terms<'_>,
+        ranking: &mut Ranking,
+    ) {
         let nearest = stands_at.max(self.fight.least_distance(fighter, target));
         if terms.stride == 0 || self.fight.distance(fighter, target) <= nearest {
-            return self.attacks_on(fighter, target, Terms { stride: 0, ..terms });
+            *ranking = self.attacks_on(fighter, target, &Terms { stride: 0, ..*terms });
+        } else {
+            ranking.offer(Choice::Act(Action::Advance(target)), self.attacks_on(fighter, target, terms).worth());
         }
-        let mut ranking = Ranking::default();
-        ranking.offer(Choice::Act(Action::Advance(target)), self.attacks_on(fighter, target, terms).worth());
-        ranking
     }
 
     /// Those that agree best with its orders.
-    pub fn attacks_on(self, fighter: FighterId, target: FighterId, terms: Terms) -> Ranking {
-        self.rank(fighter, target, terms, |_| true)
+    pub fn attacks_on(self, fighter: FighterId, target: FighterId, terms: &Terms<'_>) -> Ranking {
+        let mut ranking = Ranking::default();
+        self.offer_attacks(fighter, target, terms, |_| true, &mut ranking);
+        ranking
     }
 
     /// The best of those that are `open`, under its usual orders and from where it stands.
     pub fn best_of(self, fighter: FighterId, target: FighterId, open: impl Fn(&Attack) -> bool) -> Option<AttackId> {
-        let terms = Terms { orders: self.usual_orders(fighter), stride: 0, is_compared: false };
-        self.rank(fighter, target, terms, open).attack()
+        let terms = Terms { stride: 0, is_compared: false, ..self.usual_terms(fighter) };
+        let mut ranking = Ranking::default();
+        self.offer_attacks(fighter, target, &terms, open, &mut ranking);
+        ranking.attack()
     }
 
-    #[inline]
-    fn rank(self, fighter: FighterId, target: FighterId, terms: Terms, open: impl Fn(&Attack) -> bool) -> Ranking {
+    #[inline(always)]
+    fn offer_attacks(
+        self,
+        fighter: FighterId,
+        target: FighterId,
+        terms: &Terms<'_>,
+        open: impl Fn(&Attack) -> bool,
+        ranking: &mut Ranking,
+    ) {
         let candidates = &mut *self.judge.candidates.borrow_mut();
         self.list_candidates(fighter, target, terms, open, candidates);
-        let is_named = candidates.len() == 1 && terms.orders.shot.is_some();
+        let is_named = candidates.len() == 1 && terms.is_shot_named;
         if (terms.is_compared || !is_named) && !candidates.is_empty() {
             self.weigh(fighter, target, terms, candidates);
         }
-        let mut ranking = Ranking::default();
         for candidate in candidates {
             ranking.offer(Choice::Act(Action::Attack(target, candidate.id)), candidate.worth);
         }
-        ranking
     }
 
     /// Of the attacks that can be made from here or from nearer, those that agree best with the orders. An advance that
     /// is ruled out counts next.
-    #[inline]
+    #[inline(always)]
     fn list_candidates(
         self,
         fighter: FighterId,
         target: FighterId,
-        Terms { orders, stride, .. }: Terms,
+        terms: &Terms<'_>,
         open: impl Fn(&Attack) -> bool,
         candidates: &mut Vec<Candidate>,
     ) {
         let fight = self.fight;
         let attacks = &fight.battle.profile(fighter).attacks;
         let (distance, nearest) = (fight.distance(fighter, target), fight.least_distance(fighter, target));
+        let arsenal = fight.arsenal(fighter);
         let mut best: Option<(Mismatch, bool)> = None;
         candidates.clear();
-        for &(id, mismatch) in self.attacks_under(fighter, orders) {
+        for &(id, mismatch) in terms.attacks {
             if best.is_some_and(|(least, _)| mismatch != least) {
                 return;
             }
             let attack = &attacks[id];
-            if attack.beyond >= distance || attack.up_to < nearest || !open(attack) || !fight.can_make(fighter, attack)
-            {
+            if attack.beyond >= distance || attack.up_to < nearest || !open(attack) || !arsenal.can_make(attack) {
                 continue;
             }
             // A named shot is taken from where the fighter stands, if it can be.
-            let stays = stride == 0 || (orders.shot.is_some() && !mismatch.in_shot);
+            let stays = terms.stride == 0 || (terms.is_shot_named && !mismatch.in_shot);
             let falls_short = stays && distance > attack.up_to;
             match best {
                 Some((_, false)) if falls_short => continue,
@@ -131,9 +165,10 @@ impl View<'_> {
     }
 
     /// Gives each candidate its worth, and drops those that another is sure to beat.
-    fn weigh(self, fighter: FighterId, target: FighterId, terms: Terms, candidates: &mut Vec<Candidate>) {
+    #[inline(never)]
+    fn weigh(self, fighter: FighterId, target: FighterId, terms: &Terms<'_>, candidates: &mut Vec<Candidate>) {
         let fight = self.fight;
-        let attacks = &fight.battle.profile(fighter).attacks;
+        let Profile { attacks, sheet, .. } = fight.battle.profile(fighter);
         let is_fixed = self.plan(fighter).is_fixed;
         let (pools, value, lot) = match is_fixed {
             true => (&fight.battle.profile(target).fresh.pools, 1.0, 0),
@@ -141,31 +176,36 @@ impl View<'_> {
         };
         let matchup = self.matchup(fighter, target);
         let approach = Approach::new(self, fighter, target, terms.stride);
-        let supply = |attack: &Attack| Supply::of(fight, fighter, attack, approach.actions_to_come);
+        let arsenal = fight.arsenal(fighter);
+        let supply = |attack: &Attack| Supply::of(&arsenal, sheet, attack, approach.actions_to_come);
         let thrift = self.thrift(fighter);
-        let is_helmet_whole = pools.helmet == fight.battle.profile(target).protection.helmet;
-        candidates.retain_mut(|candidate| {
+        if !terms.is_shot_named {
+            let is_helmet_whole = pools.helmet == fight.battle.profile(target).protection.helmet;
+            candidates.retain(|candidate| {
+                let attack = &attacks[candidate.id];
+                // A slower shot may pay when shots are scarce.
+                let serves_instead = |better: AttackId| {
+                    let is_ample =
+                        || attacks[better].actions == attack.actions || supply(&attacks[better]).lasts == 1.0;
+                    (is_helmet_whole || attack.called_needs.is_none()) && is_ample()
+                };
+                !matchup.outdone_by[candidate.id].is_some_and(serves_instead)
+            });
+        }
+        for candidate in candidates.iter_mut() {
             let (attack, forecast) = (&attacks[candidate.id], &matchup.forecasts[candidate.id]);
-            // A slower shot may pay when shots are scarce.
-            let serves_instead = |better: AttackId| {
-                let is_ample = || attacks[better].actions == attack.actions || supply(&attacks[better]).lasts == 1.0;
-                (is_helmet_whole || attack.called_needs.is_none()) && is_ample()
-            };
-            if terms.orders.shot.is_none() && matchup.outdone_by[candidate.id].is_some_and(serves_instead) {
-                return false;
-            }
             let share_of_life = 1.0 / forecast.hits_left(pools);
             // One who falls needs no hindering.
             let hindrance = (1.0 - share_of_life) * self.hindrance(target, forecast, pools);
-            let whole =
-                forecast.lands * (value * share_of_life + hindrance + self.splash(fighter, target, candidate.id));
+            let splash = attack.blast.map_or(0.0, |radius| self.splash(fighter, target, candidate.id, radius));
+            let whole = forecast.lands * (value * share_of_life + hindrance + splash);
             let Supply { lasts, reloading } = supply(attack);
             let cost = (actions_risked(attack) + reloading) * thrift.of(attack.cost, Some(attack.weapon));
-            let share_left = approach.share_left(attack.up_to) * self.guard_kept(fighter, target, attack);
+            let guard_kept = if attack.is_paired() { self.guard_kept(fighter, target) } else { 1.0 };
+            let share_left = approach.share_left(attack.up_to) * guard_kept;
             candidate.worth = whole.max(TRIFLE / 1000.0) * (share_left * liking(lot, candidate.id) / cost);
             candidate.lasts = lasts;
-            true
-        });
+        }
         mind_scarcity(attacks, candidates);
     }
 
@@ -180,9 +220,7 @@ impl View<'_> {
     }
 
     /// For each blow that lands.
-    #[inline]
-    fn splash(self, fighter: FighterId, target: FighterId, attack: AttackId) -> f64 {
-        let Some(radius) = self.fight.battle.profile(fighter).attacks[attack].blast else { return 0.0 };
+    fn splash(self, fighter: FighterId, target: FighterId, attack: AttackId, radius: Feet) -> f64 {
         let of_bystander = |bystander: FighterId| {
             let forecast = &self.matchup(fighter, bystander).forecasts[attack];
             self.value_of(bystander, fighter) / forecast.hits_left(&self.fight.fighters[bystander].pools)
@@ -191,11 +229,7 @@ impl View<'_> {
     }
 
     /// One who strikes with paired weapons gives up its parry, and so lasts only this share as long against its target.
-    #[inline]
-    fn guard_kept(self, fighter: FighterId, target: FighterId, attack: &Attack) -> f64 {
-        if !attack.is_paired() {
-            return 1.0;
-        }
+    fn guard_kept(self, fighter: FighterId, target: FighterId) -> f64 {
         let (matchup, attacks) = (self.matchup(target, fighter), &self.fight.battle.profile(target).attacks);
         let in_melee = matchup.strongest.first().filter(|pace| !attacks[pace.attack].is_ranged);
         let forecast: Option<&Forecast> = in_melee.map(|pace| &matchup.forecasts[pace.attack]);

@@ -18,13 +18,14 @@ impl View<'_> {
     pub fn answer(self, strike: Strike, hit: &Hit, defenses: &Defenses, dice: &mut dyn Roller) -> Answer {
         let fighter = strike.target;
         self.explain(None);
-        let told = self.told(fighter, Moment::WouldBeHit(strike, *hit), dice, |_, entry| entry.defend);
-        let free = defenses.free.map_or(Answer::TakeTheHit, Answer::Defend);
+        let told = self.told(fighter, Moment::WouldBeHit(strike, hit), dice, |_, entry| entry.defend);
+        let free = Answer::DefendForFree;
         match told.unwrap_or(self.plan(fighter).defend) {
             Defend::None => Answer::TakeTheHit,
             Defend::Free => free,
             _ if self.saves_its_actions(fighter) => free,
-            Defend::Always => defenses.free.or(defenses.paid).map_or(Answer::TakeTheHit, Answer::Defend),
+            Defend::Always if defenses.free.is_some() => free,
+            Defend::Always => Answer::PayForDodge,
             Defend::Simultaneous => self.counterblow(strike, defenses).map_or(free, Answer::StrikeBack),
 
             Defend::Auto => self.paid_answer(strike, hit, defenses).unwrap_or(free),
@@ -47,12 +48,29 @@ impl View<'_> {
         let more_faces = hit.faces_against(defenses.paid) - free_faces;
         let actions = 1 + i32::from(self.fight.fighters[fighter].actions_at_stake());
         if let Some(least) = self.plan(fighter).dodge_faces {
-            return defenses.paid.filter(|_| more_faces * hit.multiplier >= least * actions).map(Answer::Defend);
+            return defenses
+                .paid
+                .filter(|_| more_faces * hit.multiplier >= least * actions)
+                .map(|_| Answer::PayForDodge);
         }
         if more_faces <= 0 && !defenses.may_strike_back {
             return None;
         }
 
+        self.judged_answer(strike, hit, defenses, [free_faces, more_faces], actions)
+    }
+
+    /// For a hit that a free defense stops on some faces of the d20, and a dodge on so many more, at a cost in actions.
+    #[inline(never)]
+    fn judged_answer(
+        self,
+        strike: Strike,
+        hit: &Hit,
+        defenses: &Defenses,
+        [free_faces, more_faces]: [i32; 2],
+        actions: i32,
+    ) -> Option<Answer> {
+        let fighter = strike.target;
         let (risk, an_action) = (self.risk(fighter), self.action_worth(fighter));
         let a_face = |risk: f64| self.hit_worth(strike, hit, risk) / 20.0;
         let mut ranking = Ranking::default();
@@ -66,9 +84,9 @@ impl View<'_> {
             let worth = self.against_usual_action(strike, attack) * an_action - given_up;
             ranking.offer(Choice::StrikeBack, worth);
         }
-        self.explain(ranking.reason());
+        self.explain_by(&ranking);
         match ranking.best?.choice {
-            Choice::Dodge => defenses.paid.map(Answer::Defend),
+            Choice::Dodge => Some(Answer::PayForDodge),
             Choice::StrikeBack => counterblow.map(Answer::StrikeBack),
             _ => None,
         }
@@ -112,7 +130,7 @@ impl View<'_> {
                 ranking.offer(Choice::KeepTheAction, f64::from(actions) * self.action_worth(fighter));
                 let saved = self.hit_worth(strike, hit, self.risk(fighter)) / 2.0;
                 ranking.offer(Choice::RollWithImpact, f64::from(faces) / 20.0 * saved);
-                self.explain(ranking.reason());
+                self.explain_by(&ranking);
                 ranking.best.is_some_and(|best| best.choice == Choice::RollWithImpact)
             }
             (When::Auto | When::Never, ..) => false,

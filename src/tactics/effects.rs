@@ -120,11 +120,12 @@ impl<'v> View<'v> {
     }
 
     /// What a blow that lands is worth besides its damage.
-    #[inline]
+    #[inline(always)]
     pub fn hindrance(self, target: FighterId, forecast: &Forecast, pools: &Pools) -> f64 {
-        if !forecast.hinders {
-            return 0.0;
-        }
+        if forecast.hinders { self.sum_of_hindrances(target, forecast, pools) } else { 0.0 }
+    }
+
+    fn sum_of_hindrances(self, target: FighterId, forecast: &Forecast, pools: &Pools) -> f64 {
         let along = |path: &Path| {
             let stage = path.stage(pools)?;
             let of_actions =

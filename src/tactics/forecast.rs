@@ -64,26 +64,30 @@ impl Stage {
         self.actions_taken > 0.0 || !self.effects.is_empty()
     }
 
+    /// Those of its barrier's points that fall in it.
     #[inline]
-    fn points_left(&self, pools: &Pools) -> Points {
-        [pools.field, pools.armor, pools.helmet, pools.sdc + pools.hp][self.barrier as usize].min(self.up_to)
-            - self.above
+    fn share_of(&self, left: Points) -> Points {
+        left.min(self.up_to) - self.above
     }
 }
 
 impl Path {
     /// The one that the next blow meets.
     pub fn stage(&self, pools: &Pools) -> Option<&Stage> {
-        self.stages.iter().find(|stage| stage.points_left(pools) > 0)
+        self.stages.iter().find(|stage| stage.share_of(pools.left(stage.barrier)) > 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn hits_left(&self, pools: &Pools) -> f64 {
+        let left = Barrier::ALL.map(|barrier| pools.left(barrier));
         let mut body = pools.left(Barrier::Body) as f64;
         let (mut hits, mut since_last_stop) = (0.0, 0.0);
-        for stage in self.stages.iter().filter(|stage| stage.points_left(pools) > 0) {
-            let (for_barrier, for_body) =
-                (stage.points_left(pools) as f64 * stage.blows_a_point, body * stage.blows_a_body_point);
+        for stage in &self.stages {
+            let points = stage.share_of(left[stage.barrier as usize]);
+            if points <= 0 {
+                continue;
+            }
+            let (for_barrier, for_body) = (points as f64 * stage.blows_a_point, body * stage.blows_a_body_point);
             if for_body <= for_barrier {
                 return hits + whole_blows(since_last_stop + for_body);
             }
@@ -101,12 +105,16 @@ impl Path {
 
 impl Forecast {
     /// How many blows must land to bring a target down from these pools; infinite if none would.
-    #[inline]
+    #[inline(always)]
     pub fn hits_left(&self, pools: &Pools) -> f64 {
         match &self.paths[..] {
             [only] => only.hits_left(pools),
-            paths => paths.iter().map(|path| path.hits_left(pools) / path.share).fold(f64::INFINITY, f64::min),
+            _ => self.hits_left_by_the_quickest_path(pools),
         }
+    }
+
+    fn hits_left_by_the_quickest_path(&self, pools: &Pools) -> f64 {
+        self.paths.iter().map(|path| path.hits_left(pools) / path.share).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether it could bring the target down, or do anything else to it.

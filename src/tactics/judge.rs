@@ -10,6 +10,7 @@ use typed_index_collections::TiVec;
 use super::assessment::Assessment;
 use super::attacks::{Candidate, Terms};
 use super::effects::{Exchange, Stance};
+use super::leaving::Leaving;
 use super::matchup::{Matchup, Pairing};
 use super::memory::Mind;
 use super::orders::{Mismatch, by_orders, plainest};
@@ -31,7 +32,7 @@ pub(super) struct Judge<'p> {
     /// As `by_orders` gives them, for orders that are not a plan's.
     attacks: FrozenMap<(ProfileId, Orders), Vec<(AttackId, Mismatch)>, FxBuildHasher>,
     pub assessment: RefCell<Assessment>,
-    pub minds: TiVec<FighterId, Mind>,
+    pub minds: TiVec<FighterId, Mind<'p>>,
     reason: Cell<Option<Reason>>,
     /// Room to work in.
     pub candidates: RefCell<Vec<Candidate>>,
@@ -53,7 +54,7 @@ impl<'p> Judge<'p> {
             exchanges: FrozenMap::default(),
             attacks: FrozenMap::default(),
             assessment: RefCell::default(),
-            minds: playbook.battle.everyone().map(|_| Mind::default()).collect(),
+            minds: playbook.battle.everyone().map(|fighter| Mind::new(playbook, fighter)).collect(),
             reason: Cell::default(),
             candidates: RefCell::default(),
             receivers: RefCell::default(),
@@ -84,10 +85,10 @@ impl Choices for Judge<'_> {
     fn flees(&self, fight: &Fight<'_>, fighter: FighterId, dice: &mut dyn Roller) -> bool {
         let view = View { judge: self, fight };
         let reason = match view.told(fighter, Moment::ActionBegins, dice, |_, entry| entry.flee) {
-            Some(flees) => flees.then_some(Reason::Told),
+            Some(flees) => flees.then_some(Leaving::Told),
             None => view.reason_to_leave(fighter),
         };
-        view.explain(reason);
+        view.explain(reason.map(Reason::from));
         reason.is_some()
     }
 
@@ -97,8 +98,8 @@ impl Choices for Judge<'_> {
 
     fn action_against(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action {
         let view = View { judge: self, fight };
-        let orders = view.as_played(fighter, self.minds[fighter].orders.get().unwrap_or(view.plan(fighter).orders));
-        view.attacks_on(fighter, target, Terms { orders, stride: view.stride(fighter), is_compared: false }).action()
+        let terms = Terms { is_compared: false, ..view.terms(fighter, self.minds[fighter].orders.get()) };
+        view.attacks_on(fighter, target, &terms).action()
     }
 
     fn pick_receivers(
@@ -135,17 +136,26 @@ impl Choices for Judge<'_> {
 impl<'v> View<'v> {
     #[inline]
     pub fn plan(self, fighter: FighterId) -> &'v Plan {
-        self.judge.playbook.plan(fighter)
+        self.judge.minds[fighter].plan
     }
 
     #[inline]
     pub fn play_of(self, fighter: FighterId) -> Play {
-        self.judge.playbook.play(self.fight.battle.side(fighter))
+        self.judge.minds[fighter].play
     }
 
     #[inline]
     pub fn explain(self, reason: Option<Reason>) {
-        self.judge.reason.set(reason);
+        if self.fight.is_explained {
+            self.judge.reason.set(reason);
+        }
+    }
+
+    #[inline(always)]
+    pub fn explain_by(self, ranking: &Ranking) {
+        if self.fight.is_explained {
+            self.judge.reason.set(ranking.reason());
+        }
     }
 
     /// The forecasts for one fighter's attacks on another as the fight begins, but with any resistance that effects give.
@@ -181,19 +191,18 @@ impl<'v> View<'v> {
     }
 
     /// What a fighter's `when` says of one choice at some moment. `choice` is given each entry with its index.
-    #[inline]
+    #[inline(always)]
     pub fn told<T>(
         self,
         fighter: FighterId,
-        moment: Moment,
+        moment: Moment<'_>,
         dice: &mut dyn Roller,
         choice: impl Fn(usize, &Conditional) -> Option<T>,
     ) -> Option<T> {
-        self.judge.playbook.known.conditions.as_ref()?.first(self.fight, fighter, moment, dice, choice)
+        self.judge.minds[fighter].conditions?.first(self.fight, fighter, moment, dice, choice)
     }
 
     /// A fighter's attacks, those that agree best with some orders first.
-    #[inline]
     pub fn attacks_under(self, fighter: FighterId, orders: Orders) -> &'v [(AttackId, Mismatch)] {
         let Self { judge, fight } = self;
         let key = (fight.battle.profile_id(fighter), orders);
@@ -206,14 +215,7 @@ impl<'v> View<'v> {
             .unwrap_or_else(|| judge.attacks.insert(key, by_orders(fight.battle.profile(fighter), orders)))
     }
 
-    /// Those that hold where its `when` gives no others.
-    #[inline]
-    pub fn usual_orders(self, fighter: FighterId) -> Orders {
-        self.as_played(fighter, self.plan(fighter).orders)
-    }
-
-    #[inline]
-    fn as_played(self, fighter: FighterId, told: Orders) -> Orders {
+    pub fn as_played(self, fighter: FighterId, told: Orders) -> Orders {
         if self.play_of(fighter) == Play::Careless { plainest(self.fight, fighter, told) } else { told }
     }
 
@@ -226,24 +228,29 @@ impl<'v> View<'v> {
         }
     }
 
-    /// What it could do about a target that it has picked, once its `when` has had its say.
-    pub fn moves_as_told(self, fighter: FighterId, target: FighterId, dice: &mut dyn Roller) -> Ranking {
-        let usual = self.plan(fighter).orders;
-        let has_when = !self.fight.battle.profile(fighter).sheet.tactics.when.is_empty();
-        let orders = if has_when { self.orders_against(fighter, target, dice) } else { usual };
-        self.judge.minds[fighter].orders.set(Some(orders));
-        let battle = self.fight.battle;
-        let is_compared = battle.has_crews || !battle.profile(fighter).workings.is_empty();
-        let terms = Terms { orders: self.as_played(fighter, orders), stride: self.stride(fighter), is_compared };
-        if orders == usual {
-            self.usual_moves(fighter, target, terms)
+    /// Offers what it could do about a target that it has picked, once its `when` has had its say.
+    pub fn offer_moves_as_told(
+        self,
+        fighter: FighterId,
+        target: FighterId,
+        dice: &mut dyn Roller,
+        ranking: &mut Ranking,
+    ) {
+        let mind = &self.judge.minds[fighter];
+        let told = mind.conditions.map(|_| self.orders_against(fighter, target, dice));
+        let told = told.filter(|&orders| orders != mind.plan.orders);
+        mind.orders.set(told);
+        let terms = Terms { is_compared: self.fight.battle.has_crews || mind.has_powers, ..self.terms(fighter, told) };
+        if told.is_none() {
+            self.offer_usual_moves(fighter, target, &terms, ranking);
         } else {
-            self.moves_against(fighter, target, terms)
+            self.offer_moves(fighter, target, &terms, ranking);
         }
     }
 
+    #[inline(always)]
     fn action(self, fighter: FighterId, dice: &mut dyn Roller) -> Action {
-        let has_powers = !self.fight.battle.profile(fighter).workings.is_empty();
+        let has_powers = self.judge.minds[fighter].has_powers;
         if has_powers {
             let told = self.told_power(fighter, dice);
             self.judge.minds[fighter].was_told_power.set(told.is_some());
@@ -253,11 +260,16 @@ impl<'v> View<'v> {
             }
         }
 
-        let Some(mut ranking) = self.moves(fighter, dice) else { return Action::Wait };
+        let foes = self.fight.targets(fighter);
+        if foes.is_empty() {
+            return Action::Wait;
+        }
+        let mut ranking = Ranking::default();
+        self.offer_moves_on_one_of(fighter, &foes, dice, &mut ranking);
         if has_powers {
             self.offer_powers(fighter, &mut ranking);
         }
-        self.explain(ranking.reason());
+        self.explain_by(&ranking);
         ranking.action()
     }
 

@@ -12,12 +12,30 @@ const ABOUT_TO_LOSE: f64 = 0.5;
 /// Some called shots that land miss the head, so it may take this many to bring down one whose head is bare.
 const HITS_FOR_A_HEAD: f64 = 2.0;
 
+/// The reasons to go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Leaving {
+    Told,
+    BadlyHurt,
+    OfNoUse,
+}
+
+impl From<Leaving> for Reason {
+    fn from(leaving: Leaving) -> Self {
+        match leaving {
+            Leaving::Told => Self::Told,
+            Leaving::BadlyHurt => Self::BadlyHurt,
+            Leaving::OfNoUse => Self::OfNoUse,
+        }
+    }
+}
+
 impl View<'_> {
     /// One who is leaving pays for no defense. If it has only judged that it should go, it stays when running is useless.
-    #[inline]
+    #[inline(always)]
     pub fn saves_its_actions(self, fighter: FighterId) -> bool {
         self.fight.must_leave(fighter)
-            || self.reason_to_leave(fighter).is_some_and(|reason| reason == Reason::Told || self.can_run(fighter))
+            || self.reason_to_leave(fighter).is_some_and(|reason| reason == Leaving::Told || self.can_run(fighter))
     }
 
     /// Whether it is running or about to, and so is no threat.
@@ -32,18 +50,21 @@ impl View<'_> {
     }
 
     /// By its `flee_below`.
-    #[inline]
-    pub fn reason_to_leave(self, fighter: FighterId) -> Option<Reason> {
+    #[inline(always)]
+    pub fn reason_to_leave(self, fighter: FighterId) -> Option<Leaving> {
+        if self.judge.minds[fighter].never_leaves { None } else { self.find_reason_to_leave(fighter) }
+    }
+
+    fn find_reason_to_leave(self, fighter: FighterId) -> Option<Leaving> {
         let profile = self.fight.battle.profile(fighter);
         match profile.sheet.tactics.flee_below {
-            Some(0) => None,
             Some(percent) => {
                 let state = &self.fight.fighters[fighter];
                 let least = Points::from(percent) * state.total_when_whole(&profile.protection);
-                (100 * state.pools.total() < least).then_some(Reason::Told)
+                (100 * state.pools.total() < least).then_some(Leaving::Told)
             }
-            None if self.is_badly_hurt(fighter) => Some(Reason::BadlyHurt),
-            None => self.is_of_no_use(fighter).then_some(Reason::OfNoUse),
+            None if self.is_badly_hurt(fighter) => Some(Leaving::BadlyHurt),
+            None => self.is_of_no_use(fighter).then_some(Leaving::OfNoUse),
         }
     }
 
@@ -67,6 +88,7 @@ impl View<'_> {
         is_badly_hurt
     }
 
+    #[inline(never)]
     fn fears(self, fighter: FighterId, could_down: impl Fn(Self, FighterId, FighterId) -> bool) -> bool {
         let fight = self.fight;
         let side = fight.battle.side(fighter);
@@ -111,11 +133,17 @@ impl View<'_> {
     #[inline]
     fn is_of_no_use(self, fighter: FighterId) -> bool {
         let fight = self.fight;
-        let foes = fight.battle.side(fighter).other();
         let assessment = self.assessment();
         !assessment.fighters[fighter].is_dangerous
             && assessment.kind_of(fight, fighter).damage > 0.0
-            && !fight.is_aboard(fighter)
+            && self.can_harm_nobody(fighter)
+    }
+
+    #[inline(never)]
+    fn can_harm_nobody(self, fighter: FighterId) -> bool {
+        let fight = self.fight;
+        let foes = fight.battle.side(fighter).other();
+        !fight.is_aboard(fighter)
             && !fight.is_retreating[foes]
             && fight.headcounts[foes].awaited == 0
             && !fight.headcounts[foes].standing.iter().any(|&foe| self.can_harm(fighter, foe))

@@ -100,7 +100,7 @@ impl Matchups {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn opening(&self, attacker: ProfileId, target: ProfileId) -> &Matchup {
         let kept = &self.openings[attacker.index() * self.battle.profiles.len() + target.index()];
         kept.get_or_init(|| Box::new(self.work_out(self.opening_pairing(attacker, target))))
@@ -119,8 +119,10 @@ impl Matchups {
         let battle = &*self.battle;
         let [attacker, target] = [pairing.attacker, pairing.target].map(|profile| &*battle.profiles[profile]);
         let cover = pairing.cover.map(|needs| Shelter { needs, left: None, actions_away: 0 });
-        let attacker_state = Combatant { effects: pairing.attacker_effects, ..attacker.fresh };
-        let target_state = Combatant { effects: pairing.target_effects, cover, ..target.fresh };
+        let mut attacker_state = Combatant { effects: pairing.attacker_effects, ..attacker.fresh };
+        let mut target_state = Combatant { effects: pairing.target_effects, cover, ..target.fresh };
+        attacker_state.add_up_effects(&battle.rules);
+        target_state.add_up_effects(&battle.rules);
         let forecast = |attack: &Attack| {
             if attack.beyond >= pairing.distance {
                 return Forecast::default();

@@ -3,17 +3,31 @@
 use std::cell::{Cell, RefCell};
 
 use super::attacks::Terms;
+use super::drill::Drill;
 use super::judge::View;
+use super::orders::Mismatch;
 use super::ranking::Ranking;
-use crate::combat::{Orders, Points, Progress};
-use crate::ids::FighterId;
+use super::targets::Aims;
+use super::when::Conditions;
+use super::{Plan, Playbook};
+use crate::combat::{Orders, Play, Points, Progress};
+use crate::ids::{AttackId, FighterId};
 use crate::notation::Feet;
 use crate::rules::EffectSet;
 
-/// All of it dates from the present round or action, so nothing of one trial bears on the next.
-#[derive(Default)]
-pub(super) struct Mind {
-    /// Those that its `when` gave for the attack that it has begun.
+/// Nothing of one trial bears on the choices of the next.
+pub(super) struct Mind<'p> {
+    // What the playbook has for it.
+    pub plan: &'p Plan,
+    pub play: Play,
+    pub attacks: &'p [(AttackId, Mismatch)],
+    pub aims: &'p Aims,
+    /// `None` if it has no `when`.
+    pub conditions: Option<&'p Conditions>,
+    pub has_powers: bool,
+    pub never_leaves: bool,
+
+    /// Any that its `when` gave for the attack that it has begun, in place of the usual ones.
     pub orders: Cell<Option<Orders>>,
     /// Whether it was told to use the power that it has begun.
     pub was_told_power: Cell<bool>,
@@ -23,6 +37,7 @@ pub(super) struct Mind {
     pub is_badly_hurt: Cell<Option<((Progress, Points), bool)>>,
     /// For each foe.
     opinions: RefCell<Vec<Opinion>>,
+    pub drill: Drill,
 }
 
 /// What a fighter could do about one foe, as it last weighed that.
@@ -37,29 +52,64 @@ struct Opinion {
     moves: Ranking,
 }
 
-impl View<'_> {
-    /// `moves_against`, under a fighter's usual orders.
-    #[inline]
-    pub fn usual_moves(self, fighter: FighterId, foe: FighterId, terms: Terms) -> Ranking {
-        let fight = self.fight;
-        if self.plan(fighter).is_fixed || terms.orders.shot.is_some() {
-            return self.moves_against(fighter, foe, terms);
+impl<'p> Mind<'p> {
+    pub fn new(playbook: &'p Playbook, fighter: FighterId) -> Self {
+        let battle = &playbook.battle;
+        let (kind, profile) = (battle.profile_id(fighter), battle.profile(fighter));
+        let tactics = &profile.sheet.tactics;
+        Self {
+            plan: playbook.plan(fighter),
+            play: playbook.play(profile.side),
+            attacks: &playbook.attacks[kind],
+            aims: &playbook.known.aims[kind],
+            conditions: playbook.known.conditions.as_ref().filter(|_| !tactics.when.is_empty()),
+            has_powers: !profile.workings.is_empty(),
+            never_leaves: tactics.flee_below == Some(0),
+            orders: Cell::default(),
+            was_told_power: Cell::default(),
+            last_look: Cell::default(),
+            is_badly_hurt: Cell::default(),
+            opinions: RefCell::default(),
+            drill: Drill::default(),
         }
+    }
+}
+
+impl View<'_> {
+    /// `offer_moves`, under a fighter's usual orders.
+    #[inline(always)]
+    pub fn offer_usual_moves(self, fighter: FighterId, foe: FighterId, terms: &Terms<'_>, moves: &mut Ranking) {
+        if self.plan(fighter).is_fixed {
+            self.offer_drilled_moves(fighter, foe, terms, moves);
+        } else if terms.is_shot_named {
+            self.offer_moves(fighter, foe, terms, moves);
+        } else {
+            self.offer_opinion(fighter, foe, terms, moves);
+        }
+    }
+
+    fn offer_opinion(self, fighter: FighterId, foe: FighterId, terms: &Terms<'_>, moves: &mut Ranking) {
+        let fight = self.fight;
         let foes = fight.battle.sides[fight.battle.side(foe)];
         let opinions = &mut *self.judge.minds[fighter].opinions.borrow_mut();
-        opinions.resize(foes.len(), Opinion::default());
+        if opinions.is_empty() {
+            opinions.resize(foes.len(), Opinion::default());
+        }
         let opinion = &mut opinions[foe.index() - foes.first().index()];
 
         let effects = [fighter, foe].map(|one| fight.fighters[one].effects);
         let holds_for = (fight.progress.rounds, fight.distance(fighter, foe), effects);
         let (foes_points, foes_value) = (fight.fighters[foe].pools.total(), self.value_of(foe, fighter));
+        let is_ready =
+            |attack: AttackId| fight.arsenal(fighter).is_ready(&fight.battle.profile(fighter).attacks[attack]);
         let still_holds = opinion.holds_for == holds_for
             && (opinion.foes_points * 3 / 4..=opinion.foes_points).contains(&foes_points)
-            && opinion.moves.attack().is_some_and(|attack| fight.is_ready(fighter, attack));
+            && opinion.moves.attack().is_some_and(is_ready);
         if still_holds {
-            return opinion.moves.times(foes_value / opinion.foes_value);
+            *moves = opinion.moves.times(foes_value / opinion.foes_value);
+        } else {
+            self.offer_moves(fighter, foe, terms, moves);
+            *opinion = Opinion { holds_for, foes_points, foes_value, moves: *moves };
         }
-        *opinion = Opinion { holds_for, foes_points, foes_value, moves: self.moves_against(fighter, foe, terms) };
-        opinion.moves
     }
 }

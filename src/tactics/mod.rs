@@ -10,7 +10,7 @@
 //! | `attacks`, `effects`, `powers`, `defenses` | what each kind of action is worth |
 //! | `advancing`, `supplies` | what it costs to get in range, and to use what is scarce |
 //! | `targets`, `leaving` | whom to attack, and when to go |
-//! | `memory` | what need not be weighed again |
+//! | `memory`, `drill` | what need not be weighed again |
 //! | `judge` | the answers to the fight's questions |
 //!
 //! A duel has no targets to pick, so a study searches for the best `Plan` among those that `duel` lists.
@@ -19,6 +19,7 @@ mod advancing;
 mod assessment;
 mod attacks;
 mod defenses;
+mod drill;
 mod duel;
 mod effects;
 mod forecast;

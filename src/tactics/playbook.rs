@@ -7,6 +7,7 @@ use typed_index_collections::TiVec;
 use super::judge::{Judge, View};
 use super::matchup::Matchups;
 use super::orders::{Mismatch, by_orders};
+use super::ranking::Ranking;
 use super::targets::Aims;
 use super::when::Conditions;
 use crate::combat::{Action, Battle, Defend, Fight, Fighter, Orders, Play, PowerUse, Profile, Status, Tactics, When};
@@ -154,14 +155,15 @@ impl Openings<'_> {
         let state = &mut self.fight.fighters[fighter];
         (state.position, state.altitude) = (within(own.position, foe.position), within(own.altitude, foe.altitude));
         let view = View { judge: &self.judge, fight: &self.fight };
-        let action = view.moves_against(fighter, target, view.usual_terms(fighter)).action();
+        let mut moves = Ranking::default();
+        view.offer_moves(fighter, target, &view.usual_terms(fighter), &mut moves);
         self.fight.fighters[fighter] = own;
-        action
+        moves.action()
     }
 
     /// The attack that one fighter first makes on another, or advances to make.
     pub fn attack(&self, fighter: FighterId, target: FighterId) -> Option<AttackId> {
         let view = View { judge: &self.judge, fight: &self.fight };
-        view.attacks_on(fighter, target, view.usual_terms(fighter)).attack()
+        view.attacks_on(fighter, target, &view.usual_terms(fighter)).attack()
     }
 }

@@ -139,7 +139,7 @@ impl<'a> Prospect<'a> {
         let (attacker, _) = scene.attacker?;
         let nobody = &mut Silent;
         let referee = &mut Referee::of(scene, &mut luck, nobody);
-        let hit = attack.roll(rules, attacker.state, target, natural, referee).hit?;
+        let hit = attack.roll(attacker.state, target, natural, referee).hit?;
         if target.state.cover.is_some_and(|cover| cover.stops(attack, &hit)) {
             return None;
         }
@@ -147,7 +147,7 @@ impl<'a> Prospect<'a> {
         let defender =
             Defender { rules, sheet: &target.profile.sheet, state: target.state, attack, distance, is_mobbed: false };
         let defense = match target.profile.sheet.tactics.defend {
-            _ if rules.formulas.sway(target.state.effects).is_helpless => None,
+            _ if target.state.sway.is_helpless => None,
             Defend::None => None,
             Defend::Free | Defend::Auto | Defend::Simultaneous => defender.free(&hit, referee),
             Defend::Always => defender.free(&hit, referee).or_else(|| defender.paid(&hit, referee)),

@@ -3,7 +3,7 @@
 use crate::combat::{Action, Choice, Reason, Weighed};
 use crate::ids::AttackId;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Ranking {
     pub best: Option<Weighed>,
     runner_up: Option<Weighed>,
@@ -11,10 +11,11 @@ pub(super) struct Ranking {
 
 impl Ranking {
     /// Of equals, the one offered first stays ahead.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, choice: Choice, worth: f64) {
         let offered = Some(Weighed { choice, worth });
-        if self.best.is_none_or(|best| worth > best.worth) {
+        let Some(best) = &self.best else { return self.best = offered };
+        if worth > best.worth {
             self.runner_up = std::mem::replace(&mut self.best, offered);
         } else if self.runner_up.is_none_or(|runner_up| worth > runner_up.worth) {
             self.runner_up = offered;
@@ -38,6 +39,7 @@ impl Ranking {
         self.best.map_or(0.0, |best| best.worth)
     }
 
+    #[inline(always)]
     pub fn action(&self) -> Action {
         match self.best.map(|best| best.choice) {
             Some(Choice::Act(action)) => action,
@@ -50,6 +52,7 @@ impl Ranking {
         if let Action::Attack(_, attack) = self.action() { Some(attack) } else { None }
     }
 
+    #[inline(always)]
     pub fn reason(&self) -> Option<Reason> {
         self.best.map(|best| Reason::Judged { best, runner_up: self.runner_up })
     }

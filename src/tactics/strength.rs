@@ -111,6 +111,7 @@ impl Strengths {
         let battle = fight.battle;
         let (own, profile) = (battle.profile_id(fighter), battle.profile(fighter));
         let attacks = f64::from(fight.fighters[fighter].condition.attacks);
+        let arsenal = fight.arsenal(fighter);
         let (mut all, mut in_range) = (0.0, 0.0);
         for kind in battle.profiles_of(profile.side.other()) {
             let foes = &self.kinds[kind];
@@ -131,10 +132,10 @@ impl Strengths {
             for &pace in paces {
                 let attack = &profile.attacks[pace.attack];
                 let near = self.nearness(view, fighter, kind, attack.up_to);
-                if near == 0.0 || !fight.can_make(fighter, attack) {
+                if near == 0.0 || !arsenal.can_make(attack) {
                     continue;
                 }
-                let lasts = Supply::of(fight, fighter, attack, attacks * ROUNDS_AHEAD).lasts;
+                let lasts = Supply::of(&arsenal, &profile.sheet, attack, attacks * ROUNDS_AHEAD).lasts;
                 let used = unfilled.min(lasts * near);
                 let harm = attacks * share * pace.lives_an_action;
                 (damage, unfilled) = (damage + used * harm, unfilled - used);
@@ -156,12 +157,24 @@ impl Strengths {
     }
 
     /// The share of the rounds ahead for which a fighter could be within some range of a kind of foe.
+    #[inline(always)]
     fn nearness(&self, view: View<'_>, fighter: FighterId, kind: ProfileId, range: Feet) -> f64 {
-        let fight = view.fight;
-        let [ground, height] = self.kinds[kind].gaps(&fight.fighters[fighter]);
+        let [ground, height] = self.kinds[kind].gaps(&view.fight.fighters[fighter]);
         if ground.max(height) <= range {
-            return 1.0;
+            1.0
+        } else {
+            Self::nearness_over([ground, height], view, fighter, kind, range)
         }
+    }
+
+    fn nearness_over(
+        [ground, height]: [Feet; 2],
+        view: View<'_>,
+        fighter: FighterId,
+        kind: ProfileId,
+        range: Feet,
+    ) -> f64 {
+        let fight = view.fight;
         let mover = fight.battle.members[fighter].carrier.filter(|_| fight.is_aboard(fighter)).unwrap_or(fighter);
         let foe = &fight.battle.profiles[kind];
         let comes_down = || foe.sheet.flies && foe.attacks.iter().all(|attack| attack.up_to <= range);
@@ -210,7 +223,8 @@ impl Strengths {
 
         let hindering = profile.attacks.iter_enumerated().filter(|(_, attack)| attack.affliction.is_some());
         for (id, attack) in hindering.filter(|(_, attack)| fight.can_make(fighter, attack)) {
-            let uses = Supply::of(fight, fighter, attack, actions).lasts * actions / f64::from(attack.actions);
+            let lasts = Supply::of(&fight.arsenal(fighter), &profile.sheet, attack, actions).lasts;
+            let uses = lasts * actions / f64::from(attack.actions);
             let effect = |kind: ProfileId| {
                 let matchup = view.judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
                 let likely = LikelyEffect::of(attack.affliction.as_ref()?, &fight.battle.profiles[kind]);

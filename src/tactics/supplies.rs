@@ -4,7 +4,7 @@ use typed_index_collections::TiSlice;
 
 use super::attacks::Candidate;
 use super::judge::View;
-use crate::combat::{Ammo, Attack, Energy, Fight};
+use crate::combat::{Ammo, Arsenal, Attack, Energy, Fight, Fighter};
 use crate::ids::{AttackId, FighterId, SideId, WeaponId};
 
 /// The scarcest attack must be worth this share more than one that never runs dry.
@@ -21,19 +21,18 @@ pub(super) struct Supply {
 }
 
 impl Supply {
-    #[inline]
-    pub fn of(fight: &Fight<'_>, fighter: FighterId, attack: &Attack, actions: f64) -> Self {
-        let slot = fight.battle.ammo_slot(fighter, attack.weapon);
-        let Ammo { loaded, clips } = fight.ammo[slot];
+    #[inline(always)]
+    pub fn of(arsenal: &Arsenal<'_>, sheet: &Fighter, attack: &Attack, actions: f64) -> Self {
+        let Ammo { loaded, clips } = arsenal.ammo(attack.weapon);
         if attack.cost == Energy::NONE && f64::from(loaded) >= (actions + 1.0) * f64::from(attack.shots) {
             return Self { lasts: 1.0, reloading: 0.0 };
         }
         let uses_in = |shots: u32| shots.checked_div(attack.shots.into()).map_or(f64::INFINITY, f64::from);
-        let payload = fight.battle.profile(fighter).sheet.weapons[attack.weapon].payload.unwrap_or(Ammo::UNLIMITED);
+        let payload = sheet.weapons[attack.weapon].payload.unwrap_or(Ammo::UNLIMITED);
         let (loaded, a_clip) = (uses_in(loaded), uses_in(payload).max(1.0));
-        let part_used: f64 = fight.part_used_clips(slot).map(|(_, shots)| uses_in(shots)).sum();
+        let part_used: f64 = arsenal.part_used(attack.weapon).map(uses_in).sum();
         let by_shots = loaded + part_used + if clips > 0 { a_clip * f64::from(clips) } else { 0.0 };
-        let by_energy = fight.fighters[fighter].energy.times(attack.cost).map_or(f64::INFINITY, f64::from);
+        let by_energy = arsenal.energy.times(attack.cost).map_or(f64::INFINITY, f64::from);
 
         let uses = (actions / f64::from(attack.actions)).max(1.0);
         let reloads = ((uses - loaded) / a_clip).max(if loaded == 0.0 { 1.0 } else { 0.0 });

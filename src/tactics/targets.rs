@@ -74,17 +74,22 @@ impl Aim {
 
 impl<'v> View<'v> {
     fn aims(self, fighter: FighterId) -> &'v Aims {
-        &self.judge.playbook.known.aims[self.fight.battle.profile_id(fighter)]
+        self.judge.minds[fighter].aims
     }
 
     pub fn usual_aim(self, fighter: FighterId) -> &'v Aim {
         &self.aims(fighter).usual
     }
 
-    /// Picks a target, and gives what a fighter could do about it; `None` if no foe stands.
-    pub fn moves(self, fighter: FighterId, dice: &mut dyn Roller) -> Option<Ranking> {
-        let all = self.fight.targets(fighter);
-        let first = *all.first()?;
+    /// Picks a target among `all`, and offers what a fighter could do about it.
+    #[inline(always)]
+    pub fn offer_moves_on_one_of(
+        self,
+        fighter: FighterId,
+        all: &[FighterId],
+        dice: &mut dyn Roller,
+        moves: &mut Ranking,
+    ) {
         let of_entry = |index: usize, entry: &Conditional| entry.target.as_ref().map(|_| index);
         let entry = if all.len() > 1 { self.told(fighter, Moment::ActionBegins, dice, of_entry) } else { None };
         let aim = entry.map_or(self.usual_aim(fighter), |index| &self.aims(fighter).conditional[index]);
@@ -93,28 +98,26 @@ impl<'v> View<'v> {
             Aim::Unnamed | Aim::By(_) => None,
         };
 
-        Some(match (aim, first_named, self.play_of(fighter)) {
+        let target = match (aim, first_named, self.play_of(fighter)) {
             (Aim::By(Targeting::Best), ..) | (Aim::Unnamed | Aim::Named(_), None, Play::Sensible | Play::Ruthless) => {
                 // It holds its fire rather than waste it.
-                let moves = self.best_moves(fighter, &all, dice);
+                self.offer_best_moves(fighter, all, dice, moves);
                 let is_of_use = |target: FighterId| moves.worth() > TRIFLE || self.can_harm(fighter, target);
                 if matches!(moves.action(), Action::Attack(target, _) if !is_of_use(target)) {
-                    Ranking::default()
-                } else {
-                    moves
+                    *moves = Ranking::default();
                 }
+                return;
             }
-            _ if all.len() == 1 => self.moves_as_told(fighter, first, dice),
-            (Aim::By(by), ..) => self.moves_as_told(fighter, self.pick_by(fighter, *by, &all, dice), dice),
+            _ if all.len() == 1 => all[0],
+            (Aim::By(by), ..) => self.pick_by(fighter, *by, all, dice),
             (_, Some(rank), _) => {
                 let named: Vec<FighterId> = all.iter().copied().filter(|&foe| aim.rank_of(foe) == rank).collect();
-                self.best_moves(fighter, &named, dice)
+                return self.offer_best_moves(fighter, &named, dice, moves);
             }
-            (_, None, Play::Careless) => {
-                self.moves_as_told(fighter, self.pick_by(fighter, Targeting::Stay, &all, dice), dice)
-            }
-            (_, None, _) => self.fair_moves(fighter, &all, dice),
-        })
+            (_, None, Play::Careless) => self.pick_by(fighter, Targeting::Stay, all, dice),
+            (_, None, _) => return self.offer_fair_moves(fighter, all, dice, moves),
+        };
+        self.offer_moves_as_told(fighter, target, dice, moves);
     }
 
     /// By a rule that needs no judgement.
@@ -169,7 +172,7 @@ impl<'v> View<'v> {
 
     /// Against the foe on whom an action is worth most. A fighter looks them all over once a round, and when its
     /// target falls, starts to leave or comes under an effect.
-    fn best_moves(self, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller) -> Ranking {
+    fn offer_best_moves(self, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller, moves: &mut Ranking) {
         let fight = self.fight;
         let look_at = |target: FighterId| (fight.progress.rounds, target, fight.fighters[target].effects);
         let last_look = &self.judge.minds[fighter].last_look;
@@ -178,17 +181,17 @@ impl<'v> View<'v> {
         };
         let kept = if let [only] = foes { Some(*only) } else { Some(last_look.get().1).filter(still_holds) };
         if let Some(target) = kept {
-            return self.moves_as_told(fighter, target, dice);
+            return self.offer_moves_as_told(fighter, target, dice, moves);
         }
 
         let (target, runner_up) = self.look_over(fighter, foes);
         last_look.set(look_at(target));
-        let mut moves = self.moves_as_told(fighter, target, dice);
+        self.offer_moves_as_told(fighter, target, dice, moves);
         moves.pass_over(runner_up);
-        moves
     }
 
     /// The best of some foes, and the best that could be done about any other.
+    #[inline(never)]
     fn look_over(self, fighter: FighterId, foes: &[FighterId]) -> (FighterId, Weighed) {
         let fight = self.fight;
         let (terms, last_target) = (self.usual_terms(fighter), fight.fighters[fighter].last_target);
@@ -212,7 +215,11 @@ impl<'v> View<'v> {
                 Choice::Act(Action::Attack(other, attack)) if are_alike(other, foe, attack) => {
                     Weighed { choice: Choice::Act(Action::Attack(foe, attack)), ..latest }
                 }
-                _ => self.usual_moves(fighter, foe, terms).best.unwrap_or(Weighed::NOTHING),
+                _ => {
+                    let mut moves = Ranking::default();
+                    self.offer_usual_moves(fighter, foe, &terms, &mut moves);
+                    moves.best.unwrap_or(Weighed::NOTHING)
+                }
             };
             let own = (foe, latest.worth * if Some(foe) == last_target { CLEARLY_MORE } else { 1.0 });
             let is_better = self.greater_first(own, best.0).is_lt();
@@ -223,7 +230,7 @@ impl<'v> View<'v> {
     }
 
     /// As a GM usually runs the foes: against anyone who is worth attacking, and the nearest rather than walk to another.
-    fn fair_moves(self, fighter: FighterId, all: &[FighterId], dice: &mut dyn Roller) -> Ranking {
+    fn offer_fair_moves(self, fighter: FighterId, all: &[FighterId], dice: &mut dyn Roller, moves: &mut Ranking) {
         let fight = self.fight;
         let merit = |foe: FighterId| match self.can_harm(fighter, foe) {
             true => [true, self.assessment().fighters[foe].is_dangerous, self.is_fighting(foe)],
@@ -234,15 +241,14 @@ impl<'v> View<'v> {
         if merit(picked) != [true; 3] {
             picked = at_random(fighter, &all_with_most(all, merit), dice);
         }
-        let moves = self.moves_as_told(fighter, picked, dice);
-        if !self.advances(fighter, &moves) {
-            return moves;
+        self.offer_moves_as_told(fighter, picked, dice, moves);
+        if !self.advances(fighter, moves) {
+            return;
         }
         let nearest = all_with_most(all, |foe| (merit(foe), -fight.distance(fighter, foe).0));
-        if nearest.contains(&picked) {
-            moves
-        } else {
-            self.moves_as_told(fighter, at_random(fighter, &nearest, dice), dice)
+        if !nearest.contains(&picked) {
+            *moves = Ranking::default();
+            self.offer_moves_as_told(fighter, at_random(fighter, &nearest, dice), dice, moves);
         }
     }
 
@@ -256,6 +262,12 @@ impl<'v> View<'v> {
         if is_as_assessed && !fight.sway(foe).has_resistance && strengths.damage(fighter, kind) > 0.0 {
             return true;
         }
+        self.has_harmful_attack(fighter, foe)
+    }
+
+    #[inline(never)]
+    fn has_harmful_attack(self, fighter: FighterId, foe: FighterId) -> bool {
+        let (fight, pools) = (self.fight, &self.fight.fighters[foe].pools);
         let mut attacks = fight.battle.profile(fighter).attacks.iter().zip(&self.opening(fighter, foe).forecasts);
         attacks.any(|(attack, forecast)| fight.can_make_on(fighter, attack, foe) && forecast.harms(pools))
     }

@@ -65,10 +65,10 @@ pub(super) struct Conditions {
 
 /// When a fighter is asked.
 #[derive(Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum Moment<'m> {
     ActionBegins,
     HasPicked(FighterId),
-    WouldBeHit(Strike, Hit),
+    WouldBeHit(Strike, &'m Hit),
 }
 
 impl Conditions {
@@ -106,7 +106,7 @@ impl Conditions {
         &self,
         fight: &Fight<'_>,
         fighter: FighterId,
-        moment: Moment,
+        moment: Moment<'_>,
         dice: &mut dyn Roller,
         choice: impl Fn(usize, &Conditional) -> Option<T>,
     ) -> Option<T> {
@@ -123,7 +123,7 @@ struct Viewpoint<'o> {
     conditions: &'o Conditions,
     fight: &'o Fight<'o>,
     fighter: FighterId,
-    moment: Moment,
+    moment: Moment<'o>,
     dice: &'o mut dyn Roller,
 }
 
@@ -163,7 +163,7 @@ impl Situation for Viewpoint<'_> {
 
     fn stat(&self, subject: Subject, stat: Stat) -> i64 {
         let actor = self.fight.actor(self.who(subject));
-        actor.state.stat(&self.fight.battle.rules, &actor.profile.protection, &actor.state.pools, stat)
+        actor.state.stat(&actor.profile.protection, &actor.state.pools, stat)
     }
 
     fn tags(&self, subject: Subject) -> TagSet {
@@ -179,7 +179,7 @@ impl Situation for Viewpoint<'_> {
     }
 
     fn roll(&mut self, spot: Spot, dice: dice::Term) -> i64 {
-        self.dice.handful(self.fighter, Roll::Formula(spot), dice)
+        self.dice.handful(self.fighter, spot, dice)
     }
 
     fn chance(&mut self, spot: Spot, percent: i64) -> bool {

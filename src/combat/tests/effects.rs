@@ -20,11 +20,11 @@ fn attacks_change_from_the_next_round_and_speed_at_once() {
         let battle = battle("ultimate", "", RIFLE, &format!("hp=9;spd=20;attacks={attacks}"));
         let mut fight = begun(&battle);
         give(&mut fight, BO, effect, 2);
-        assert_eq!((fight.fighters[BO].actions.left, fight.fighters[BO].spd(&fight.battle.rules)), (attacks, spd));
+        assert_eq!((fight.fighters[BO].actions.left, fight.fighters[BO].spd()), (attacks, spd));
         next_round(&mut fight);
         assert_eq!(fight.fighters[BO].actions.left, later);
         next_round(&mut fight);
-        assert_eq!((fight.fighters[BO].actions.left, fight.fighters[BO].spd(&fight.battle.rules)), (attacks, 20));
+        assert_eq!((fight.fighters[BO].actions.left, fight.fighters[BO].spd()), (attacks, 20));
     }
 }
 

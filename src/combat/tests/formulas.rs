@@ -278,7 +278,7 @@ fn auto_sees_hooks_their_dice_and_triggers_that_hurt() {
         let fight = begun(&battle);
         let strike = Strike::new(ANN, BO, AttackId::new(0));
         let hit = fight.battle.attack(strike).hit(10, 0, &mut Silent).unwrap();
-        fight.answer(strike, &hit, &mut Script::new(&[]), &mut Silent) != Answer::TakeTheHit
+        fight.answer(strike, &hit, &mut Script::new(&[]), &mut Silent).1.is_some()
     };
     assert_eq!([dodges("ultimate"), dodges(&hook("defense_bonus", "-30"))], [true, false]);
 }

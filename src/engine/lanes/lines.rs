@@ -161,7 +161,7 @@ impl Inquiry<'_, '_> {
         let attacker = &fight.fighters[strike.attacker];
         let target = fight.actor(strike.target);
         let referee = &mut Referee::of_strike(fight, strike, &mut self.dice, &mut self.observer);
-        let Some(hit) = attack.roll(&fight.battle.rules, attacker, target, natural, referee).hit else {
+        let Some(hit) = attack.roll(attacker, target, natural, referee).hit else {
             return Some(0);
         };
         let blow = Blow::new(attack, &attacker.condition, hit);
@@ -174,12 +174,12 @@ impl Inquiry<'_, '_> {
     fn answer(&mut self, hit: &Hit) -> Option<u32> {
         let Self { fight, strike, .. } = *self;
         match fight.answer(strike, hit, &mut self.dice, &mut self.observer) {
-            Answer::TakeTheHit => Some(Entry::ALWAYS_LANDS),
-            Answer::StrikeBack(attack) => {
+            (Answer::StrikeBack(attack), _) => {
                 self.counterblow = Some(attack);
                 Some(Entry::ALWAYS_LANDS | Entry::PAID)
             }
-            Answer::Defend(defense) => {
+            (_, None) => Some(Entry::ALWAYS_LANDS),
+            (_, Some(defense)) => {
                 let may_roll =
                     fight.battle.attack(strike).has_impact() && !self.playbook.plan(strike.target).takes_impacts();
                 if may_roll || fight.battle.rules.formulas.hooks_read(Term::Margin) {

@@ -70,7 +70,7 @@ pub struct Sway {
 const MOST_SPD_PERCENT: i32 = 1000;
 
 impl Sway {
-    const NONE: Self = Self {
+    pub const NONE: Self = Self {
         initiative: 0,
         strike: 0,
         parry: 0,
@@ -202,13 +202,7 @@ impl Formulas {
     }
 
     /// Different effects add up.
-    #[inline]
     pub fn sway(&self, set: EffectSet) -> Sway {
-        if set == EffectSet::default() { Sway::NONE } else { self.sum_of(set) }
-    }
-
-    #[cold]
-    fn sum_of(&self, set: EffectSet) -> Sway {
         self.effects_in(set).fold(Sway::NONE, |sum, effect| sum.and(effect.sway))
     }
 }

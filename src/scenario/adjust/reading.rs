@@ -48,7 +48,7 @@ impl Situation for Reading<'_> {
     }
 
     fn stat(&self, _: Subject, stat: Stat) -> i64 {
-        self.state.stat(self.rules, &self.protection, &self.state.pools, stat)
+        self.state.stat(&self.protection, &self.state.pools, stat)
     }
 
     fn tags(&self, subject: Subject) -> TagSet {

@@ -128,7 +128,7 @@ impl Duels<'_> {
         let attacker = &self.battle.profile(strike.attacker).fresh;
         let profile = self.battle.profile(strike.target);
         let target = Actor { id: strike.target, profile, state: &profile.fresh };
-        let hit = attack.roll(rules, attacker, target, words.strike(), &mut Silent).hit.expect("only a hit lands");
+        let hit = attack.roll(attacker, target, words.strike(), &mut Silent).hit.expect("only a hit lands");
         let blow = Blow::new(attack, &attacker.condition, hit);
 
         let mut pools = self.pools(lane, strike.target.index(), 0);

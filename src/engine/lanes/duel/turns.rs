@@ -42,6 +42,7 @@ impl Readiness {
             injuries: _,
             // These never change in a duel that `opt_in` allows.
             effects: _,
+            sway: _,
             hp_most: _,
             sdc_most: _,
             at_start: _,

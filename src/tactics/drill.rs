@@ -1,0 +1,81 @@
+//! A duelist with a fixed plan meets the same few situations in trial after trial, and weighs each only once.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::attacks::Terms;
+use super::judge::View;
+use super::ranking::Ranking;
+use crate::combat::{Ammo, Energy};
+use crate::ids::FighterId;
+use crate::notation::Feet;
+use crate::rules::EffectSet;
+
+/// One with more weapons weighs every action afresh.
+const MOST_WEAPONS: usize = 4;
+const MOST_SITUATIONS: usize = 2_000;
+
+#[derive(Default)]
+pub(super) struct Drill(RefCell<FxHashMap<Situation, Ranking>>);
+
+/// All that a fixed plan goes by. Pairs are the fighter's and then its foe's.
+#[derive(PartialEq, Eq, Hash)]
+struct Situation {
+    distance: Feet,
+    least_distance: Feet,
+    stride: i32,
+    attacks: i32,
+    energy: Energy,
+    ammo: [Option<Ammo>; MOST_WEAPONS],
+    effects: [EffectSet; 2],
+    /// The strike total that gets past it, and whether it has been reached.
+    cover: [Option<(i32, bool)>; 2],
+    foe_must_come: bool,
+}
+
+impl View<'_> {
+    /// `offer_moves`, under a fixed plan's own orders.
+    pub fn offer_drilled_moves(self, fighter: FighterId, foe: FighterId, terms: &Terms<'_>, moves: &mut Ranking) {
+        let afresh = || {
+            let mut moves = Ranking::default();
+            self.offer_moves(fighter, foe, terms, &mut moves);
+            moves
+        };
+        let Some(situation) = self.situation(fighter, foe, terms) else { return *moves = afresh() };
+        let known = &mut *self.judge.minds[fighter].drill.0.borrow_mut();
+        if let Some(drilled) = known.get(&situation) {
+            debug_assert_eq!(*drilled, afresh());
+            return *moves = *drilled;
+        }
+        *moves = afresh();
+        if known.len() < MOST_SITUATIONS {
+            known.insert(situation, *moves);
+        }
+    }
+
+    /// `None` where it would not pay, or where triggers may hinder the foe, whose worth depends on the pools.
+    #[inline]
+    fn situation(self, fighter: FighterId, foe: FighterId, terms: &Terms<'_>) -> Option<Situation> {
+        let fight = self.fight;
+        let weapons = &fight.battle.profile(fighter).sheet.weapons;
+        if terms.is_shot_named || weapons.len() > MOST_WEAPONS || !fight.battle.rules.formulas.triggers.is_empty() {
+            return None;
+        }
+        let arsenal = fight.arsenal(fighter);
+        let mut ammo = [None; MOST_WEAPONS];
+        weapons.keys().for_each(|weapon| ammo[weapon.index()] = Some(arsenal.ammo(weapon)));
+        let both = [fighter, foe].map(|one| &fight.fighters[one]);
+        Some(Situation {
+            distance: fight.distance(fighter, foe),
+            least_distance: fight.least_distance(fighter, foe),
+            stride: terms.stride,
+            attacks: both[0].condition.attacks,
+            energy: arsenal.energy,
+            ammo,
+            effects: both.map(|state| state.effects),
+            cover: both.map(|state| state.cover.map(|cover| (cover.needs, cover.actions_away == 0))),
+            foe_must_come: self.must_come(foe, fighter),
+        })
+    }
+}

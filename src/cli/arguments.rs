@@ -166,7 +166,7 @@ pub struct Output {
 #[derive(Args)]
 #[command(next_help_heading = "Trials")]
 pub struct Study {
-    /// Trials for each cell: 200000, 1e6 or 1M [default: 1M, or fewer in a large study]
+    /// Trials for each cell: 200000, 1e6 or 1M [default: 1M for duels, up to 100k for encounters, fewer in a large study]
     #[arg(long, value_name = "N", value_parser = notation::<Trials>, conflicts_with = "precision")]
     pub trials: Option<Trials>,
     /// Instead of --trials, go on until every probability's interval is at most this wide: 0.1%

@@ -66,7 +66,7 @@ impl Fight<'_> {
         let rounds = roll_unless_fixed(fighter, &affliction.rounds, dice) as u32;
         if rounds > 0 {
             observer.see(Event::Afflicted { fighter, effect: affliction.effect, rounds });
-            self.give_effect(fighter, affliction.effect, rounds);
+            self.give_effect(fighter, affliction.effect, rounds, observer);
         }
     }
 
@@ -78,7 +78,13 @@ impl Fight<'_> {
     }
 
     /// It takes hold at once. A second dose keeps the later end.
-    pub(super) fn give_effect(&mut self, fighter: FighterId, effect: EffectId, rounds: u32) {
+    pub(super) fn give_effect(
+        &mut self,
+        fighter: FighterId,
+        effect: EffectId,
+        rounds: u32,
+        observer: &mut impl Observer,
+    ) {
         let last_round = self.last_round(fighter, rounds);
         match self.doses.iter_mut().find(|dose| dose.fighter == fighter && dose.effect == effect) {
             Some(dose) => dose.last_round = dose.last_round.max(last_round),
@@ -96,6 +102,7 @@ impl Fight<'_> {
         state.is_running &= !sway.is_helpless && !sway.is_rooted;
         if sway.is_grounded && state.altitude > Feet(0) {
             state.altitude = Feet(0);
+            observer.see(Event::ComesDown(fighter));
             self.carry_riders(fighter);
         }
     }

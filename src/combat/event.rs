@@ -177,6 +177,8 @@ pub enum Event {
         effect: EffectId,
         rounds: u32,
     },
+    /// An effect has brought a flier to the ground.
+    ComesDown(FighterId),
     EffectEnds {
         fighter: FighterId,
         effect: EffectId,

@@ -98,7 +98,7 @@ impl Fight<'_> {
             }
             Consequence::Heals(points) => return self.fighters[fighter].heal(points),
             Consequence::LosesActions(actions) => return self.fighters[fighter].lose_actions(actions),
-            Consequence::Effect { effect, rounds } => return self.give_effect(fighter, effect, rounds),
+            Consequence::Effect { effect, rounds } => return self.give_effect(fighter, effect, rounds, observer),
         };
         self.hurt(fighter, Harm { points: to_body, wound: Wound::None, always_injures: false }, dice, observer);
         if let Occasion::Strike(strike) = occasion

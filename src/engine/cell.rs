@@ -31,6 +31,12 @@ impl Cell {
         Self { battles: self.battles.clone(), playbooks, layout: Arc::clone(&self.layout) }
     }
 
+    /// How many ordinary strike rolls one of its own counts as, in a budget. It is 1 unless its formulas are huge.
+    pub fn cost_of_a_roll(&self) -> u64 {
+        const STEPS_A_ROLL: u64 = 500;
+        1 + self.playbooks.iter().map(Playbook::formula_steps).max().unwrap_or(0) / STEPS_A_ROLL
+    }
+
     pub fn figures(&self) -> &[Figure] {
         &self.layout.figures
     }

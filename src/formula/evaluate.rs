@@ -77,7 +77,29 @@ pub struct Formula {
     pub reads: Reads,
 }
 
+impl Expression {
+    fn steps(&self) -> u64 {
+        let of_all = |parts: &[Self]| parts.iter().map(Self::steps).sum::<u64>();
+        1 + match self {
+            Self::Dice(_, dice) => dice.count.into(),
+            Self::Handful(_, parts) => {
+                let count = parts[0].as_constant().map_or(limits::FORMULA_DICE.into(), i64::unsigned_abs);
+                count + of_all(&parts[..])
+            }
+            Self::Chance(_, percent) => percent.steps(),
+            Self::Binary(_, parts) => of_all(&parts[..]),
+            Self::If(parts) => of_all(&parts[..]),
+            _ => 0,
+        }
+    }
+}
+
 impl Formula {
+    /// The most that it takes to work it out: one for each number, operator and die.
+    pub fn steps(&self) -> u64 {
+        self.expression.steps()
+    }
+
     pub fn evaluate(&self, situation: &mut impl Situation) -> i64 {
         self.expression.evaluate(situation)
     }

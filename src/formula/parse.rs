@@ -336,7 +336,7 @@ fn remedy(wanted: &str, found: &str) -> &'static str {
         (_, "|" | "||") => "write or",
         (_, "!") => "write not",
         (_, "x") => "multiply with *",
-        (_, "%") => "leave out the %; a share of something is value * 10 / 100",
+        (_, "%") => "leave out the %; a percentage is a plain number, and a share of something is value * 10 / 100",
         (_, "?" | ":" | "elif" | "elseif") => "write if ... then ... else if ... then ... else ...",
         (_, "is") => "is tests a tag, as in weapon is laser; compare numbers with ==",
         ("\"else\"", _) => "every if needs its else; in a hook, else value leaves the rule as it is",

@@ -22,7 +22,7 @@ pub struct Stack {
     pub settings: Settings,
     /// Weakest first.
     pub formula_layers: Vec<FormulaLayer>,
-    /// For each setting and param, the layer that set it.
+    /// For each setting and param, the layer that set it. See `param_key`.
     pub sources: BTreeMap<String, String>,
     pub warnings: Vec<String>,
 }
@@ -116,6 +116,10 @@ impl Stack {
         self.formula_layers.iter().rev().find_map(|layer| layer.param(name)).map(|(.., value)| value.0)
     }
 
+    pub fn source_of_param(&self, name: &str) -> Option<&str> {
+        self.sources.get(&param_key(name)).map(String::as_str)
+    }
+
     /// A layer file with the given keys, and after them all of this stack's formulas.
     pub fn as_layer_file(&self, mut keys: Json) -> String {
         if let (Json::Object(keys), Json::Object(formulas)) =
@@ -133,6 +137,15 @@ impl Stack {
             sources: self.sources.clone(),
         }
     }
+}
+
+fn is_setting(name: &str) -> bool {
+    Settings::KEYS.iter().any(|key| folded(key.name) == folded(name))
+}
+
+/// A param's key among the sources, where one that hides a setting must not pass for it.
+fn param_key(name: &str) -> String {
+    if is_setting(name) { format!("params.{name}") } else { name.to_owned() }
 }
 
 /// A ruling is on the setting with its key, unless a param hides that.
@@ -196,7 +209,7 @@ impl Pile {
         let is_free = |name: &String| self.formula_layers.iter().all(|other| other.name() != name);
         let numbered = (2..).map(|copy: u32| format!("{} ({copy})", own.name()));
         let name = [own.name().to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-        self.sources.extend(own.params().iter().map(|(param, ..)| (param.clone(), name.clone())));
+        self.sources.extend(own.params().iter().map(|(param, ..)| (param_key(param), name.clone())));
         self.formula_layers.push(own.called(&name));
     }
 
@@ -206,9 +219,17 @@ impl Pile {
         let Some((name, ..)) = self.formula_layers.iter().find_map(|layer| layer.param(key)) else {
             return Err(self.unknown_key(key, &node.place));
         };
-        self.sources.insert(name.clone(), ruling.name.clone());
+        self.sources.insert(param_key(name), ruling.name.clone());
         let mut problems = Problems::default();
         let value = Param::read(node, key, &mut problems);
+        if value.is_none() && is_setting(key) {
+            let message = format!("{key} is a param of this stack, and so takes a number");
+            return Err(Error::at(
+                &node.place,
+                message,
+                "to change the setting that it hides, write that under [rules] in a layer file",
+            ));
+        }
         let value = problems.finish(value)?;
         self.formula_layers.iter_mut().for_each(|layer| layer.set_param(key, value));
         Ok(())

@@ -185,6 +185,13 @@ fn a_param_hides_a_newer_setting_of_its_name() {
         assert_eq!(rules.formulas.of(Hook::StrikeBonus)[0].formula.as_constant(), Some(bonus));
         assert_eq!((rules.most_parried, rules.gunfire_bonus), (3, GunfireBonus::Prowess));
     }
+    let stack = crate::testing::stack(&format!("{layer}+most_parried=900"));
+    assert_eq!(
+        (&*stack.sources["most_parried"], stack.source_of_param("most_parried")),
+        ("ultimate", Some("most_parried=900"))
+    );
+    let error = stack.with_ruling("gunfire_bonus", "full", &crate::input::Place::named("--rules")).unwrap_err();
+    assert!(error.to_string().contains("is a param of this stack"), "{error}");
 }
 
 #[test]

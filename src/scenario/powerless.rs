@@ -1,6 +1,6 @@
 //! Warnings about those who cannot harm or reach a foe.
 
-use crate::combat::{On, Power, Profile};
+use crate::combat::{Battle, On, Power, Profile, Working};
 use crate::ids::{ProfileId, SideId};
 use crate::notation::Feet;
 use crate::tactics::Playbook;
@@ -64,17 +64,34 @@ fn ranges(profile: &Profile) -> impl Iterator<Item = Feet> {
     profile.attacks.iter().map(|attack| attack.up_to).chain(powers.map(Power::reach))
 }
 
+/// Whether a weapon or a power of some side, or a trigger, can bring a flier down.
+fn can_ground(battle: &Battle, side: SideId) -> bool {
+    let formulas = &battle.rules.formulas;
+    let profiles = || battle.profiles_of(side).map(|id| &battle.profiles[id]);
+    let of_weapons = profiles().flat_map(|profile| &profile.attacks).filter_map(|attack| attack.affliction.as_ref());
+    let of_powers = profiles().flat_map(|profile| &profile.workings).filter_map(|working| match working {
+        Working::Effect(affliction) => Some(affliction),
+        Working::Field { .. } | Working::Heal { .. } => None,
+    });
+    let of_triggers = formulas.triggers.iter().filter_map(|trigger| trigger.effect);
+    let mut effects = of_weapons.chain(of_powers).map(|affliction| affliction.effect).chain(of_triggers);
+    effects.any(|effect| formulas.effects[effect].sway.is_grounded)
+}
+
 /// Whether two profiles come within the first one's reach, by its moves or the foe's.
 fn can_reach(playbook: &Playbook, own: ProfileId, foe: ProfileId) -> bool {
     let battle = &*playbook.battle;
     let mover = |id: ProfileId| {
         battle.members[battle.profiles[id].first].carrier.map_or(id, |carrier| battle.profile_id(carrier))
     };
-    let [own_start, foe_start] = [own, foe].map(|id| &battle.profiles[id].fresh);
-    let start = own_start.distance_to(foe_start);
+    let (own_start, mut foe_start) = (&battle.profiles[own].fresh, battle.profiles[foe].fresh);
+    if can_ground(battle, battle.profiles[own].side) {
+        foe_start.altitude = foe_start.altitude.min(own_start.altitude);
+    }
+    let start = own_start.distance_to(&foe_start);
     let comes_to = |id: ProfileId| {
         let profile = &battle.profiles[id];
-        let least = if profile.sheet.flies { Feet(0) } else { own_start.height_between(foe_start) };
+        let least = if profile.sheet.flies { Feet(0) } else { own_start.height_between(&foe_start) };
         // Nobody advances but to get in range, for itself or for those who ride in it.
         let crew = battle.riders(profile.first).chain([profile.first]);
         let shortest = crew.flat_map(|one| ranges(battle.profile(one))).min();

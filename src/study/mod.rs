@@ -6,6 +6,7 @@ mod axis;
 mod blows;
 mod choices;
 mod deeds;
+mod effort;
 pub mod gate;
 mod goal;
 mod group;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::population::{Effects, Variant};
 use super::{
-    Ablation, Axis, Design, Effort, Group, Outline, Outlook, Population, Request, Role, Sample, Solution, Standings,
-    Tuning, ablate, idle, robustness, solve, tune,
+    Ablation, Axis, Design, Effort, Group, Outlook, Population, Request, Role, Sample, Solution, Standings, Tuning,
+    ablate, effort, idle, robustness, solve, tune,
 };
 use crate::engine::{Metric, Simulation, Watch};
 use crate::formula::OfValue;
@@ -15,9 +15,6 @@ use crate::limits;
 use crate::rules::Stack;
 use crate::words::{counted, grouped, listed_briefly, quoted};
 
-const DEFAULT_TRIALS: u64 = 1_000_000;
-/// By default a study plays about this many one-on-one fights at most.
-const DEFAULT_FIGHTS: u64 = 100_000_000;
 /// `--precision` first looks after this many trials, and doubles them between looks.
 const FIRST_LOOK: u64 = 10_000;
 
@@ -170,26 +167,7 @@ impl Study {
         warnings.extend(idle::absent_tags(&request)?);
         warnings.extend(idle::absent_tags_on_sheets(&request)?);
         if request.effort == Effort::Default {
-            // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
-            let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };
-            let weight = |group: &Group| group.stacks.len() as u64 * group.fights.iter().map(of_fight).sum::<u64>();
-            let points = match &request.design {
-                Design::Tune { axes, .. } => tune::most_points(axes.iter().map(|axis| axis.values.len())) as u64,
-                _ => 1,
-            };
-            let affordable = DEFAULT_FIGHTS / (points * groups.iter().map(weight).sum::<u64>()).max(1);
-            let trials = [DEFAULT_TRIALS, 500_000, 200_000, 100_000, 50_000, 20_000]
-                .into_iter()
-                .find(|&trials| trials <= affordable)
-                .unwrap_or(10_000);
-            let cells: usize = groups.iter().map(|group| group.stacks.len()).sum();
-            let trials = if cells <= 2 && !request.design.is_search() { trials.max(100_000) } else { trials };
-            if trials < DEFAULT_TRIALS {
-                warnings.push(format!(
-                    "this study is large, so each cell gets {} trials; --trials sets another number",
-                    grouped(trials)
-                ));
-            }
+            let trials = effort::default_trials(&request, &groups, watch, &mut warnings)?;
             request.effort = Effort::Trials(trials);
         }
         if let (Some(population), Effort::Trials(trials)) = (&mut request.population, request.effort) {
@@ -326,7 +304,7 @@ pub(super) fn play_groups(groups: &mut [Group], effort: Effort, simulation: &Sim
         if due.is_empty() { Ok(false) } else { Group::play(&mut due, simulation).map(|()| true) }
     };
     let (width, cap) = match effort {
-        Effort::Default => return play(groups, &|_| DEFAULT_TRIALS).map(drop),
+        Effort::Default => return play(groups, &|_| effort::MOST_TRIALS).map(drop),
         Effort::Trials(trials) => return play(groups, &|_| trials).map(drop),
         Effort::Precision { width, cap } => (width, cap),
     };

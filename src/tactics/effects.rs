@@ -5,7 +5,7 @@ use super::judge::View;
 use super::matchup::Pairing;
 use super::strength::takes_part;
 use crate::combat::Pools;
-use crate::ids::{AttackId, FighterId, ProfileId};
+use crate::ids::{AttackId, EffectId, FighterId, ProfileId};
 use crate::notation::Feet;
 use crate::rules::EffectSet;
 
@@ -117,6 +117,18 @@ impl<'v> View<'v> {
             _ => self.risk(receiver) * hits_spared,
         };
         chance * lasting * (threat(with) - threat(without) + threat(without) * risk_spared)
+    }
+
+    /// How much an effect would slow one who runs; under 0 if it would speed it.
+    pub fn share_of_running_stopped(self, runner: FighterId, effect: EffectId) -> f64 {
+        let without = self.fight.fighters[runner].effects;
+        let mut with = without;
+        with.add(effect);
+        let pace = |effects: EffectSet| {
+            let Exchange { actions_kept, advance_kept, .. } = self.exchange(runner, effects, None);
+            actions_kept * advance_kept
+        };
+        1.0 - ratio(pace(with), pace(without))
     }
 
     /// What a blow that lands is worth besides its damage.

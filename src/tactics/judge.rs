@@ -86,7 +86,7 @@ impl Choices for Judge<'_> {
         let view = View { judge: self, fight };
         let reason = match view.told(fighter, Moment::ActionBegins, dice, |_, entry| entry.flee) {
             Some(flees) => flees.then_some(Leaving::Told),
-            None => view.reason_to_leave(fighter),
+            None => view.reason_to_leave(fighter).filter(|&reason| !view.is_too_slow(fighter, reason)),
         };
         view.explain(reason.map(Reason::from));
         reason.is_some()

@@ -34,19 +34,35 @@ impl View<'_> {
     /// One who is leaving pays for no defense. If it has only judged that it should go, it stays when running is useless.
     #[inline(always)]
     pub fn saves_its_actions(self, fighter: FighterId) -> bool {
-        self.fight.must_leave(fighter)
-            || self.reason_to_leave(fighter).is_some_and(|reason| reason == Leaving::Told || self.can_run(fighter))
+        let runs =
+            |reason: Leaving| reason == Leaving::Told || (self.can_run(fighter) && !self.is_too_slow(fighter, reason));
+        self.fight.must_leave(fighter) || self.reason_to_leave(fighter).is_some_and(runs)
     }
 
     /// Whether it is running or about to, and so is no threat.
     #[inline]
     pub fn is_getting_away(self, fighter: FighterId) -> bool {
-        let means_to = || self.fight.must_leave(fighter) || self.reason_to_leave(fighter).is_some();
+        let would_run = |reason: Leaving| !self.is_too_slow(fighter, reason);
+        let means_to = || self.fight.must_leave(fighter) || self.reason_to_leave(fighter).is_some_and(would_run);
         self.fight.fighters[fighter].is_running || (means_to() && self.can_run(fighter))
     }
 
     fn can_run(self, fighter: FighterId) -> bool {
         self.fight.ground_to_gain(fighter) > Feet(0) && !self.fight.sway(fighter).is_helpless
+    }
+
+    /// Whether one who is free to stay gains so little on its pursuers that it would be under fire longer than if it fought.
+    #[inline(never)]
+    pub fn is_too_slow(self, fighter: FighterId, reason: Leaving) -> bool {
+        let (fight, state) = (self.fight, &self.fight.fighters[fighter]);
+        let gain = fight.ground_to_gain(fighter).0;
+        let is_chased = 0 < gain && gain < state.stride();
+        if reason == Leaving::Told || !is_chased {
+            return false;
+        }
+        let to_go = fight.battle.encounter.escape.0 - state.has_run.0;
+        let rounds = f64::from(to_go) / f64::from(gain * state.attacks());
+        rounds > self.assessment().rounds_to_win[fight.battle.side(fighter)]
     }
 
     /// By its `flee_below`.

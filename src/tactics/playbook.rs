@@ -63,6 +63,11 @@ pub(super) struct Known {
 }
 
 impl Playbook {
+    /// The most steps of formulas that may go with one strike.
+    pub fn formula_steps(&self) -> u64 {
+        self.battle.rules.formulas.steps() + self.known.conditions.as_ref().map_or(0, Conditions::steps)
+    }
+
     pub fn new(battle: &Arc<Battle>, fights_to_come: usize) -> Self {
         let known = Known {
             matchups: Matchups::new(battle),

@@ -106,8 +106,14 @@ impl View<'_> {
     fn worth_on(self, caster: FighterId, power: PowerId, receiver: FighterId) -> f64 {
         let fight = self.fight;
         let state = &fight.fighters[receiver];
+        let side = fight.battle.side(caster);
+        let is_escaping = fight.battle.side(receiver) != side && self.is_getting_away(receiver);
         let good = match fight.power(caster, power).1 {
-            _ if self.is_getting_away(receiver) && fight.battle.side(receiver) != fight.battle.side(caster) => 0.0,
+            Working::Effect(affliction) if is_escaping && fight.battle.encounter.sides[side].pursues => {
+                let LikelyEffect { effect, chance, .. } = LikelyEffect::of(affliction, fight.battle.profile(receiver));
+                -chance * self.share_of_running_stopped(receiver, effect) * self.value_of(receiver, caster)
+            }
+            _ if is_escaping => 0.0,
             Working::Effect(affliction) => {
                 self.good_of_effect(receiver, LikelyEffect::of(affliction, fight.battle.profile(receiver)))
             }
@@ -123,7 +129,7 @@ impl View<'_> {
                 self.good_of_pools(receiver, &Pools { hp, sdc, ..state.pools })
             }
         };
-        if fight.battle.side(receiver) == fight.battle.side(caster) { good } else { -good }
+        if fight.battle.side(receiver) == side { good } else { -good }
     }
 
     /// The receiver's threat, times its risk, times the share of its hits left that better pools would add.

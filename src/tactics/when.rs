@@ -72,6 +72,11 @@ pub(super) enum Moment<'m> {
 }
 
 impl Conditions {
+    /// Those of the fighter whose conditions take most.
+    pub fn steps(&self) -> u64 {
+        self.by_fighter.iter().map(|own| own.iter().flatten().map(Formula::steps).sum()).max().unwrap_or(0)
+    }
+
     /// `None` if nobody has any.
     pub fn of(battle: &Battle) -> Option<Self> {
         if battle.profiles.iter().all(|profile| profile.sheet.tactics.when.is_empty()) {

@@ -106,7 +106,8 @@ pub fn choice(fight: &Fight<'_>, fighter: FighterId) -> Action {
     fight.choices.action(fight, fighter, &mut { Foreseen::FIFTHS[0] })
 }
 
-pub fn reason_to_leave(fight: &Fight<'_>, fighter: FighterId) -> Option<Reason> {
+pub fn reason_to_leave(fight: &mut Fight<'_>, fighter: FighterId) -> Option<Reason> {
+    fight.is_explained = true;
     fight
         .choices
         .flees(fight, fighter, &mut Script::new(&[]))
@@ -138,5 +139,5 @@ pub fn count<E>(events: &[E], is_it: fn(&E) -> bool) -> usize {
 
 /// Puts a fighter under an effect.
 pub fn give(fight: &mut Fight<'_>, fighter: FighterId, effect: &str, rounds: u32) {
-    fight.give_effect(fighter, fight.battle.rules.formulas.find_effect(effect).unwrap(), rounds);
+    fight.give_effect(fighter, fight.battle.rules.formulas.find_effect(effect).unwrap(), rounds, &mut Silent);
 }

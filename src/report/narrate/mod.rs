@@ -343,6 +343,7 @@ impl Narrator<'_> {
                 let effect = &battle.rules.formulas.effects[effect].name;
                 self.also(format!("{} is {effect} for {}.", self.name(fighter), counted(rounds, "round")));
             }
+            Event::ComesDown(fighter) => self.also(format!("{} comes down to the ground.", self.name(fighter))),
             Event::EffectEnds { fighter, effect } => {
                 self.line(format!(
                     "{} is no longer {}.",

@@ -174,8 +174,9 @@ fn capture(group: &Group) -> Option<String> {
     let members = group.first_fight().sides[SideId::First].iter();
     let most = members.map(|member| group.value(0, group.of_fighter(member, Metric::Captured))).fold(0.0, f64::max);
     let of = if group.is_day() { "days" } else { "fights" };
-    (most >= 0.005)
-        .then(|| format!("At least {} of {of} end in capture, which is a defeat but no death.", percent(most)))
+    let is_exact = most == 1.0 || group.first_fight().sides[SideId::First].len() == 1;
+    let bound = if is_exact { "" } else { "At least " };
+    (most >= 0.005).then(|| format!("{bound}{} of {of} end in capture, which is a defeat but no death.", percent(most)))
 }
 
 fn wear(group: &Group) -> Option<String> {

@@ -48,7 +48,7 @@ pub fn stack(stack: &Stack) -> (Page, Vec<Json>) {
     }
     let mut page = Page::new(&stack.name, Depth::Brief);
     for (name, _, value) in stack.formula_layers.iter().flat_map(FormulaLayer::params) {
-        let source = stack.sources.get(name).map_or("", String::as_str);
+        let source = stack.source_of_param(name).unwrap_or_default();
         table.add(&[name, &value.to_string(), source, "A param, which formulas read."], []);
         records.push(json!({ "setting": name, "value": value.0, "layer": source }));
     }

@@ -60,6 +60,12 @@ impl Formulas {
         self.hooks.iter().flatten()
     }
 
+    /// Those of its hooks and triggers together.
+    pub fn steps(&self) -> u64 {
+        let of_hooks = self.hook_formulas().map(|step| &step.formula);
+        of_hooks.chain(self.triggers.iter().flat_map(Trigger::formulas)).map(|formula| formula.steps()).sum()
+    }
+
     pub fn hooks_read(&self, term: Term) -> bool {
         self.hook_formulas().any(|step| step.formula.reads.terms.contains(&term))
     }

@@ -21,7 +21,7 @@ pub fn new_figures<T>(
     fields: &[NumberField<T>],
     numbers: &[&NewNumber<T>],
     owner: &T,
-    reading: &mut Reading<'_>,
+    reading: &mut Reading,
     least: impl Fn(&str) -> Option<i32>,
 ) -> Vec<NewFigure> {
     let mut figures: Vec<NewFigure> = Vec::new();

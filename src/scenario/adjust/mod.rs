@@ -107,7 +107,7 @@ impl Entry<'_> {
         &mut self,
         rule: RuleId,
         set: &NewFields<Fighter, FighterFile>,
-        reading: &mut Reading<'_>,
+        reading: &mut Reading,
         rules: &Rules,
     ) -> Result<()> {
         let is_rolled = |number: &&NewNumber<Fighter>| {
@@ -137,7 +137,7 @@ impl Entry<'_> {
         &mut self,
         rule: RuleId,
         NewNumber { field, formula }: &NewNumber<Fighter>,
-        reading: &mut Reading<'_>,
+        reading: &mut Reading,
     ) {
         let Some(dice) = pool(&self.sheet, field.path).cloned() else { return };
         let body = &mut self.sheet.body;
@@ -169,7 +169,7 @@ impl Entry<'_> {
         rule: RuleId,
         id: WeaponId,
         set: &NewFields<Wielded, WeaponFile>,
-        reading: &mut Reading<'_>,
+        reading: &mut Reading,
     ) -> Result<()> {
         let wielded = Wielded::of(&self.sheet, id);
         let owner = format!("{}'s {}", self.name, wielded.weapon.name);

@@ -8,8 +8,7 @@ use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
 
 #[derive(Clone)]
-pub struct Reading<'r> {
-    rules: &'r Rules,
+pub struct Reading {
     protection: Protection,
     state: Combatant,
     tags: TagSet,
@@ -18,15 +17,15 @@ pub struct Reading<'r> {
     value: i32,
 }
 
-impl<'r> Reading<'r> {
-    pub fn of(sheet: &Fighter, name: &str, rules: &'r Rules, tags: &Tags) -> Self {
+impl Reading {
+    pub fn of(sheet: &Fighter, name: &str, rules: &Rules, tags: &Tags) -> Self {
         let protection = Protection::new(sheet, rules, &Tags::default(), &mut Problems::default());
         let mut state = Combatant::new(sheet, &protection, rules, Feet(0));
         state.set_body(rules, &sheet.body, mean(&sheet.body.hp), mean(&sheet.body.sdc));
         state.actions = Actions { left: sheet.attacks as u8, ..Actions::default() };
         let armored = (state.pools.armor > 0).then_some("armored");
         let tags = tags.among(sheet.all_tags().chain([name]).chain(armored));
-        Self { rules, protection, state, tags, weapon: None, weapon_tags: TagSet::default(), value: 0 }
+        Self { protection, state, tags, weapon: None, weapon_tags: TagSet::default(), value: 0 }
     }
 
     pub fn hold(&mut self, weapon: &Weapon, tags: &Tags) {
@@ -41,7 +40,7 @@ impl<'r> Reading<'r> {
     }
 }
 
-impl Situation for Reading<'_> {
+impl Situation for Reading {
     /// An adjustment's scope has only `value` and a weapon's figures.
     fn term(&self, term: Term) -> i64 {
         self.weapon.as_ref().filter(|_| term != Term::Value).map_or(self.value.into(), |weapon| weapon.figure(term))

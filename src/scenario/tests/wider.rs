@@ -94,6 +94,10 @@ fn those_who_can_do_nothing_are_warned_of() {
     assert_eq!(warnings(&format!("{gun};[[side.fighter]];name='Al';hp=9;weapon={{effect='held'}}"), gun), "");
     assert_eq!(warnings("from='trooper';tactics={when={if='self.armor < 15 M.D.',flee=true}}", "from='raider'"), "");
     assert_eq!(warnings(sword, &format!("{sword};flies=true;altitude=50")), "");
+    let (downs, flier) =
+        (format!("{sword};power={{effect='downed',range=99}}"), format!("{gun};flies=true;altitude=50"));
+    let playbook = crate::combat::tests::battle("«[effects.downed]\ngrounded=true»", "", &downs, &flier);
+    assert_eq!(crate::scenario::cautions(&playbook), [""; 0]);
     assert_eq!(warnings(&format!("{gun};[[side.fighter]];name='Al';hp=9;ppe=10;power='mend'"), gun), "");
     assert_eq!(warnings(gun, &format!("{gun};[[side.fighter]];from='vampire'")), "");
     assert_eq!(warnings("hp=9;weapon='silver-pistol'", "from='vampire'"), "");

@@ -128,7 +128,7 @@ fn the_sensible_leave_once_one_more_hit_could_kill_and_never_before_the_fight() 
         let playbook = against("", &format!("{TROOPER};{keys}"), &[&foe, &foe]);
         let mut fight = begun(&playbook);
         fight.fighters[ANN].pools.armor = armor_left * 100;
-        assert_eq!(reason_to_leave(&fight, ANN), reason, "{keys}, {armor_left}");
+        assert_eq!(reason_to_leave(&mut fight, ANN), reason, "{keys}, {armor_left}");
     }
 }
 
@@ -140,7 +140,7 @@ fn the_sensible_leave_once_a_helmet_or_a_suit_is_gone_whichever_was_the_weaker()
         let mut fight = begun(&playbook);
         let pools = &mut fight.fighters[ANN].pools;
         (pools.armor, pools.helmet) = (armor * 100, helmet * 100);
-        assert_eq!(reason_to_leave(&fight, ANN), Some(Reason::BadlyHurt), "{armor}, {helmet}");
+        assert_eq!(reason_to_leave(&mut fight, ANN), Some(Reason::BadlyHurt), "{armor}, {helmet}");
     }
 }
 
@@ -164,6 +164,28 @@ fn one_who_is_badly_hurt_goes_on_dodging_if_it_cannot_outrun_the_pursuit() {
         fight.fighters[BO].pools.armor = 0;
         let events = hit(&mut fight, &[14, if dodges { 20 } else { 6 }]);
         assert_eq!(events.iter().any(|event| matches!(event, Event::Defends { .. })), dodges, "{spd}");
+    }
+}
+
+#[test]
+fn one_who_is_badly_hurt_runs_from_pursuers_only_if_that_is_quicker_than_fighting() {
+    for (spd, reason) in [(13, None), (44, Some(Reason::BadlyHurt))] {
+        let ann = "mdc=60;spd=12;side.pursues=true;weapon={damage='6 M.D.',range=999}";
+        let playbook = against("", ann, &[&format!("{TROOPER};{SENSIBLE};spd={spd}")]);
+        let mut fight = begun(&playbook);
+        fight.fighters[BO].pools.armor = 0;
+        assert_eq!(reason_to_leave(&mut fight, BO), reason, "{spd}");
+    }
+}
+
+#[test]
+fn a_pursuer_holds_a_runner_with_a_power() {
+    for (pursues, casts) in [(true, true), (false, false)] {
+        let ann = format!("hp=9;spd=5;side.pursues={pursues};power={{effect='held',range=999}}");
+        let playbook = against("", &ann, &[&format!("{TROOPER};spd=12;tactics={{when=[{{flee=true}}]}}")]);
+        let mut fight = begun(&playbook);
+        act(&mut fight, BO, &[]);
+        assert_eq!(matches!(choice(&fight, ANN), Action::Power(_)), casts, "{pursues}");
     }
 }
 

@@ -1,0 +1,98 @@
+//! How many trials a study gets when its request does not say. It goes by counts, and never by the clock.
+
+use super::{Design, Group, Outline, Request, tune};
+use crate::aftermath::DayEvent;
+use crate::combat::{Event, Observer};
+use crate::engine::{Plain, Watch};
+use crate::input::Result;
+use crate::words::grouped;
+
+/// What a duel gets.
+pub(super) const MOST_TRIALS: u64 = 1_000_000;
+/// The numbers of trials that there are to pick from.
+const ROUND_NUMBERS: [u64; 9] = [MOST_TRIALS, 500_000, 200_000, 100_000, 50_000, 20_000, 10_000, 5_000, 2_000];
+
+/// A whole study plays about this many one-on-one fights at most, unless a cell would get fewer trials than these.
+const STUDY_FIGHTS: u64 = 100_000_000;
+const FEWEST_IN_A_LARGE_STUDY: u64 = 10_000;
+
+/// An encounter gets these trials, which give its odds to a third of a point, or fewer to keep within these strike rolls.
+const ENCOUNTER_TRIALS: u64 = 100_000;
+const ENCOUNTER_ROLLS: u64 = 5_000_000;
+
+/// Strike rolls are counted on a few of a study's encounters, in a few trials of each or until so many rolls are made.
+const ENCOUNTERS_COUNTED: usize = 8;
+const TRIALS_COUNTED: u64 = 32;
+const ROLLS_COUNTED: u64 = 20_000;
+const COUNTING_SEED: u64 = 0;
+
+pub(super) fn default_trials(
+    request: &Request,
+    groups: &[Group],
+    watch: &Watch,
+    warnings: &mut Vec<String>,
+) -> Result<u64> {
+    let (for_length, for_size) = (trials_for_length(groups, watch)?, trials_for_size(request, groups));
+    if for_size < for_length {
+        let trials = grouped(for_size);
+        warnings.push(format!("this study is large, so each cell gets {trials} trials; --trials sets another number"));
+    }
+    Ok(for_size.min(for_length))
+}
+
+/// The greatest that is no more than `most`, or else the least.
+fn round_number(most: u64) -> u64 {
+    let [.., least] = ROUND_NUMBERS;
+    ROUND_NUMBERS.into_iter().find(|&trials| trials <= most).unwrap_or(least)
+}
+
+fn trials_for_size(request: &Request, groups: &[Group]) -> u64 {
+    // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
+    let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };
+    let weight = |group: &Group| group.stacks.len() as u64 * group.fights.iter().map(of_fight).sum::<u64>();
+    let points = match &request.design {
+        Design::Tune { axes, .. } => tune::most_points(axes.iter().map(|axis| axis.values.len())) as u64,
+        _ => 1,
+    };
+    let affordable = STUDY_FIGHTS / (points * groups.iter().map(weight).sum::<u64>()).max(1);
+    round_number(affordable.max(FEWEST_IN_A_LARGE_STUDY))
+}
+
+fn trials_for_length(groups: &[Group], watch: &Watch) -> Result<u64> {
+    let encounters: Vec<&Group> = groups.iter().filter(|group| group.is_encounter()).collect();
+    let mut trials = MOST_TRIALS;
+    // A sweep's longest fights are usually its last.
+    for group in encounters.iter().rev().step_by(encounters.len().div_ceil(ENCOUNTERS_COUNTED).max(1)) {
+        let affordable = ENCOUNTER_ROLLS / strike_rolls(group, watch)?.max(1);
+        trials = trials.min(round_number(affordable.min(ENCOUNTER_TRIALS)));
+    }
+    Ok(trials)
+}
+
+#[derive(Default)]
+struct StrikeCount(u64);
+
+impl Observer<DayEvent> for StrikeCount {
+    fn see(&mut self, event: DayEvent) {
+        self.0 += u64::from(matches!(event, DayEvent::InFight(Event::Strikes { .. })));
+    }
+}
+
+/// About how many one trial takes, under the first stack.
+fn strike_rolls(group: &Group, watch: &Watch) -> Result<u64> {
+    let cell = group.cell_of(&group.as_played(), 0, watch)?;
+    let fighters = group.first_fight().names.len() as u64;
+    let (mut plain, mut strikes) = (Plain::new(&cell), StrikeCount::default());
+    let (mut initiative_rolls, cost) = (0, cell.cost_of_a_roll());
+    for trial in 0..TRIALS_COUNTED {
+        plain.begin(COUNTING_SEED, trial, &mut strikes);
+        while plain.step(&mut strikes) {
+            watch.check()?;
+            initiative_rolls += fighters;
+            if (strikes.0 + initiative_rolls) * cost > ROLLS_COUNTED {
+                return Ok(strikes.0 * cost / (trial + 1));
+            }
+        }
+    }
+    Ok(strikes.0 * cost / TRIALS_COUNTED)
+}

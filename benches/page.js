@@ -3,12 +3,12 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { binary, downloadBytes, hostPage, launch } from "../tests/browser/programs.js";
+import { binary, downloadBytes, hostPage, launch, serveWorkbench } from "../tests/browser/programs.js";
 
 const TURNS = 5;
 const YARDSTICKS = [
   { title: "The yardstick duel", file: "benches/yardstick.toml", trials: 2e7 },
-  { title: "The skirmish", file: "benches/skirmish.toml", trials: 2e6 },
+  { title: "The skirmish", file: "benches/skirmish.toml", trials: 2e5 },
 ];
 
 const median = (figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
@@ -36,6 +36,25 @@ async function player(browser, address, cores) {
   return ({ file, trials }) => page.evaluate(inPage, readFileSync(file, "utf8"), trials);
 }
 
+/** From the moment that an open page begins on the squad until it shows its first estimate. */
+async function firstEstimate(browser, address) {
+  const page = await (await browser.createBrowserContext()).newPage();
+  await page.goto(address);
+  await page.waitForSelector("#answer[data-stage=final]", { timeout: 0 });
+  const read = async (text) => {
+    const { read } = await import(new URL("engine.js", location.href).href);
+    return (await read("squad.toml", new Blob([text]))).scenario;
+  };
+  const scenario = await page.evaluate(read, readFileSync("benches/squad.toml", "utf8"));
+  const link = Buffer.from(JSON.stringify({ scenario })).toString("base64url");
+  const time = await milliseconds(async () => {
+    await page.evaluate((hash) => (location.hash = hash), link);
+    await page.waitForSelector("#answer[data-stage=first]");
+  });
+  await page.close();
+  return time;
+}
+
 const native =
   (threads) =>
   ({ file, trials }) =>
@@ -43,7 +62,7 @@ const native =
       stdio: "ignore",
     });
 
-const [host, browser] = [await hostPage(), await launch()];
+const [host, served, browser] = [await hostPage(), await serveWorkbench("benches"), await launch()];
 try {
   const players = {
     oneThread: native("1"),
@@ -53,6 +72,11 @@ try {
   };
   console.log(`| ${await browser.version()} | Figure |\n|---|---|`);
   console.log(`| The download, with gzip | ${(downloadBytes() / 1e6).toFixed(2)} MB |`);
+  for (const [form, { address }] of Object.entries({ served, static: host })) {
+    const times = [];
+    for (let turn = 0; turn < TURNS; turn++) times.push(await firstEstimate(browser, address));
+    console.log(`| The first estimate for the squad, ${form} | ${median(times).toFixed(0)} ms |`);
+  }
   for (const yardstick of YARDSTICKS) {
     const turns = [];
     // The first turn lets the browser optimize, and does not count.
@@ -70,4 +94,5 @@ try {
 } finally {
   await browser.close();
   await host.stop();
+  await served.stop();
 }

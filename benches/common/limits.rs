@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::commands::{peak_memory, row, seconds, time_and_memory};
 use super::server::Server;
-use super::{peak_memory, row, seconds, time_and_memory};
 
 const CAP_KILOBYTES: u32 = 2_000_000;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::layout::{Figure, Layout};
 use crate::combat::{Battle, Scenario};
-use crate::rules::Rules;
+use crate::rules::{Formulas, Rules};
 use crate::tactics::{Plan, Playbook};
 
 #[derive(Debug)]
@@ -33,8 +33,7 @@ impl Cell {
 
     /// How many ordinary strike rolls one of its own counts as, in a budget. It is 1 unless its formulas are huge.
     pub fn cost_of_a_roll(&self) -> u64 {
-        const STEPS_A_ROLL: u64 = 500;
-        1 + self.playbooks.iter().map(Playbook::formula_steps).max().unwrap_or(0) / STEPS_A_ROLL
+        1 + self.playbooks.iter().map(Playbook::formula_steps).max().unwrap_or(0) / Formulas::HUGE_STEPS
     }
 
     pub fn figures(&self) -> &[Figure] {

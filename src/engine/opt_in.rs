@@ -119,6 +119,7 @@ impl Route {
 
     /// The core takes over at any strike for which a formula rolls dice.
     fn consider_formulas(&mut self, formulas: &Formulas) {
+        self.plain_if(formulas.are_huge(), "its formulas take too long to table");
         self.plain_if(!formulas.triggers.is_empty(), "its rules have a trigger");
         self.plain_if(!formulas.of(Hook::Initiative).is_empty(), "a formula changes initiative");
         self.plain_if(formulas.armored != TagSet::default(), "a formula asks who is armored");

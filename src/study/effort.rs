@@ -15,6 +15,8 @@ const ROUND_NUMBERS: [u64; 9] = [MOST_TRIALS, 500_000, 200_000, 100_000, 50_000,
 /// A whole study plays about this many one-on-one fights at most, unless a cell would get fewer trials than these.
 const STUDY_FIGHTS: u64 = 100_000_000;
 const FEWEST_IN_A_LARGE_STUDY: u64 = 10_000;
+/// A matrix's duel counts as this many, since its casters and fliers need the plain engine.
+const MATCH_UP_COST: u64 = 20;
 
 /// An encounter gets these trials, which give its odds to a third of a point, or fewer to keep within these strike rolls.
 const ENCOUNTER_TRIALS: u64 = 100_000;
@@ -50,11 +52,12 @@ fn trials_for_size(request: &Request, groups: &[Group]) -> u64 {
     // A fight takes about as long as it has fighters, and a fighter in a group longer than one in a duel.
     let of_fight = |fight: &Outline| if fight.is_duel() { 1 } else { 2 * fight.names.len() as u64 };
     let weight = |group: &Group| group.stacks.len() as u64 * group.fights.iter().map(of_fight).sum::<u64>();
-    let points = match &request.design {
+    let times_over = match &request.design {
         Design::Tune { axes, .. } => tune::most_points(axes.iter().map(|axis| axis.values.len())) as u64,
+        Design::Matrix { .. } => MATCH_UP_COST,
         _ => 1,
     };
-    let affordable = STUDY_FIGHTS / (points * groups.iter().map(weight).sum::<u64>()).max(1);
+    let affordable = STUDY_FIGHTS / (times_over * groups.iter().map(weight).sum::<u64>()).max(1);
     round_number(affordable.max(FEWEST_IN_A_LARGE_STUDY))
 }
 
@@ -95,4 +98,30 @@ fn strike_rolls(group: &Group, watch: &Watch) -> Result<u64> {
         }
     }
     Ok(strikes.0 * cost / TRIALS_COUNTED)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Effort, Study};
+    use super::*;
+    use crate::input::{Files, Place};
+    use crate::testing::{document, duel_text};
+
+    /// The trials and the warnings of a run of Ann against so many of Bo. Each has this M.D.C., and does 1 M.D. a hit.
+    fn planned(foes: u32, mdc: u32) -> (Effort, Vec<String>) {
+        let fighter = format!("mdc={mdc};attacks=4;weapon={{damage='1 M.D.',range=999}}");
+        let scenario = document(&duel_text("", &fighter, &format!("{fighter};count={foes}")));
+        let request =
+            Request::new(Design::Run, vec![scenario], &["ultimate"], &Place::named("--rules"), &Files::Anywhere);
+        let study = Study::plan(request.unwrap(), &Watch::default()).unwrap();
+        (study.request.effort, study.warnings)
+    }
+
+    #[test]
+    fn an_encounter_gets_fewer_trials_than_a_duel_and_fewer_still_the_more_strikes_it_takes() {
+        // Nobody falls in the last two, so every fighter strikes 160 times.
+        for (foes, mdc, trials) in [(1, 5, 1_000_000), (2, 5, 100_000), (2, 9_000, 10_000), (40, 9_000, 2_000)] {
+            assert_eq!(planned(foes, mdc), (Effort::Trials(trials), Vec::new()), "{foes} foes with {mdc}");
+        }
+    }
 }

@@ -8,6 +8,7 @@ use crate::tactics::Playbook;
 const MOST_PAIRS: usize = 40;
 /// Nor does a strike whose dice can fall in more ways.
 const MOST_PATHS: u32 = 500_000;
+const MOST_PATHS_IF_HUGE: u32 = 1_000;
 
 /// For each side, the chance that a foe's opening attack, once it lands, kills a fresh member outright. In a group it
 /// is that of the worst pair.
@@ -21,10 +22,11 @@ fn worst(playbook: &Playbook, side: SideId) -> Option<f64> {
     let pairs = exposed.flat_map(|own| battle.profiles_of(side.other()).map(move |foe| (foe, own)));
     let pairs: Vec<(ProfileId, ProfileId)> = pairs.collect();
     let openings = playbook.openings();
+    let most_paths = if battle.rules.formulas.are_huge() { MOST_PATHS_IF_HUGE } else { MOST_PATHS };
     let kills = |&(foe, own): &(ProfileId, ProfileId)| {
         let [attacker, target] = [foe, own].map(|profile| battle.profiles[profile].first);
         let Some(attack) = openings.attack(attacker, target) else { return Some(0.0) };
-        let odds = strike_odds(playbook, attacker, target, attack, MOST_PATHS).ok()?;
+        let odds = strike_odds(playbook, attacker, target, attack, most_paths).ok()?;
         Some(if odds.dead > 0.0 { odds.dead / (odds.armor + odds.through + odds.down + odds.dead) } else { 0.0 })
     };
     if pairs.len() > MOST_PAIRS {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::attacks::Terms;
 use super::judge::View;
 use super::ranking::Ranking;
-use crate::combat::{Ammo, Energy};
+use crate::combat::{Ammo, Combatant, Energy};
 use crate::ids::FighterId;
 use crate::notation::Feet;
 use crate::rules::EffectSet;
@@ -27,7 +27,7 @@ struct Situation {
     stride: i32,
     attacks: i32,
     energy: Energy,
-    ammo: [Option<Ammo>; MOST_WEAPONS],
+    ammo: [Ammo; MOST_WEAPONS],
     effects: [EffectSet; 2],
     /// The strike total that gets past it, and whether it has been reached.
     cover: [Option<(i32, bool)>; 2],
@@ -63,18 +63,19 @@ impl View<'_> {
             return None;
         }
         let arsenal = fight.arsenal(fighter);
-        let mut ammo = [None; MOST_WEAPONS];
-        weapons.keys().for_each(|weapon| ammo[weapon.index()] = Some(arsenal.ammo(weapon)));
-        let both = [fighter, foe].map(|one| &fight.fighters[one]);
+        let mut ammo = [Ammo { loaded: 0, clips: 0 }; MOST_WEAPONS];
+        weapons.keys().for_each(|weapon| ammo[weapon.index()] = arsenal.ammo(weapon));
+        let (own, theirs) = (&fight.fighters[fighter], &fight.fighters[foe]);
+        let cover = |state: &Combatant| state.cover.map(|cover| (cover.needs, cover.actions_away == 0));
         Some(Situation {
             distance: fight.distance(fighter, foe),
             least_distance: fight.least_distance(fighter, foe),
             stride: terms.stride,
-            attacks: both[0].condition.attacks,
+            attacks: own.condition.attacks,
             energy: arsenal.energy,
             ammo,
-            effects: both.map(|state| state.effects),
-            cover: both.map(|state| state.cover.map(|cover| (cover.needs, cover.actions_away == 0))),
+            effects: [own.effects, theirs.effects],
+            cover: [cover(own), cover(theirs)],
             foe_must_come: self.must_come(foe, fighter),
         })
     }

@@ -164,7 +164,7 @@ impl<'v> View<'v> {
         let Self { judge, fight } = self;
         let (matchups, target_effects) = (&judge.playbook.known.matchups, fight.fighters[target].effects);
         let has_resistance = fight.sway(target).has_resistance;
-        let [attacker, target] = [attacker, target].map(|fighter| fight.battle.profile_id(fighter));
+        let (attacker, target) = (fight.battle.profile_id(attacker), fight.battle.profile_id(target));
         if has_resistance {
             return judge.matchup(Pairing { target_effects, ..matchups.opening_pairing(attacker, target) });
         }

@@ -97,7 +97,7 @@ impl View<'_> {
         }
         let opinion = &mut opinions[foe.index() - foes.first().index()];
 
-        let effects = [fighter, foe].map(|one| fight.fighters[one].effects);
+        let effects = [fight.fighters[fighter].effects, fight.fighters[foe].effects];
         let holds_for = (fight.progress.rounds, fight.distance(fighter, foe), effects);
         let (foes_points, foes_value) = (fight.fighters[foe].pools.total(), self.value_of(foe, fighter));
         let is_ready =

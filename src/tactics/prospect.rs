@@ -15,9 +15,9 @@ use crate::rules::Hook;
 
 const FACES: i64 = 20;
 const LUCKS: i64 = Foreseen::FIFTHS.len() as i64;
-/// The damage dice are tried at this many even steps, each of this weight.
+/// The damage dice are tried at this many even steps, which weigh this much together.
 const TOTALS: u32 = 8;
-const TOTAL_WEIGHT: i64 = 128;
+const TOTALS_WEIGHT: i64 = 1024;
 /// More than any pool holds.
 const MOST_POINTS: Points = 1 << 32;
 
@@ -111,7 +111,7 @@ impl<'a> Prospect<'a> {
 
     /// With the ways in which a blow would land if it met no defense.
     fn landings(&self) -> (Vec<Landing<'a>>, i64) {
-        let lucks = lucks(self.scene.rules.formulas.hook_formulas().map(|step| &step.formula));
+        let lucks = self.lucks(self.scene.rules.formulas.hook_formulas().map(|step| &step.formula));
         let weapons = if self.attack.is_paired() { 2 } else { 1 };
         let (mut landings, mut undefended): (Vec<Landing<'a>>, i64) = (Vec::with_capacity(20), 0);
         for natural in 1..=20 {
@@ -169,14 +169,14 @@ impl<'a> Prospect<'a> {
     /// For pools in which the blows meet some barrier.
     fn stage(&self, landings: &[Landing<'_>], pools: Pools, barrier: Barrier) -> Stage {
         let Self { scene, attack, .. } = self;
-        let has_formulas = self.damage_formulas().next().is_some();
+        let tries_each_blow = self.damage_formulas().next().is_some() && !scene.rules.formulas.are_huge();
         let passage = |landing: &Landing<'_>| {
             scene.target.profile.protection.passage(scene.rules, &pools, attack, &landing.blow.hit, &mut Silent)
         };
-        let lucks = lucks(self.damage_formulas());
+        let lucks = self.lucks(self.damage_formulas());
         let mut toll = Toll::default();
         // Only formulas can tell apart two blows that take the same way in.
-        for alike in landings.chunk_by(|one, other| !has_formulas && passage(one) == passage(other)) {
+        for alike in landings.chunk_by(|one, other| !tries_each_blow && passage(one) == passage(other)) {
             let ways = alike.iter().map(|landing| landing.ways).sum::<i64>() * (LUCKS / lucks.len() as i64);
             for (total, weight) in self.totals() {
                 for &luck in lucks {
@@ -211,11 +211,18 @@ impl<'a> Prospect<'a> {
         }
     }
 
+    /// The dice with which to try some formulas.
+    fn lucks<'f>(&self, mut formulas: impl Iterator<Item = &'f Formula>) -> &'static [Foreseen] {
+        let tries_several = formulas.any(|formula| formula.reads.rolls > 0) && !self.scene.rules.formulas.are_huge();
+        if tries_several { &Foreseen::FIFTHS } else { &[Foreseen::MEDIAN] }
+    }
+
     /// Totals that stand for all, with their weights. The highest may be the only one that makes a whole M.D. point.
     fn totals(&self) -> impl Iterator<Item = (i32, i64)> {
         let totals = &self.attack.totals;
-        let step = u32::MAX / TOTALS;
-        let even = (0..TOTALS).map(move |index| (totals.total_for(index * step + step / 2), TOTAL_WEIGHT));
+        let count = if self.scene.rules.formulas.are_huge() { 1 } else { TOTALS };
+        let (step, weight) = (u32::MAX / count, TOTALS_WEIGHT / i64::from(count));
+        let even = (0..count).map(move |index| (totals.total_for(index * step + step / 2), weight));
         even.chain([(totals.max(), 1)])
     }
 
@@ -289,9 +296,4 @@ impl Toll {
             None => self.effects.extend((ways > 0).then_some((effect, ways, rounds))),
         }
     }
-}
-
-/// The dice with which to try some formulas.
-fn lucks<'f>(mut formulas: impl Iterator<Item = &'f Formula>) -> &'static [Foreseen] {
-    if formulas.any(|formula| formula.reads.rolls > 0) { &Foreseen::FIFTHS } else { &[Foreseen::MEDIAN] }
 }

@@ -51,6 +51,9 @@ pub struct HouseRule {
 }
 
 impl Formulas {
+    /// Far more than any rule that is rolled at a table.
+    pub const HUGE_STEPS: u64 = 1_000;
+
     #[inline]
     pub fn of(&self, hook: Hook) -> &[HookFormula] {
         &self.hooks[hook as usize]
@@ -64,6 +67,11 @@ impl Formulas {
     pub fn steps(&self) -> u64 {
         let of_hooks = self.hook_formulas().map(|step| &step.formula);
         of_hooks.chain(self.triggers.iter().flat_map(Trigger::formulas)).map(|formula| formula.steps()).sum()
+    }
+
+    /// Whether they take so long that they are tried sparingly before the first trial.
+    pub fn are_huge(&self) -> bool {
+        self.steps() >= Self::HUGE_STEPS
     }
 
     pub fn hooks_read(&self, term: Term) -> bool {

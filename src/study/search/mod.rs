@@ -33,7 +33,8 @@ fn with_plan(mut plans: Plans, side: SideId, plan: Plan) -> Plans {
 pub(super) fn best_plans(cell: &Cell, watch: &Watch) -> Result<Plans> {
     let playbook = &cell.playbooks[0];
     let first = playbook.first_plans();
-    if SideId::BOTH.into_iter().all(|side| playbook.plans_like(side, first[side.index()]).is_empty()) {
+    let has_no_choice = |side: SideId| playbook.plans_like(side, first[side.index()]).is_empty();
+    if SideId::BOTH.into_iter().all(has_no_choice) || cell.cost_of_a_roll() > 1 {
         return Ok(first);
     }
     let Some(races) = Races::new(cell, first, watch)? else { return Ok(first) };

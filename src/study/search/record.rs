@@ -64,7 +64,7 @@ impl Record {
 
     /// That of all its trials so far, in rolls.
     pub fn work(&self) -> u64 {
-        self.driven.borrow_owner().cost_of_a_roll() * self.trials.iter().map(|trial| u64::from(trial.work)).sum::<u64>()
+        self.trials.iter().map(|trial| u64::from(trial.work)).sum()
     }
 
     pub fn scores(&self, side: SideId, count: u64) -> impl Iterator<Item = i32> {

@@ -67,3 +67,13 @@ fn what_a_sheet_names_is_left_alone() {
     let [own, _] = plans(&duel, "ultimate", 1);
     assert_eq!((own.orders.shot.unwrap().name(), own.defend), ("power", Defend::None));
 }
+
+#[test]
+fn a_duel_under_huge_formulas_is_not_searched() {
+    let duel = parried_knife_fight("");
+    let defense = |dice: u32| {
+        let rules = format!("«formulas={{damage='value{}'}}»", format!("+0*{dice}D2").repeat(10));
+        plans(&duel, &rules, 1)[0].defend
+    };
+    assert_eq!([defense(1), defense(200)], [Defend::Simultaneous, Defend::Auto]);
+}

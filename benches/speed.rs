@@ -82,8 +82,9 @@ fn rounded(figure: f64) -> String {
 fn seconds_a_roll(scenario: &str, flags: &str, rolls: u64) -> f64 {
     let run = |trials: u64| json(scenario, &format!("run --brief --threads 1 --trials {trials} {flags}"));
     let rolls_a_trial = |answer: &Value| {
-        let rows = answer["results"].as_array().into_iter().flatten();
-        rows.filter(|row| row["metric"] == "strike_rolls").filter_map(|row| row["value"].as_f64()).sum::<f64>()
+        let mut rows = answer["results"].as_array().into_iter().flatten();
+        let rolls = rows.find(|row| row["metric"] == "strike_rolls").and_then(|row| row["value"].as_f64());
+        rolls.expect("every run counts its strike rolls")
     };
     let trials = (rolls as f64 / rolls_a_trial(&run(100))) as u64;
     let mut answer = Value::Null;
@@ -122,11 +123,8 @@ fn names_in_library(kind: &str) -> Vec<String> {
 fn groups(table: &mut Table, folder: &Path) {
     table.add_rolls("the skirmish", seconds_a_roll(SKIRMISH, "", 5 * PLAIN_ROLLS));
     table.add_rolls("the squad", seconds_a_roll(SQUAD, "", PLAIN_ROLLS));
-    let results = json("encounters", "run --brief --trials 1")["results"].clone();
-    let encounters: BTreeSet<&str> =
-        results.as_array().into_iter().flatten().filter_map(|row| row["scenario"].as_str()).collect();
-    for name in encounters {
-        table.add_rolls(&format!("`{name}`"), seconds_a_roll(name, "", PLAIN_ROLLS));
+    for name in names_in_library("encounters") {
+        table.add_rolls(&format!("`{name}`"), seconds_a_roll(&name, "", PLAIN_ROLLS));
     }
     for (troopers, raiders) in [(4, 8), (40, 80)] {
         let time = seconds_a_roll(&scale::skirmish_file(folder, troopers, raiders), "", PLAIN_ROLLS);

@@ -6,10 +6,11 @@ use std::cell::Ref;
 
 use typed_index_collections::TiVec;
 
+use super::forecast::Forecast;
 use super::judge::View;
 use super::strength::{ROUNDS_AHEAD, Strengths};
 use crate::combat::{Fight, Play, Pools, Profile, Progress};
-use crate::ids::{BySide, FighterId, ProfileId, SideId};
+use crate::ids::{AttackId, BySide, FighterId, ProfileId, SideId};
 use crate::rules::{EffectSet, Rules};
 
 /// However fast a foe regenerates, this share of the damage to it counts.
@@ -89,10 +90,33 @@ impl Assessment {
     /// The share of a life that some pools are to a fighter, by the hits of the attack that threatens it most.
     #[inline]
     pub fn lives(&self, view: View<'_>, fighter: FighterId, pools: &Pools) -> f64 {
+        self.lives_by(view, fighter, |_, forecast| forecast.hits_left(pools))
+    }
+
+    /// Those of the pools that it has, which seldom differ from when it was last asked.
+    #[inline]
+    fn lives_now(&self, view: View<'_>, fighter: FighterId) -> f64 {
+        let (pools, known) = (&view.fight.fighters[fighter].pools, &view.judge.minds[fighter].hits_left);
+        self.lives_by(view, fighter, |attack, forecast| {
+            let (then, hits) = &mut *known.borrow_mut();
+            if *then != Some((attack, *pools)) {
+                (*then, *hits) = (Some((attack, *pools)), forecast.hits_left(pools));
+            }
+            *hits
+        })
+    }
+
+    #[inline(always)]
+    fn lives_by(
+        &self,
+        view: View<'_>,
+        fighter: FighterId,
+        hits_left: impl FnOnce((ProfileId, AttackId), &Forecast) -> f64,
+    ) -> f64 {
         let kind = view.fight.battle.profile_id(fighter);
         let Some((_, attacker, pace)) = self.strengths.kinds[kind].worst_attack else { return 1.0 };
         let forecast = &view.judge.playbook.known.matchups.opening(attacker, kind).forecasts[pace.attack];
-        (forecast.hits_left(pools) / pace.hits_needed).min(MOST_LIVES)
+        (hits_left((attacker, pace.attack), forecast) / pace.hits_needed).min(MOST_LIVES)
     }
 
     /// The lives that a fighter can expect to lose, if it draws its share of the attacks or `at_least` so much.
@@ -137,7 +161,7 @@ impl Assessment {
         for &fighter in standing {
             let does_harm = |one: FighterId| fight.stands(one) && self.strengths.fighters[one].does_harm;
             let is_dangerous = does_harm(fighter) || fight.battle.riders(fighter).any(does_harm);
-            let lives = self.lives(view, fighter, &fight.fighters[fighter].pools);
+            let lives = self.lives_now(view, fighter);
             self.fighters[fighter] = FighterEstimate { is_dangerous, lives, ..FighterEstimate::default() };
             dangerous += usize::from(is_dangerous);
         }
@@ -240,7 +264,7 @@ impl<'v> View<'v> {
     pub fn risk(self, fighter: FighterId) -> f64 {
         let assessment = self.assessment();
         let loss = assessment.expected_loss(self.fight, fighter, 0.0);
-        let lives = assessment.lives(self, fighter, &self.fight.fighters[fighter].pools);
+        let lives = assessment.lives_now(self, fighter);
         loss * loss / (lives * lives + loss * loss)
     }
 }

@@ -10,8 +10,8 @@ use super::ranking::Ranking;
 use super::targets::Aims;
 use super::when::Conditions;
 use super::{Plan, Playbook};
-use crate::combat::{Orders, Play, Points, Progress};
-use crate::ids::{AttackId, FighterId};
+use crate::combat::{Orders, Play, Points, Pools, Progress};
+use crate::ids::{AttackId, FighterId, ProfileId};
 use crate::notation::Feet;
 use crate::rules::EffectSet;
 
@@ -35,10 +35,14 @@ pub(super) struct Mind<'p> {
     pub last_look: Cell<(u64, FighterId, EffectSet)>,
     /// Whether it was badly hurt, with how far the fight had got and the points that it had left.
     pub is_badly_hurt: Cell<Option<((Progress, Points), bool)>>,
+    /// The attack and the pools for which its hits left were last counted, with that count.
+    pub hits_left: RefCell<(Option<Threatened>, f64)>,
     /// For each foe.
     opinions: RefCell<Vec<Opinion>>,
     pub drill: Drill,
 }
+
+type Threatened = ((ProfileId, AttackId), Pools);
 
 /// What a fighter could do about one foe, as it last weighed that.
 #[derive(Clone, Copy, Default)]
@@ -69,6 +73,7 @@ impl<'p> Mind<'p> {
             was_told_power: Cell::default(),
             last_look: Cell::default(),
             is_badly_hurt: Cell::default(),
+            hits_left: RefCell::default(),
             opinions: RefCell::default(),
             drill: Drill::default(),
         }

@@ -24,6 +24,9 @@ const SQUAD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/squad.toml");
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/conformance");
 const HOUSE_RULES: &str = "classic+cowley+wounds+steel-and-chaos";
 
+const TWENTY: &str = "brute caster cyborg drifter fire-beast flier gunhand healer hound hunter knight machine-gunner mage \
+                      mechanic medic militiaman psychic raider raider-boss rocketeer";
+
 const MILLION: u64 = 1_000_000;
 /// Each row is the best of so many runs.
 const RUNS: usize = 3;
@@ -154,8 +157,8 @@ fn whole_commands(table: &mut Table, folder: &Path) {
     let compare = format!("compare --threads 1 --out {}", folder.join("report").display());
     table.add_command("`compare --out`", time(2, "", &compare), 45);
     table.add_command("`run` of the squad", time(2, SQUAD, "run --threads 1"), 20);
-    let twenty = names_in_library("fighters")[..20].join(" ");
-    let matrix = format!("matrix {twenty} --rules ultimate --rules ultimate+ratio-10 --threads 1");
+
+    let matrix = format!("matrix {TWENTY} --rules ultimate --rules ultimate+ratio-10 --threads 1");
     table.add_command("A `matrix` of 20 library fighters under two stacks", time(1, "", &matrix), 45);
 }
 

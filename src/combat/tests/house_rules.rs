@@ -162,7 +162,7 @@ fn free_gunfire_dodge() {
 #[test]
 fn prowess_dodge() {
     assert_eq!([100, 10].map(|feet| defense("prowess-dodge+class_dodge=2", feet, RIFLE).1), [6, -4]);
-    let bo = "hp=20;pp=20;dodge=9;tactics={defend='always'}";
+    let bo = "hp=20;pp=20;dodge=9";
     let under = |rules: &str| {
         let battle = range(rules, RIFLE, bo);
         battle.battle.profile(BO).sheet.dodge_against_gunfire(&battle.battle.rules)

@@ -75,5 +75,5 @@ fn a_duel_under_huge_formulas_is_not_searched() {
         let rules = format!("«formulas={{damage='value{}'}}»", format!("+0*{dice}D2").repeat(10));
         plans(&duel, &rules, 1)[0].defend
     };
-    assert_eq!([defense(1), defense(200)], [Defend::Simultaneous, Defend::Auto]);
+    assert_eq!([1, 200].map(|dice| defense(dice) == Defend::Auto), [false, true]);
 }

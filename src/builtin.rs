@@ -1,6 +1,7 @@
 //! The layers, fighters and scenarios that ship inside the binary.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
@@ -62,7 +63,24 @@ impl Shelf {
     pub fn find(self, written: &str) -> Option<(&'static str, &'static str)> {
         // "raider.toml" and "./raider" mean a file, even when there is none.
         let written = (!written.contains(['/', '\\', '.'])).then(|| folded(written))?;
-        self.files().find(|(name, _)| folded(name) == written)
+        let is_meant = |name: &str| {
+            folded(name) == written || self.common_names(name).iter().any(|common| folded(common) == written)
+        };
+        self.files().find(|(name, _)| is_meant(name))
+    }
+
+    /// Those by which players know a spell or a psionic power.
+    pub fn common_names(self, name: &str) -> &'static [String] {
+        static NAMES: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
+            toml::from_str(include_str!("../scenarios/library/common-names.toml")).expect("it lists names")
+        });
+        NAMES.get(name).filter(|_| matches!(self, Self::Powers | Self::Weapons)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether some entry has this text in quotes.
+    pub fn has_text(self, text: &str) -> bool {
+        let quoted = format!("\"{text}\"");
+        self.files().any(|(_, entry)| entry.contains(&quoted))
     }
 
     /// An entry's one line about itself.

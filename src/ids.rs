@@ -83,7 +83,11 @@ id! {
 }
 
 id! {
-    /// One of a profile's attacks.
+/// One of a fighter's parts.
+PartId
+}
+id! {
+/// One of a profile's attacks.
     AttackId
 }
 

@@ -13,6 +13,7 @@ pub const TABLE_ROWS: usize = 100;
 pub const FIGHTERS_A_SIDE: i32 = 200;
 pub const WEAPONS: usize = 20;
 pub const POWERS: usize = 50;
+pub const PARTS: usize = 16;
 /// Entries in one `tactics.when`.
 pub const CONDITIONALS: usize = 20;
 /// By one healer, each time that a side is tended.

@@ -3,7 +3,7 @@
 use super::care::History;
 use super::event::InFight;
 use super::recharge::{Charging, load_weapons};
-use super::repairs::repair_armor;
+use super::repairs::repair;
 use super::rest::carry_over;
 use super::{Aftermath, DayEvent, Outcome};
 use crate::combat::{Ending, Fight, Observer};
@@ -72,7 +72,7 @@ impl<'b> Day<'b> {
             }
             self.charging.recharge(fight, observer);
             load_weapons(fight, observer);
-            repair_armor(fight, observer);
+            repair(fight, observer);
         }
         observer.see(DayEvent::FightBegins(index));
         if index == 0 {
@@ -133,6 +133,7 @@ impl<'b> Day<'b> {
             whole.went_down |= earlier.went_down;
             whole.has_fled |= earlier.has_fled;
             whole.armor_lost += earlier.armor_lost;
+            whole.parts_lost += earlier.parts_lost;
             whole.shots += earlier.shots;
             whole.energy_spent.ppe += earlier.energy_spent.ppe;
             whole.energy_spent.isp += earlier.energy_spent.isp;

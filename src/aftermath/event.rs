@@ -2,7 +2,7 @@
 
 use super::Death;
 use crate::combat::{Barrier, Energy, Event, Healed, Observer, Points};
-use crate::ids::{FighterId, PowerId, WeaponId};
+use crate::ids::{FighterId, PartId, PowerId, WeaponId};
 use crate::notation::Minutes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,12 @@ pub enum DayEvent {
     Repairs {
         fighter: FighterId,
         barrier: Barrier,
+        points: Points,
+        left: Points,
+    },
+    RepairsPart {
+        fighter: FighterId,
+        part: PartId,
         points: Points,
         left: Points,
     },

@@ -50,7 +50,11 @@ fn heal_once(
         let is_meant = power.on == On::Ally || (power.on == On::Own && patient == healer);
         let needs_care = state.status != Status::Dead && fight.battle.profile(patient).regeneration.is_none();
         let gives_something = hp.dice.max() > 0 || state.pools.sdc < state.sdc_most;
-        is_meant && needs_care && gives_something && fight.missing_hit_points(patient) > 0
+        is_meant
+            && fight.is_fit_for(healer, id, patient)
+            && needs_care
+            && gives_something
+            && fight.missing_hit_points(patient) > 0
     };
     let mut patients: Vec<FighterId> =
         fight.battle.sides[fight.battle.side(healer)].iter().filter(would_gain).collect();

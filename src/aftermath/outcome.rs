@@ -23,6 +23,7 @@ pub struct Outcome {
     pub death: Option<Death>,
     /// In S.D.C. points.
     pub armor_lost: u32,
+    pub parts_lost: u32,
     pub shots: u32,
     pub energy_spent: Energy,
     /// To effects.
@@ -52,6 +53,7 @@ impl Outcome {
             is_captured: state.status == Status::Captured,
             death,
             armor_lost: (state.at_start.armor - state.pools.armor) as u32,
+            parts_lost: state.parts_lost,
             shots: state.shots,
             energy_spent: state.energy_spent,
             actions_lost: state.actions_lost,

@@ -1,14 +1,14 @@
-//! Mending the party's M.D.C. armor, in a rest.
+//! Mending the party's M.D.C. armor and parts, in a rest.
 
 use std::cmp::Reverse;
 
 use super::DayEvent;
 use crate::combat::{Barrier, Fight, Observer, Points, Status};
-use crate::ids::{FighterId, SideId};
+use crate::ids::{FighterId, PartId, SideId};
 use crate::notation::{Minutes, Unit};
 
-/// Shares out the work of the rest before a fight: the most damaged main armor first, and helmets last.
-pub(super) fn repair_armor(fight: &mut Fight<'_>, observer: &mut impl Observer<DayEvent>) {
+/// Shares out the work of the rest before a fight: the most damaged main armor first, then helmets, and parts last.
+pub(super) fn repair(fight: &mut Fight<'_>, observer: &mut impl Observer<DayEvent>) {
     let battle = fight.battle;
     let repairs = Points::from(battle.encounter.sides[SideId::First].repairs);
     let mut work =
@@ -37,5 +37,28 @@ pub(super) fn repair_armor(fight: &mut Fight<'_>, observer: &mut impl Observer<D
             state.at_start = state.pools;
             observer.see(DayEvent::Repairs { fighter, barrier, points, left: state.pools.left(barrier) });
         }
+    }
+    repair_parts(fight, work, observer);
+}
+
+/// The most damaged first. One that is destroyed stays so.
+fn repair_parts(fight: &mut Fight<'_>, mut work: Points, observer: &mut impl Observer<DayEvent>) {
+    let battle = fight.battle;
+    let living = battle.sides[SideId::First].iter().filter(|&fighter| fight.fighters[fighter].status != Status::Dead);
+    let parts = living.flat_map(|fighter| fight.parts_of(fighter).map(move |part| (fighter, part)));
+    let missing = |fighter: FighterId, part: PartId| {
+        battle.profile(fighter).sheet.parts[part].when_whole(&battle.rules) - fight.part_left(fighter, part)
+    };
+    let mut damaged: Vec<(FighterId, PartId, Points)> =
+        parts.map(|(fighter, part)| (fighter, part, missing(fighter, part))).collect();
+    damaged.sort_by_key(|&(.., missing)| Reverse(missing));
+    for (fighter, part, missing) in damaged {
+        let points = missing.min(work);
+        if points == 0 {
+            return;
+        }
+        work -= points;
+        fight.parts[battle.part_slot(fighter, part)] += points;
+        observer.see(DayEvent::RepairsPart { fighter, part, points, left: fight.part_left(fighter, part) });
     }
 }

@@ -142,6 +142,13 @@ pub(super) fn carry_over(fight: &mut Fight<'_>, last: &Fight<'_>) {
             let slot = battle.power_slot(fighter, power);
             fight.powers_used[slot] = last.powers_used[slot];
         }
+        for part in profile.sheet.parts.keys() {
+            let slot = battle.part_slot(fighter, part);
+            fight.parts[slot] = last.parts[slot];
+            if fight.parts[slot] == 0 {
+                fight.do_without(fighter, part, &mut Silent);
+            }
+        }
     }
     fight.part_used.clone_from(&last.part_used);
     fight.injuries.extend(last.injuries.iter().filter(|injury| party.contains(injury.fighter)));
@@ -165,6 +172,8 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         condition: was.condition,
         wounds: was.wounds,
         energy: was.energy,
+        lost_parts: was.lost_parts,
+        lost_weapons: was.lost_weapons,
         at_start: pools,
         left_at_end: fresh.left_at_end,
         casting: fresh.casting,
@@ -181,6 +190,7 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         cover: fresh.cover,
         actions: fresh.actions,
         last_target: fresh.last_target,
+        aims_at: fresh.aims_at,
 
         weapon_weight: fresh.weapon_weight,
         has_given_up_parry: fresh.has_given_up_parry,
@@ -188,6 +198,7 @@ fn carried(was: &Combatant, fresh: &Combatant) -> Combatant {
         fear: fresh.fear,
         precedence: fresh.precedence,
         shots: fresh.shots,
+        parts_lost: fresh.parts_lost,
         energy_spent: fresh.energy_spent,
         actions_lost: fresh.actions_lost,
         injuries: fresh.injuries,

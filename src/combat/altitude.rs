@@ -49,7 +49,7 @@ impl Fight<'_> {
     #[inline]
     pub fn targets(&self, fighter: FighterId) -> Cow<'_, [FighterId]> {
         let foes = self.exposed(self.battle.side(fighter).other());
-        if self.battle.has_heights() && self.reach(fighter) < self.battle.highest {
+        if self.highest > Feet(0) && self.reach(fighter) < self.highest {
             self.within_reach(fighter, foes)
         } else {
             Cow::Borrowed(foes)

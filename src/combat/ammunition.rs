@@ -1,6 +1,6 @@
 //! What an attack needs besides actions: shots, energy, and a weapon that the fighter still has.
 
-use super::{Attack, Combatant, Energy, Fight, Weapon};
+use super::{Attack, Combatant, Energy, Fight, Lost, Weapon};
 use crate::ids::{FighterId, WeaponId};
 
 /// One weapon's ammunition.
@@ -68,6 +68,7 @@ pub struct Arsenal<'f> {
     first_slot: usize,
     pub energy: Energy,
     is_on_foot: bool,
+    lost_weapons: Lost<WeaponId>,
 }
 
 impl Arsenal<'_> {
@@ -87,7 +88,12 @@ impl Arsenal<'_> {
         let has_shots = self.ammo(attack.weapon).suffices(attack.shots)
             || self.part_used(attack.weapon).any(|left| left >= attack.shots.into());
         let is_left_behind = attack.is_mounted && self.is_on_foot;
-        has_shots && self.energy.covers(attack.cost) && !is_left_behind
+        has_shots && self.energy.covers(attack.cost) && !is_left_behind && !self.lost_weapons.has(attack.weapon)
+    }
+
+    /// As it would be without some more weapons.
+    pub fn without(self, weapons: Lost<WeaponId>) -> Self {
+        Self { lost_weapons: self.lost_weapons | weapons, ..self }
     }
 
     /// Whether it can make an attack without reloading.
@@ -105,6 +111,7 @@ impl Fight<'_> {
             first_slot: self.battle.ammo_slot(fighter, WeaponId::new(0)),
             energy: self.fighters[fighter].energy,
             is_on_foot: self.is_on_foot(fighter),
+            lost_weapons: self.fighters[fighter].lost_weapons,
         }
     }
 

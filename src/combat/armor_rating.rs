@@ -8,7 +8,7 @@
 //! |---|---|---|---|---|---|
 //! | rating | 20 | 18 | 15 | 12 | 8 |
 
-use super::{Attack, Barrier, Facts, Hit, Hooks, Pools, Protection};
+use super::{Attack, Barrier, Facts, Hit, Hooks, Location, Pools, Protection};
 use crate::notation::Unit;
 use crate::rules::{ArmorRating, Hook, PenetrationRoll, Rules};
 
@@ -18,8 +18,8 @@ pub struct Passage {
     pub barrier: Barrier,
     /// The barrier that it went past, leaving it untouched.
     pub past: Option<Barrier>,
-    /// Whether the helmet takes the place of the main armor.
-    pub is_to_head: bool,
+    /// A hit to a head with no helmet counts as one to the main body.
+    pub location: Location,
     /// Of its normal damage.
     pub multiplier: i32,
     /// Whether a second roll hits what lies behind the barrier.
@@ -41,19 +41,24 @@ enum Penetration {
 }
 
 impl Protection {
+    #[inline]
+    pub fn location_of(&self, hit: &Hit) -> Location {
+        if hit.location == Location::Head && self.helmet == 0 { Location::MainBody } else { hit.location }
+    }
+
     #[inline(always)]
     pub fn passage(&self, rules: &Rules, pools: &Pools, attack: &Attack, hit: &Hit, hooks: &mut impl Hooks) -> Passage {
-        let is_to_head = hit.is_to_head && self.helmet > 0;
-        let outermost = pools.outermost(is_to_head);
+        let location = self.location_of(hit);
+        let outermost = pools.outermost(location);
         let held = Passage {
             barrier: outermost,
             past: None,
-            is_to_head,
+            location,
             multiplier: hit.multiplier,
             pierces: false,
             is_turned: self.turns(rules, pools, attack, hit),
         };
-        let past = Passage { barrier: pools.behind(outermost, is_to_head), past: Some(outermost), ..held };
+        let past = Passage { barrier: pools.behind(outermost, location), past: Some(outermost), ..held };
         let by_rating = match self.penetration(rules, pools, outermost, attack, hit) {
             Penetration::Held => held,
             Penetration::Pierced => Passage { pierces: true, ..held },
@@ -62,7 +67,9 @@ impl Protection {
         };
         let goes_past = by_rating.past.is_some();
         let facts = || Facts { barrier: Some(outermost), pools: Some(*pools), ..hit.facts() };
-        if outermost == Barrier::Body || hooks.holds(Hook::Penetrates, goes_past, facts) == goes_past {
+        if matches!(outermost, Barrier::Body | Barrier::Part)
+            || hooks.holds(Hook::Penetrates, goes_past, facts) == goes_past
+        {
             by_rating
         } else if goes_past {
             held
@@ -73,7 +80,7 @@ impl Protection {
 
     #[inline(always)]
     fn penetration(&self, rules: &Rules, pools: &Pools, barrier: Barrier, attack: &Attack, hit: &Hit) -> Penetration {
-        if barrier == Barrier::Body {
+        if matches!(barrier, Barrier::Body | Barrier::Part) {
             return Penetration::Held;
         }
         if self.unit(barrier) == Unit::Sdc {

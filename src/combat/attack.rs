@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
+use super::battle::Setting;
 use super::{Affliction, Energy, Fighter, Weapon, Wound};
-use crate::dice::{D10, Dice, DiceCache, LazyDistribution};
-use crate::formula::{TagSet, Tags};
+use crate::dice::{D10, Dice, LazyDistribution};
+use crate::formula::TagSet;
 use crate::ids::{AttackId, WeaponId};
 use crate::notation::{Damage, Feet, Pounds, Unit};
 use crate::rules::{Band, BurstMultipliers, LongRangeBurst, Rules, Shot, Training};
@@ -39,7 +40,7 @@ pub struct Attack {
     pub modifier: i32,
     /// The strike total that hits.
     pub needs: i32,
-    /// For a called shot, the total that hits the head.
+    /// For a called shot, the total that hits the head, or a part that names none.
     pub called_needs: Option<i32>,
     /// The least natural die that is critical; a natural 20 always is.
     pub critical: i32,
@@ -85,17 +86,12 @@ impl Attack {
     }
 
     /// All of a fighter's attacks under some rules, by weapon, shot and band.
-    pub fn all(
-        fighter: &Fighter,
-        rules: &Rules,
-        conditions: i32,
-        resisted: &Tags,
-        dice: &mut DiceCache,
-    ) -> TiVec<AttackId, Self> {
+    pub(super) fn all(fighter: &Fighter, setting: &mut Setting<'_>) -> TiVec<AttackId, Self> {
+        let rules = setting.rules;
         let skill = fighter.gunnery.as_ref().filter(|_| rules.gunnery);
         let training =
             skill.and_then(|(skill, level)| Some(rules.gunnery_skill(&skill.name)?.at(*level))).unwrap_or_default();
-        let mut armory = Armory { fighter, rules, training, conditions, resisted, dice, attacks: TiVec::new() };
+        let mut armory = Armory { fighter, rules, training, setting, attacks: TiVec::new() };
         for (id, weapon) in fighter.weapons.iter_enumerated() {
             for &shot in Shot::ALL {
                 match weapon.range {
@@ -108,17 +104,15 @@ impl Attack {
     }
 }
 
-struct Armory<'a> {
+struct Armory<'a, 's> {
     fighter: &'a Fighter,
     rules: &'a Rules,
     training: Training,
-    conditions: i32,
-    resisted: &'a Tags,
-    dice: &'a mut DiceCache,
+    setting: &'a mut Setting<'s>,
     attacks: TiVec<AttackId, Attack>,
 }
 
-impl Armory<'_> {
+impl Armory<'_, '_> {
     /// What melee and ranged attacks share; the rest is as for a plain melee strike.
     fn attack(&mut self, id: WeaponId, shot: Shot, dice: Dice, unit: Unit) -> Attack {
         let weapon = &self.fighter.weapons[id];
@@ -134,8 +128,8 @@ impl Armory<'_> {
             weapon: id,
             shot,
             tags: self.rules.formulas.tags.among(tags(unit)),
-            resisted_as: self.resisted.among(tags(unit)),
-            pierces_as: self.resisted.among(tags(Unit::Sdc)),
+            resisted_as: self.setting.resisted.among(tags(unit)),
+            pierces_as: self.setting.resisted.among(tags(Unit::Sdc)),
             beyond: Feet(-1),
             up_to: Feet::MELEE_REACH,
             actions: 1,
@@ -152,7 +146,7 @@ impl Armory<'_> {
             natural_20_multiplier: 2,
             dodge_penalty: 0,
             can_be_dodged: true,
-            totals: self.dice.distribution(dice, d10),
+            totals: self.setting.cache.distribution(dice, d10),
             unit,
             burst_multiplier: 1,
             damage_percent: 100,
@@ -160,7 +154,7 @@ impl Armory<'_> {
             is_blunt: weapon.is_blunt,
             wound: weapon.wound,
             weight: weapon.weight,
-            affliction: weapon.affliction.as_ref().map(|written| Affliction::of(written, self.rules, self.dice)),
+            affliction: weapon.affliction.as_ref().map(|written| Affliction::of(written, self.setting)),
         }
     }
 
@@ -209,7 +203,7 @@ impl Armory<'_> {
                     rolls: rolls as u8,
                     is_ranged: true,
                     bonus,
-                    modifier: cost.modifier + self.conditions,
+                    modifier: cost.modifier + self.setting.encounter.conditions,
                     needs: rules.ranged_target,
                     called_needs: (shot == Shot::Called).then_some(called_needs),
                     critical,

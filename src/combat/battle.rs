@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use super::{Ammo, Attack, Combatant, Encounter, Fighter, Protection, Side, Strike, Working};
+use super::{
+    AboutTarget, Actor, Ammo, Attack, Combatant, Encounter, Fighter, FighterTags, Part, Points, Power, Protection,
+    Side, Strike, Working,
+};
 use crate::dice::{D10, DiceCache, Distribution, Seat};
-use crate::formula::{TagSet, Tags};
-use crate::ids::{AttackId, BySide, FighterId, FighterRange, PowerId, ProfileId, SideId, WeaponId};
+use crate::formula::{Compiler, Formula, TagSet, Tags};
+use crate::ids::{AttackId, BySide, EffectId, FighterId, FighterRange, PartId, PowerId, ProfileId, SideId, WeaponId};
 use crate::input::Problems;
 use crate::notation::{Feet, Unit};
 use crate::rules::Rules;
@@ -26,6 +29,9 @@ pub struct Profile {
     pub attacks: TiVec<AttackId, Attack>,
     /// What each of its powers does.
     pub workings: TiVec<PowerId, Working>,
+    /// And who can receive it.
+    pub only: TiVec<PowerId, Option<Formula>>,
+    pub part_effects: TiVec<PartId, Option<EffectId>>,
     /// One of those that reach farthest.
     pub longest_attack: Option<AttackId>,
     pub has_blasts: bool,
@@ -45,17 +51,19 @@ pub struct BodyDice {
 }
 
 /// What all of a battle's profiles are looked up in.
-struct Setting<'s> {
-    encounter: &'s Encounter,
-    rules: &'s Rules,
-    resisted: Tags,
-    cache: DiceCache,
+pub(super) struct Setting<'s> {
+    pub encounter: &'s Encounter,
+    pub rules: &'s Rules,
+    pub resisted: Tags,
+    pub cache: DiceCache,
+    /// For the formulas about a receiver.
+    pub compiler: Compiler,
 }
 
 impl Profile {
     fn new(sheet: &Fighter, tags: TagSet, first: FighterId, side: SideId, setting: &mut Setting<'_>) -> Self {
-        let Setting { encounter, rules, resisted, cache } = setting;
-        let protection = Protection::new(sheet, rules, resisted, &mut Problems::default());
+        let Setting { encounter, rules, .. } = *setting;
+        let protection = Protection::new(sheet, rules, &setting.resisted, &mut Problems::default());
         let position = match side {
             SideId::First => Feet(0),
             SideId::Second => encounter.distance,
@@ -65,7 +73,9 @@ impl Profile {
         let is_rolled = body.hp.as_fixed().is_none() || body.sdc.as_fixed().is_none();
         let mut fresh = Combatant::new(sheet, &protection, rules, position);
         fresh.set_body(rules, body, dice.hp.mean().round() as i32, dice.sdc.mean().round() as i32);
-        let attacks = Attack::all(sheet, rules, encounter.conditions, resisted, cache);
+        let attacks = Attack::all(sheet, setting);
+        let effect_of = |part: &Part| rules.formulas.find_effect(&part.effect.as_ref()?.name);
+        let only = |power: &Power| Some(AboutTarget::Only.checked(power.only.as_ref()?, &mut setting.compiler));
         Self {
             sheet: sheet.clone(),
             tags,
@@ -76,7 +86,9 @@ impl Profile {
             has_blasts: attacks.iter().any(|attack| attack.blast.is_some()),
             has_effects_or_powers: !sheet.powers.is_empty() || attacks.iter().any(|attack| attack.affliction.is_some()),
             attacks,
-            workings: sheet.powers.iter().map(|power| Working::of(power, rules, cache)).collect(),
+            only: sheet.powers.iter().map(only).collect(),
+            workings: sheet.powers.iter().map(|power| Working::of(power, setting)).collect(),
+            part_effects: sheet.parts.iter().map(effect_of).collect(),
             rolled_body: is_rolled.then_some(dice),
             regeneration: body.regenerates.as_ref().map(Distribution::of),
             fresh,
@@ -100,9 +112,10 @@ pub struct Member {
     pub carrier: Option<FighterId>,
     pub has_riders: bool,
 
-    /// Where its weapons' ammunition starts in a fight's list, and the same for its powers' uses.
+    /// Where its weapons' ammunition starts in a fight's list, and the same for its powers' uses and its parts.
     first_ammo: usize,
     first_power: usize,
+    first_part: usize,
 }
 
 #[derive(Debug)]
@@ -116,15 +129,17 @@ pub struct Battle {
     pub names: TiVec<FighterId, String>,
     pub sides: BySide<FighterRange>,
     pub has_crews: bool,
-    /// Nobody gets higher.
+    /// Nobody starts higher.
     pub highest: Feet,
     /// Whether anyone on a side has an attack with a blast.
     has_blasts: BySide<bool>,
-    /// No two fighters are farther apart, until somebody runs.
+    /// No two fighters are farther apart, until somebody runs or backs off.
     pub farthest: Feet,
     /// One for each power of each fighter.
     pub power_slots: usize,
     pub(super) fresh_ammo: Vec<Ammo>,
+    pub(super) whole_parts: Vec<Points>,
+    pub(super) receivers_tags: FighterTags,
     pub(super) hazard_totals: Vec<Distribution>,
 }
 
@@ -135,9 +150,11 @@ impl Battle {
         let mut profiles: TiVec<ProfileId, Arc<Profile>> = TiVec::new();
         let mut members: TiVec<FighterId, Member> = TiVec::new();
         let mut fresh_ammo: Vec<Ammo> = Vec::new();
+        let mut whole_parts: Vec<Points> = Vec::new();
         let mut power_slots = 0;
         let resisted = encounter.resisted_tags(rules, &mut Problems::default());
-        let mut setting = Setting { encounter, rules, resisted, cache: DiceCache::default() };
+        let compiler = Compiler::new(rules.formulas.numbers.clone(), Tags::default());
+        let mut setting = Setting { encounter, rules, resisted, cache: DiceCache::default(), compiler };
         for side in SideId::BOTH {
             let first = members.len();
             let mut stations = encounter.sides[side].stations().into_iter();
@@ -161,9 +178,11 @@ impl Battle {
 
                         first_ammo: fresh_ammo.len(),
                         first_power: power_slots,
+                        first_part: whole_parts.len(),
                     });
                     fresh_ammo.extend(sheet.weapons.iter().map(Ammo::of));
                     power_slots += sheet.powers.len();
+                    whole_parts.extend(sheet.parts.iter().map(|part| part.when_whole(rules)));
                 }
             }
         }
@@ -190,6 +209,8 @@ impl Battle {
             members,
             sides: BySide::from_fn(|side| encounter.members(side)),
             fresh_ammo,
+            whole_parts,
+            receivers_tags: FighterTags::new(encounter, rules, &setting.compiler.tags),
         }
     }
 
@@ -222,8 +243,8 @@ impl Battle {
     }
 
     #[inline]
-    pub fn has_heights(&self) -> bool {
-        self.highest > Feet(0)
+    pub fn has_parts(&self) -> bool {
+        !self.whole_parts.is_empty()
     }
 
     #[inline]
@@ -251,6 +272,17 @@ impl Battle {
     /// Where one power's uses are in a fight's list.
     pub fn power_slot(&self, fighter: FighterId, power: PowerId) -> usize {
         self.members[fighter].first_power + power.index()
+    }
+
+    /// Where one part's points are in a fight's list.
+    pub fn part_slot(&self, fighter: FighterId, part: PartId) -> usize {
+        self.members[fighter].first_part + part.index()
+    }
+
+    /// One of a profile's fighters, as it enters the fight.
+    pub fn fresh(&self, kind: ProfileId) -> Actor<'_> {
+        let profile = &*self.profiles[kind];
+        Actor { id: profile.first, profile, state: &profile.fresh }
     }
 
     /// Those who ride in a fighter.

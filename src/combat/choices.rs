@@ -2,7 +2,8 @@
 
 use super::{Defenses, Event, Fight, Hit, Observer, Strike};
 use crate::dice::Roller;
-use crate::ids::{AttackId, FighterId, PowerId, WeaponId};
+use crate::ids::{AttackId, FighterId, PartId, PowerId, WeaponId};
+use crate::notation::Feet;
 
 /// `dice` are only for picking at random, and for the rolls that a sheet's own conditions make.
 pub trait Choices: Send {
@@ -20,6 +21,9 @@ pub trait Choices: Send {
 
     /// How a fighter goes on against its target, when the attack that it began no longer suits the distance.
     fn action_against(&self, fight: &Fight<'_>, fighter: FighterId, target: FighterId) -> Action;
+
+    /// The part that a called shot goes for, of those that its target has left; `None` is the head.
+    fn aim(&self, fight: &Fight<'_>, strike: Strike) -> Option<PartId>;
 
     /// Puts those who are able to receive a power in the order in which they do, and drops any who should not.
     fn pick_receivers(
@@ -57,6 +61,8 @@ pub enum Action {
     Power(PowerId),
     /// Toward a foe or an ally.
     Advance(FighterId),
+    /// By at most so much, with some `Fight::room_left`.
+    BackOff(Feet),
     Wait,
 }
 

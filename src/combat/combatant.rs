@@ -2,10 +2,10 @@
 
 use super::initiative::Precedence;
 use super::{
-    Body, Casting, Condition, Energy, Fear, Fighter, Points, Pools, Protection, RaisedField, RolledChange, Shelter,
-    Wounds,
+    Body, Casting, Condition, Energy, Fear, Fighter, Lost, Points, Pools, Protection, RaisedField, RolledChange,
+    Shelter, Wounds,
 };
-use crate::ids::{AttackId, FighterId};
+use crate::ids::{AttackId, FighterId, PartId, WeaponId};
 use crate::limits;
 use crate::notation::{Feet, Pounds};
 use crate::rules::{EffectSet, Rules, Sway};
@@ -58,8 +58,13 @@ pub struct Combatant {
     /// The foe that it last picked.
     pub last_target: Option<FighterId>,
 
+    /// The part that its latest called shot went for; `None` is the head.
+    pub aims_at: Option<PartId>,
     pub energy: Energy,
     pub pools: Pools,
+    pub lost_parts: Lost<PartId>,
+    /// Those that they held.
+    pub lost_weapons: Lost<WeaponId>,
     pub hp_most: Points,
     pub sdc_most: Points,
     pub condition: Condition,
@@ -86,6 +91,7 @@ pub struct Combatant {
     /// Of its own field, its main armor and its body.
     pub left_at_end: Points,
     pub shots: u32,
+    pub parts_lost: u32,
     pub energy_spent: Energy,
     /// To effects.
     pub actions_lost: u32,
@@ -107,9 +113,12 @@ impl Combatant {
             cover: sheet.cover.as_ref().and_then(|cover| Shelter::of(cover, rules)),
             actions: Actions::default(),
             last_target: None,
+            aims_at: None,
 
             energy: sheet.energy,
-            pools: Pools { field: protection.field, armor, helmet: protection.helmet, sdc: 0, hp: 0 },
+            pools: Pools { field: protection.field, armor, helmet: protection.helmet, ..Pools::default() },
+            lost_parts: Lost::default(),
+            lost_weapons: Lost::default(),
             hp_most: 0,
             sdc_most: 0,
             condition: Condition::unhurt(sheet),
@@ -127,6 +136,7 @@ impl Combatant {
             at_start: Pools::default(),
             left_at_end: 0,
             shots: 0,
+            parts_lost: 0,
             energy_spent: Energy::NONE,
             actions_lost: 0,
             injuries: [0; 2],

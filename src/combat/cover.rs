@@ -5,6 +5,7 @@ use crate::dice::{Roll, Roller};
 use crate::ids::FighterId;
 use crate::input::Mention;
 use crate::rules::Rules;
+use crate::words::folded;
 
 /// As a sheet gives it.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,14 +21,37 @@ pub struct Cover {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Grade {
     Needs(i32),
-    /// One of the rules' `cover_grades`.
+    /// One of the rules' `cover_grades`, or else `partial`.
     Named(Mention),
+}
+
+/// What gets past some cover, besides a natural 20.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CoverNeeds {
+    Total(i32),
+    /// One that makes its mark. This is the grade `partial`.
+    CalledShot,
+}
+
+impl Grade {
+    pub const PARTIAL: &str = "partial";
+
+    /// `None` for a grade that the rules lack, which the scenario's checks refuse.
+    pub fn needs(&self, rules: &Rules) -> Option<CoverNeeds> {
+        match self {
+            Self::Needs(total) => Some(CoverNeeds::Total(*total)),
+            Self::Named(Mention { name, .. }) => {
+                let partial = (folded(name) == Self::PARTIAL).then_some(CoverNeeds::CalledShot);
+                rules.cover_grade(name).map(CoverNeeds::Total).or(partial)
+            }
+        }
+    }
 }
 
 /// One fighter's cover during a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shelter {
-    pub needs: i32,
+    pub needs: CoverNeeds,
     /// In S.D.C. points; `None` never wears out.
     pub left: Option<i32>,
     /// Until the fighter is behind it.
@@ -37,25 +61,30 @@ pub struct Shelter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CoverEvent {
     Approaches { has_arrived: bool },
-    Stops { needs: i32 },
+    Stops { needs: CoverNeeds },
     Wears { rolled: i32, left: Points },
     Leaves,
 }
 
 impl Shelter {
-    /// `None` for a grade that the rules lack, which the scenario's checks refuse.
     pub fn of(cover: &Cover, rules: &Rules) -> Option<Self> {
-        let needs = match &cover.grade {
-            Grade::Needs(total) => *total,
-            Grade::Named(grade) => rules.cover_grade(&grade.name)?,
-        };
+        let needs = cover.grade.needs(rules)?;
         Some(Self { needs, left: cover.mdc.map(|mdc| mdc * rules.mdc_ratio as i32), actions_away: cover.actions })
     }
 
     /// Whether a hit on one who is behind it hits the cover instead.
     #[inline]
     pub fn stops(&self, attack: &Attack, hit: &Hit) -> bool {
-        attack.is_ranged && hit.total < self.needs && hit.natural != 20
+        let needs = match self.needs {
+            CoverNeeds::Total(total) => Some(total),
+            CoverNeeds::CalledShot => attack.called_needs,
+        };
+        attack.is_ranged && needs.is_none_or(|needs| hit.total < needs) && hit.natural != 20
+    }
+
+    /// Whether a called shot is spent on getting past it, and so lands as an ordinary hit.
+    pub fn takes_a_called_shot(&self) -> bool {
+        self.needs == CoverNeeds::CalledShot && self.actions_away == 0
     }
 }
 

@@ -2,31 +2,85 @@
 
 use std::sync::Arc;
 
+use super::battle::Setting;
 use super::powers::roll_unless_fixed;
-use super::{Combatant, Event, Fight, Observer, Save, Status};
-use crate::dice::{D10, Dice, DiceCache, LazyDistribution, Roller};
+use super::{AboutTarget, Actor, Battle, Combatant, Event, Fight, Observer, Save, Status};
+use crate::dice::{D10, Dice, Foreseen, LazyDistribution, Roller};
+use crate::formula::{Formula, Written};
 use crate::ids::{EffectId, FighterId};
 use crate::input::Mention;
+use crate::limits;
 use crate::notation::Feet;
 use crate::rules::{Rules, Sway};
 
-/// An effect that a weapon or a power gives. A sheet has its name and dice; a profile has them looked up.
+/// An effect that a weapon or a power gives. A sheet has its name, dice and formulas; a profile has them looked up.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Affliction<E = EffectId, D = Arc<LazyDistribution>> {
+pub struct Affliction<E = EffectId, D = Arc<LazyDistribution>, F = Formula> {
     pub effect: E,
-    pub rounds: D,
+    pub rounds: Lasting<D, F>,
     pub save: Option<Save>,
+    /// How long it lasts all the same on one who saves.
+    pub rounds_if_saved: Option<Lasting<D, F>>,
+    /// Who can receive it, for a weapon's. A power says that for itself.
+    pub only: Option<F>,
+}
+
+pub type WrittenAffliction = Affliction<Mention, Dice, Written>;
+
+/// A number of rounds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lasting<D = Arc<LazyDistribution>, F = Formula> {
+    Dice(D),
+    /// It is worked out for each receiver.
+    Formula(F),
+}
+
+impl WrittenAffliction {
+    pub fn formulas(&self) -> impl Iterator<Item = (AboutTarget, &Written)> {
+        let of_rounds = [&self.rounds].into_iter().chain(&self.rounds_if_saved).filter_map(|rounds| match rounds {
+            Lasting::Formula(written) => Some((AboutTarget::Rounds, written)),
+            Lasting::Dice(_) => None,
+        });
+        of_rounds.chain(self.only.iter().map(|only| (AboutTarget::Only, only)))
+    }
 }
 
 impl Affliction {
-    pub(super) fn of(written: &Affliction<Mention, Dice>, rules: &Rules, cache: &mut DiceCache) -> Self {
+    pub(super) fn of(written: &WrittenAffliction, setting: &mut Setting<'_>) -> Self {
+        let Setting { rules, cache, compiler, .. } = setting;
+        let only = written.only.as_ref().map(|only| AboutTarget::Only.checked(only, compiler));
+        let mut lasting = |rounds: &Lasting<Dice, Written>| match rounds {
+            Lasting::Dice(dice) => Lasting::Dice(cache.distribution(dice.clone(), D10::OneToTen)),
+            Lasting::Formula(written) => Lasting::Formula(AboutTarget::Rounds.checked(written, compiler)),
+        };
         Self {
             effect: rules
                 .formulas
                 .find_effect(&written.effect.name)
                 .expect("the scenario was checked under these rules"),
-            rounds: cache.distribution(written.rounds.clone(), D10::OneToTen),
+            rounds: lasting(&written.rounds),
             save: written.save,
+            rounds_if_saved: written.rounds_if_saved.as_ref().map(lasting),
+            only,
+        }
+    }
+}
+
+impl Lasting {
+    fn roll(&self, battle: &Battle, receiver: Actor<'_>, dice: &mut impl Roller) -> u32 {
+        match self {
+            Self::Dice(totals) => roll_unless_fixed(receiver.id, totals, dice) as u32,
+            Self::Formula(formula) => {
+                battle.work_out_for(formula, receiver, dice).clamp(0, limits::ROUNDS.into()) as u32
+            }
+        }
+    }
+
+    /// The mean of its dice, or its formula at middling luck.
+    pub fn usual(&self, battle: &Battle, receiver: Actor<'_>) -> f64 {
+        match self {
+            Self::Dice(totals) => totals.mean().max(0.0),
+            Self::Formula(_) => self.roll(battle, receiver, &mut { Foreseen::MEDIAN }).into(),
         }
     }
 }
@@ -51,7 +105,7 @@ impl Fight<'_> {
         self.doses.iter().filter(move |dose| dose.fighter == fighter).map(|dose| (dose.effect, dose.last_round))
     }
 
-    /// Gives a fighter an effect, unless it saves.
+    /// Gives a fighter an effect. A save escapes it, or shortens it if the save has rounds of its own.
     #[inline(never)]
     pub(super) fn afflict(
         &mut self,
@@ -60,11 +114,18 @@ impl Fight<'_> {
         dice: &mut impl Roller,
         observer: &mut impl Observer,
     ) {
-        if affliction.save.is_some_and(|save| self.roll_save(fighter, save, dice, observer)) {
-            return;
+        if !self.battle.can_receive(affliction.only.as_ref(), self.actor(fighter)) {
+            return observer.see(Event::Unaffected(fighter));
         }
-        let rounds = roll_unless_fixed(fighter, &affliction.rounds, dice) as u32;
-        if rounds > 0 {
+        let has_saved = affliction.save.is_some_and(|save| self.roll_save(fighter, save, dice, observer));
+        let Some(rounds) = (if has_saved { affliction.rounds_if_saved.as_ref() } else { Some(&affliction.rounds) })
+        else {
+            return;
+        };
+        let rounds = rounds.roll(self.battle, self.actor(fighter), dice);
+        if rounds == 0 {
+            observer.see(Event::Unaffected(fighter));
+        } else {
             observer.see(Event::Afflicted { fighter, effect: affliction.effect, rounds });
             self.give_effect(fighter, affliction.effect, rounds, observer);
         }

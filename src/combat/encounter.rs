@@ -20,6 +20,10 @@ pub struct Encounter {
     pub distance: Feet,
     /// How far a fighter must run to get away.
     pub escape: Feet,
+    /// How far a fighter may fall back behind its side's starting line.
+    pub room: Feet,
+    /// How high a flier may climb; `None` is any height.
+    pub ceiling: Option<Feet>,
     pub max_rounds: u32,
     /// Added to ranged strikes.
     pub conditions: i32,

@@ -2,9 +2,9 @@
 
 use super::{
     Barrier, CheckResult, Consequence, CoverEvent, CrewEvent, Defense, Ending, Hit, Passage, Points, Pools, PowerEvent,
-    Reason, Save, Strike, Wound,
+    Reason, Save, Stall, Strike, Wound,
 };
-use crate::ids::{EffectId, FighterId, RuleId, SideId, WeaponId};
+use crate::ids::{BySide, EffectId, FighterId, PartId, RuleId, SideId, WeaponId};
 use crate::notation::{Feet, Unit};
 use crate::rules::{Hook, Severity};
 
@@ -43,6 +43,12 @@ pub enum Event {
         /// A flier's, if it changed.
         altitude: Option<Feet>,
     },
+    BacksOff {
+        fighter: FighterId,
+        by: Feet,
+        /// That of one who climbed.
+        altitude: Option<Feet>,
+    },
     Reloads {
         fighter: FighterId,
         weapon: WeaponId,
@@ -53,7 +59,9 @@ pub enum Event {
     },
     /// Only for an observer who asks why.
     Chooses(FighterId, Reason),
-    Waits(FighterId),
+    Waits(FighterId, Stall),
+    /// The called shot that is about to be rolled goes for this part of its target, or for its head.
+    GoesFor(Option<PartId>),
     /// It is rooted or aboard, and wastes the action.
     CannotMove(FighterId),
     Cover(FighterId, CoverEvent),
@@ -137,6 +145,10 @@ pub enum Event {
         row: usize,
         days: u32,
     },
+    LosesPart {
+        fighter: FighterId,
+        part: PartId,
+    },
     Falls {
         fighter: FighterId,
         is_dead: bool,
@@ -146,6 +158,7 @@ pub enum Event {
         points: Points,
         left: Points,
     },
+    Rises(FighterId),
     Bleeds {
         fighter: FighterId,
         points: Points,
@@ -177,12 +190,16 @@ pub enum Event {
         effect: EffectId,
         rounds: u32,
     },
+    /// An effect is not for one like it, or would last no time.
+    Unaffected(FighterId),
     /// An effect has brought a flier to the ground.
     ComesDown(FighterId),
     EffectEnds {
         fighter: FighterId,
         effect: EffectId,
     },
+    /// Why each side has not won, as time runs out.
+    Stalls(BySide<Stall>),
     Ends(Ending),
 }
 

@@ -5,7 +5,7 @@ use typed_index_collections::TiVec;
 use super::effects::Dose;
 use super::initiative::TurnOrder;
 use super::injuries::Suffered;
-use super::{Ammo, Battle, Choices, Combatant, Event, Observer, PartUsed, Status};
+use super::{Ammo, Battle, Choices, Combatant, Event, Observer, PartUsed, Points, Status};
 use crate::dice::{Roll, Roller};
 use crate::ids::{BySide, FighterId, SideId};
 use crate::notation::Feet;
@@ -52,7 +52,8 @@ impl Headcount {
 /// Counts that only ever rise, over all trials, so that whoever chooses can tell when to look at the fight afresh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
-    pub rounds: u64,
+    /// The rounds begun and the parts lost, after each of which what everyone can do is worked out again.
+    pub rounds_and_parts: u64,
     /// How often a fighter has fallen, begun or ceased to run, left or come under an effect.
     pub upsets: u64,
 }
@@ -66,6 +67,8 @@ pub struct Fight<'b> {
     pub part_used: Vec<PartUsed>,
     /// How often each power has been used in the day; see `Battle::power_slot`.
     pub powers_used: Vec<u32>,
+    /// The points that each part has left; see `Battle::part_slot`.
+    pub parts: Vec<Points>,
     pub injuries: Vec<Suffered>,
     pub(super) doses: Vec<Dose>,
     /// For each fighter, the attackers that it has tried to parry in this round.
@@ -76,6 +79,8 @@ pub struct Fight<'b> {
     pub(super) places: TiVec<FighterId, usize>,
     /// Each fighter's `Lot::Tie`.
     pub lots: TiVec<FighterId, u32>,
+    /// Nobody is higher.
+    pub(super) highest: Feet,
     pub is_retreating: BySide<bool>,
     pub progress: Progress,
     /// Whether anyone will ask for the reasons of its choices.
@@ -106,6 +111,8 @@ impl<'b> Fight<'b> {
             ammo: Vec::new(),
             part_used: Vec::new(),
             powers_used: vec![0; battle.power_slots],
+            parts: Vec::new(),
+            highest: battle.highest,
             injuries: Vec::new(),
             doses: Vec::new(),
             parried: battle.everyone().map(|_| Vec::new()).collect(),
@@ -139,6 +146,10 @@ impl<'b> Fight<'b> {
         if !self.powers_used.is_empty() {
             self.powers_used.fill(0);
         }
+        if self.battle.has_parts() {
+            self.parts.clone_from(&self.battle.whole_parts);
+        }
+        self.highest = self.battle.highest;
         self.injuries.clear();
         self.doses.clear();
         self.is_retreating = BySide::default();
@@ -245,6 +256,7 @@ impl<'b> Fight<'b> {
 
     pub(super) fn end(&mut self, ending: Ending, observer: &mut impl Observer) {
         self.ending = Some(ending);
+        self.revive_risers();
         for state in &mut self.fighters {
             let raised = if state.raised_field.is_some() { state.pools.field } else { 0 };
             // Whole armor is nothing to one who was shot in the head.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use typed_index_collections::TiVec;
 
-use super::{Affliction, Cover, Energy, Power, Saves, Tactics, prowess_bonus};
+use super::{Cover, Energy, Part, Power, Saves, Tactics, Working, WrittenAffliction, prowess_bonus};
 use crate::dice::Dice;
-use crate::ids::{PowerId, WeaponId};
+use crate::ids::{PartId, PowerId, WeaponId};
 use crate::input::{Mention, choice};
 use crate::notation::{Damage, Feet, Pounds, Unit};
 use crate::rules::{GunfireBonus, Mount, Resists, Rules};
@@ -48,7 +48,7 @@ pub struct Weapon {
     pub actions: u8,
     /// Of each attack.
     pub cost: Energy,
-    pub affliction: Option<Affliction<Mention, Dice>>,
+    pub affliction: Option<WrittenAffliction>,
     /// Whether a rider loses it with its carrier.
     pub is_mounted: bool,
 }
@@ -88,6 +88,8 @@ pub struct Body {
     pub hp_change: RolledChange,
     pub sdc_change: RolledChange,
     pub regenerates: Option<Dice>,
+    /// Whether it goes on regenerating while it is down or dead.
+    pub rises: bool,
 }
 
 /// What adjustments make of each total that a rolled pool can show; empty if they leave it alone.
@@ -152,6 +154,7 @@ pub struct Fighter {
     pub arrives: u32,
     pub weapons: TiVec<WeaponId, Weapon>,
     pub powers: TiVec<PowerId, Power>,
+    pub parts: TiVec<PartId, Part>,
     pub tactics: Tactics,
 }
 
@@ -163,6 +166,15 @@ impl Fighter {
             GunfireBonus::Prowess => prowess_bonus(self.pp),
             GunfireBonus::Full => self.dodge,
         })
+    }
+
+    /// Those of its weapons and of its powers.
+    pub fn afflictions(&self) -> impl Iterator<Item = &WrittenAffliction> {
+        let of_powers = self.powers.iter().filter_map(|power| match &power.working {
+            Working::Effect(affliction) => Some(affliction),
+            Working::Field { .. } | Working::Heal { .. } => None,
+        });
+        self.weapons.iter().filter_map(|weapon| weapon.affliction.as_ref()).chain(of_powers)
     }
 
     pub fn has_melee_weapon(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Ratings that turn ordinary blows which are not well placed: a tough hide's, and that of spent M.D.C. armor.
 
-use super::{Attack, Hit, Pools, Protection};
+use super::{Attack, Hit, Location, Pools, Protection};
 use crate::notation::Unit;
 use crate::rules::Rules;
 
@@ -11,7 +11,7 @@ impl Protection {
         if attack.unit == Unit::Mega || hit.natural == 20 {
             return false;
         }
-        let meets_armor = self.armor > 0 && pools.field == 0 && !(hit.is_to_head && self.helmet > 0);
+        let meets_armor = self.armor > 0 && pools.field == 0 && self.location_of(hit) == Location::MainBody;
         let is_spent = meets_armor && self.armor_unit == Unit::Mega && pools.armor == 0;
         let spent_rating = Some(rules.spent_armor_rating).filter(|&rating| is_spent && rating > 0);
         self.natural_rating.max(spent_rating).is_some_and(|rating| hit.total <= rating)

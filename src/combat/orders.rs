@@ -2,7 +2,8 @@
 
 use crate::formula::Written;
 use crate::ids::{PowerId, WeaponId};
-use crate::input::choice;
+use crate::input::{Mention, choice};
+use crate::notation::Feet;
 use crate::rules::Shot;
 
 choice! {
@@ -60,10 +61,22 @@ pub struct Tactics {
     pub target: Option<Target>,
     /// A percentage, of which 0 never flees; `None` is `auto`.
     pub flee_below: Option<i32>,
+    pub aim_at: AimAt,
+    /// It backs off while a foe is nearer; `None` is `auto`.
+    pub keep_distance: Option<Feet>,
     pub roll_with_impact: When,
     pub cast: When,
     pub powers: PowerUse,
     pub when: Vec<Conditional>,
+}
+
+/// The parts that a fighter is told to shoot at.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AimAt {
+    Auto,
+    NoPart,
+    /// The first of these that its target has left.
+    Named(Vec<Mention>),
 }
 
 /// How to attack. `None` leaves a choice to `auto`.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::battle::Setting;
 use super::{Affliction, Energy, Event, Fight, Observer, Points, Pools};
-use crate::dice::{D10, Dice, DiceCache, LazyDistribution, Roll, Roller};
+use crate::dice::{D10, Dice, LazyDistribution, Roll, Roller};
+use crate::formula::{Formula, Written};
 use crate::ids::{EffectId, FighterId, PowerId};
 use crate::input::{Mention, choice};
 use crate::notation::Feet;
-use crate::rules::Rules;
 
 choice! {
     /// Who receives a power. A fighter is its own ally.
@@ -32,13 +33,15 @@ pub struct Power {
     pub on: On,
     pub range: Option<Feet>,
     pub targets: usize,
-    pub working: Working<Mention, Dice>,
+    /// Who can receive it at all.
+    pub only: Option<Written>,
+    pub working: Working<Mention, Dice, Written>,
 }
 
 /// What a power does to each who receives it. A sheet has an effect's name and dice; a profile has them looked up.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Working<E = EffectId, D = Arc<LazyDistribution>> {
-    Effect(Affliction<E, D>),
+pub enum Working<E = EffectId, D = Arc<LazyDistribution>, F = Formula> {
+    Effect(Affliction<E, D, F>),
     Field { mdc: i32, rounds: D },
     Heal { hp: D, sdc: D },
 }
@@ -80,12 +83,12 @@ impl Power {
 }
 
 impl Working {
-    pub(super) fn of(power: &Power, rules: &Rules, cache: &mut DiceCache) -> Self {
-        let mut totals = |dice: &Dice| cache.distribution(dice.clone(), D10::OneToTen);
+    pub(super) fn of(power: &Power, setting: &mut Setting<'_>) -> Self {
+        let mut totals = |dice: &Dice| setting.cache.distribution(dice.clone(), D10::OneToTen);
         match &power.working {
             Working::Field { mdc, rounds } => Self::Field { mdc: *mdc, rounds: totals(rounds) },
             Working::Heal { hp, sdc } => Self::Heal { hp: totals(hp), sdc: totals(sdc) },
-            Working::Effect(affliction) => Self::Effect(Affliction::of(affliction, rules, cache)),
+            Working::Effect(affliction) => Self::Effect(Affliction::of(affliction, setting)),
         }
     }
 }
@@ -115,17 +118,25 @@ impl<'b> Fight<'b> {
         power.uses.map(|uses| uses - used).into_iter().chain(affordable).min()
     }
 
+    /// Whether a fighter meets a power's `only`.
+    #[inline]
+    pub fn is_fit_for(&self, caster: FighterId, power: PowerId, receiver: FighterId) -> bool {
+        self.battle.can_receive(self.battle.profile(caster).only[power].as_ref(), self.actor(receiver))
+    }
+
     /// Those who could receive a power if they were in its range, as listed.
     pub fn open_to(&self, caster: FighterId, id: PowerId) -> impl Iterator<Item = FighterId> {
         let (power, working) = self.power(caster, id);
         let own_side = self.battle.side(caster);
         let side = if power.on == On::Foe { own_side.other() } else { own_side };
         let is_meant = move |&fighter: &FighterId| power.on != On::Own || fighter == caster;
-        self.exposed(side).iter().copied().filter(is_meant).filter(move |&fighter| match working {
+        let lacks_it = move |&fighter: &FighterId| match working {
             Working::Effect(affliction) => !self.fighters[fighter].effects.has(affliction.effect),
             Working::Field { .. } => self.fighters[fighter].pools.field == 0,
             Working::Heal { .. } => self.missing_hit_points(fighter) > 0,
-        })
+        };
+        let is_fit = move |&fighter: &FighterId| self.is_fit_for(caster, id, fighter);
+        self.exposed(side).iter().copied().filter(is_meant).filter(lacks_it).filter(is_fit)
     }
 
     /// Those who are able to receive a power now, as listed; nobody if it cannot be paid for.

@@ -1,8 +1,8 @@
-//! Damage on its way in: through force field, then armor or helmet, to the body.
+//! Damage on its way in: through force field, then armor or helmet, to the body; or to a part.
 
 use std::ops::AddAssign;
 
-use super::{Blow, Event, Facts, Fighter, Hooks, Observer, Passage, Points, Referee, Resistance, Scene};
+use super::{Blow, Event, Facts, Fighter, Hooks, Location, Observer, Passage, Points, Referee, Resistance, Scene};
 use crate::dice::Roller;
 use crate::formula::{TagSet, Tags};
 use crate::ids::EffectId;
@@ -10,16 +10,19 @@ use crate::input::Problems;
 use crate::notation::Unit;
 use crate::rules::{ArmorRating, ArmorState, Effect, EffectSet, Hook, Rules};
 
-/// What damage can meet, outermost first. A hit meets the armor or the helmet, never both.
+/// What damage can meet, outermost first. A hit meets the armor, the helmet or a part, and only one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Barrier {
     Field,
     Armor,
     Helmet,
     Body,
+    /// It takes the place of the body too.
+    Part,
 }
 
 impl Barrier {
+    /// Those of which a fighter has one each.
     pub const ALL: [Self; 4] = [Self::Field, Self::Armor, Self::Helmet, Self::Body];
 }
 
@@ -31,6 +34,8 @@ pub struct Pools {
     pub helmet: Points,
     pub sdc: Points,
     pub hp: Points,
+    /// That of the part which a blow has hit, while the blow is on its way; otherwise 0.
+    pub part: Points,
 }
 
 impl Pools {
@@ -40,8 +45,8 @@ impl Pools {
         self.field + self.armor + self.sdc + self.hp.max(0)
     }
 
-    pub(super) fn total_with_helmet(&self) -> Points {
-        self.total() + self.helmet
+    pub(super) fn total_of_all(&self) -> Points {
+        self.total() + self.helmet + self.part
     }
 
     #[inline]
@@ -51,6 +56,7 @@ impl Pools {
             Barrier::Armor => self.armor,
             Barrier::Helmet => self.helmet,
             Barrier::Body => self.sdc + self.hp,
+            Barrier::Part => self.part,
         }
     }
 
@@ -61,6 +67,7 @@ impl Pools {
             Barrier::Field => self.field -= points,
             Barrier::Armor => self.armor -= points,
             Barrier::Helmet => self.helmet -= points,
+            Barrier::Part => self.part -= points,
             Barrier::Body => {
                 let from_sdc = points.min(self.sdc);
                 self.sdc -= from_sdc;
@@ -70,14 +77,18 @@ impl Pools {
     }
 
     #[inline]
-    pub fn outermost(&self, is_to_head: bool) -> Barrier {
-        if self.field > 0 { Barrier::Field } else { self.behind(Barrier::Field, is_to_head) }
+    pub fn outermost(&self, location: Location) -> Barrier {
+        if self.field > 0 { Barrier::Field } else { self.behind(Barrier::Field, location) }
     }
 
     /// The next barrier with points left.
     #[inline]
-    pub fn behind(&self, barrier: Barrier, is_to_head: bool) -> Barrier {
-        let armor = if is_to_head { Barrier::Helmet } else { Barrier::Armor };
+    pub fn behind(&self, barrier: Barrier, location: Location) -> Barrier {
+        let armor = match location {
+            Location::MainBody => Barrier::Armor,
+            Location::Head => Barrier::Helmet,
+            Location::Part(_) => return Barrier::Part,
+        };
         if barrier == Barrier::Field && self.left(armor) > 0 { armor } else { Barrier::Body }
     }
 }
@@ -90,7 +101,7 @@ struct Incoming {
     /// Those of its weapon that somebody resists.
     tags: TagSet,
     barrier: Barrier,
-    is_to_head: bool,
+    location: Location,
     is_turned: bool,
 }
 
@@ -164,7 +175,7 @@ impl Protection {
     #[inline]
     pub fn unit(&self, barrier: Barrier) -> Unit {
         match barrier {
-            Barrier::Field => Unit::Mega,
+            Barrier::Field | Barrier::Part => Unit::Mega,
             Barrier::Armor | Barrier::Helmet => self.armor_unit,
             Barrier::Body => self.body_unit,
         }
@@ -176,7 +187,7 @@ impl Protection {
         match barrier {
             Barrier::Armor => &self.armor_states,
             Barrier::Helmet => &self.helmet_states,
-            Barrier::Field | Barrier::Body => &[],
+            Barrier::Field | Barrier::Body | Barrier::Part => &[],
         }
     }
 
@@ -218,7 +229,7 @@ impl Protection {
         roll_again: impl FnOnce(&mut H) -> i32,
         hooks: &mut H,
     ) -> Taken {
-        let Passage { barrier, is_to_head, is_turned, .. } = passage;
+        let Passage { barrier, location, is_turned, .. } = passage;
         let dealt = blow.points(rules, rolled, &passage, pools, hooks);
         hooks.see(Event::Damage { rolled, points: dealt, passage });
         let damage = Incoming {
@@ -226,7 +237,7 @@ impl Protection {
             unit: blow.attack.unit,
             tags: blow.attack.resisted_as,
             barrier,
-            is_to_head,
+            location,
             is_turned,
         };
         let mut to_body = self.absorb(rules, pools, damage, hooks);
@@ -235,7 +246,7 @@ impl Protection {
             let rolled = roll_again(hooks);
             let points = blow.piercing(rules, rolled);
             hooks.see(Event::Pierces { rolled, points });
-            let barrier = pools.behind(barrier, is_to_head);
+            let barrier = pools.behind(barrier, location);
             let second = Incoming { points, unit: Unit::Sdc, tags: blow.attack.pierces_as, barrier, ..damage };
             to_body += self.absorb(rules, pools, second, hooks);
         }
@@ -269,11 +280,11 @@ impl Protection {
             }
             pools.lose(barrier, absorbed);
             hooks.see(Event::Absorbs { barrier, loss: absorbed, excess, left: pools.left(barrier) });
-            if overflow == 0 {
+            if overflow == 0 || barrier == Barrier::Part {
                 return 0;
             }
             damage.points = overflow;
-            damage.barrier = pools.behind(barrier, damage.is_to_head);
+            damage.barrier = pools.behind(barrier, damage.location);
         }
     }
 
@@ -289,7 +300,8 @@ impl Protection {
             _ if points == 0 => return 0,
             Barrier::Field => return points,
             Barrier::Armor | Barrier::Helmet => &self.armor_resistance,
-            Barrier::Body => &self.body_resistance,
+            Barrier::Part if self.armor > 0 => &self.armor_resistance,
+            Barrier::Body | Barrier::Part => &self.body_resistance,
         };
         let counted = own.as_ref().and_then(|own| own.counted(tags, points)).unwrap_or(points);
         if effects == EffectSet::default() {
@@ -305,7 +317,7 @@ impl Protection {
         let counted = if self.unit(barrier) == Unit::Mega { rules.against_mdc(unit, points) } else { points };
         match barrier {
             Barrier::Armor | Barrier::Helmet => counted * rules.armor_wear / 100,
-            Barrier::Field | Barrier::Body => counted,
+            Barrier::Field | Barrier::Body | Barrier::Part => counted,
         }
     }
 
@@ -328,8 +340,14 @@ impl Scene<'_> {
     ) -> (Points, Pools) {
         let mut pools = self.target.state.pools;
         let tags = self.attacker.map(|(_, attack)| attack.resisted_as).unwrap_or_default();
-        let damage =
-            Incoming { points, unit, tags, barrier: pools.outermost(false), is_to_head: false, is_turned: false };
+        let damage = Incoming {
+            points,
+            unit,
+            tags,
+            barrier: pools.outermost(Location::MainBody),
+            location: Location::MainBody,
+            is_turned: false,
+        };
         let referee = &mut Referee::of(self, dice, observer);
         (self.target.profile.protection.absorb(self.rules, &mut pools, damage, referee), pools)
     }

@@ -2,7 +2,7 @@
 
 use super::{Ending, Event, Fight, Observer, Status};
 use crate::dice::{Lot, Roller};
-use crate::ids::{FighterId, SideId};
+use crate::ids::{BySide, FighterId, SideId};
 
 impl Fight<'_> {
     /// Plays whole rounds until the fight ends.
@@ -23,7 +23,7 @@ impl Fight<'_> {
     /// All that comes before the first turn, up to the rolls for initiative.
     pub fn begin_round(&mut self, dice: &mut impl Roller, observer: &mut impl Observer) {
         self.round += 1;
-        self.progress.rounds += 1;
+        self.progress.rounds_and_parts += 1;
         self.is_explained = observer.asks_why();
         observer.see(Event::Round(self.round));
         self.retreat_if_time(observer);
@@ -87,6 +87,8 @@ impl Fight<'_> {
                 self.regenerate(fighter, dice, observer);
                 self.let_field_fade(fighter, observer);
                 self.shake_off_horror(fighter);
+            } else {
+                self.try_to_rise(fighter, dice, observer);
             }
         }
         self.trigger_at_rounds_end(dice, observer);
@@ -97,6 +99,7 @@ impl Fight<'_> {
         self.bleed(observer);
         self.take_captives(observer);
         if self.ending.is_none() && self.round >= self.battle.encounter.max_rounds {
+            observer.see(Event::Stalls(BySide::from_fn(|side| self.stall_of_side(side))));
             self.end(Ending::Timeout, observer);
         }
     }

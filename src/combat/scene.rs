@@ -163,6 +163,10 @@ impl Moment<'_> {
             Barrier::Armor => profile.protection.armor,
             Barrier::Helmet => profile.protection.helmet,
             Barrier::Body => state.hp_most + state.sdc_most,
+            Barrier::Part => {
+                let part = self.scene.attacker.and_then(|(attacker, _)| attacker.state.aims_at);
+                part.map_or(0, |part| profile.sheet.parts[part].when_whole(self.scene.rules))
+            }
         }
     }
 }

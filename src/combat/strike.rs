@@ -5,7 +5,7 @@ use super::{
     Actor, Answer, Attack, Blow, Combatant, Defense, Event, Facts, Fight, Harm, Hooks, Observer, Referee, Taken,
 };
 use crate::dice::{Roll, Roller};
-use crate::ids::{AttackId, FighterId};
+use crate::ids::{AttackId, FighterId, PartId};
 use crate::rules::Hook;
 
 /// An attack that is about to be rolled.
@@ -29,10 +29,18 @@ pub struct Hit {
     pub natural: i32,
     pub total: i32,
     pub is_critical: bool,
-    /// A called shot that made its target.
-    pub is_to_head: bool,
+    pub location: Location,
     /// Of its damage.
     pub multiplier: i32,
+}
+
+/// Where a hit lands. Only a called shot that makes its mark hits anything but the main body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Location {
+    #[default]
+    MainBody,
+    Head,
+    Part(PartId),
 }
 
 /// A d20 to strike, and what it came to.
@@ -61,7 +69,11 @@ impl Attack {
         let evasion = if self.is_ranged { target.profile.sheet.evasion } else { 0 };
         let bonus = attacker.condition.strike_bonus(self) + from_effects - evasion;
         let bonus = hooks.bonus(Hook::StrikeBonus, bonus, Facts::default);
-        StrikeRoll { natural, total: natural + bonus, hit: self.hit(natural, bonus, hooks) }
+        let mut hit = self.hit(natural, bonus, hooks);
+        if let Some(hit) = hit.as_mut().filter(|_| self.called_needs.is_some()) {
+            hit.location = self.called_location(attacker, target, hit);
+        }
+        StrikeRoll { natural, total: natural + bonus, hit }
     }
 
     /// What the d20 comes to, if it hits. A natural 1 never does, and a natural 20 always does.
@@ -74,13 +86,13 @@ impl Attack {
             return None;
         }
         let is_critical = hooks.holds(Hook::Critical, natural >= self.critical, facts);
-        let is_to_head = self.called_needs.is_some_and(|needs| is_natural_20 || total >= needs);
+
         let multiplier = match natural {
             _ if !is_critical => 1,
             20 => self.natural_20_multiplier,
             _ => 2,
         };
-        Some(Hit { natural, total, is_critical, is_to_head, multiplier })
+        Some(Hit { natural, total, is_critical, location: Location::MainBody, multiplier })
     }
 }
 
@@ -187,7 +199,11 @@ impl<'b> Fight<'b> {
         let protection = &self.battle.profile(strike.target).protection;
         let bystanders = self.bystanders(strike);
         let mut pools = self.fighters[strike.target].pools;
-        let before = pools.total_with_helmet();
+        let part = if let Location::Part(part) = blow.hit.location { Some(part) } else { None };
+        if let Some(part) = part {
+            pools.part = self.part_left(strike.target, part);
+        }
+        let before = pools.total_of_all();
         let referee = &mut Referee::of_strike(self, strike, dice, observer);
         let roll = |purpose: Roll| {
             move |referee: &mut Referee<'_, _, _>| {
@@ -204,8 +220,11 @@ impl<'b> Fight<'b> {
         self.fighters[strike.target].pools = pools;
         self.hurt(strike.target, Harm::of(blow.attack, taken.to_body), dice, observer);
 
-        let points = before - self.fighters[strike.target].pools.total_with_helmet();
+        let points = before - self.fighters[strike.target].pools.total_of_all();
         observer.see(Event::Dealt { fighter: strike.attacker, points });
+        if let Some(part) = part {
+            self.wear_part(strike.target, part, observer);
+        }
         if let Some(affliction) = blow.attack.affliction.as_ref().filter(|_| self.stands(strike.target)) {
             self.afflict(strike.target, affliction, dice, observer);
         }

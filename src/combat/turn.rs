@@ -1,4 +1,4 @@
-//! What a fighter does with one action: run, take cover, use a power, advance, reload, take aim or attack.
+//! What a fighter does with one action: run, take cover, use a power, advance, back off, reload, take aim or attack.
 
 use super::{Action, Ammo, Attack, Combatant, Event, Fight, Observer, Strike};
 use crate::dice::Roller;
@@ -17,7 +17,8 @@ impl Fight<'_> {
             Action::Attack(target, attack) => return self.prepare(Strike::new(fighter, target, attack), observer),
             Action::Power(power) => self.work_on(fighter, power, dice, observer),
             Action::Advance(toward) => self.advance(fighter, toward, observer),
-            Action::Wait => observer.see(Event::Waits(fighter)),
+            Action::BackOff(at_most) => self.back_off(fighter, at_most, observer),
+            Action::Wait => observer.see(Event::Waits(fighter, self.stall_of(fighter))),
         }
         None
     }
@@ -71,6 +72,9 @@ impl Fight<'_> {
         state.pay(attack.cost);
         state.has_given_up_parry = attack.is_paired();
 
+        if attack.called_needs.is_some() && self.battle.has_parts() {
+            self.call_shot(strike, observer);
+        }
         let is_surprise = self.use_surprise(attacker);
         let is_frozen = self.freezes_before(target, attacker);
         Some(Strike { can_be_defended: !is_surprise && !is_frozen, ..strike })

@@ -35,7 +35,7 @@ pub struct Scope {
 impl Scope {
     const FIGHT_COLUMNS: usize = 3;
     pub const SIDE_COLUMNS: usize = 3;
-    pub const FIGHTER_COLUMNS: usize = 9;
+    pub const FIGHTER_COLUMNS: usize = 10;
 
     /// Flags, rounds and strike rolls.
     #[inline(always)]
@@ -48,7 +48,7 @@ impl Scope {
         self.first + Self::FIGHT_COLUMNS + side.index() * Self::SIDE_COLUMNS
     }
 
-    /// Flags, armor, shots, P.P.E., I.S.P., actions lost, minor and major injuries, and recovery.
+    /// Flags, armor, shots, P.P.E., I.S.P., actions lost, parts lost, minor and major injuries, and recovery.
     #[inline(always)]
     pub fn fighter_columns(&self, fighter: FighterId) -> usize {
         self.first + Self::FIGHT_COLUMNS + 2 * Self::SIDE_COLUMNS + fighter.index() * Self::FIGHTER_COLUMNS

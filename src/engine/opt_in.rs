@@ -22,7 +22,7 @@ pub enum Route {
 }
 
 impl Route {
-    pub(super) fn of(cell: &Cell) -> Self {
+    pub fn of(cell: &Cell) -> Self {
         let playbook = &cell.playbooks[0];
         let battle = &playbook.battle;
         if cell.battles.len() > 1 || battle.members.len() > 2 {
@@ -31,6 +31,7 @@ impl Route {
         let mut route = Self::Lanes;
         route.consider_rules(&battle.rules);
         route.consider_encounter(&battle.encounter);
+        route.plain_if(battle.profiles.keys().any(|kind| playbook.may_back_off(kind)), "a fighter may back off");
         for (profile, plan) in battle.profiles.iter().zip(&playbook.plans) {
             route.consider_fighter(&profile.sheet);
             route.consider_plan(plan);
@@ -51,8 +52,17 @@ impl Route {
 
     fn consider_plan(&mut self, plan: &Plan) {
         // The core says what each turn and each face of the d20 come to, so long as no pool bears on that.
-        let Plan { orders: _, stands_at: _, defend, dodge_faces, roll_with_impact: _, powers: _, cast: _, is_fixed } =
-            plan;
+        let Plan {
+            orders: _,
+            stands_at: _,
+            keep_distance: _,
+            defend,
+            dodge_faces,
+            roll_with_impact: _,
+            powers: _,
+            cast: _,
+            is_fixed,
+        } = plan;
         let judges_defenses = match defend {
             Defend::Auto => dodge_faces.is_none(),
             Defend::None | Defend::Free | Defend::Always | Defend::Simultaneous => false,
@@ -130,8 +140,18 @@ impl Route {
     }
 
     fn consider_encounter(&mut self, encounter: &Encounter) {
-        let Encounter { name: _, rest: _, distance: _, escape: _, max_rounds: _, conditions: _, hazards, sides } =
-            encounter;
+        let Encounter {
+            name: _,
+            rest: _,
+            distance: _,
+            escape: _,
+            room: _,
+            ceiling: _,
+            max_rounds: _,
+            conditions: _,
+            hazards,
+            sides,
+        } = encounter;
         self.plain_if(!hazards.is_empty(), "it has a hazard");
         for side in sides.iter() {
             // In the lanes nobody rests, flees or has anyone beside it.
@@ -197,6 +217,7 @@ impl Route {
             aboard,
             altitude,
             powers,
+            parts,
             body,
             armor,
             // It is one of the powers.
@@ -208,7 +229,9 @@ impl Route {
         } = fighter;
         self.plain_if(cover.is_some() || aboard.is_some() || *altitude > Feet(0), "a fighter has cover or height");
         self.plain_if(!powers.is_empty(), "a fighter has powers");
-        let Body { unit, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates } = body;
+        self.plain_if(!parts.is_empty(), "a fighter has parts");
+        // A duel ends before anyone can rise.
+        let Body { unit, hp, sdc, hp_left: _, sdc_left: _, hp_change: _, sdc_change: _, regenerates, rises: _ } = body;
         self.plain_if(*unit == Unit::Sdc && regenerates.is_some(), "a fighter regenerates Hit Points");
         self.plain_if(hp.as_fixed().is_none() || sdc.as_fixed().is_none(), "a fighter's pools are rolled");
         let (None | Some(Armor { unit: _, points: _, left: _, rating: _, head: _ })) = armor;
@@ -249,8 +272,18 @@ impl Route {
         }
 
         // A duel has one target, and its plan holds the rest.
-        let Tactics { orders: _, defend: _, target: _, flee_below, roll_with_impact: _, cast: _, powers: _, when } =
-            tactics;
+        let Tactics {
+            orders: _,
+            defend: _,
+            target: _,
+            flee_below,
+            aim_at: _,
+            keep_distance: _,
+            roll_with_impact: _,
+            cast: _,
+            powers: _,
+            when,
+        } = tactics;
         self.plain_if(!when.is_empty(), "a fighter has conditional tactics");
         self.plain_if(*flee_below != Some(0), "a fighter may flee");
     }

@@ -59,6 +59,7 @@ fn fighter_values(outcome: &Outcome) -> [u32; Scope::FIGHTER_COLUMNS] {
         outcome.energy_spent.ppe as u32,
         outcome.energy_spent.isp as u32,
         outcome.actions_lost,
+        outcome.parts_lost,
         outcome.injuries[0],
         outcome.injuries[1],
         outcome.recovery_days.unwrap_or(ABSENT),
@@ -115,7 +116,7 @@ impl Scorecard {
         &mut self.values[column * self.stride..][..self.rows]
     }
 
-    /// Zeroes a fighter's figures that only the core can raise: energy spent, actions lost and injuries.
+    /// Zeroes a fighter's figures that only the core can raise: energy spent, actions and parts lost, and injuries.
     pub(super) fn clear_rarities(&mut self, scope: &Scope, fighter: FighterId) {
         for column in RARITIES {
             self.column_mut(scope.fighter_columns(fighter) + column).fill(0);

@@ -3,6 +3,7 @@
 use super::check_crews::check_riders;
 use super::check_fighter::{check_fighters, is_set, number};
 use super::defenses::cover;
+use super::parts::check_aims;
 use super::scenario_file::{CareFile, ConditionsFile, HazardFile, NextFile, ScenarioFile, SideFile};
 use super::strip_name;
 use crate::combat::{Care, Encounter, Formation, Hazard, HazardKind, Play, Scenario, Side, Wound};
@@ -47,6 +48,8 @@ pub(super) fn scenario(file: &ScenarioFile, problems: &mut Problems) -> Option<S
         rest: Minutes(0),
         distance: file.distance.get().copied().unwrap_or(Feet(100)),
         escape: file.escape.get().copied().unwrap_or(Feet(100)),
+        room: file.room.get().copied().unwrap_or(Feet(300)),
+        ceiling: file.ceiling.get().and_then(|ceiling| ceiling.0),
         max_rounds: number(&file.max_rounds).unwrap_or(40) as u32,
         conditions: conditions(&file.conditions),
         hazards: Vec::new(),
@@ -58,7 +61,9 @@ pub(super) fn scenario(file: &ScenarioFile, problems: &mut Problems) -> Option<S
         let fight = next_fight(next, foes?, &fights, problems)?;
         fights.push(fight);
     }
-    Some(Scenario { fights })
+    let scenario = Scenario { fights };
+    check_aims(&scenario, problems);
+    Some(scenario)
 }
 
 fn exactly<'f, const N: usize>(
@@ -103,6 +108,8 @@ fn next_fight(file: &NextFile, foes: Side, earlier: &[Encounter], problems: &mut
         rest: *file.rest.required(&file.place, "rest", problems)?,
         distance: file.distance.get().copied().unwrap_or(earlier[0].distance),
         escape: file.escape.get().copied().unwrap_or(earlier[0].escape),
+        room: file.room.get().copied().unwrap_or(earlier[0].room),
+        ceiling: file.ceiling.get().map_or(earlier[0].ceiling, |ceiling| ceiling.0),
         max_rounds: number(&file.max_rounds).map_or(earlier[0].max_rounds, |rounds| rounds as u32),
         conditions: conditions(&file.conditions),
         hazards: Vec::new(),

@@ -4,6 +4,7 @@ use super::check_tactics::tactics;
 use super::check_weapon::weapons;
 use super::defenses::{cover, saves};
 use super::fighter_file::{ArmorFile, FighterFile};
+use super::parts::parts;
 use super::powers::powers;
 use super::tags::with_library_name;
 use super::training::Training;
@@ -57,6 +58,7 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
     let armor = file.armor.get().map(|file| armor(file, problems));
     let weapons = weapons(file, problems);
     let powers = powers(file, problems);
+    let parts = parts(file, problems);
     let training = Training::of(file, problems);
     let cover = file.cover.get().and_then(|file| cover(file, problems));
     let tactics = tactics(file, problems);
@@ -105,6 +107,7 @@ pub(super) fn fighter(file: &FighterFile, problems: &mut Problems) -> Option<Fig
         arrives: number(&file.arrives).unwrap_or(1) as u32,
         weapons: weapons?.into(),
         powers: powers?.into(),
+        parts: parts?.into(),
         tactics,
     })
 }
@@ -164,6 +167,13 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
         let [own, other] = if is_creature { ["M.D.C.", "Hit Points"] } else { ["Hit Points", "M.D.C."] };
         problems.add(place, format!("this fighter has {own}, so it cannot regenerate {other}"), "leave out the unit");
     }
+    if let Some(place) = file.rises.place().filter(|_| is_set(&file.rises) && !file.regenerates.is_given()) {
+        problems.add(
+            place,
+            "only a fighter that regenerates can rise",
+            "add what it regains each round, as in regenerates = \"2D6\"",
+        );
+    }
     let sdc = file.sdc.map(|sdc| sdc.0.clone()).unwrap_or_else(|| Dice::fixed(0));
     within(found(left), hp.max(), key, problems);
     within(found(&file.sdc_left), sdc.max(), "sdc_left", problems);
@@ -176,6 +186,7 @@ fn body(file: &FighterFile, problems: &mut Problems) -> Option<Body> {
         hp_change: RolledChange::default(),
         sdc_change: RolledChange::default(),
         regenerates: file.regenerates.map(|regeneration| regeneration.dice.clone()),
+        rises: is_set(&file.rises),
     })
 }
 

@@ -1,8 +1,8 @@
 //! Checking what sheets leave to the rules: the names of effects, cover grades and gunnery skills, and formulas.
 
 use crate::builtin::Shelf;
-use crate::combat::{Fighter, Grade, Resistance, Scenario, Working};
-use crate::formula::{Subject, Tag, Tags};
+use crate::combat::{AboutTarget, Fighter, Grade, Resistance, Scenario, WrittenAffliction};
+use crate::formula::{Compiler, Subject, Tag, Tags};
 use crate::input::{Mention, Problems, Result};
 use crate::rules::Rules;
 use crate::tactics::when;
@@ -15,8 +15,10 @@ pub fn check_under(scenario: &Scenario, rules: &Rules) -> Result<Vec<Tag>> {
     for fight in &scenario.fights {
         let resisted = fight.resisted_tags(rules, &mut problems);
         let mut tags = Tags::default();
+        let mut compiler = Compiler::new(rules.formulas.numbers.clone(), Tags::default());
         for (sheet, _) in fight.sides.iter().flat_map(|side| &side.fighters) {
             check_effects(sheet, rules, &mut problems);
+            tested.extend(check_receivers(sheet, &mut compiler, &mut problems));
             check_cover(sheet, rules, &mut problems);
             check_gunnery(sheet, rules, &mut problems);
             for resists in [&sheet.resists, &sheet.armor_resists] {
@@ -41,20 +43,35 @@ fn is_built_in(mention: &Mention) -> bool {
 }
 
 fn check_effects(sheet: &Fighter, rules: &Rules, problems: &mut Problems) {
-    let of_weapons = sheet.weapons.iter().filter_map(|weapon| weapon.affliction.as_ref());
-    let of_powers = sheet.powers.iter().filter_map(|power| match &power.working {
-        Working::Effect(affliction) => Some(affliction),
-        Working::Field { .. } | Working::Heal { .. } => None,
-    });
-    for affliction in of_weapons.chain(of_powers) {
-        rules.formulas.effect(&affliction.effect, problems);
+    let of_parts = sheet.parts.iter().filter_map(|part| part.effect.as_ref());
+    for effect in sheet.afflictions().map(|affliction| &affliction.effect).chain(of_parts) {
+        rules.formulas.effect(effect, problems);
     }
 }
 
+/// Returns the tags that a sheet's own formulas about receivers test. The library's are no slip of the user's.
+fn check_receivers(sheet: &Fighter, compiler: &mut Compiler, problems: &mut Problems) -> Vec<Tag> {
+    let of_powers = sheet.powers.iter().filter_map(|power| Some((AboutTarget::Only, power.only.as_ref()?)));
+    let mut tested: Vec<Tag> = Vec::new();
+    for (key, written) in sheet.afflictions().flat_map(WrittenAffliction::formulas).chain(of_powers) {
+        let is_ours = [Shelf::Powers, Shelf::Weapons].iter().any(|shelf| shelf.has_text(&written.text));
+        tested.extend(
+            key.compile(written, compiler, problems)
+                .filter(|_| !is_ours)
+                .into_iter()
+                .flat_map(|formula| formula.reads.tags),
+        );
+    }
+    tested
+}
+
 fn check_cover(sheet: &Fighter, rules: &Rules, problems: &mut Problems) {
-    let Some(Grade::Named(Mention { name, place })) = sheet.cover.as_ref().map(|cover| &cover.grade) else { return };
-    if rules.cover_grade(name).is_none() {
-        let known: Vec<&str> = rules.cover_grades.iter().map(|(name, _)| name.as_str()).chain(["none"]).collect();
+    let Some(grade @ Grade::Named(Mention { name, place })) = sheet.cover.as_ref().map(|cover| &cover.grade) else {
+        return;
+    };
+    if grade.needs(rules).is_none() {
+        let known: Vec<&str> =
+            rules.cover_grades.iter().map(|(name, _)| name.as_str()).chain([Grade::PARTIAL, "none"]).collect();
         let remedy = format!(
             "{}\nor give the strike total that gets past it, as in cover = {{ needs = 13 }}",
             choose_from(name, &known)

@@ -5,20 +5,20 @@ use super::check_weapon::weapon_name;
 use super::powers::{cast_field_name, power_name};
 use super::tactics_file::{ConditionalFile, OrAuto, TacticsFile};
 use super::{FighterFile, SideFile};
-use crate::combat::{Conditional, Defend, Orders, PowerUse, Tactics, When};
+use crate::combat::{AimAt, Conditional, Defend, Orders, PowerUse, Tactics, When};
 use crate::ids::{PowerId, WeaponId};
 use crate::input::{Field, Name, Place, Problems, Record, Slot};
 use crate::limits;
 use crate::words::{choose_from, folded, quoted};
 
 /// The names of some weapons, or of some powers.
-struct Kit {
+pub(super) struct Kit {
     noun: &'static str,
     names: Vec<String>,
 }
 
 impl Kit {
-    fn weapons(fighters: &[FighterFile]) -> Self {
+    pub fn weapons(fighters: &[FighterFile]) -> Self {
         let weapons = fighters.iter().flat_map(|fighter| fighter.weapon.items().iter().enumerate());
         Self { noun: "weapon", names: weapons.map(|(index, weapon)| weapon_name(weapon, index)).collect() }
     }
@@ -30,13 +30,13 @@ impl Kit {
     }
 
     /// A library name finds what it is called too: `laser-rifle` is "Laser rifle".
-    fn position(&self, Name(named): &Name) -> Option<usize> {
+    pub fn position(&self, Name(named): &Name) -> Option<usize> {
         let exact = self.names.iter().position(|name| name.to_lowercase() == named.to_lowercase());
         exact.or_else(|| self.names.iter().position(|name| folded(name) == folded(named)))
     }
 
     /// `owner` is worded to come before "no weapon".
-    fn find(&self, named: &Name, place: &Place, owner: &str, problems: &mut Problems) -> Option<usize> {
+    pub fn find(&self, named: &Name, place: &Place, owner: &str, problems: &mut Problems) -> Option<usize> {
         let found = self.position(named);
         if found.is_none() {
             let mut names = self.names.clone();
@@ -80,6 +80,8 @@ pub(super) fn tactics(fighter: &FighterFile, problems: &mut Problems) -> Tactics
         defend: file.defend.get().copied().unwrap_or(Defend::Auto),
         target: file.target.map(|target| target.0.clone()),
         flee_below: file.flee_below.get().map_or(Some(0), |below| below.0.map(|percent| percent.0)),
+        aim_at: file.aim_at.map(|aim| aim.0.clone()).unwrap_or(AimAt::Auto),
+        keep_distance: file.keep_distance.get().and_then(|distance| distance.0),
         roll_with_impact: file.roll_with_impact.get().copied().unwrap_or(When::Auto),
         cast: file.cast.get().copied().unwrap_or(When::Auto),
         powers: file.powers.get().copied().unwrap_or(PowerUse::Auto),

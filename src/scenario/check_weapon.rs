@@ -1,7 +1,7 @@
 //! A fighter's weapons as written into checked ones.
 
 use super::check_fighter::{is_set, number};
-use super::powers::{affliction, cost};
+use super::powers::{cost, weapons_affliction};
 use super::tags::with_library_name;
 use super::training::Proficiency;
 use super::{FighterFile, WeaponFile};
@@ -78,7 +78,7 @@ fn weapon(file: &WeaponFile, name: String, owner: &FighterFile, problems: &mut P
         is_blunt: is_set(&file.blunt),
         is_paired: is_set(&file.paired),
         actions: number(&file.actions).unwrap_or(1) as u8,
-        affliction: affliction(&file.effect, &file.rounds, &file.save, problems),
+        affliction: weapons_affliction(file, problems),
         is_mounted: is_set(&file.mounted),
     };
     check_weapon(file, &weapon, problems);

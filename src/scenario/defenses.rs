@@ -13,7 +13,7 @@ use crate::words::folded;
 record! {
     /// Cover, or just its grade.
     CoverFile, or needs {
-        /// The strike total that gets past it: a number, a grade (light, half, heavy or slit), or none.
+        /// The strike total that gets past it: a number, a grade (light, half, heavy, slit or partial), or none.
         needs | "grade": GradeOrNone,
         /// Its M.D.C.; it never wears out if this is left out.
         mdc: Count<1, POOL>,

@@ -1,16 +1,16 @@
 //! A fighter, its armor and its weapons, as files write them.
 
 use super::defenses::{CoverFile, SavesFile};
-use super::powers::{PowerFile, SaveFile};
+use super::parts::PartFile;
+use super::powers::{PowerFile, RoundsText, SaveFile};
 use super::tactics_file::TacticsFile;
 use super::tags::TagList;
 use super::training::{HandToHandFile, ProficiencyFile};
 use crate::combat::Wound;
+use crate::formula::Written;
 use crate::input::{Mention, Name, Named, Text, record};
 use crate::limits::{ATTACKS, ATTRIBUTE, FIGHTERS_A_SIDE, POOL, ROUNDS, SHOTS_AN_ATTACK};
-use crate::notation::{
-    Bonus, Count, Damage, Feet, Flag, Percent, PoolDice, Pounds, Range, Regeneration, Rounds, Supply,
-};
+use crate::notation::{Bonus, Count, Damage, Feet, Flag, Percent, PoolDice, Pounds, Range, Regeneration, Supply};
 use crate::rules::Mount;
 use crate::rules::Share;
 
@@ -83,8 +83,10 @@ record! {
         isp: Count<0, POOL>,
         /// An effect that its blow gives, such as stunned.
         effect: Mention,
-        /// How long that lasts: a number or dice; 1 if left out.
-        rounds: Rounds,
+        /// How long that lasts: a number, dice, or a formula that reads target; 1 if left out.
+rounds: RoundsText,
+/// Who can be given the effect at all, as a formula that reads target.
+only: Written,
         /// The roll that escapes the effect.
         save: SaveFile,
         /// Whether it is part of the carrier that its wielder rides in, and is lost with it.
@@ -173,7 +175,9 @@ record! {
         mdc_left: Count<1, POOL>,
         /// The Hit Points, or a creature's M.D.C., that it regains each round.
         regenerates | "regeneration": Regeneration,
-        /// Its style and level, which work out its attacks and bonuses. A figure given beside it wins.
+        /// Whether it goes on regenerating while it is down or dead, and stands again.
+rises: Flag,
+/// Its style and level, which work out its attacks and bonuses. A figure given beside it wins.
         hand_to_hand: HandToHandFile,
         /// Actions a round; 4 if left out.
         attacks | "attacks_per_melee" | "attacks_per_round" | "number_of_attacks" | "apm" | "actions": Count<1, ATTACKS>,
@@ -231,7 +235,7 @@ record! {
         aboard: Name,
         /// Its height at the start.
         altitude: Feet,
-        /// Whether it closes height too as it advances.
+        /// Whether it closes height too as it advances, and climbs to back off.
         flies: Flag,
         /// Its First Aid skill, in percent.
         first_aid: Percent<0, 200>,
@@ -249,5 +253,7 @@ record! {
         weapon | "weapons": Vec<WeaponFile>,
         /// Its spells and psionics, other than those that do damage.
         power | "powers": Vec<PowerFile>,
+/// What a called shot can take off it.
+part | "parts": Vec<PartFile>,
     }
 }

@@ -9,10 +9,10 @@ pub(super) fn same_name(one: &Slot<Name>, other: &Slot<Name>) -> bool {
 }
 
 impl FighterFile {
-    /// Like `overlay`, but drops what the later keys contradict, and can adjust a weapon or a power by its name.
+    /// Like `overlay`, but drops what the later keys contradict, and can adjust a weapon, a power or a part by its name.
     pub(super) fn change(&mut self, later: &Self) {
         if later.mdc.is_given() && self.hp.is_given() || later.hp.is_given() && self.mdc.is_given() {
-            self.regenerates = Slot::default();
+            (self.regenerates, self.rises) = Default::default();
         }
         if later.mdc.is_given() {
             (self.hp, self.sdc, self.hp_left, self.sdc_left) = Default::default();
@@ -35,9 +35,9 @@ impl FighterFile {
         if let Some(tactics) = self.tactics.get_mut().filter(|_| later.weapon.is_given() && !only_adjusts) {
             (tactics.weapon, tactics.shot) = Default::default();
         }
-        let powers = self.powers_after(later);
+        let (powers, parts) = (self.powers_after(later), self.parts_after(later));
         self.overlay(later);
-        self.power = powers;
+        (self.power, self.part) = (powers, parts);
         let mut kept = inherited.clone();
         for own in self.weapon.items_mut().iter_mut().filter(|_| later.weapon.is_given()) {
             if let Some(index) = adjusts(own) {
@@ -47,6 +47,9 @@ impl FighterFile {
         }
         if only_adjusts {
             self.weapon = Slot::new(kept, &later.place);
+        }
+        if later.weapon.is_given() && !later.part.is_given() {
+            self.let_go_of_missing_weapons();
         }
     }
 

@@ -1,18 +1,19 @@
 //! Where a key leads in a scenario: `distance`, `Raiders.Raider.count`, `*.*.armor.mdc`.
 
+use super::parts::PartFile;
 use super::powers::PowerFile;
 use super::scenario_file::NextFile;
 use super::{FighterFile, ScenarioFile, SideFile, WeaponFile};
 use crate::ids::Camp;
 use crate::input::{Error, Key, Name, Place, Record, Result, Slot, find_key};
 use crate::rules::Settings;
-use crate::words::{choose_from, quoted};
+use crate::words::{choose_from, folded, quoted};
 
 /// Stands for every side, fighter or weapon.
 const EVERY: &str = "*";
 /// Keys that give a scenario its shape or its names, which a study must keep.
-const FIXED: [&str; 11] =
-    ["format", "name", "description", "from", "rules", "side", "fighter", "weapon", "power", "hazard", "next"];
+const FIXED: [&str; 12] =
+    ["format", "name", "description", "from", "rules", "side", "fighter", "weapon", "power", "part", "hazard", "next"];
 
 /// One of a side's listed fighters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +31,7 @@ pub(super) enum Owner {
     Fighter(Listed),
     Weapon(Listed, usize),
     Power(Listed, usize),
+    Part(Listed, usize),
 }
 
 #[derive(Clone, Debug)]
@@ -116,16 +118,31 @@ impl Finder<'_> {
     fn in_fighter(&self, listed: Listed, fighter: &FighterFile, path: &str) -> Result<Vec<Target>> {
         let weapons = names(fighter.weapon.items().iter().map(|weapon| &weapon.name));
         let powers = names(fighter.power.items().iter().map(|power| &power.name));
-        let others = [&weapons[..], &powers].concat();
+        let parts = names(fighter.part.items().iter().map(|part| &part.name));
+        let others = [&weapons[..], &powers, &parts].concat();
         let within_weapons = strip_name(path, "weapon");
         let within_powers = strip_name(path, "power").unwrap_or(path);
         let in_weapon =
             |(index, path): (usize, &str)| self.field::<WeaponFile>(Owner::Weapon(listed, index), path, &[]);
         let in_only_weapon = |path: &str| self.field::<WeaponFile>(Owner::Weapon(listed, 0), path, &others);
         let in_power = |(index, path): (usize, &str)| self.field::<PowerFile>(Owner::Power(listed, index), path, &[]);
+        let in_part = |(index, path): (usize, &str)| self.field::<PartFile>(Owner::Part(listed, index), path, &[]);
+        if let Some(found) =
+            strip_name(path, "part").and_then(|path| any_of(pick_or_every(&parts, path).into_iter().map(in_part)))
+        {
+            return found;
+        }
+        // A part often has the name of the weapon that it holds, but none of a weapon's keys.
+        let of_part = any_of(pick(&parts, path).into_iter().map(in_part));
+        if let Some(Ok(found)) =
+            of_part.as_ref().filter(|_| !folded(path).ends_with("effect") || pick(&weapons, path).is_empty())
+        {
+            return Ok(found.clone());
+        }
         any_of(pick_or_every(&weapons, within_weapons.unwrap_or(path)).into_iter().map(in_weapon))
             .or_else(|| within_weapons.filter(|_| weapons.len() == 1).map(in_only_weapon))
             .or_else(|| any_of(pick_or_every(&powers, within_powers).into_iter().map(in_power)))
+            .or(of_part)
             .unwrap_or_else(|| self.field::<FighterFile>(Owner::Fighter(listed), path, &others))
     }
 }
@@ -146,6 +163,10 @@ impl ScenarioFile {
             Owner::Fighter(listed) => of_fighter(listed),
             Owner::Weapon(listed, at) => {
                 [of_fighter(listed), vec![&self.fighter_of(listed).weapon.items()[at].name]].concat()
+            }
+            Owner::Part(listed, at) => {
+                let Name(part) = self.fighter_of(listed).part.items()[at].name.get().expect("a part has a name");
+                return self.key_of(&Target { owner: Owner::Fighter(listed), path: format!("part.{part}.{path}") });
             }
             Owner::Power(listed, at) => {
                 [of_fighter(listed), vec![&self.fighter_of(listed).power.items()[at].name]].concat()

@@ -17,6 +17,7 @@ mod inherit;
 mod keys;
 mod loader;
 mod numbers;
+mod parts;
 mod play;
 mod powerless;
 mod powers;

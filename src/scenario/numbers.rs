@@ -27,9 +27,14 @@ impl Document {
     pub(super) fn numbers(&self, owner: Owner) -> Vec<Number> {
         let of_fight = |fight: usize| {
             let fight = &self.scenario.fights[fight];
-            let numbers =
-                [("distance", fight.distance.0), ("escape", fight.escape.0), ("max_rounds", fight.max_rounds as i32)];
-            numbers.map(|(key, number)| (key.to_owned(), Some(number))).to_vec()
+            let numbers = [
+                ("distance", fight.distance.0),
+                ("escape", fight.escape.0),
+                ("room", fight.room.0),
+                ("max_rounds", fight.max_rounds as i32),
+            ];
+            let ceiling = ("ceiling".to_owned(), fight.ceiling.map(|height| height.0));
+            numbers.map(|(key, number)| (key.to_owned(), Some(number))).into_iter().chain([ceiling]).collect()
         };
         match owner {
             Owner::Scenario => of_fight(0),
@@ -44,6 +49,7 @@ impl Document {
                 let wielded = Wielded::of(self.sheet(listed), WeaponId::new(index));
                 OF_WEAPONS.iter().map(|field| (field.path.to_owned(), (field.figure)(&wielded))).collect()
             }
+            Owner::Part(listed, index) => written(&self.file.fighter_of(listed).part.items()[index]),
             Owner::Power(listed, index) => written(&self.file.fighter_of(listed).power.items()[index]),
         }
     }

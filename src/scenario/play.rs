@@ -17,7 +17,7 @@ impl SideFile {
     /// What its `play` stands for, besides the choice of targets and attacks; `None` if that is only the defaults.
     pub(super) fn tactics_of_play(&self) -> Option<TacticsFile> {
         Some(tactics(&match self.play.get()? {
-            Play::Careless => json!({ "defend": "free", "powers": "never", "cast": "never" }),
+            Play::Careless => json!({ "defend": "free", "powers": "never", "cast": "never", "keep_distance": 0 }),
             Play::Sensible => json!({ "flee_below": "auto" }),
             Play::Fair | Play::Ruthless => return None,
         }))

@@ -1,13 +1,16 @@
 //! Spells and psionics, as files write them and as checked.
 
-use super::FighterFile;
+use serde_json::Value as Json;
+
 use super::check_fighter::number;
 use super::fighter_file::CastFieldFile;
-use crate::combat::{Affliction, Energy, On, Power, Save, SaveRoll, Working};
+use super::{FighterFile, WeaponFile};
+use crate::combat::{Affliction, Energy, Lasting, On, Power, Save, SaveRoll, Working, WrittenAffliction};
 use crate::dice::Dice;
-use crate::input::{Mention, Name, Place, Problems, Slot, Text, record};
+use crate::formula::Written;
+use crate::input::{Field, Mention, Name, Node, Place, Problems, Slot, Text, Value, record};
 use crate::limits::{self, FIGHTERS_A_SIDE, POOL, ROUNDS};
-use crate::notation::{Count, PoolDice, Reach, Rounds};
+use crate::notation::{Count, Notation, PoolDice, Reach, Rounds};
 use crate::words::{folded, listed, quoted};
 
 record! {
@@ -35,8 +38,10 @@ record! {
         targets: Count<1, FIGHTERS_A_SIDE>,
         /// The effect that it gives, such as blinded.
         effect: Mention,
-        /// How long its effect or field lasts: a number or dice. If left out, 1 for an effect, and the whole fight for a field.
-        rounds: Rounds,
+        /// How long its effect or field lasts: a number or dice, or for an effect a formula that reads target. If left out, 1 for an effect, and the whole fight for a field.
+rounds: RoundsText,
+/// Who can receive it at all, as a formula that reads target.
+only: Written,
         /// The roll that escapes its effect.
         save: SaveFile,
         /// The M.D.C. of the force field that it raises.
@@ -53,6 +58,35 @@ record! {
         roll: SaveRoll,
         /// The total that saves.
         needs: Count<1, 100>,
+/// How long the effect lasts all the same on one who saves; no time if left out.
+rounds: RoundsText,
+}
+}
+
+/// A number of rounds, dice, or a formula about the receiver.
+#[derive(Clone, Debug)]
+pub struct RoundsText(Lasting<Dice, Written>);
+
+impl Field for RoundsText {
+    fn read(node: &Node, key: &str, problems: &mut Problems) -> Option<Self> {
+        let is_formula = |text: &str| {
+            Rounds::parse(text).is_err() && ["target", "(", "if "].iter().any(|sign| text.to_lowercase().contains(sign))
+        };
+        Some(Self(match &node.value {
+            Value::Text(text) if is_formula(text) => Lasting::Formula(Written::read(node, key, problems)?),
+            _ => Lasting::Dice(Rounds::read(node, key, problems)?.0),
+        }))
+    }
+
+    fn write(&self) -> Json {
+        match &self.0 {
+            Lasting::Dice(dice) => Rounds(dice.clone()).write(),
+            Lasting::Formula(written) => written.write(),
+        }
+    }
+
+    fn schema() -> Json {
+        Rounds::schema()
     }
 }
 
@@ -78,7 +112,7 @@ impl PowerFile {
         if later.effect.is_given() || later.field.is_given() {
             self.heal = Slot::default();
         }
-        crate::input::Field::overlay(self, later);
+        self.overlay(later);
     }
 
     pub(super) fn does_something(&self) -> bool {
@@ -134,6 +168,7 @@ fn cast_field(file: &CastFieldFile, name: String, problems: &mut Problems) -> Op
         on: On::Own,
         range: None,
         targets: 1,
+        only: None,
         working: Working::Field { mdc: mdc?.0, rounds: Dice::fixed(rounds?.0) },
     })
 }
@@ -163,11 +198,12 @@ fn power(file: &PowerFile, name: String, owner: &FighterFile, problems: &mut Pro
         on,
         range: file.range.map(|reach| reach.0),
         targets,
+        only: file.only.get().cloned(),
         working,
     })
 }
 
-fn working(file: &PowerFile, problems: &mut Problems) -> Option<Working<Mention, Dice>> {
+fn working(file: &PowerFile, problems: &mut Problems) -> Option<Working<Mention, Dice, Written>> {
     let kinds = [("effect", file.effect.is_given()), ("field", file.field.is_given()), ("heal", file.heal.is_given())];
     let kinds: Vec<&str> = kinds.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
     if kinds.len() != 1 {
@@ -186,10 +222,19 @@ fn working(file: &PowerFile, problems: &mut Problems) -> Option<Working<Mention,
     }
     needs_effect("save", file.save.place(), problems);
     if let Some(mdc) = number(&file.field) {
-        return Some(Working::Field {
-            mdc,
-            rounds: file.rounds.get().map_or(Dice::fixed(ROUNDS), |rounds| rounds.0.clone()),
-        });
+        let rounds = match file.rounds.found() {
+            None => Dice::fixed(ROUNDS),
+            Some((RoundsText(Lasting::Dice(dice)), _)) => dice.clone(),
+            Some((RoundsText(Lasting::Formula(_)), place)) => {
+                problems.add(
+                    place,
+                    "only an effect's rounds may be a formula",
+                    "give the field a number of rounds, or dice",
+                );
+                return None;
+            }
+        };
+        return Some(Working::Field { mdc, rounds });
     }
     let heal = file.heal.get()?;
     if let Some(place) = file.rounds.place() {
@@ -206,24 +251,32 @@ fn working(file: &PowerFile, problems: &mut Problems) -> Option<Working<Mention,
     Some(Working::Heal { hp, sdc })
 }
 
+pub(super) fn weapons_affliction(file: &WeaponFile, problems: &mut Problems) -> Option<WrittenAffliction> {
+    if !file.effect.is_given() {
+        needs_effect("only", file.only.place(), problems);
+    }
+    Some(Affliction { only: file.only.get().cloned(), ..affliction(&file.effect, &file.rounds, &file.save, problems)? })
+}
+
 /// The effect that a weapon or a power gives, if any.
-pub(super) fn affliction(
+fn affliction(
     effect: &Slot<Mention>,
-    rounds: &Slot<Rounds>,
+    rounds: &Slot<RoundsText>,
     save: &Slot<SaveFile>,
     problems: &mut Problems,
-) -> Option<Affliction<Mention, Dice>> {
+) -> Option<WrittenAffliction> {
     if !effect.is_given() {
         needs_effect("rounds", rounds.place(), problems);
         needs_effect("save", save.place(), problems);
     }
+    let rounds_if_saved = save.get().and_then(|file| file.rounds.map(|rounds| rounds.0.clone()));
     let save = save.get().and_then(|file| {
         let roll = file.roll.required(&file.place, "roll", problems);
         let needs = file.needs.required(&file.place, "needs", problems);
         Some(Save { roll: *roll?, needs: needs?.0 })
     });
-    let rounds = rounds.get().map_or(Dice::fixed(1), |rounds| rounds.0.clone());
-    Some(Affliction { effect: effect.get()?.clone(), rounds, save })
+    let rounds = rounds.get().map_or(Lasting::Dice(Dice::fixed(1)), |rounds| rounds.0.clone());
+    Some(Affliction { effect: effect.get()?.clone(), rounds, save, rounds_if_saved, only: None })
 }
 
 fn needs_effect(key: &str, place: Option<&Place>, problems: &mut Problems) {

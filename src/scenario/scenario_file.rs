@@ -48,6 +48,33 @@ impl fmt::Display for SurpriseText {
     }
 }
 
+/// A height, or `none`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ceiling(pub Option<Feet>);
+
+impl Notation for Ceiling {
+    fn parse(text: &str) -> Result<Self, String> {
+        if plain(text) == "none" { Ok(Self(None)) } else { Feet::parse(text).map(|height| Self(Some(height))) }
+    }
+
+    fn wanted() -> String {
+        format!("none, or {}", Feet::wanted())
+    }
+
+    fn schema_hint() -> serde_json::Value {
+        Feet::schema_hint()
+    }
+}
+
+impl fmt::Display for Ceiling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(height) => height.fmt(f),
+            None => f.write_str("none"),
+        }
+    }
+}
+
 /// How many chargers a side has; `true` is one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chargers(pub u32);
@@ -114,7 +141,7 @@ record! {
         retreat_at: Percent<1, 100>,
         /// The round after which all leave.
         retreat_after: Count<0, ROUNDS>,
-        /// Whether a foe who leaves first takes one more attack. A ruthless side pursues unless this says otherwise.
+        /// Whether it chases foes who run. A ruthless side pursues unless this says otherwise.
         pursues: Flag,
         /// The cover of each member that names none: a grade such as half, or a table.
         cover: CoverFile,
@@ -171,7 +198,11 @@ record! {
         /// How far apart the sides start; as in the first fight if left out.
         distance: Feet,
         /// How far a fighter must run to get away; as in the first fight if left out.
-        escape: Feet,
+escape: Feet,
+/// How far a fighter may fall back; as in the first fight if left out.
+room: Feet,
+/// How high a flier may climb, or none; as in the first fight if left out.
+ceiling: Ceiling,
         /// When the fight is called a draw; as in the first fight if left out.
         max_rounds: Count<1, ROUNDS>,
         /// Modifiers to ranged strikes; none if left out.
@@ -199,7 +230,11 @@ record! {
         /// How far apart the sides start; 100 ft if left out.
         distance: Feet,
         /// How far a fighter must run to get away; 100 ft if left out.
-        escape: Feet,
+escape: Feet,
+/// How far a fighter may fall back behind its side's starting line; 300 ft if left out.
+room: Feet,
+/// How high a flier may climb; any height if left out.
+ceiling: Ceiling,
         /// When the fight is called a draw; 40 if left out.
         max_rounds: Count<1, ROUNDS>,
         /// The rule stack to use when the command names none; ultimate if left out.

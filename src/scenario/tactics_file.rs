@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
+use super::parts::AimText;
 use super::tags::{TagList, is_slip};
 use crate::combat::{Defend, PowerUse, Target, Targeting, When};
 use crate::formula::Written;
 use crate::input::{Field, Name, Node, Problems, Value, record};
-use crate::notation::{Count, Flag, Notation, Percent};
+use crate::notation::{Count, Feet, Flag, Notation, Percent};
 use crate::rules::Shot;
 use crate::words::folded;
 
@@ -86,7 +87,11 @@ record! {
         target: TargetText,
         /// Leave once field, armor and body together are under this percentage, or with auto when badly hurt. The side's play decides if left out.
         flee_below: OrAuto<Percent<0, 100>>,
-        /// Whether to roll with a blunt blow or an explosion after a failed defense.
+        /// The parts to make called shots at while its target has them, the most wanted first; none never shoots at a part.
+aim_at: AimText,
+/// Back off while a foe is nearer than this; 0 never does.
+keep_distance: OrAuto<Feet>,
+/// Whether to roll with a blunt blow or an explosion after a failed defense.
         roll_with_impact: When,
         /// Whether to cast a force field when none is up.
         cast: When,

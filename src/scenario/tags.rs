@@ -13,7 +13,7 @@ use crate::words::{closest, folded, listed, quoted};
 
 /// A list, or one text with commas or semicolons between the tags.
 #[derive(Clone, Debug)]
-pub struct TagList(Vec<Name>);
+pub struct TagList(pub(super) Vec<Name>);
 
 impl TagList {
     pub(super) fn names(self) -> Vec<String> {

@@ -31,6 +31,9 @@ impl ScenarioFile {
             Owner::Power(listed, index) => {
                 self.fighter_of_mut(listed).power.items_mut()[index].overlay(&patch(path, value, key, place)?)
             }
+            Owner::Part(listed, index) => {
+                self.fighter_of_mut(listed).part.items_mut()[index].overlay(&patch(path, value, key, place)?)
+            }
             Owner::Fighter(listed) => {
                 let patch: FighterFile = patch(path, value, key, place)?;
                 if patch.armor.get().is_some_and(|armor| armor.from.is_given()) {

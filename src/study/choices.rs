@@ -65,15 +65,20 @@ fn attack(battle: &Battle, openings: &mut Openings<'_>, own: FighterId, foe: Fig
 }
 
 /// What is asked first, and depends on how the fight stands.
-fn before_attacks(profile: &Profile, plan: &Plan) -> String {
-    let sheet = &profile.sheet;
+fn before_attacks(playbook: &Playbook, own: ProfileId) -> String {
+    let (sheet, plan) = (&playbook.battle.profiles[own].sheet, &playbook.plans[own]);
     let when = if sheet.tactics.when.is_empty() { "" } else { "follows its when; " };
     let casts = if sheet.cast_field.is_some() && plan.cast == When::Always { "casts its force field; " } else { "" };
     let judged = sheet.powers.iter_enumerated().filter(|&(id, _)| plan.leaves_to_judgement(sheet, id));
     let names: Vec<&str> = judged.map(|(_, power)| power.name.as_str()).collect();
     let uses =
         if names.is_empty() { String::new() } else { format!("uses {} if that is worth more; ", listed(&names, "or")) };
-    format!("{when}{casts}{uses}")
+    let backs_off = match plan.keep_distance {
+        _ if !playbook.may_back_off(own) => String::new(),
+        Some(distance) => format!("backs off from foes within {distance}; "),
+        None => "backs off if that is worth more; ".to_owned(),
+    };
+    format!("{when}{casts}{backs_off}{uses}")
 }
 
 fn defense(profile: &Profile, plan: &Plan) -> String {
@@ -96,7 +101,7 @@ pub fn chosen(playbook: &Playbook) -> Vec<Chosen> {
         let first = chosen.len();
         for foe in battle.profiles_of(profile.side.other()).take(MOST_FOES) {
             let plan = &playbook.plans[own];
-            let attack = before_attacks(profile, plan)
+            let attack = before_attacks(playbook, own)
                 + &attack(battle, &mut openings, profile.first, battle.profiles[foe].first);
             let defense = defense(profile, plan);
             match chosen[first..].iter_mut().find(|known| known.attack == attack && known.defense == defense) {

@@ -3,7 +3,7 @@
 use super::{Design, Group, Outline, Request, tune};
 use crate::aftermath::DayEvent;
 use crate::combat::{Event, Observer};
-use crate::engine::{Plain, Watch};
+use crate::engine::{Cell, Plain, Route, Watch};
 use crate::input::Result;
 use crate::words::grouped;
 
@@ -18,12 +18,13 @@ const FEWEST_IN_A_LARGE_STUDY: u64 = 10_000;
 /// A matrix's duel counts as this many, since its casters and fliers need the plain engine.
 const MATCH_UP_COST: u64 = 20;
 
-/// An encounter gets these trials, which give its odds to a third of a point, or fewer to keep within these strike rolls.
+/// An encounter gets at most these trials, which give its odds to within a third of a point.
 const ENCOUNTER_TRIALS: u64 = 100_000;
-const ENCOUNTER_ROLLS: u64 = 5_000_000;
+/// A cell that the lanes cannot play is kept within about these strike rolls.
+const CELL_ROLLS: u64 = 5_000_000;
 
-/// Strike rolls are counted on a few of a study's encounters, in a few trials of each or until so many rolls are made.
-const ENCOUNTERS_COUNTED: usize = 8;
+/// Strike rolls are counted on a few of a study's cells, in a few trials of each or until so many rolls are made.
+const CELLS_COUNTED: usize = 8;
 const TRIALS_COUNTED: u64 = 32;
 const ROLLS_COUNTED: u64 = 20_000;
 const COUNTING_SEED: u64 = 0;
@@ -35,9 +36,10 @@ pub(super) fn default_trials(
     warnings: &mut Vec<String>,
 ) -> Result<u64> {
     let (for_length, for_size) = (trials_for_length(groups, watch)?, trials_for_size(request, groups));
-    if for_size < for_length {
-        let trials = grouped(for_size);
-        warnings.push(format!("this study is large, so each cell gets {trials} trials; --trials sets another number"));
+    let has_duels = groups.iter().any(|group| !group.is_encounter());
+    if for_size < for_length || (has_duels && for_length < MOST_TRIALS) {
+        let trials = grouped(for_size.min(for_length));
+        warnings.push(format!("this study is large or its fights are long, so each cell gets {trials} trials; --trials sets another number"));
     }
     Ok(for_size.min(for_length))
 }
@@ -62,42 +64,49 @@ fn trials_for_size(request: &Request, groups: &[Group]) -> u64 {
 }
 
 fn trials_for_length(groups: &[Group], watch: &Watch) -> Result<u64> {
-    let encounters: Vec<&Group> = groups.iter().filter(|group| group.is_encounter()).collect();
+    // A sweep's longest fights are usually its last, and a study's are its encounters.
+    let mut cells: Vec<(&Group, usize)> =
+        groups.iter().rev().flat_map(|group| (0..group.stacks.len()).map(move |cell| (group, cell))).collect();
+    if cells.iter().any(|(group, _)| group.is_encounter()) {
+        cells.retain(|(group, _)| group.is_encounter());
+    }
     let mut trials = MOST_TRIALS;
-    // A sweep's longest fights are usually its last.
-    for group in encounters.iter().rev().step_by(encounters.len().div_ceil(ENCOUNTERS_COUNTED).max(1)) {
-        let affordable = ENCOUNTER_ROLLS / strike_rolls(group, watch)?.max(1);
-        trials = trials.min(round_number(affordable.min(ENCOUNTER_TRIALS)));
+    // An odd step meets each of a pair of stacks in turn.
+    for &(group, cell) in cells.iter().step_by(cells.len().div_ceil(CELLS_COUNTED) | 1) {
+        let cell = group.cell_before_search(cell);
+        if Route::of(&cell) != Route::Lanes {
+            let most = if group.is_encounter() { ENCOUNTER_TRIALS } else { MOST_TRIALS };
+            trials = trials.min(round_number(most.min(CELL_ROLLS / strike_rolls(&cell, watch)?.max(1))));
+        }
     }
     Ok(trials)
 }
 
+/// An action that is spent in moving or waiting counts as a strike roll, since a fight may have nothing else.
 #[derive(Default)]
-struct StrikeCount(u64);
+struct RollCount(u64);
 
-impl Observer<DayEvent> for StrikeCount {
+impl Observer<DayEvent> for RollCount {
     fn see(&mut self, event: DayEvent) {
-        self.0 += u64::from(matches!(event, DayEvent::InFight(Event::Strikes { .. })));
+        use Event::{Advances, CannotMove, Strikes, Waits};
+        self.0 +=
+            u64::from(matches!(event, DayEvent::InFight(Strikes { .. } | Advances { .. } | CannotMove(_) | Waits(..))));
     }
 }
 
-/// About how many one trial takes, under the first stack.
-fn strike_rolls(group: &Group, watch: &Watch) -> Result<u64> {
-    let cell = group.cell_of(&group.as_played(), 0, watch)?;
-    let fighters = group.first_fight().names.len() as u64;
-    let (mut plain, mut strikes) = (Plain::new(&cell), StrikeCount::default());
-    let (mut initiative_rolls, cost) = (0, cell.cost_of_a_roll());
+/// About how many one trial takes.
+fn strike_rolls(cell: &Cell, watch: &Watch) -> Result<u64> {
+    let (mut plain, mut rolls, cost) = (Plain::new(cell), RollCount::default(), cell.cost_of_a_roll());
     for trial in 0..TRIALS_COUNTED {
-        plain.begin(COUNTING_SEED, trial, &mut strikes);
-        while plain.step(&mut strikes) {
+        plain.begin(COUNTING_SEED, trial, &mut rolls);
+        while plain.step(&mut rolls) {
             watch.check()?;
-            initiative_rolls += fighters;
-            if (strikes.0 + initiative_rolls) * cost > ROLLS_COUNTED {
-                return Ok(strikes.0 * cost / (trial + 1));
+            if rolls.0 * cost > ROLLS_COUNTED {
+                return Ok(rolls.0 * cost / (trial + 1));
             }
         }
     }
-    Ok(strikes.0 * cost / TRIALS_COUNTED)
+    Ok(rolls.0 * cost / TRIALS_COUNTED)
 }
 
 #[cfg(test)]

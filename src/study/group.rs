@@ -137,6 +137,14 @@ impl Group {
         self.cell_of(&self.as_played(), cell, &Watch::default()).expect("only a watch stops a search")
     }
 
+    /// A cell in which a duel has the plans that its search begins with.
+    pub(super) fn cell_before_search(&self, index: usize) -> Cell {
+        let (played, rules) = (self.as_played(), &self.stacks[index].rules);
+        let scenario = played.under(rules).expect("adjustments were checked when the group was made");
+        let cell = Cell::new(&scenario, rules);
+        if scenario.is_duel() { cell.with_plans(cell.playbooks[0].first_plans()) } else { cell }
+    }
+
     /// `played` is what `as_played` gives. A duel's plans are searched for the first time, on rayon.
     pub(super) fn cell_of(&self, played: &Document, index: usize, watch: &Watch) -> Result<Cell> {
         let rules = &self.stacks[index].rules;

@@ -64,7 +64,9 @@ impl LossCounter {
             Event::Blast { fighter, .. } | Event::Hazard { fighter, .. } | Event::Triggered { fighter, .. } => {
                 return self.target = fighter;
             }
-            Event::Absorbs { barrier, loss, .. } if barrier != Barrier::Body => (self.target, barrier, loss),
+            Event::Absorbs { barrier, loss, .. } if !matches!(barrier, Barrier::Body | Barrier::Part) => {
+                (self.target, barrier, loss)
+            }
             Event::Hurt { fighter, points, .. } | Event::Bleeds { fighter, points, .. } => {
                 (fighter, Barrier::Body, points)
             }

@@ -35,6 +35,7 @@ mod sample;
 mod search;
 mod shard;
 mod solve;
+mod stalls;
 mod style;
 mod tables;
 mod tune;
@@ -65,6 +66,7 @@ pub use request::{Design, Effort, Request};
 pub use sample::{FighterSample, MOST_DETAILED, Sample};
 pub use shard::{Part, Shard};
 pub use solve::{Confirmed, Doubt, Room, Solution};
+pub use stalls::why_stalled;
 pub use style::Style;
 pub use tune::{Aim, Tuning, most_points};
 

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::attack_name;
-use crate::combat::{CheckResult, Consequence, Event, Status, Strike, attribute_check, skill_roll};
+use crate::combat::{Barrier, CheckResult, Consequence, Event, Status, Strike, attribute_check, skill_roll};
 use crate::dice::{D10, Dice, DiceCache, Distribution, Roll, Roller, Spot, Term};
-use crate::ids::{AttackId, FighterId};
+use crate::ids::{FighterId, PartId};
 use crate::input::{Error, Result};
 use crate::notation::{Damage, Unit};
 use crate::rules::{Hook, Rules, Severity, TriggerEvent};
@@ -247,6 +247,8 @@ pub struct AttackOdds {
     pub name: String,
     pub weapon: String,
     pub shot: &'static str,
+    /// The one that a called shot goes for.
+    pub part: Option<String>,
     pub actions: u8,
     pub strike_rolls: u8,
     pub miss: f64,
@@ -259,6 +261,9 @@ pub struct AttackOdds {
     /// Down but alive.
     pub down: f64,
     pub dead: f64,
+    /// Of the hits that do not reach the body, those that land on the part, and those that destroy it.
+    pub hits_part: f64,
+    pub destroys_part: f64,
     /// What arrives at the target, in the weapon's own unit.
     pub damage_per_action: f64,
     pub unit: &'static str,
@@ -269,23 +274,27 @@ pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> R
     let distance = playbook.fight().distance(attacker, target);
     let attacks = playbook.battle.profile(attacker).attacks.iter_enumerated();
     let in_range = attacks.filter(|(_, attack)| attack.reaches(distance));
-    in_range.map(|(id, _)| strike_odds(playbook, attacker, target, id, MOST_PATHS)).collect()
+    let parts = playbook.battle.profile(target).sheet.parts.keys();
+    let aims = in_range.flat_map(|(id, attack)| {
+        let parts = parts.clone().filter(|_| attack.called_needs.is_some());
+        [None].into_iter().chain(parts.map(Some)).map(move |part| (id, part))
+    });
+    aims.map(|(id, part)| strike_odds(playbook, Strike::new(attacker, target, id), part, MOST_PATHS)).collect()
 }
 
 pub(super) fn strike_odds(
     playbook: &Playbook,
-    attacker: FighterId,
-    target: FighterId,
-    id: AttackId,
+    strike: Strike,
+    part: Option<PartId>,
     most_paths: u32,
 ) -> Result<AttackOdds> {
+    let Strike { attacker, target, .. } = strike;
     let battle = &*playbook.battle;
     let profile = battle.profile(attacker);
-    let attack = &profile.attacks[id];
+    let attack = battle.attack(strike);
     let mut fight = playbook.fight();
     let mut events: Vec<Event> = Vec::new();
-    let strike = Strike::new(attacker, target, id);
-    let (mut chances, mut damage) = ([0.0; 6], 0.0);
+    let (mut chances, mut damage, mut hits_part, mut destroys_part) = ([0.0; 6], 0.0, 0.0, 0.0);
     EveryRoll::explore(&battle.rules, most_paths, |dice| {
         fight.reset();
         fight.round = 1;
@@ -295,6 +304,7 @@ pub(super) fn strike_odds(
         if let Some(cover) = &mut fight.fighters[target].cover {
             cover.actions_away = 0;
         }
+        fight.fighters[attacker].aims_at = part;
         fight.deal_actions();
         events.clear();
         fight.strike(strike, dice, &mut events);
@@ -312,6 +322,13 @@ pub(super) fn strike_odds(
             _ => 0,
         });
         damage += dice.chance * points.sum::<i64>() as f64;
+        for event in own {
+            match event {
+                Event::Absorbs { barrier: Barrier::Part, .. } => hits_part += dice.chance,
+                Event::LosesPart { .. } => destroys_part += dice.chance,
+                _ => {}
+            }
+        }
         let stage = |event: &Event| match event {
             Event::Strikes { hit: Some(_), .. } => 1,
             Event::Damage { .. } => 2,
@@ -328,6 +345,7 @@ pub(super) fn strike_odds(
         name: attack_name(profile, attack),
         weapon: profile.sheet.weapons[attack.weapon].name.clone(),
         shot: attack.shot.name(),
+        part: part.map(|part| battle.profile(target).sheet.parts[part].name.clone()),
         actions: attack.actions,
         strike_rolls: attack.rolls,
         miss,
@@ -336,6 +354,8 @@ pub(super) fn strike_odds(
         through,
         down,
         dead,
+        hits_part: tidy(hits_part),
+        destroys_part: tidy(destroys_part),
         damage_per_action: tidy(
             damage * f64::from(attack.rolls) / f64::from(attack.actions) / battle.rules.points_in(attack.unit) as f64,
         ),

@@ -1,6 +1,7 @@
 //! The chance that one hit kills.
 
 use super::odds::strike_odds;
+use crate::combat::Strike;
 use crate::ids::{BySide, ProfileId, SideId};
 use crate::tactics::Playbook;
 
@@ -26,7 +27,7 @@ fn worst(playbook: &Playbook, side: SideId) -> Option<f64> {
     let kills = |&(foe, own): &(ProfileId, ProfileId)| {
         let [attacker, target] = [foe, own].map(|profile| battle.profiles[profile].first);
         let Some(attack) = openings.attack(attacker, target) else { return Some(0.0) };
-        let odds = strike_odds(playbook, attacker, target, attack, most_paths).ok()?;
+        let odds = strike_odds(playbook, Strike::new(attacker, target, attack), None, most_paths).ok()?;
         Some(if odds.dead > 0.0 { odds.dead / (odds.armor + odds.through + odds.down + odds.dead) } else { 0.0 })
     };
     if pairs.len() > MOST_PAIRS {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::population::{Effects, Variant};
 use super::{
     Ablation, Axis, Design, Effort, Group, Outlook, Population, Request, Role, Sample, Solution, Standings, Tuning,
-    ablate, effort, idle, robustness, solve, tune,
+    ablate, effort, idle, robustness, solve, stalls, tune,
 };
 use crate::engine::{Metric, Simulation, Watch};
 use crate::formula::OfValue;
@@ -260,18 +260,7 @@ impl Study {
         }
         let mut warnings = self.cautions();
         warnings.extend(self.idle_rules());
-        let times_out = |group: &&Group| {
-            (0..group.stacks.len()).any(|cell| group.value(cell, group.of_fight(Metric::Timeout)) > 0.1)
-        };
-        let mut slow: Vec<&str> =
-            self.main_groups().filter(times_out).map(|group| group.document.name.as_str()).collect();
-        slow.dedup();
-        if !slow.is_empty() {
-            warnings.push(format!(
-                "over 10% of the fights in {} time out; raise max_rounds, or check the weapons",
-                listed_briefly(&slow, 3, "and")
-            ));
-        }
+        warnings.extend(stalls::warnings(self.main_groups(), self.request.seed));
         if let Effort::Precision { width, cap } = self.request.effort {
             let widest = self.main_groups().map(Group::widest_interval).fold(0.0, f64::max);
             if widest > width {

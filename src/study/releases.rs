@@ -18,7 +18,7 @@ pub struct ReleaseChange {
 /// Baselines and shards store it. It goes up with each release that adds to `CHANGES`.
 pub const REVISION: u32 = 3;
 
-const CHANGES: [ReleaseChange; 13] = [
+const CHANGES: [ReleaseChange; 15] = [
     ReleaseChange {
         revision: 2,
         words: "Fighters in a group now judge each action as it comes, and a fight is rated as fought, so figures that \
@@ -119,6 +119,35 @@ const CHANGES: [ReleaseChange; 13] = [
         bears_on: |scenario, _| {
             let is_ours = |tag: &String| Shelf::Fighters.find(tag).is_some();
             sheets(scenario).any(|sheet| prowess_bonus(sheet.pp) > 0 && sheet.tags.iter().any(is_ours))
+        },
+    },
+    ReleaseChange {
+        revision: 3,
+        words: "A fighter who outranges a foe now climbs or falls back when that pays; the tactic keep_distance = 0 plays the old way.",
+        bears_on: |scenario, _| {
+            let may_gain = |own: &Fighter| {
+                let is_free = own.tactics.keep_distance.is_none() && own.tactics.orders.shot.is_none();
+                let outpaces = |other: &Fighter| {
+                    (own.flies || own.spd > other.spd) && other.weapons.iter().any(|weapon| weapon.range.is_none())
+                };
+                is_free
+                    && own.weapons.iter().any(|weapon| weapon.range.is_some())
+                    && (own.flies || sheets(scenario).any(outpaces))
+            };
+            sheets(scenario).any(may_gain)
+        },
+    },
+    ReleaseChange {
+        revision: 3,
+        words: "The library's vampire now rises again, its mind powers spare machines and heavy power armor, its snare holds the \
+        large for less long, and its mire sticks after a save.",
+        bears_on: |scenario, _| {
+            let knows_its_target = |sheet: &Fighter| {
+                sheet.afflictions().any(|own| own.rounds_if_saved.is_some() || own.formulas().next().is_some())
+            };
+            sheets(scenario).any(|sheet| {
+                sheet.body.rises || knows_its_target(sheet) || sheet.powers.iter().any(|power| power.only.is_some())
+            })
         },
     },
 ];

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 
 use super::attacks::{TRIFLE, Terms};
+use super::effects::ratio;
 use super::judge::View;
 use super::ranking::Ranking;
-use crate::combat::{Action, Choice, Combatant};
+use crate::combat::{Action, Choice};
 use crate::ids::FighterId;
 use crate::notation::Feet;
 
@@ -57,16 +58,10 @@ impl<'v> Approach<'v> {
         if strides >= actions || *self.goal_must_come.get_or_init(|| self.view.must_come(self.goal, self.fighter)) {
             return faint;
         }
-        ((1.0 - strides / actions) * self.safety_kept.get_or_init(|| self.safety_kept())).max(faint)
-    }
-
-    /// One who leaves its cover lasts only this share as long.
-    fn safety_kept(&self) -> f64 {
-        let state: &Combatant = &self.view.fight.fighters[self.fighter];
-        let Some(cover) = state.cover else { return 1.0 };
-        let [covered, in_the_open] =
-            [Some(cover.needs), None].map(|cover| self.view.exchange(self.fighter, state.effects, cover).takes);
-        if in_the_open > 0.0 { covered / in_the_open } else { 1.0 }
+        let Self { view, fighter, goal, .. } = *self;
+        let level = if view.fight.can_fly(fighter) { goal } else { fighter };
+        let safety_kept = || view.safety_kept(fighter, view.fight.fighters[level].altitude);
+        ((1.0 - strides / actions) * self.safety_kept.get_or_init(safety_kept)).max(faint)
     }
 }
 
@@ -80,6 +75,16 @@ impl View<'_> {
     #[inline(always)]
     pub fn stride(self, fighter: FighterId) -> i32 {
         if self.fight.can_advance(fighter) { self.fight.fighters[fighter].stride() } else { 0 }
+    }
+
+    /// One who leaves its cover, and goes to some height, lasts only this share as long.
+    pub fn safety_kept(self, fighter: FighterId, altitude: Feet) -> f64 {
+        let here = self.stance(fighter);
+        let there = here.moved_to(altitude);
+        if here == there {
+            return 1.0;
+        }
+        ratio(self.exchange_in(fighter, here).takes, self.exchange_in(fighter, there).takes).min(1.0)
     }
 
     /// Whether one is a foe that cannot attack from where it is, and so will close the distance itself.
@@ -132,7 +137,7 @@ impl View<'_> {
                 self.fight.distance(fighter, target) > self.fight.battle.profile(fighter).attacks[attack].up_to
             }
             Action::Advance(_) => true,
-            Action::Power(_) | Action::Wait => false,
+            Action::Power(_) | Action::BackOff(_) | Action::Wait => false,
         }
     }
 }

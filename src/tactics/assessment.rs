@@ -129,7 +129,7 @@ impl Assessment {
     #[inline(never)]
     fn update(&mut self, view: View<'_>) {
         let fight = view.fight;
-        if self.progress.is_none_or(|progress| progress.rounds != fight.progress.rounds) {
+        if self.progress.is_none_or(|progress| progress.rounds_and_parts != fight.progress.rounds_and_parts) {
             self.strengths.work_out(view);
         }
         self.progress = Some(fight.progress);
@@ -225,7 +225,7 @@ impl Assessment {
         let rounds = view.fight.doses_of(fighter).map(|(_, last_round)| view.rounds_until(fighter, last_round));
         let lasting = (rounds.fold(0.0, f64::max) / ROUNDS_AHEAD).min(1.0);
         let blended = |kept: f64| 1.0 - lasting * (1.0 - kept);
-        let exchange = view.exchange(fighter, effects, None);
+        let exchange = view.exchange(fighter, effects);
         (blended(exchange.damage_kept(self.strengths.fighters[fighter].in_range)), blended(exchange.actions_kept))
     }
 

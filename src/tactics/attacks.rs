@@ -27,6 +27,8 @@ const SPLASH: f64 = 0.5;
 pub(super) struct Candidate {
     pub id: AttackId,
     pub worth: f64,
+    /// What it would be worth if each use of it were worth 1, after all that it costs.
+    pub rate: f64,
     /// The share of the rest of the fight for which its shots and energy would last.
     pub lasts: f64,
 }
@@ -60,7 +62,9 @@ impl<'v> View<'v> {
             let orders = self.as_played(fighter, told.unwrap_or(mind.plan.orders));
             (self.attacks_under(fighter, orders), orders.shot.is_some())
         };
-        Terms { attacks, is_shot_named, stride: self.stride(fighter), is_compared: true }
+        // One who is told to keep its distance advances only if nothing reaches.
+        let stride = if mind.plan.keep_distance > Some(Feet(0)) { 0 } else { self.stride(fighter) };
+        Terms { attacks, is_shot_named, stride, is_compared: true }
     }
 
     /// Offers a fighter's attacks on a target, and advancing for some other reason than those, to an empty ranking.
@@ -96,6 +100,19 @@ impl<'v> View<'v> {
         let mut ranking = Ranking::default();
         self.offer_attacks(fighter, target, terms, |_| true, &mut ranking);
         ranking
+    }
+
+    /// Those that it can make from where it stands, under its usual orders.
+    pub fn attacks_from_here(self, fighter: FighterId, target: FighterId) -> Vec<AttackId> {
+        let (distance, mut candidates) = (self.fight.distance(fighter, target), Vec::new());
+        self.list_candidates(
+            fighter,
+            target,
+            &self.usual_terms(fighter),
+            |attack| attack.reaches(distance),
+            &mut candidates,
+        );
+        candidates.into_iter().map(|candidate| candidate.id).collect()
     }
 
     /// The best of those that are `open`, under its usual orders and from where it stands.
@@ -160,7 +177,7 @@ impl<'v> View<'v> {
                 _ => {}
             }
             best = Some((mismatch, falls_short));
-            candidates.push(Candidate { id, worth: 0.0, lasts: 1.0 });
+            candidates.push(Candidate { id, worth: 0.0, rate: 0.0, lasts: 1.0 });
         }
     }
 
@@ -179,15 +196,18 @@ impl<'v> View<'v> {
         let arsenal = fight.arsenal(fighter);
         let supply = |attack: &Attack| Supply::of(&arsenal, sheet, attack, approach.actions_to_come);
         let thrift = self.thrift(fighter);
+        let has_parts = fight.battle.has_parts() && fight.parts_of(target).next().is_some();
+        let is_called = |candidate: &Candidate| attacks[candidate.id].called_needs.is_some();
+
         if !terms.is_shot_named {
-            let is_helmet_whole = pools.helmet == fight.battle.profile(target).protection.helmet;
+            let has_weak_spot = has_parts || pools.helmet < fight.battle.profile(target).protection.helmet;
             candidates.retain(|candidate| {
                 let attack = &attacks[candidate.id];
                 // A slower shot may pay when shots are scarce.
                 let serves_instead = |better: AttackId| {
                     let is_ample =
                         || attacks[better].actions == attack.actions || supply(&attacks[better]).lasts == 1.0;
-                    (is_helmet_whole || attack.called_needs.is_none()) && is_ample()
+                    !(has_weak_spot && is_called(candidate)) && is_ample()
                 };
                 !matchup.outdone_by[candidate.id].is_some_and(serves_instead)
             });
@@ -203,10 +223,14 @@ impl<'v> View<'v> {
             let cost = (actions_risked(attack) + reloading) * thrift.of(attack.cost, Some(attack.weapon));
             let guard_kept = if attack.is_paired() { self.guard_kept(fighter, target) } else { 1.0 };
             let share_left = approach.share_left(attack.up_to) * guard_kept;
-            candidate.worth = whole.max(TRIFLE / 1000.0) * (share_left * liking(lot, candidate.id) / cost);
+            candidate.rate = share_left * liking(lot, candidate.id) / cost;
+            candidate.worth = whole.max(TRIFLE / 1000.0) * candidate.rate;
             candidate.lasts = lasts;
         }
         mind_scarcity(attacks, candidates);
+        if has_parts {
+            self.favor_shot_at_part(fighter, target, candidates);
+        }
     }
 
     /// What it is worth to a fighter to bring a target down.

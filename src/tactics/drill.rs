@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::attacks::Terms;
 use super::judge::View;
 use super::ranking::Ranking;
-use crate::combat::{Ammo, Combatant, Energy};
+use crate::combat::{Ammo, Combatant, CoverNeeds, Energy};
 use crate::ids::FighterId;
 use crate::notation::Feet;
 use crate::rules::EffectSet;
@@ -29,8 +29,9 @@ struct Situation {
     energy: Energy,
     ammo: [Ammo; MOST_WEAPONS],
     effects: [EffectSet; 2],
-    /// The strike total that gets past it, and whether it has been reached.
-    cover: [Option<(i32, bool)>; 2],
+    /// What gets past it, and whether it has been reached.
+    cover: [Option<(CoverNeeds, bool)>; 2],
+    altitudes: [Feet; 2],
     foe_must_come: bool,
 }
 
@@ -54,12 +55,13 @@ impl View<'_> {
         }
     }
 
-    /// `None` where it would not pay, or where triggers may hinder the foe, whose worth depends on the pools.
+    /// `None` where it would not pay, or where triggers or parts give an attack a worth that depends on the pools.
     #[inline]
     fn situation(self, fighter: FighterId, foe: FighterId, terms: &Terms<'_>) -> Option<Situation> {
         let fight = self.fight;
         let weapons = &fight.battle.profile(fighter).sheet.weapons;
-        if terms.is_shot_named || weapons.len() > MOST_WEAPONS || !fight.battle.rules.formulas.triggers.is_empty() {
+        let reads_pools = fight.battle.has_parts() || !fight.battle.rules.formulas.triggers.is_empty();
+        if terms.is_shot_named || weapons.len() > MOST_WEAPONS || reads_pools {
             return None;
         }
         let arsenal = fight.arsenal(fighter);
@@ -76,6 +78,7 @@ impl View<'_> {
             ammo,
             effects: [own.effects, theirs.effects],
             cover: [cover(own), cover(theirs)],
+            altitudes: [own.altitude, theirs.altitude],
             foe_must_come: self.must_come(foe, fighter),
         })
     }

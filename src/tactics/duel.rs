@@ -46,13 +46,17 @@ impl Playbook {
         self.battle.profile(self.battle.sides[side].first())
     }
 
+    /// Only judgement can time a power, a weapon with an effect, or a shot at a part.
+    fn needs_judgement(&self, side: SideId) -> bool {
+        self.duelist(side).has_effects_or_powers || !self.duelist(side.other()).sheet.parts.is_empty()
+    }
+
     /// The plans with which a duel's search begins.
     pub fn first_plans(&self) -> [Plan; 2] {
         SideId::BOTH.map(|side| {
             let told = Plan::told(self.duelist(side));
             let dodge_faces = (told.defend == Defend::Auto).then_some(DODGE_FACES[0]);
-            // Only judgement can time a power, or a weapon with an effect.
-            if self.duelist(side).has_effects_or_powers { told } else { Plan { is_fixed: true, dodge_faces, ..told } }
+            if self.needs_judgement(side) { told } else { Plan { is_fixed: true, dodge_faces, ..told } }
         })
     }
 
@@ -91,7 +95,7 @@ impl Playbook {
         if own.sheet.has_melee_weapon() && foe.sheet.has_melee_weapon() {
             guards.push((Defend::Simultaneous, None));
         }
-        guards.extend(own.has_effects_or_powers.then_some((Defend::Auto, None)));
+        guards.extend(self.needs_judgement(side).then_some((Defend::Auto, None)));
         guards
     }
 
@@ -139,7 +143,7 @@ impl Playbook {
         places
     }
 
-    /// The other ways to settle a force field, powers and rolling with impacts.
+    /// The other ways to settle a force field, powers, backing off and rolling with impacts.
     fn options(&self, side: SideId, plan: Plan) -> Vec<Plan> {
         let sheet = &self.duelist(side).sheet;
         let told = &sheet.tactics;
@@ -149,6 +153,11 @@ impl Playbook {
         }
         if sheet.powers.len() > usize::from(sheet.cast_field.is_some()) && told.powers == PowerUse::Auto {
             plans.extend(PowerUse::ALL.iter().map(|&powers| Plan { powers, ..plan }));
+        }
+        if told.keep_distance.is_none()
+            && self.could_gain_by_backing_off(self.battle.profile_id(self.battle.sides[side].first()))
+        {
+            plans.extend([None, Some(Feet(0))].map(|keep_distance| Plan { keep_distance, ..plan }));
         }
         let meets_impacts = self.duelist(side.other()).attacks.iter().any(Attack::has_impact);
         if meets_impacts && told.defend == Defend::Auto && told.roll_with_impact == When::Auto {

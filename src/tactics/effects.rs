@@ -4,23 +4,33 @@ use super::forecast::{Forecast, LikelyEffect, Path};
 use super::judge::View;
 use super::matchup::Pairing;
 use super::strength::takes_part;
-use crate::combat::Pools;
+use crate::combat::{Combatant, CoverNeeds, Pools};
 use crate::ids::{AttackId, EffectId, FighterId, ProfileId};
 use crate::notation::Feet;
 use crate::rules::EffectSet;
 
-/// One kind of fighter under some effects, and behind some cover.
+/// One kind of fighter under some effects, behind some cover and at some height.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Stance {
     profile: ProfileId,
     effects: EffectSet,
-    cover: Option<i32>,
+    cover: Option<CoverNeeds>,
+    altitude: Feet,
+}
+
+impl Stance {
+    /// One who moves leaves its cover.
+    pub fn moved_to(self, altitude: Feet) -> Self {
+        Self { cover: None, altitude, ..self }
+    }
 }
 
 /// How one in some stance fares against all the foes that the fight begins with.
 pub(super) struct Exchange {
     /// In lives an action, summed over those foes.
     deals: f64,
+    /// By those of its attacks that reach them from its height.
+    pub deals_from_there: f64,
     pub takes: f64,
     /// The shares of its actions, and of each action's damage, that its effects leave it.
     pub actions_kept: f64,
@@ -39,24 +49,41 @@ impl Exchange {
 
 impl<'v> View<'v> {
     #[inline]
-    pub fn exchange(self, fighter: FighterId, effects: EffectSet, cover: Option<i32>) -> &'v Exchange {
-        let stance = Stance { profile: self.fight.battle.profile_id(fighter), effects, cover };
+    pub fn stance(self, fighter: FighterId) -> Stance {
+        let Combatant { effects, cover, altitude, .. } = self.fight.fighters[fighter];
+        Stance {
+            profile: self.fight.battle.profile_id(fighter),
+            effects,
+            cover: cover.map(|cover| cover.needs),
+            altitude,
+        }
+    }
+
+    /// For a fighter in the open, if it were under some effects.
+    #[inline]
+    pub fn exchange(self, fighter: FighterId, effects: EffectSet) -> &'v Exchange {
+        self.exchange_in(fighter, Stance { effects, cover: None, ..self.stance(fighter) })
+    }
+
+    #[inline]
+    pub fn exchange_in(self, fighter: FighterId, stance: Stance) -> &'v Exchange {
         let known = &self.judge.exchanges;
         known.get(&stance).unwrap_or_else(|| known.insert(stance, Box::new(self.work_out_exchange(fighter, stance))))
     }
 
     #[cold]
-    fn work_out_exchange(self, fighter: FighterId, Stance { profile, effects, cover }: Stance) -> Exchange {
+    fn work_out_exchange(self, fighter: FighterId, Stance { profile, effects, cover, altitude }: Stance) -> Exchange {
         let battle = self.fight.battle;
         let opening = |attacker, target| self.judge.playbook.known.matchups.opening_pairing(attacker, target);
         let (sway, own) = (battle.rules.formulas.sway(effects), battle.profile(fighter));
-        let altitude = if sway.is_grounded { Feet(0) } else { own.fresh.altitude };
-        let (mut deals, mut takes) = (0.0, 0.0);
+        let altitude = if sway.is_grounded { Feet(0) } else { altitude };
+        let (mut deals, mut deals_from_there, mut takes) = (0.0, 0.0, 0.0);
         for foe in battle.sides[battle.side(fighter).other()].iter().filter(|&foe| takes_part(battle, foe)) {
             let (foe, theirs) = (battle.profile_id(foe), battle.profile(foe));
-            deals +=
-                self.judge.matchup(Pairing { attacker_effects: effects, ..opening(profile, foe) }).best_pace(|_| true);
             let height = Feet((theirs.fresh.altitude.0 - altitude.0).abs());
+            let on_foe = self.judge.matchup(Pairing { attacker_effects: effects, ..opening(profile, foe) });
+            deals += on_foe.best_pace(|_| true);
+            deals_from_there += on_foe.best_pace(|attack| theirs.sheet.flies || height <= own.attacks[attack].up_to);
             let reaches = |attack: AttackId| theirs.sheet.flies || height <= theirs.attacks[attack].up_to;
             takes += self
                 .judge
@@ -64,11 +91,12 @@ impl<'v> View<'v> {
                 .best_pace(reaches);
         }
         let none = EffectSet::default();
-        let usually_deals = if effects == none { deals } else { self.exchange(fighter, none, None).deals };
+        let usually_deals = if effects == none { deals } else { self.exchange(fighter, none).deals };
         let actions = (own.sheet.attacks + sway.attacks).max(1).min(sway.most_actions.into());
         let speed = if sway.is_rooted { 0.0 } else { f64::from(sway.spd_percent) / 100.0 };
         Exchange {
             deals,
+            deals_from_there,
             takes,
             actions_kept: f64::from(actions) / f64::from(own.sheet.attacks),
             aim_kept: ratio(deals, usually_deals),
@@ -90,13 +118,13 @@ impl<'v> View<'v> {
     }
 
     /// What an effect does for its receiver's side; under 0 if it does harm.
-    pub fn good_of_effect(self, receiver: FighterId, LikelyEffect { effect, chance, rounds }: LikelyEffect) -> f64 {
-        let fight = self.fight;
+    pub fn good_of_effect(self, receiver: FighterId, likely: LikelyEffect) -> f64 {
+        let (fight, effect) = (self.fight, likely.effect);
         let assessment = self.assessment();
         let dose = fight.doses_of(receiver).find(|&(own, _)| own == effect);
         let covered = dose.map_or(0.0, |(_, last_round)| self.rounds_until(receiver, last_round));
-        let lasts = self.would_last(receiver, rounds).min(assessment.rounds_left);
-        let lasting = (lasts - covered).max(0.0) / assessment.rounds_left;
+        let lasts = |rounds: f64| self.would_last(receiver, rounds).min(assessment.rounds_left);
+        let lasting = likely.mean_of(|rounds| (lasts(rounds) - covered).max(0.0) / assessment.rounds_left);
         // A second dose can wait until the first is in its last round, and then adds the most.
         if lasting == 0.0 || covered > 1.0 {
             return 0.0;
@@ -105,7 +133,7 @@ impl<'v> View<'v> {
         let (mut with, mut without) = (fight.fighters[receiver].effects, fight.fighters[receiver].effects);
         with.add(effect);
         without.remove(effect);
-        let [with, without] = [with, without].map(|effects| self.exchange(receiver, effects, None));
+        let [with, without] = [with, without].map(|effects| self.exchange(receiver, effects));
         let (own, in_range) = (&assessment.fighters[receiver], assessment.strengths.fighters[receiver].in_range);
         let threat =
             |exchange: &Exchange| own.damage * exchange.damage_kept(in_range) + own.support * exchange.actions_kept;
@@ -116,7 +144,7 @@ impl<'v> View<'v> {
             0.0 => 0.0,
             _ => self.risk(receiver) * hits_spared,
         };
-        chance * lasting * (threat(with) - threat(without) + threat(without) * risk_spared)
+        lasting * (threat(with) - threat(without) + threat(without) * risk_spared)
     }
 
     /// How much an effect would slow one who runs; under 0 if it would speed it.
@@ -125,7 +153,7 @@ impl<'v> View<'v> {
         let mut with = without;
         with.add(effect);
         let pace = |effects: EffectSet| {
-            let Exchange { actions_kept, advance_kept, .. } = self.exchange(runner, effects, None);
+            let Exchange { actions_kept, advance_kept, .. } = self.exchange(runner, effects);
             actions_kept * advance_kept
         };
         1.0 - ratio(pace(with), pace(without))
@@ -159,6 +187,6 @@ impl<'v> View<'v> {
 }
 
 /// 1 if there was nothing to begin with.
-fn ratio(after: f64, before: f64) -> f64 {
+pub(super) fn ratio(after: f64, before: f64) -> f64 {
     if before > 0.0 { after / before } else { 1.0 }
 }

@@ -1,8 +1,10 @@
 //! What one attack is likely to do to one kind of target, and so how many of its hits the target has left.
 
+use typed_index_collections::TiVec;
+
 use super::attacks::MOST_LIKING;
-use crate::combat::{Affliction, Barrier, Points, Pools, Profile};
-use crate::ids::EffectId;
+use crate::combat::{Actor, Affliction, Barrier, Battle, Points, Pools};
+use crate::ids::{EffectId, PartId};
 
 /// The blow that ends a barrier or a life wastes about this share of itself.
 pub(super) const WASTED: f64 = 0.5;
@@ -16,6 +18,16 @@ pub(super) struct Forecast {
     pub hinders: bool,
     /// One through the main armor, and for a called shot one through the helmet.
     pub paths: Vec<Path>,
+    /// For a called shot at each of the target's parts; empty for any other attack.
+    pub on_parts: TiVec<PartId, PartForecast>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PartForecast {
+    /// The mean blows that one attack lands on the part.
+    pub lands: f64,
+    pub blows_a_field_point: f64,
+    pub blows_a_point: f64,
 }
 
 /// One way in to the body.
@@ -48,14 +60,47 @@ pub(super) struct Stage {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LikelyEffect {
     pub effect: EffectId,
-    pub chance: f64,
-    pub rounds: f64,
+    /// The chance and the rounds of it on one who does not save, and then on one who does.
+    outcomes: [(f64, f64); 2],
 }
 
 impl LikelyEffect {
-    pub fn of(affliction: &Affliction, receiver: &Profile) -> Self {
-        let chance = affliction.save.map_or(1.0, |save| save.chance_to_fail(&receiver.sheet));
-        Self { effect: affliction.effect, chance, rounds: affliction.rounds.mean().max(0.0) }
+    pub fn new(effect: EffectId, chance: f64, rounds: f64) -> Self {
+        Self { effect, outcomes: [(chance, rounds), (0.0, 0.0)] }
+    }
+
+    pub fn for_good(effect: EffectId) -> Self {
+        Self::new(effect, 1.0, f64::INFINITY)
+    }
+
+    pub fn of(affliction: &Affliction, battle: &Battle, receiver: Actor<'_>) -> Self {
+        if !battle.can_receive(affliction.only.as_ref(), receiver) {
+            return Self::new(affliction.effect, 0.0, 0.0);
+        }
+        let fails = affliction.save.map_or(1.0, |save| save.chance_to_fail(&receiver.profile.sheet));
+        let if_saved = affliction.rounds_if_saved.as_ref().map_or(0.0, |rounds| rounds.usual(battle, receiver));
+        Self {
+            effect: affliction.effect,
+            outcomes: [(fails, affliction.rounds.usual(battle, receiver)), (1.0 - fails, if_saved)],
+        }
+    }
+
+    /// The mean of something that depends on its rounds, and is 0 without it.
+    #[inline]
+    pub fn mean_of(&self, figure: impl Fn(f64) -> f64) -> f64 {
+        self.outcomes.iter().filter(|(_, rounds)| *rounds > 0.0).map(|&(chance, rounds)| chance * figure(rounds)).sum()
+    }
+
+    pub fn chance(&self) -> f64 {
+        self.mean_of(|_| 1.0)
+    }
+}
+
+impl PartForecast {
+    /// With so many points in the field before it, and in the part.
+    pub fn hits_left(&self, field: Points, part: Points) -> f64 {
+        let for_field = if field > 0 { field as f64 * self.blows_a_field_point } else { 0.0 };
+        whole_blows(for_field + part as f64 * self.blows_a_point)
     }
 }
 
@@ -115,6 +160,11 @@ impl Forecast {
 
     fn hits_left_by_the_quickest_path(&self, pools: &Pools) -> f64 {
         self.paths.iter().map(|path| path.hits_left(pools) / path.share).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The same, by hits that do not go to the head.
+    pub fn hits_left_by_main_body(&self, pools: &Pools) -> f64 {
+        self.paths.iter().find(|path| !path.is_to_head).map_or(f64::INFINITY, |path| path.hits_left(pools))
     }
 
     /// Whether it could bring the target down, or do anything else to it.

@@ -21,7 +21,7 @@ use crate::combat::{
     Action, Answer, Choice, Choices, Conditional, Defenses, Fight, Hit, Orders, Play, Reason, Strike, Weighed,
 };
 use crate::dice::Roller;
-use crate::ids::{AttackId, FighterId, PowerId, ProfileId, WeaponId};
+use crate::ids::{AttackId, FighterId, PartId, PowerId, ProfileId, WeaponId};
 
 /// Makes the choices of one fight, trial after trial.
 pub(super) struct Judge<'p> {
@@ -100,6 +100,10 @@ impl Choices for Judge<'_> {
         let view = View { judge: self, fight };
         let terms = Terms { is_compared: false, ..view.terms(fighter, self.minds[fighter].orders.get()) };
         view.attacks_on(fighter, target, &terms).action()
+    }
+
+    fn aim(&self, fight: &Fight<'_>, strike: Strike) -> Option<PartId> {
+        View { judge: self, fight }.aim(strike)
     }
 
     fn pick_receivers(
@@ -240,7 +244,10 @@ impl<'v> View<'v> {
         let told = mind.conditions.map(|_| self.orders_against(fighter, target, dice));
         let told = told.filter(|&orders| orders != mind.plan.orders);
         mind.orders.set(told);
-        let terms = Terms { is_compared: self.fight.battle.has_crews || mind.has_powers, ..self.terms(fighter, told) };
+        let terms = Terms {
+            is_compared: self.fight.battle.has_crews || mind.has_powers || mind.may_back_off,
+            ..self.terms(fighter, told)
+        };
         if told.is_none() {
             self.offer_usual_moves(fighter, target, &terms, ranking);
         } else {
@@ -260,6 +267,11 @@ impl<'v> View<'v> {
             }
         }
 
+        let may_back_off = self.judge.minds[fighter].may_back_off;
+        if may_back_off && let Some(action) = self.told_to_back_off(fighter) {
+            self.explain(Some(Reason::Told));
+            return action;
+        }
         let foes = self.fight.targets(fighter);
         if foes.is_empty() {
             return Action::Wait;
@@ -268,6 +280,9 @@ impl<'v> View<'v> {
         self.offer_moves_on_one_of(fighter, &foes, dice, &mut ranking);
         if has_powers {
             self.offer_powers(fighter, &mut ranking);
+        }
+        if may_back_off && self.plan(fighter).keep_distance.is_none() {
+            self.offer_backing_off(fighter, &mut ranking);
         }
         self.explain_by(&ranking);
         ranking.action()

@@ -8,7 +8,7 @@ use typed_index_collections::TiVec;
 use super::forecast::Forecast;
 use super::prospect::Prospect;
 use crate::combat::{
-    Actor, Attack, Battle, Combatant, Defend, Defender, Points, Pools, Profile, Scene, Shelter, Working,
+    Actor, Attack, Battle, Combatant, CoverNeeds, Defend, Defender, Points, Pools, Profile, Scene, Shelter, Working,
 };
 use crate::formula::Term;
 use crate::ids::{AttackId, BySide, ProfileId};
@@ -25,8 +25,8 @@ pub(super) struct Pairing {
     pub target: ProfileId,
     pub attacker_effects: EffectSet,
     pub target_effects: EffectSet,
-    /// The strike total that gets past the target's cover.
-    pub cover: Option<i32>,
+    /// What gets past the target's cover.
+    pub cover: Option<CoverNeeds>,
     /// As `Matchups::rounded` gives it.
     pub distance: Feet,
 }
@@ -135,7 +135,7 @@ impl Matchups {
                 attacker: Some((Actor { id: attacker.first, profile: attacker, state: &attacker_state }, attack)),
                 target: Actor { id: target.first, profile: target, state: &target_state },
             };
-            Prospect { scene, attack, field: target.protection.field.max(self.fields[target.side]) }.forecast()
+            Prospect { battle, scene, attack, field: target.protection.field.max(self.fields[target.side]) }.forecast()
         };
         let forecasts: TiVec<AttackId, Forecast> = attacker.attacks.iter().map(forecast).collect();
 
@@ -213,7 +213,8 @@ fn edges(battle: &Battle, target: &Profile) -> Vec<Feet> {
         edges.extend(steps.take_while(|&feet| feet < after_running));
     }
     edges.retain(|edge| (0..after_running).contains(edge));
-    edges.extend([battle.farthest.0, after_running]);
+    // Those who back off may get farther still.
+    edges.extend([battle.farthest.0, after_running, i32::MAX]);
 
     edges.sort_unstable();
     edges.dedup();

@@ -6,6 +6,7 @@ use super::attacks::Terms;
 use super::drill::Drill;
 use super::judge::View;
 use super::orders::Mismatch;
+use super::parts::WeakSpot;
 use super::ranking::Ranking;
 use super::targets::Aims;
 use super::when::Conditions;
@@ -26,6 +27,7 @@ pub(super) struct Mind<'p> {
     pub conditions: Option<&'p Conditions>,
     pub has_powers: bool,
     pub never_leaves: bool,
+    pub may_back_off: bool,
 
     /// Any that its `when` gave for the attack that it has begun, in place of the usual ones.
     pub orders: Cell<Option<Orders>>,
@@ -40,6 +42,8 @@ pub(super) struct Mind<'p> {
     /// For each foe.
     opinions: RefCell<Vec<Opinion>>,
     pub drill: Drill,
+    /// What its foes have settled about its parts.
+    pub weak_spot: RefCell<WeakSpot>,
 }
 
 type Threatened = ((ProfileId, AttackId), Pools);
@@ -69,6 +73,7 @@ impl<'p> Mind<'p> {
             conditions: playbook.known.conditions.as_ref().filter(|_| !tactics.when.is_empty()),
             has_powers: !profile.workings.is_empty(),
             never_leaves: tactics.flee_below == Some(0),
+            may_back_off: playbook.may_back_off(kind),
             orders: Cell::default(),
             was_told_power: Cell::default(),
             last_look: Cell::default(),
@@ -76,6 +81,7 @@ impl<'p> Mind<'p> {
             hits_left: RefCell::default(),
             opinions: RefCell::default(),
             drill: Drill::default(),
+            weak_spot: RefCell::default(),
         }
     }
 }
@@ -103,7 +109,7 @@ impl View<'_> {
         let opinion = &mut opinions[foe.index() - foes.first().index()];
 
         let effects = [fight.fighters[fighter].effects, fight.fighters[foe].effects];
-        let holds_for = (fight.progress.rounds, fight.distance(fighter, foe), effects);
+        let holds_for = (fight.progress.rounds_and_parts, fight.distance(fighter, foe), effects);
         let (foes_points, foes_value) = (fight.fighters[foe].pools.total(), self.value_of(foe, fighter));
         let is_ready =
             |attack: AttackId| fight.arsenal(fighter).is_ready(&fight.battle.profile(fighter).attacks[attack]);

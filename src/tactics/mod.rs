@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `prospect`, `forecast`, `matchup` | what an attack is likely to do to a target, once for each pair that meets |
 //! | `strength`, `assessment` | each fighter's threat and risk, and the rounds that are left |
-//! | `attacks`, `effects`, `powers`, `defenses` | what each kind of action is worth |
+//! | `attacks`, `parts`, `effects`, `powers`, `defenses`, `backing_off` | what each kind of action is worth |
 //! | `advancing`, `supplies` | what it costs to get in range, and to use what is scarce |
 //! | `targets`, `leaving` | whom to attack, and when to go |
 //! | `memory`, `drill` | what need not be weighed again |
@@ -18,6 +18,7 @@
 mod advancing;
 mod assessment;
 mod attacks;
+mod backing_off;
 mod defenses;
 mod drill;
 mod duel;
@@ -28,6 +29,7 @@ mod leaving;
 mod matchup;
 mod memory;
 mod orders;
+mod parts;
 mod playbook;
 mod powers;
 mod prospect;

@@ -20,6 +20,8 @@ pub struct Plan {
     pub orders: Orders,
     /// It advances to this distance, and then only if nothing reaches.
     pub stands_at: Option<Feet>,
+    /// It backs off while a foe is nearer; `None` leaves that to judgement.
+    pub keep_distance: Option<Feet>,
     pub defend: Defend,
     /// In place of judging `auto`, it dodges if that stops a hit on this many more faces of the d20 for each action.
     pub dodge_faces: Option<i32>,
@@ -32,8 +34,18 @@ pub struct Plan {
 
 impl Plan {
     pub(super) fn told(profile: &Profile) -> Self {
-        let Tactics { orders, defend, roll_with_impact, powers, cast, .. } = profile.sheet.tactics;
-        Self { orders, stands_at: None, defend, dodge_faces: None, roll_with_impact, powers, cast, is_fixed: false }
+        let Tactics { orders, keep_distance, defend, roll_with_impact, powers, cast, .. } = profile.sheet.tactics;
+        Self {
+            orders,
+            stands_at: None,
+            keep_distance,
+            defend,
+            dodge_faces: None,
+            roll_with_impact,
+            powers,
+            cast,
+            is_fixed: false,
+        }
     }
 
     /// The tactic `cast` overrules `powers` for a `cast_field`.

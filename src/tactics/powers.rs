@@ -110,12 +110,12 @@ impl View<'_> {
         let is_escaping = fight.battle.side(receiver) != side && self.is_getting_away(receiver);
         let good = match fight.power(caster, power).1 {
             Working::Effect(affliction) if is_escaping && fight.battle.encounter.sides[side].pursues => {
-                let LikelyEffect { effect, chance, .. } = LikelyEffect::of(affliction, fight.battle.profile(receiver));
-                -chance * self.share_of_running_stopped(receiver, effect) * self.value_of(receiver, caster)
+                let chance = LikelyEffect::of(affliction, fight.battle, fight.actor(receiver)).chance();
+                -chance * self.share_of_running_stopped(receiver, affliction.effect) * self.value_of(receiver, caster)
             }
             _ if is_escaping => 0.0,
             Working::Effect(affliction) => {
-                self.good_of_effect(receiver, LikelyEffect::of(affliction, fight.battle.profile(receiver)))
+                self.good_of_effect(receiver, LikelyEffect::of(affliction, fight.battle, fight.actor(receiver)))
             }
             Working::Field { mdc, rounds } => {
                 let field = Points::from(*mdc) * fight.battle.rules.mdc_ratio;

@@ -2,17 +2,18 @@
 //!
 //! All is summed in integers, so that a formula which changes nothing leaves a forecast exactly as it was.
 
-use super::forecast::{Forecast, LikelyEffect, Path, Stage, WASTED};
+use super::forecast::{Forecast, LikelyEffect, PartForecast, Path, Stage, WASTED};
 use crate::combat::{
-    Attack, Barrier, Blow, Consequence, Defend, Defender, Defense, DefenseKind, Event, Facts, Hit, Observer, Points,
-    Pools, Referee, Scene, Silent, StrikeRoll, Taken,
+    Actor, Attack, Barrier, Battle, Blow, Combatant, Consequence, Defend, Defender, Defense, DefenseKind, Event, Facts,
+    Hit, Location, Observer, Points, Pools, Referee, Scene, Silent, StrikeRoll, Taken,
 };
 use crate::dice::Foreseen;
 use crate::formula::Formula;
-use crate::ids::EffectId;
+use crate::ids::{EffectId, PartId};
 
 use crate::rules::Hook;
 
+const BARRIERS: usize = Barrier::Part as usize + 1;
 const FACES: i64 = 20;
 const LUCKS: i64 = Foreseen::FIFTHS.len() as i64;
 /// The damage dice are tried at this many even steps, which weigh this much together.
@@ -23,6 +24,7 @@ const MOST_POINTS: Points = 1 << 32;
 
 /// An attack, with its attacker and its target as a scene has them.
 pub(super) struct Prospect<'a> {
+    pub battle: &'a Battle,
     pub scene: Scene<'a>,
     pub attack: &'a Attack,
     /// The size of any force field that the target may have.
@@ -40,7 +42,7 @@ struct Landing<'a> {
 #[derive(Clone, Default)]
 struct Toll {
     ways: i64,
-    losses: [Points; 4],
+    losses: [Points; BARRIERS],
     actions_taken: i64,
     /// Each with its ways, and its rounds times those.
     effects: Vec<(EffectId, i64, i64)>,
@@ -49,7 +51,7 @@ struct Toll {
 /// Follows one blow through the barriers.
 #[derive(Default)]
 struct Losses {
-    points: [Points; 4],
+    points: [Points; BARRIERS],
     /// The first barrier that it broke, and all that the blow would have taken from it.
     broken: Option<(Barrier, Points)>,
 }
@@ -65,24 +67,53 @@ impl Observer for Losses {
 
 impl<'a> Prospect<'a> {
     pub fn forecast(&self) -> Forecast {
-        let (mut landings, undefended) = self.landings();
-        landings.retain(|landing| landing.ways > 0);
-        let ways = |landings: &[Landing<'_>]| landings.iter().map(|landing| landing.ways).sum::<i64>();
-        let per_attack = |ways: i64| (ways * i64::from(self.attack.rolls)) as f64 / (FACES * FACES * LUCKS) as f64;
-        let has_helmet = self.scene.target.profile.protection.helmet > 0;
+        let (landings, undefended) = self.landings();
+        let protection = &self.scene.target.profile.protection;
         let path = |is_to_head: bool| {
-            let takes_it = |landing: &Landing<'_>| (has_helmet && landing.blow.hit.is_to_head) == is_to_head;
+            let takes_it =
+                |landing: &Landing<'_>| (protection.location_of(&landing.blow.hit) == Location::Head) == is_to_head;
             let own: Vec<Landing<'a>> = landings.iter().copied().filter(takes_it).collect();
             let share = ways(&own) as f64 / ways(&landings) as f64;
             (!own.is_empty()).then(|| Path { is_to_head, share, stages: self.stages(&own, is_to_head) })
         };
         let paths: Vec<Path> = [false, true].into_iter().filter_map(path).collect();
         Forecast {
-            lands: per_attack(ways(&landings)),
-            lands_undefended: per_attack(undefended),
+            lands: self.per_attack(ways(&landings)),
+            lands_undefended: self.per_attack(undefended),
             hinders: paths.iter().flat_map(|path| &path.stages).any(Stage::hinders),
             paths,
+            on_parts: self.scene.target.profile.sheet.parts.keys().filter_map(|part| self.on_part(part)).collect(),
         }
+    }
+
+    fn per_attack(&self, ways: i64) -> f64 {
+        (ways * i64::from(self.attack.rolls)) as f64 / (FACES * FACES * LUCKS) as f64
+    }
+
+    /// `None` unless the attack is a called shot.
+    fn on_part(&self, part: PartId) -> Option<PartForecast> {
+        let (attacker, attack) = self.scene.attacker.filter(|_| self.attack.called_needs.is_some())?;
+        let state = Combatant { aims_at: Some(part), ..*attacker.state };
+        let aimed = Prospect {
+            scene: Scene { attacker: Some((Actor { state: &state, ..attacker }, attack)), ..self.scene },
+            ..*self
+        };
+        let (mut landings, _) = aimed.landings();
+        landings.retain(|landing| landing.blow.hit.location == Location::Part(part));
+        let whole = self.scene.target.profile.sheet.parts[part].when_whole(self.scene.rules);
+        let blows_a_point = |barrier: Barrier, field: Points| match landings.is_empty() {
+            true => f64::INFINITY,
+            false => {
+                aimed
+                    .stage(&landings, Pools { field, part: whole, ..self.scene.target.state.pools }, barrier)
+                    .blows_a_point
+            }
+        };
+        Some(PartForecast {
+            lands: self.per_attack(ways(&landings)),
+            blows_a_field_point: blows_a_point(Barrier::Field, self.field.max(1)),
+            blows_a_point: blows_a_point(Barrier::Part, 0),
+        })
     }
 
     fn stages(&self, landings: &[Landing<'_>], is_to_head: bool) -> Vec<Stage> {
@@ -129,6 +160,7 @@ impl<'a> Prospect<'a> {
                 }
             }
         }
+        landings.retain(|landing| landing.ways > 0);
         (landings, undefended)
     }
 
@@ -177,7 +209,7 @@ impl<'a> Prospect<'a> {
         let mut toll = Toll::default();
         // Only formulas can tell apart two blows that take the same way in.
         for alike in landings.chunk_by(|one, other| !tries_each_blow && passage(one) == passage(other)) {
-            let ways = alike.iter().map(|landing| landing.ways).sum::<i64>() * (LUCKS / lucks.len() as i64);
+            let ways = ways(alike) * (LUCKS / lucks.len() as i64);
             for (total, weight) in self.totals() {
                 for &luck in lucks {
                     self.add_blow(
@@ -192,12 +224,12 @@ impl<'a> Prospect<'a> {
         }
 
         let mean = |sum: i64| sum as f64 / toll.ways as f64;
-        let of_triggers = toll.effects.iter().map(|&(effect, ways, rounds)| LikelyEffect {
-            effect,
-            chance: mean(ways),
-            rounds: rounds as f64 / ways as f64,
-        });
-        let of_weapon = attack.affliction.as_ref().map(|affliction| LikelyEffect::of(affliction, scene.target.profile));
+        let of_triggers = toll
+            .effects
+            .iter()
+            .map(|&(effect, ways, rounds)| LikelyEffect::new(effect, mean(ways), rounds as f64 / ways as f64));
+        let of_weapon =
+            attack.affliction.as_ref().map(|affliction| LikelyEffect::of(affliction, self.battle, scene.target));
         let is_bare = barrier == Barrier::Body;
         Stage {
             barrier,
@@ -207,7 +239,7 @@ impl<'a> Prospect<'a> {
             blows_a_point: if is_bare { f64::INFINITY } else { mean(toll.losses[barrier as usize]).recip() },
             blows_a_body_point: mean(toll.losses[Barrier::Body as usize]).recip(),
             actions_taken: mean(toll.actions_taken),
-            effects: of_weapon.into_iter().chain(of_triggers).filter(|effect| effect.chance > 0.0).collect(),
+            effects: of_weapon.into_iter().chain(of_triggers).filter(|effect| effect.chance() > 0.0).collect(),
         }
     }
 
@@ -246,7 +278,7 @@ impl<'a> Prospect<'a> {
         let (taken, Losses { mut points, broken }) = self.land(&blow, total, &mut luck, &mut after);
         if let Some((barrier, all)) = broken {
             // What goes on from a barrier's last point is counted by `last_point_stops`.
-            points = [0; 4];
+            points = [0; BARRIERS];
             points[barrier as usize] = all;
         }
 
@@ -255,7 +287,7 @@ impl<'a> Prospect<'a> {
         let facts = Facts { pools: Some(after), ..roll.facts(Some(taken)) };
         self.scene.foresee_triggers(facts, &mut luck, |consequence| match consequence {
             Consequence::Damage(more) => points[Barrier::Body as usize] += more,
-            Consequence::Blow(more, _) => points[pools.outermost(false) as usize] += more,
+            Consequence::Blow(more, _) => points[pools.outermost(Location::MainBody) as usize] += more,
             Consequence::LosesActions(actions) => toll.actions_taken += ways * i64::from(actions),
             Consequence::Effect { effect, rounds } => toll.add_effect(effect, ways, rounds),
             Consequence::Heals(_) => {}
@@ -280,12 +312,17 @@ impl<'a> Prospect<'a> {
         let Some((attacker, _)) = scene.attacker else { return false };
         let mut pools = Pools { field: 0, armor: 0, helmet: 0, ..scene.target.state.pools };
         pools.lose(barrier, -1);
-        let hit = Hit { natural: 10, is_to_head: barrier == Barrier::Helmet, multiplier: 1, ..Hit::default() };
+        let location = if barrier == Barrier::Helmet { Location::Head } else { Location::MainBody };
+        let hit = Hit { natural: 10, location, multiplier: 1, ..Hit::default() };
         let blow = Blow::new(attack, &attacker.state.condition, hit);
         let middling = attack.totals.total_for(u32::MAX / 2);
         let (taken, losses) = self.land(&blow, middling, &mut { Foreseen::MEDIAN }, &mut pools);
         losses.broken.is_some() && taken.to_body == 0
     }
+}
+
+fn ways(landings: &[Landing<'_>]) -> i64 {
+    landings.iter().map(|landing| landing.ways).sum()
 }
 
 impl Toll {

@@ -3,11 +3,12 @@
 use typed_index_collections::TiVec;
 
 use super::advancing::strides;
+use super::effects::ratio;
 use super::forecast::LikelyEffect;
 use super::judge::View;
 use super::matchup::Pace;
 use super::supplies::Supply;
-use crate::combat::{Battle, Combatant, On, Points, Power, Profile, Working};
+use crate::combat::{Arsenal, Battle, Combatant, On, Points, Power, Profile, Working};
 use crate::ids::{FighterId, ProfileId, SideId};
 use crate::notation::Feet;
 use crate::rules::EffectSet;
@@ -22,6 +23,16 @@ pub(super) struct Strengths {
     damage: Vec<f64>,
     pub fighters: TiVec<FighterId, Strength>,
     pub kinds: TiVec<ProfileId, Kind>,
+    /// The share of its owner's damage that would go with each part; see `Battle::part_slot`.
+    pub held_by_parts: Vec<f64>,
+}
+
+#[derive(Default)]
+struct Harm {
+    damage: f64,
+    /// What it could do with no advance.
+    from_here: f64,
+    main_attack: Option<Pace>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,6 +61,11 @@ pub(super) struct Kind {
 }
 
 impl Kind {
+    /// Whether any of them does.
+    pub fn stands(&self) -> bool {
+        self.count > 0
+    }
+
     fn add(&mut self, state: &Combatant, fights: bool) {
         let widen = |(least, most): (i32, i32), at: Feet| match self.count {
             0 => (at.0, at.0),
@@ -86,6 +102,7 @@ impl Strengths {
         self.kinds.clear();
         self.kinds.resize(battle.profiles.len(), Kind::default());
         self.fighters.resize(battle.members.len(), Strength::default());
+        self.held_by_parts.resize(fight.parts.len(), 0.0);
         self.damage.clear();
         self.damage.resize(battle.members.len() * battle.profiles.len(), 0.0);
         for standing in fight.headcounts.iter().map(|heads| &heads.standing) {
@@ -98,6 +115,9 @@ impl Strengths {
         for side in SideId::BOTH {
             for &fighter in &fight.headcounts[side].standing {
                 let (damage, from_here) = self.note_damage(view, fighter);
+                if battle.has_parts() {
+                    self.note_parts(view, fighter, damage);
+                }
                 let support = self.support(view, fighter);
                 let in_range = if damage > 0.0 { from_here / damage } else { 1.0 };
                 self.fighters[fighter] = Strength { does_harm: damage + support > 0.0, support, in_range };
@@ -107,53 +127,70 @@ impl Strengths {
 
     /// Returns its sum over the foes who fight, and the part of that which needs no advance.
     fn note_damage(&mut self, view: View<'_>, fighter: FighterId) -> (f64, f64) {
-        let View { judge, fight } = view;
-        let battle = fight.battle;
-        let (own, profile) = (battle.profile_id(fighter), battle.profile(fighter));
-        let attacks = f64::from(fight.fighters[fighter].condition.attacks);
-        let arsenal = fight.arsenal(fighter);
+        let battle = view.fight.battle;
+        let arsenal = view.fight.arsenal(fighter);
         let (mut all, mut in_range) = (0.0, 0.0);
-        for kind in battle.profiles_of(profile.side.other()) {
-            let foes = &self.kinds[kind];
-            if foes.count == 0 {
-                continue;
-            }
-            let matchup = judge.playbook.known.matchups.opening(own, kind);
-            let (paces, share) = match foes.bare {
-                bare if bare > 0 && matchup.strongest.is_empty() => {
-                    (&matchup.strongest_on_bare, f64::from(bare) / f64::from(foes.count))
-                }
-                _ => (&matchup.strongest, 1.0),
-            };
-
-            // The quickest come first. Each is used for as long as it lasts, and then the next.
-            let (mut damage, mut from_here, mut unfilled) = (0.0, 0.0_f64, 1.0_f64);
-            let mut best: Option<(f64, Pace)> = None;
-            for &pace in paces {
-                let attack = &profile.attacks[pace.attack];
-                let near = self.nearness(view, fighter, kind, attack.up_to);
-                if near == 0.0 || !arsenal.can_make(attack) {
-                    continue;
-                }
-                let lasts = Supply::of(&arsenal, &profile.sheet, attack, attacks * ROUNDS_AHEAD).lasts;
-                let used = unfilled.min(lasts * near);
-                let harm = attacks * share * pace.lives_an_action;
-                (damage, unfilled) = (damage + used * harm, unfilled - used);
-                from_here = from_here.max(if near == 1.0 { lasts * harm } else { 0.0 });
-                best = best.filter(|&(most, _)| most >= used * harm).or(Some((used * harm, pace)));
-                if unfilled == 0.0 {
-                    break;
-                }
-            }
-
+        for kind in battle.profiles_of(battle.side(fighter).other()) {
+            let Harm { damage, from_here, main_attack } = self.harm(view, fighter, &arsenal, kind);
+            let foes = &mut self.kinds[kind];
             all += foes.fighting * damage;
             in_range += foes.fighting * from_here.min(damage);
-            self.damage[fighter.index() * self.kinds.len() + kind.index()] = damage;
-            if let Some((_, pace)) = best.filter(|_| foes.worst_attack.is_none_or(|(most, ..)| damage > most)) {
-                self.kinds[kind].worst_attack = Some((damage, own, pace));
+            if let Some(pace) = main_attack.filter(|_| foes.worst_attack.is_none_or(|(most, ..)| damage > most)) {
+                foes.worst_attack = Some((damage, battle.profile_id(fighter), pace));
             }
+            self.damage[fighter.index() * self.kinds.len() + kind.index()] = damage;
         }
         (all, in_range)
+    }
+
+    /// `damage` is what `note_damage` gave.
+    fn note_parts(&mut self, view: View<'_>, fighter: FighterId, damage: f64) {
+        let battle = view.fight.battle;
+        for part in view.fight.parts_of(fighter) {
+            let arsenal = view.fight.arsenal(fighter).without(battle.profile(fighter).sheet.parts[part].holds);
+            let on_kind = |kind: ProfileId| self.kinds[kind].fighting * self.harm(view, fighter, &arsenal, kind).damage;
+            let without: f64 = battle.profiles_of(battle.side(fighter).other()).map(on_kind).sum();
+            self.held_by_parts[battle.part_slot(fighter, part)] = 1.0 - ratio(without, damage);
+        }
+    }
+
+    /// That of a fighter with some weapons, if it attacked only one kind of foe.
+    #[inline(always)]
+    fn harm(&self, view: View<'_>, fighter: FighterId, arsenal: &Arsenal<'_>, kind: ProfileId) -> Harm {
+        let View { judge, fight } = view;
+        let (profile, foes) = (fight.battle.profile(fighter), &self.kinds[kind]);
+        if !foes.stands() {
+            return Harm::default();
+        }
+        let attacks = f64::from(fight.fighters[fighter].condition.attacks);
+        let matchup = judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
+        let (paces, share) = match foes.bare {
+            bare if bare > 0 && matchup.strongest.is_empty() => {
+                (&matchup.strongest_on_bare, f64::from(bare) / f64::from(foes.count))
+            }
+            _ => (&matchup.strongest, 1.0),
+        };
+
+        // The quickest come first. Each is used for as long as it lasts, and then the next.
+        let (mut damage, mut from_here, mut unfilled) = (0.0, 0.0_f64, 1.0_f64);
+        let mut best: Option<(f64, Pace)> = None;
+        for &pace in paces {
+            let attack = &profile.attacks[pace.attack];
+            let near = self.nearness(view, fighter, kind, attack.up_to);
+            if near == 0.0 || !arsenal.can_make(attack) {
+                continue;
+            }
+            let lasts = Supply::of(arsenal, &profile.sheet, attack, attacks * ROUNDS_AHEAD).lasts;
+            let used = unfilled.min(lasts * near);
+            let harm = attacks * share * pace.lives_an_action;
+            (damage, unfilled) = (damage + used * harm, unfilled - used);
+            from_here = from_here.max(if near == 1.0 { lasts * harm } else { 0.0 });
+            best = best.filter(|&(most, _)| most >= used * harm).or(Some((used * harm, pace)));
+            if unfilled == 0.0 {
+                break;
+            }
+        }
+        Harm { damage, from_here, main_attack: best.map(|(_, pace)| pace) }
     }
 
     /// The share of the rounds ahead for which a fighter could be within some range of a kind of foe.
@@ -209,7 +246,13 @@ impl Strengths {
             let receivers = uses * sheet.targets as f64;
             best = best.max(match (sheet.on, working) {
                 (On::Foe, Working::Effect(affliction)) => {
-                    let effect = |kind: ProfileId| Some(LikelyEffect::of(affliction, &fight.battle.profiles[kind]));
+                    let effect = |kind: ProfileId| {
+                        let foe = fight.battle.fresh(kind);
+                        fight
+                            .battle
+                            .can_receive(profile.only[power].as_ref(), foe)
+                            .then(|| (1.0, LikelyEffect::of(affliction, fight.battle, foe)))
+                    };
                     self.lives_stopped(view, fighter, sheet.reach(), receivers, effect)
                 }
                 (On::Foe, _) => 0.0,
@@ -227,38 +270,37 @@ impl Strengths {
             let uses = lasts * actions / f64::from(attack.actions);
             let effect = |kind: ProfileId| {
                 let matchup = view.judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
-                let likely = LikelyEffect::of(attack.affliction.as_ref()?, &fight.battle.profiles[kind]);
-                Some(LikelyEffect { chance: likely.chance * matchup.forecasts[id].lands, ..likely })
+                let likely = LikelyEffect::of(attack.affliction.as_ref()?, fight.battle, fight.battle.fresh(kind));
+                Some((matchup.forecasts[id].lands, likely))
             };
             best = best.max(self.lives_stopped(view, fighter, attack.up_to, uses, effect));
         }
         best / ROUNDS_AHEAD
     }
 
-    /// What so many tries at an effect on foes are as good as, over the rounds ahead.
+    /// What so many tries at an effect on foes are as good as, over the rounds ahead. `effect_on` also gives the share that land.
     fn lives_stopped(
         &self,
         view: View<'_>,
         fighter: FighterId,
         range: Feet,
         tries: f64,
-        effect_on: impl Fn(ProfileId) -> Option<LikelyEffect>,
+        effect_on: impl Fn(ProfileId) -> Option<(f64, LikelyEffect)>,
     ) -> f64 {
         let battle = view.fight.battle;
         let foes = battle.side(fighter).other();
         let tries_each = tries / self.fighting_on(battle, foes);
         let of_kind = |kind: ProfileId| {
-            let LikelyEffect { effect, chance, rounds } = effect_on(kind)?;
-
-            let under_it = (tries_each * chance * (rounds / ROUNDS_AHEAD).min(1.0)).min(1.0);
+            let (lands, likely) = effect_on(kind)?;
+            let under_it = (tries_each * lands * likely.mean_of(|rounds| (rounds / ROUNDS_AHEAD).min(1.0))).min(1.0);
             let near = self.nearness(view, fighter, kind, range);
             let must_advance = battle.profiles[kind].attacks.iter().all(|attack| !attack.is_ranged);
             let in_range = if must_advance { 0.0 } else { 1.0 };
             let stopped =
-                1.0 - view.exchange(battle.profiles[kind].first, EffectSet::only(effect), None).damage_kept(in_range);
+                1.0 - view.exchange(battle.profiles[kind].first, EffectSet::only(likely.effect)).damage_kept(in_range);
             Some(self.kinds[kind].fighting * under_it * near * stopped.max(0.0))
         };
-        battle.profiles_of(foes).filter(|&kind| self.kinds[kind].count > 0).filter_map(of_kind).sum()
+        battle.profiles_of(foes).filter(|&kind| self.kinds[kind].stands()).filter_map(of_kind).sum()
     }
 }
 
@@ -274,7 +316,7 @@ fn share_gained(view: View<'_>, caster: FighterId, power: &Power, working: &Work
     let of_life = |points: f64| (points / profile.fresh.pools.total() as f64).min(1.0);
     match working {
         Working::Effect(affliction) => {
-            (view.exchange(caster, EffectSet::only(affliction.effect), None).damage_kept(1.0) - 1.0).clamp(0.0, 1.0)
+            (view.exchange(caster, EffectSet::only(affliction.effect)).damage_kept(1.0) - 1.0).clamp(0.0, 1.0)
         }
         _ if power.on == On::Own => 0.0,
         Working::Field { mdc, .. } => of_life((Points::from(*mdc) * view.fight.battle.rules.mdc_ratio) as f64),

@@ -44,7 +44,7 @@ impl Supply {
 #[inline]
 pub(super) fn mind_scarcity(attacks: &TiSlice<AttackId, Attack>, candidates: &mut [Candidate]) {
     for index in 0..candidates.len() {
-        let Candidate { id, worth, lasts } = candidates[index];
+        let Candidate { id, worth, lasts, .. } = candidates[index];
         if lasts < 1.0 {
             let is_fallback = |other: &&Candidate| other.lasts == 1.0 && attacks[other.id].weapon != attacks[id].weapon;
             let fallback = candidates.iter().filter(is_fallback).map(|other| other.worth).fold(0.0, f64::max);

@@ -174,7 +174,7 @@ impl<'v> View<'v> {
     /// target falls, starts to leave or comes under an effect.
     fn offer_best_moves(self, fighter: FighterId, foes: &[FighterId], dice: &mut dyn Roller, moves: &mut Ranking) {
         let fight = self.fight;
-        let look_at = |target: FighterId| (fight.progress.rounds, target, fight.fighters[target].effects);
+        let look_at = |target: FighterId| (fight.progress.rounds_and_parts, target, fight.fighters[target].effects);
         let last_look = &self.judge.minds[fighter].last_look;
         let still_holds = |&target: &FighterId| {
             last_look.get() == look_at(target) && foes.contains(&target) && !self.is_getting_away(target)
@@ -204,6 +204,7 @@ impl<'v> View<'v> {
         };
         let are_alike = |one: FighterId, other: FighterId, attack: AttackId| {
             only_damages
+                && fight.battle.profile(one).sheet.parts.is_empty()
                 && looks(one) == looks(other)
                 && self.value_of(one, fighter) == self.value_of(other, fighter)
                 && !self.opening(fighter, one).forecasts[attack].hinders

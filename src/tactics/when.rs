@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
-use crate::combat::{Battle, Conditional, Fight, Hit, Side, Strike};
+use crate::combat::{Battle, Conditional, Fight, FighterTags, Hit, Strike};
 use crate::dice::{self, Roll, Roller, Spot};
 use crate::formula::{Compiler, Formula, Scope, Situation, Stat, Subject, TagSet, Tags, Term, Type};
-use crate::ids::{AttackId, EffectId, FighterId, ProfileId};
+use crate::ids::{AttackId, FighterId, ProfileId};
 use crate::input::Problems;
 use crate::rules::Rules;
 
@@ -57,10 +57,8 @@ fn scope(entry: &Conditional) -> Scope {
 #[derive(Debug)]
 pub(super) struct Conditions {
     by_fighter: TiVec<FighterId, Arc<[Option<Formula>]>>,
-    fighter_tags: TiVec<FighterId, TagSet>,
+    fighter_tags: FighterTags,
     attack_tags: TiVec<ProfileId, TiVec<AttackId, TagSet>>,
-    effect_tags: TiVec<EffectId, TagSet>,
-    armored: TagSet,
 }
 
 /// When a fighter is asked.
@@ -82,26 +80,22 @@ impl Conditions {
         if battle.profiles.iter().all(|profile| profile.sheet.tactics.when.is_empty()) {
             return None;
         }
-        let entries = || battle.encounter.sides.iter().flat_map(|side| &side.fighters);
+        let entries = battle.encounter.sides.iter().flat_map(|side| &side.fighters);
         let mut tags = Tags::default();
         let mut by_fighter: TiVec<FighterId, Arc<[Option<Formula>]>> = TiVec::new();
-        for (sheet, names) in entries() {
+        for (sheet, names) in entries {
             let own = compile(&sheet.tactics.when, &battle.rules, &mut tags, &mut Problems::default());
             by_fighter.extend(std::iter::repeat_n(own.into(), names.len()));
         }
-        let fighter_tags = entries().flat_map(|(sheet, names)| {
-            names.iter().map(|name| tags.among(sheet.all_tags().chain([name, Side::entry_name(names)])))
-        });
+
         let attack_tags = battle
             .profiles
             .iter()
             .map(|profile| profile.attacks.iter().map(|attack| tags.among(attack.all_tags(&profile.sheet))).collect());
         Some(Self {
             by_fighter,
-            fighter_tags: fighter_tags.collect(),
+            fighter_tags: FighterTags::new(&battle.encounter, &battle.rules, &tags),
             attack_tags: attack_tags.collect(),
-            effect_tags: battle.rules.formulas.effects.iter().map(|effect| tags.among([&effect.name])).collect(),
-            armored: tags.among(["armored"]),
         })
     }
 
@@ -172,15 +166,11 @@ impl Situation for Viewpoint<'_> {
     }
 
     fn tags(&self, subject: Subject) -> TagSet {
-        let Conditions { fighter_tags, attack_tags, effect_tags, armored, .. } = self.conditions;
+        let Conditions { fighter_tags, attack_tags, .. } = self.conditions;
         if let (Subject::Weapon, Moment::WouldBeHit(strike, _)) = (subject, self.moment) {
             return attack_tags[self.fight.battle.profile_id(strike.attacker)][strike.attack];
         }
-        let fighter = self.who(subject);
-        let state = &self.fight.fighters[fighter];
-        let own = if state.pools.armor > 0 { fighter_tags[fighter] | *armored } else { fighter_tags[fighter] };
-        let effects = effect_tags.iter_enumerated().filter(|&(effect, _)| state.effects.has(effect));
-        effects.fold(own, |tags, (_, &tag)| tags | tag)
+        fighter_tags.of(self.fight.actor(self.who(subject)))
     }
 
     fn roll(&mut self, spot: Spot, dice: dice::Term) -> i64 {

@@ -9,6 +9,7 @@ mod house_rules;
 mod import;
 mod interruptions;
 mod layout;
+mod machines;
 mod output;
 mod play;
 mod populations;

@@ -136,6 +136,19 @@ fn cover_is_fresh_in_each_fight_unless_that_fight_names_its_own() {
     day.fights[0].fighters[ANN].cover = None;
     assert_eq!(
         [(); 3].map(|()| rest(&mut day, &[]).fighters[ANN].cover.map(|cover| cover.needs)),
-        [Some(16), None, Some(9)]
+        [Some(16), None, Some(9)].map(|needs| needs.map(crate::combat::CoverNeeds::Total))
     );
+}
+
+#[test]
+fn repairs_mend_parts_last_and_a_lost_part_stays_lost_with_its_effect() {
+    let parts = "part=[{name='Gun',mdc=20},{name='Wings',mdc=20,effect='wingless'}]";
+    let party = format!("hp=9;flies=true;altitude=50;side.repairs=15;armor={{mdc=30,left=20}};{parts}");
+    let cell = quiet_day("ratio-10", &party, &["rest='1 hour'"]);
+    let mut day = begun_day(&cell);
+    day.fights[0].parts = vec![100, 0];
+    let next = rest(&mut day, &[]);
+    let state = &next.fighters[ANN];
+    assert_eq!((state.pools.armor, &next.parts[..]), (300, &[150, 0][..]));
+    assert_eq!((next.can_fly(ANN), state.altitude.0, state.parts_lost), (false, 0, 0));
 }

@@ -96,5 +96,8 @@ fn one_who_is_held_or_aboard_does_not_make_for_cover() {
     let battle = range("ultimate", "hp=9;weapon={effect='held'}", blue);
     let mut fight = begun(&battle);
     hit(&mut fight, &[10, 0]);
-    assert_eq!([BO, THIRD].map(|fighter| act(&mut fight, fighter, &[])[0]), [Event::Waits(BO), Event::Waits(THIRD)]);
+    assert_eq!(
+        [BO, THIRD].map(|fighter| act(&mut fight, fighter, &[])[0]),
+        [Event::Waits(BO, Stall::NoAttack), Event::Waits(THIRD, Stall::NoAttack)]
+    );
 }

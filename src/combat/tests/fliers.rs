@@ -17,7 +17,7 @@ fn a_flier_closes_ground_and_height_at_once_and_stops_at_reach() {
 #[test]
 fn a_walker_waits_under_a_flier_that_it_cannot_reach() {
     let battle = battle("ultimate", "", SWORD, "hp=9;flies=true;altitude=6");
-    assert_eq!(act(&mut begun(&battle), ANN, &[]), [Event::Waits(ANN)]);
+    assert_eq!(act(&mut begun(&battle), ANN, &[]), [Event::Waits(ANN, Stall::OutOfReach)]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn turns(fight: &mut Fight<'_>, rolls: &[i32]) -> Vec<usize> {
     fight.play(&mut Script::new(rolls), &mut events);
     events
         .iter()
-        .filter_map(|event| if let Event::Waits(fighter) = event { Some(fighter.index()) } else { None })
+        .filter_map(|event| if let Event::Waits(fighter, _) = event { Some(fighter.index()) } else { None })
         .collect()
 }
 

@@ -21,7 +21,7 @@ fn after_its_last_round_a_side_leaves_and_pays_for_no_dodge() {
     begin_round(&mut fight, &[20, 1]);
     next_round(&mut fight);
     hit(&mut fight, &[10, 20]);
-    assert_eq!(act(&mut fight, BO, &[]), [Event::Waits(BO)]);
+    assert_eq!(act(&mut fight, BO, &[]), [Event::Waits(BO, Stall::NoAttack)]);
     next_round(&mut fight);
     hit(&mut fight, &[10, 3]);
     assert_eq!(act(&mut fight, BO, &[]), [Event::Flees(BO), Event::Ends(Ending::Won(SideId::First))]);
@@ -44,7 +44,7 @@ fn one_who_turns_to_fight_keeps_the_ground_that_it_gained() {
     let mut fight = begun(&battle);
     act(&mut fight, ANN, &[]);
     fight.fighters[ANN].pools.hp = 20;
-    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN)]);
+    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN, Stall::NoAttack)]);
     fight.fighters[ANN].pools.hp = 9;
     assert_eq!(act(&mut fight, ANN, &[]), [runs(45, 10)]);
 }

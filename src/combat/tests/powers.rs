@@ -120,7 +120,7 @@ fn healing_goes_to_the_one_missing_most_hit_points_up_to_the_maximum() {
     }
     let bodies = [BO, THIRD].map(|ally| [fight.fighters[ally].pools.hp, fight.fighters[ally].pools.sdc]);
     assert_eq!(bodies, [[9, 9], [50, 8]]);
-    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN)]);
+    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN, Stall::NoAttack)]);
 }
 
 #[test]
@@ -167,5 +167,5 @@ fn auto_keeps_its_powers_until_a_foe_has_come() {
     let battle = battle("ultimate", "", &format!("{RIFLE};power={{field=50,rounds=1}}"), &format!("{RIFLE};arrives=3"));
     let mut fight = battle.fight();
     begin_round(&mut fight, &[9]);
-    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN)]);
+    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN, Stall::NoAttack)]);
 }

@@ -213,10 +213,7 @@ fn gunnery_at_every_level() {
         let twenty = if level >= fourfold { 120 } else { 60 };
         assert_eq!(taken, [30, if critical == 20 { twenty } else { 60 }, twenty], "{gunnery}");
         let shot = battle.battle.profile(ANN).attacks.iter().find(|attack| attack.shot == Shot::Called).unwrap();
-        assert_eq!(
-            [-1, 0].map(|short| shot.hit(latest(called, 12) + short, 0, &mut Silent).unwrap().is_to_head),
-            [false, true]
-        );
+        assert_eq!(shot.called_needs, Some(latest(called, 12)));
     }
     assert_eq!(fired("classic", 50, "", "gunnery={skill='sniper',level=15}", "shot='aimed'").unwrap().1, 3);
 }

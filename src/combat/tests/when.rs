@@ -75,5 +75,8 @@ fn a_defense_can_depend_on_the_strike_and_an_entry_that_flees_still_dodges() {
 fn a_condition_may_roll_dice_and_overrule_flee_below() {
     let ann = "hp=20;hp_left=1;tactics={flee_below=50,when={if='chance(30)',flee=false}}";
     let battle = battle("ultimate", "escape=0", ann, "hp=9");
-    assert_eq!([30, 31].map(|roll| act(&mut begun(&battle), ANN, &[roll])[0]), [Event::Waits(ANN), Event::Flees(ANN)]);
+    assert_eq!(
+        [30, 31].map(|roll| act(&mut begun(&battle), ANN, &[roll])[0]),
+        [Event::Waits(ANN, Stall::NoAttack), Event::Flees(ANN)]
+    );
 }

@@ -219,7 +219,7 @@ impl Inquiry<'_, '_> {
         let target = fight.actor(strike.target);
         let protection = &target.profile.protection;
         let unusual = if rules.formulas.act_in_fights() { Entry::UNUSUAL } else { 0 };
-        let is_body_next = target.state.pools.behind(passage.barrier, passage.is_to_head) == Barrier::Body;
+        let is_body_next = target.state.pools.behind(passage.barrier, passage.location) == Barrier::Body;
         if passage.pierces && !is_body_next {
             return Some(Entry::LANDED_BY_CORE | unusual);
         }

@@ -5,6 +5,7 @@ mod lines;
 mod powers;
 mod reasons;
 mod rests;
+mod stalls;
 mod state;
 mod story;
 mod terrain;
@@ -16,13 +17,14 @@ pub use self::lines::{Line, fold_misses};
 pub use self::story::Story;
 use crate::aftermath::{DayEvent, Death, Treated};
 use crate::combat::{
-    Barrier, Battle, CheckResult, DefenseKind, Ending, Energy, Event, Observer, Points, Pools, Strike, Wound,
+    Barrier, Battle, CheckResult, DefenseKind, Ending, Energy, Event, Fighter, Location, Observer, Points, Pools,
+    Strike, Wound,
 };
-use crate::ids::{AttackId, FighterId, SideId, WeaponId};
+use crate::ids::{AttackId, FighterId, PartId, SideId, WeaponId};
 use crate::notation::{Minutes, Unit};
 use crate::rules::Hook;
-use crate::study::{Moment, attack_name};
-use crate::words::{counted, grouped};
+use crate::study::{Moment, attack_name, why_stalled};
+use crate::words::{counted, grouped, listed};
 
 /// One line for each action, with all that follows from it. `hides_overkill` leaves out how far a blow
 /// overkills flesh, which differs between ratios that both kill.
@@ -36,6 +38,7 @@ pub fn narrate(
         battle: &battles[0],
         lines: VecDeque::new(),
         strike: no_strike(),
+        part: None,
         target: FighterId::default(),
         initiative: Vec::new(),
         notes: Vec::new(),
@@ -69,6 +72,8 @@ struct Narrator<'b> {
     lines: VecDeque<Line>,
     /// The latest.
     strike: Strike,
+    /// What the latest called shot at a part went for.
+    part: Option<PartId>,
     /// Whose barriers the next damage meets.
     target: FighterId,
     initiative: Vec<String>,
@@ -112,6 +117,27 @@ impl Narrator<'_> {
     fn is_harmless(&self) -> bool {
         let attack = self.battle.profile(self.strike.attacker).attacks.get(self.strike.attack);
         attack.is_some_and(|attack| attack.totals.dice.max() == 0)
+    }
+
+    /// One of the latest target's.
+    fn barrier_name(&self, barrier: Barrier) -> &str {
+        let part = self.part.filter(|_| barrier == Barrier::Part);
+        part.map_or(barrier_name(barrier), |part| &self.battle.profile(self.target).sheet.parts[part].name)
+    }
+
+    fn tell_lost_part(&mut self, fighter: FighterId, part: PartId) {
+        let Fighter { parts, weapons, .. } = &self.battle.profile(fighter).sheet;
+        let held: Vec<&String> = weapons
+            .keys()
+            .filter(|&weapon| parts[part].holds.has(weapon))
+            .map(|weapon| &weapons[weapon].name)
+            .collect();
+        if !held.is_empty() {
+            self.also(format!("{} can no longer use its {}.", self.name(fighter), listed(&held, "or")));
+        }
+        if let Some(effect) = &parts[part].effect {
+            self.also(format!("{} is {} for the rest of the day.", self.name(fighter), effect.name));
+        }
     }
 
     fn heading(&mut self, text: String) {
@@ -208,7 +234,12 @@ impl Narrator<'_> {
                 self.line(format!("{attacker} {verb} {target} ({spent} of {}).", attack.actions));
             }
             Event::Chooses(fighter, reason) => self.tell_reason(fighter, reason),
-            Event::Waits(fighter) => self.line(format!("{} has nothing to do.", self.name(fighter))),
+            Event::Waits(fighter, stall) => self.tell_waiting(fighter, stall),
+            Event::BacksOff { fighter, by, altitude } => self.line(match altitude {
+                Some(altitude) => format!("{} climbs {by}, to {altitude} up.", self.name(fighter)),
+                None => format!("{} falls back {by}.", self.name(fighter)),
+            }),
+            Event::GoesFor(part) => self.part = part,
             Event::CannotMove(fighter) => {
                 self.line(format!("{} is out of range, and cannot move.", self.name(fighter)))
             }
@@ -237,8 +268,11 @@ impl Narrator<'_> {
                 let [attacker, target] = [strike.attacker, strike.target].map(|fighter| self.name(fighter));
                 let weapon = attack_name(battle.profile(strike.attacker), battle.attack(strike));
                 let weapon = weapon + &powers::for_cost(battle.attack(strike).cost);
+                self.part = self.part.filter(|_| battle.attack(strike).called_needs.is_some());
+                let aim =
+                    self.part.map(|_| format!(", at its {}", self.barrier_name(Barrier::Part))).unwrap_or_default();
                 self.line(format!(
-                    "{attacker} attacks {target} with {weapon}: {}, {lands}{guard}.",
+                    "{attacker} attacks {target} with {weapon}{aim}: {}, {lands}{guard}.",
                     sum(natural, total)
                 ));
                 if let Some(line) = self.lines.back_mut().filter(|_| hit.is_none()) {
@@ -271,7 +305,11 @@ impl Narrator<'_> {
                 let attack = battle.attack(self.strike);
                 let past =
                     passage.past.map(|barrier| format!(" past the {}.", barrier_name(barrier))).unwrap_or_default();
-                let head = if passage.is_to_head { " at the head" } else { "" };
+                let head = match passage.location {
+                    Location::MainBody if self.part.is_some() => " at the main body",
+                    Location::Head => " at the head",
+                    Location::MainBody | Location::Part(_) => "",
+                };
                 self.also(format!(
                     "{} rolls {rolled}{head}: {}{past}",
                     attack.totals.dice,
@@ -287,12 +325,16 @@ impl Narrator<'_> {
                 self.line(format!("The blast catches {} for {damage}", self.name(fighter)));
             }
             Event::Resists { barrier, counted: 0, .. } => {
-                self.also(format!("The {} is proof against it.", barrier_name(barrier)))
+                self.also(format!("The {} is proof against it.", self.barrier_name(barrier)))
             }
             Event::Resists { barrier, unit, counted } => {
                 let unit =
                     if battle.profile(self.target).protection.unit(barrier) == Unit::Sdc { Unit::Sdc } else { unit };
-                self.also(format!("Against the {} it counts as {}", barrier_name(barrier), self.damage(counted, unit)));
+                self.also(format!(
+                    "Against the {} it counts as {}",
+                    self.barrier_name(barrier),
+                    self.damage(counted, unit)
+                ));
             }
             Event::Turned => {
                 let armor =
@@ -307,7 +349,7 @@ impl Narrator<'_> {
                 } else {
                     format!("has {} left", self.figure(left, battle.profile(self.target).protection.unit(barrier)))
                 };
-                self.also(format!("The {} {state}.", barrier_name(barrier)));
+                self.also(format!("The {} {state}.", self.barrier_name(barrier)));
             }
             Event::Hurt { fighter, points, pools } => {
                 let taken = self.figure(points, battle.profile(fighter).protection.body_unit);
@@ -317,6 +359,7 @@ impl Narrator<'_> {
                 self.also(format!("{} takes {taken}, leaving {}.", self.name(fighter), left.trim_end_matches('.')));
             }
             Event::Dealt { .. } => {}
+            Event::LosesPart { fighter, part } => self.tell_lost_part(fighter, part),
             Event::Wounded { wound, .. } => {
                 self.also(format!("A {} wound bleeds.", if wound == Wound::Major { "major" } else { "minor" }));
             }
@@ -343,6 +386,9 @@ impl Narrator<'_> {
                 let effect = &battle.rules.formulas.effects[effect].name;
                 self.also(format!("{} is {effect} for {}.", self.name(fighter), counted(rounds, "round")));
             }
+            Event::Unaffected(fighter) => {
+                self.also(format!("The effect does not take hold on {}.", self.name(fighter)))
+            }
             Event::ComesDown(fighter) => self.also(format!("{} comes down to the ground.", self.name(fighter))),
             Event::EffectEnds { fighter, effect } => {
                 self.line(format!(
@@ -360,10 +406,12 @@ impl Narrator<'_> {
                 let pool = if unit == Unit::Mega { "M.D.C." } else { "Hit Points." };
                 self.line(format!("{} regenerates {points}, to {left} {pool}", self.name(fighter)));
             }
+            Event::Rises(fighter) => self.line(format!("{} rises again.", self.name(fighter))),
             Event::FieldFades(fighter) => self.line(format!("{}'s force field fades.", self.name(fighter))),
             Event::Bleeds { fighter, points, left } => {
                 self.line(format!("{} bleeds {points}, to {left} Hit Points.", self.name(fighter)));
             }
+            Event::Stalls(stalls) => self.line(format!("The fight has stalled: {}.", why_stalled(battle, stalls))),
             Event::Ends(ending) => {
                 self.heading(match ending {
                     Ending::Won(side) => format!("Victory for {}.", self.side_name(side)),
@@ -390,6 +438,7 @@ impl Observer<DayEvent> for Narrator<'_> {
             DayEvent::FightBegins(fight) => {
                 self.battle = &self.battles[fight];
                 self.strike = no_strike();
+                self.part = None;
                 self.cornered.clear();
                 let encounter = &self.battle.encounter;
                 let title = if self.battles.len() > 1 { format!("{}: ", encounter.name) } else { String::new() };
@@ -432,7 +481,12 @@ impl Observer<DayEvent> for Narrator<'_> {
             }
             DayEvent::Rests(rest) => self.heading(format!("A rest of {rest} for {}.", self.side_name(SideId::First))),
             DayEvent::RegainsEnergy { fighter, energy } => self.tell_energy(fighter, energy),
-            DayEvent::Repairs { fighter, barrier, points, left } => self.tell_repair(fighter, barrier, [points, left]),
+            DayEvent::Repairs { fighter, barrier, points, left } => {
+                self.tell_repair(fighter, barrier_name(barrier), [points, left])
+            }
+            DayEvent::RepairsPart { fighter, part, points, left } => {
+                self.tell_repair(fighter, &self.battle.profile(fighter).sheet.parts[part].name, [points, left]);
+            }
             DayEvent::Loads { fighter, weapon, shots } => self.tell_loading(fighter, weapon, shots),
             DayEvent::Recharges { fighter, weapon, is_attended } => self.tell_recharge(fighter, weapon, is_attended),
         }
@@ -461,6 +515,7 @@ fn barrier_name(barrier: Barrier) -> &'static str {
         Barrier::Armor => "armor",
         Barrier::Helmet => "helmet",
         Barrier::Body => "body",
+        Barrier::Part => "part",
     }
 }
 

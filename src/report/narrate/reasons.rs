@@ -61,6 +61,7 @@ impl Narrator<'_> {
             }
             Choice::Act(Action::Power(power)) => format!("using {}", profile.sheet.powers[power].name),
             Choice::Act(Action::Advance(toward)) => format!("advancing on {}", self.name(toward)),
+            Choice::Act(Action::BackOff(_)) => "backing off".to_owned(),
             Choice::Act(Action::Wait) => "waiting".to_owned(),
             Choice::Approach(receiver, power) => {
                 format!("nearing {} to use {}", self.name(receiver), profile.sheet.powers[power].name)

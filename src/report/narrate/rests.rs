@@ -1,7 +1,7 @@
 //! What the party does for its gear in a rest.
 
-use super::{Narrator, barrier_name};
-use crate::combat::{Barrier, Points};
+use super::Narrator;
+use crate::combat::Points;
 use crate::ids::{FighterId, WeaponId};
 use crate::notation::Unit;
 use crate::words::counted;
@@ -19,12 +19,8 @@ impl Narrator<'_> {
     }
 
     /// `points` are those mended, and then those that it has.
-    pub(super) fn tell_repair(&mut self, fighter: FighterId, barrier: Barrier, points: [Points; 2]) {
+    pub(super) fn tell_repair(&mut self, fighter: FighterId, what: &str, points: [Points; 2]) {
         let [mended, left] = points.map(|points| self.figure(points, Unit::Mega));
-        self.line(format!(
-            "{}'s {} is mended by {mended}, to {left} M.D.C.",
-            self.name(fighter),
-            barrier_name(barrier)
-        ));
+        self.line(format!("{}'s {what} is mended by {mended}, to {left} M.D.C.", self.name(fighter)));
     }
 }

@@ -1,7 +1,7 @@
 //! Where fighters are: behind cover, overhead, or aboard a carrier.
 
 use super::Narrator;
-use crate::combat::{CoverEvent, CrewEvent};
+use crate::combat::{CoverEvent, CoverNeeds, CrewEvent};
 use crate::ids::FighterId;
 use crate::notation::{Feet, Unit};
 
@@ -28,7 +28,12 @@ impl Narrator<'_> {
         match event {
             CoverEvent::Approaches { has_arrived: false } => self.line(format!("{name} makes for cover.")),
             CoverEvent::Approaches { has_arrived: true } => self.line(format!("{name} gets behind cover.")),
-            CoverEvent::Stops { needs } => self.also(format!("It needed {needs}, and hits the cover.")),
+            CoverEvent::Stops { needs: CoverNeeds::Total(needs) } => {
+                self.also(format!("It needed {needs}, and hits the cover."))
+            }
+            CoverEvent::Stops { needs: CoverNeeds::CalledShot } => {
+                self.also("Only a called shot that makes its mark gets past, so it hits the cover.".to_owned())
+            }
             CoverEvent::Wears { rolled, left } => {
                 let state = if left == 0 {
                     "is destroyed".to_owned()

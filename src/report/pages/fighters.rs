@@ -13,8 +13,8 @@ use crate::study::{FighterSample, Group, Histogram, Loss, Sample};
 use crate::words::grouped;
 
 const CHANCES: [Metric; 4] = [Metric::Dead, Metric::DownButLives, Metric::Fled, Metric::Captured];
-const MEANS: [Metric; 3] = [Metric::PpeSpent, Metric::IspSpent, Metric::RoundsLost];
-const HEADINGS: [&str; 14] = [
+const MEANS: [Metric; 4] = [Metric::PpeSpent, Metric::IspSpent, Metric::RoundsLost, Metric::PartsLost];
+const HEADINGS: [&str; 15] = [
     "Dies",
     "Down but lives",
     "Flees",
@@ -28,6 +28,7 @@ const HEADINGS: [&str; 14] = [
     "P.P.E. spent",
     "I.S.P. spent",
     "Rounds lost",
+    "Parts lost",
     "Days to recover",
 ];
 /// A large side has thousands of pairs of figures, so noise must be unlikely to part any.
@@ -59,7 +60,7 @@ pub(super) fn add(page: &mut Page, group: &Group, sample: &Sample) {
         .iter()
         .enumerate()
         .any(|(index, figure)| MEANS.contains(&figure.metric) && group.value(0, index) > 0.0);
-    let means = if has_means { " P.P.E., I.S.P. and rounds lost to effects are means." } else { "" };
+    let means = if has_means { " P.P.E., I.S.P., rounds lost to effects and parts lost are means." } else { "" };
     page.note(format!(
         "Pairs of figures are a typical night and a bad one: the median and the 90th percentile. \
          A loss is out of what the fighter starts with; a body is Hit Points and S.D.C. together.{means}{}",

@@ -1,6 +1,6 @@
 //! Exact odds and the tactics audit, with small charts of text.
 
-use crate::report::numbers::{amount, percent, points};
+use crate::report::numbers::{NONE, amount, percent, points};
 use crate::report::{Depth, Page, Table};
 use crate::study::Audit;
 use crate::study::odds::{AttackOdds, CheckOdds, DiceOdds, SkillOdds};
@@ -60,7 +60,7 @@ pub fn attacks(title: String, all: &[AttackOdds]) -> Page {
         page.subheading(format!("{} attacks {}", odds[0].attacker, odds[0].target));
         let mut table = Table::new(
             &["Attack", "Outcomes"],
-            &["Miss", "Defended", "Armor", "Through", "Down", "Dead", "Damage an action"],
+            &["Miss", "Defended", "Armor", "Through", "Down", "Dead", "Hits part", "Destroys it", "Damage an action"],
         );
         for attack in odds {
             let chances = [attack.miss, attack.defended, attack.armor, attack.through, attack.down, attack.dead];
@@ -76,13 +76,19 @@ pub fn attacks(title: String, all: &[AttackOdds]) -> Page {
             };
             let damage =
                 format!("{} {}", amount(attack.damage_per_action), if attack.unit == "md" { "M.D." } else { "S.D.C." });
-            table.add(&[&format!("{}{rolls}", attack.name), &bar], chances.map(percent).into_iter().chain([damage]));
+            let aim = attack.part.as_ref().map(|part| format!(", at the {part}")).unwrap_or_default();
+            let on_part = [attack.hits_part, attack.destroys_part]
+                .map(|chance| if attack.part.is_some() { percent(chance) } else { NONE.to_owned() });
+            table.add(
+                &[&format!("{}{aim}{rolls}", attack.name), &bar],
+                chances.map(percent).into_iter().chain(on_part).chain([damage]),
+            );
         }
-        page.table(table);
+        page.table(table.without_empty_columns(|cell| cell == NONE));
     }
     page.note(match all {
         [] => "Nobody has an attack that reaches so far; try --distance.",
-        _ => "Exact odds for one strike roll on a fresh target: · miss, - defended, ░ stopped by armor or a field, ▒ through to the body, ▓ down, █ dead.",
+        _ => "Exact odds for one strike roll on a fresh target: · miss, - defended, ░ stopped by armor, a field or a part, ▒ through to the body, ▓ down, █ dead.",
     });
     page
 }

@@ -7,6 +7,7 @@ use crate::builtin::Shelf;
 use crate::input::{Field, Record};
 use crate::report::{Depth, Page, Table};
 use crate::rules::{FormulaLayer, HouseRule, Layer, Settings, Stack};
+use crate::words::listed;
 
 pub fn layers() -> (Page, Vec<Json>) {
     let mut tables =
@@ -98,8 +99,12 @@ pub fn library(only: Option<&str>) -> (Page, Vec<Json>) {
     for (kind, shelf) in SHELVES.into_iter().filter(|(kind, _)| only.is_none_or(|only| only == *kind)) {
         let mut table = Table::of_words(&[kind, ""]);
         for name in shelf.names() {
-            table.add(&[name, &shelf.description(name)], []);
-            records.push(json!({ "kind": kind, "name": name, "description": shelf.description(name) }));
+            let (description, common) = (shelf.description(name), shelf.common_names(name));
+            let known_as =
+                if common.is_empty() { String::new() } else { format!(". Known as {}", listed(common, "or")) };
+            table.add(&[name, &format!("{description}{known_as}")], []);
+            records
+                .push(json!({ "kind": kind, "name": name, "description": description, "known_as": common.join("; ") }));
         }
         page.table(table);
     }

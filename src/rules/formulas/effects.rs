@@ -173,6 +173,11 @@ impl EffectSet {
         self.0 &= !(1 << effect.index());
     }
 
+    pub fn iter(self) -> impl Iterator<Item = EffectId> {
+        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(|rest| EffectId::new(rest.trailing_zeros() as usize))
+    }
+
     pub fn has(self, effect: EffectId) -> bool {
         self.0 >> effect.index() & 1 == 1
     }

@@ -41,7 +41,7 @@ pub fn unit(written: &str) -> Option<&'static str> {
 }
 
 /// Keys that only the table of labels may give a column: headings such as "Rounds" and "Cover" mean other things on sheets.
-const NO_COLUMN: [&str; 21] = [
+const NO_COLUMN: [&str; 26] = [
     "format",
     "description",
     "library_name",
@@ -63,6 +63,11 @@ const NO_COLUMN: [&str; 21] = [
     "effect",
     "rounds",
     "when",
+    "only",
+    "part",
+    "rises",
+    "aim_at",
+    "keep_distance",
 ];
 
 fn key_in(keys: &'static [Key], written: &str) -> Option<&'static str> {

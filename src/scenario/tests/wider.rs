@@ -47,6 +47,18 @@ fn each_fault_has_its_place_and_its_cause() {
         ("hp=9;tactics={when={if='target.hp < 5',flee=true}}", "cannot read target"),
         ("hp=9;side.tactics={weapon='Axe'}", "this side has no weapon called"),
         ("hp=9;hand_to_hand={style='expert'}", "level is missing"),
+        ("hp=9;weapon={name='Cannon',damage=1};part={name='Gun',mdc=9,holds='Canon'}", "did you mean \"Cannon\""),
+        ("hp=9;part={name='Gun',mdc='2D6'}", "fixed M.D.C."),
+        ("hp=9;part={name='Wing',mdc=9,effect='wingles'}", "did you mean \"wingless\""),
+        ("hp=9;part=[{name='Gun',mdc=9},{name='gun',mdc=9}]", "parts are called"),
+        (&format!("hp=9;part=[{}]", "{name='Gun',mdc=9},".repeat(17)), "limit of 16 parts"),
+        ("hp=9;tactics={aim_at='Gun'}", "no foe has a part called \"Gun\""),
+        ("hp=9;rises=true", "only a fighter that regenerates"),
+        ("hp=9;power={effect='held',only='target.hp'}", "expected a truth"),
+        ("hp=9;power={effect='held',only='chance(5)'}", "cannot roll dice"),
+        ("hp=9;power={effect='held',rounds='target.pe + round'}", "cannot read round"),
+        ("hp=9;power={field=9,rounds='target.pe'}", "only an effect's rounds"),
+        ("hp=9;weapon={damage=1,only='true'}", "without an effect"),
     ] {
         let error = fault(ann);
         assert!(error.contains(expected) && error.starts_with("error: test.toml:"), "{expected} in {error}");

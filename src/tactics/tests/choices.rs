@@ -190,6 +190,24 @@ fn a_pursuer_holds_a_runner_with_a_power() {
 }
 
 #[test]
+fn a_side_shoots_at_a_gun_if_that_spares_it_more_than_bringing_the_walker_down() {
+    for (gun, ally, shoots_gun) in [(60, "", true), (280, "", false), (60, "burst='2D6x10 M.D.'", false)] {
+        let walker = format!(
+            "mdc=300;weapon={{name='Cannon',damage='6D6 M.D.',range=999}};part={{name='Gun',mdc={gun},holds='Cannon'}}"
+        );
+        let ally = if ally.is_empty() {
+            String::new()
+        } else {
+            format!(";[[side.fighter]];name='Al';hp=9;weapon={{{ally},range=999}}")
+        };
+        let playbook = battle("ultimate", "", &format!("{TROOPER};{SENSIBLE}{ally}"), &walker);
+        let fight = begun(&playbook);
+        let Action::Attack(_, attack) = choice(&fight, ANN) else { panic!("Ann makes no attack") };
+        assert_eq!(fight.battle.profile(ANN).attacks[attack].called_needs.is_some(), shoots_gun, "{gun} {ally}");
+    }
+}
+
+#[test]
 fn a_caster_makes_itself_proof_only_against_what_its_foes_fire() {
     for (tag, casts) in [("laser", true), ("projectile", false)] {
         let foe = format!("mdc=200;weapon={{damage='3D6 M.D.',range=999,tags=['{tag}']}}");

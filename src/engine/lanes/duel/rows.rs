@@ -56,7 +56,7 @@ impl Stages {
             let passed = stage / (*step as usize / FACES) % (rungs.len() + 1);
             passed.checked_sub(1).map_or(Some(0), |last| rungs[last][target.index()].checked_add(1)).map(Points::from)
         });
-        Some(Pools { field: field?, armor: armor?, helmet: helmet?, sdc: 0, hp: 1 })
+        Some(Pools { field: field?, armor: armor?, helmet: helmet?, sdc: 0, hp: 1, part: 0 })
     }
 }
 

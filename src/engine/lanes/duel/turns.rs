@@ -63,6 +63,10 @@ impl Readiness {
             energy: _,
             energy_spent: _,
             actions_lost: _,
+            aims_at: _,
+            lost_parts: _,
+            lost_weapons: _,
+            parts_lost: _,
             // A duel has only one.
             last_target: _,
         } = *state;

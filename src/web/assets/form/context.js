@@ -59,9 +59,13 @@ export function suggestionsFor(path, schema) {
     const foes = foesOf(state.work, ownerOf(path, "side") ?? []);
     return [...new Set([...namesOf(schema), ...foes.flatMap((side) => namesAt(state.work, [...side, "fighter"]))])];
   }
-  if (path.at(-1) === "flee_below") return namesOf(schema);
+  if (path.at(-1) === "aim_at") {
+    const foes = foesOf(state.work, ownerOf(path, "side") ?? []).flatMap((side) => itemPaths(state.work, [...side, "fighter"]));
+    return [...new Set(["auto", "none", ...foes.flatMap((foe) => namesAt(state.work, [...foe, "part"]))])];
+  }
+  if (path.at(-1) === "flee_below" || path.at(-1) === "keep_distance") return namesOf(schema);
   if (path.at(-1) === "surprise") return ["yes", "no", "50%"];
-  if (idOf(path.slice(-2)) === "cover.needs") return [...tableKeys("cover_grades"), "none"];
+  if (idOf(path.slice(-2)) === "cover.needs") return [...tableKeys("cover_grades"), "partial", "none"];
   return idOf(path.slice(-2)) === "gunnery.skill" ? tableKeys("gunnery_skills") : undefined;
 }
 

@@ -31,16 +31,17 @@ const SECTIONS = {
     "damage_bonus",
     "gunnery",
   ],
-  "Cover and resistances": ["cover", "resists", "natural_ar", "force_field", "cast_field", "regenerates"],
+  "Cover and resistances": ["cover", "resists", "natural_ar", "force_field", "cast_field", "regenerates", "rises"],
   "Other defenses": ["auto_dodge", "gunfire_dodge", "roll_with_impact", "evasion", "saves", "horror_save"],
   "Crew, height and arrival": ["aboard", "altitude", "flies", "arrives"],
+  "Parts to shoot off": ["part"],
   "Already hurt": ["hp_left", "sdc_left", "mdc_left"],
   Tactics: ["tactics"],
 };
 
 const WEAPON_SECTIONS = {
   "Bursts and clips": ["automatic", "pulse", "pulse_shots", "burst", "burst_shots", "loaded", "clips", "rechargeable"],
-  "Cost and effect": ["actions", "ppe", "isp", "effect", "rounds", "save"],
+  "Cost and effect": ["actions", "ppe", "isp", "effect", "rounds", "save", "only"],
 };
 
 export const fighterSchema = () => keysOf(keysOf(state.catalog.schemas.scenario).side).fighter;

@@ -1,0 +1,149 @@
+//! What backing off is worth: the harm that foes cannot do from where that leaves them.
+
+use super::Playbook;
+use super::advancing::strides;
+use super::attacks::TRIFLE;
+use super::effects::ratio;
+use super::judge::View;
+use super::ranking::Ranking;
+use crate::combat::{Action, Choice};
+use crate::ids::{FighterId, ProfileId};
+use crate::limits;
+use crate::notation::Feet;
+
+/// A flier keeps this far above a foe's reach, if the ceiling lets it.
+const CLEARANCE: i32 = 15;
+
+impl Playbook {
+    /// Whether one of some profile is told to back off, or could ever judge that it should.
+    pub fn may_back_off(&self, own: ProfileId) -> bool {
+        self.plans[own].keep_distance.map_or_else(|| self.could_gain_by_backing_off(own), |distance| distance > Feet(0))
+    }
+
+    /// It must outrange some foe's best attack, and be able to get beyond that. A named shot is taken from where it stands.
+    pub(super) fn could_gain_by_backing_off(&self, own: ProfileId) -> bool {
+        let (battle, matchups) = (&*self.battle, &self.known.matchups);
+        let (encounter, profile) = (&battle.encounter, &battle.profiles[own]);
+        let climbs = profile.sheet.flies && encounter.ceiling != Some(Feet(0));
+        let is_outranged = |foe: ProfileId| {
+            let theirs = &battle.profiles[foe];
+            let (can_follow, farthest) = match climbs {
+                true => (theirs.sheet.flies, encounter.ceiling.unwrap_or(Feet(limits::FEET))),
+                false => (
+                    theirs.sheet.spd >= profile.sheet.spd || encounter.room == Feet(0),
+                    Feet(battle.farthest.0 + encounter.room.0),
+                ),
+            };
+            let best_range =
+                || matchups.opening(foe, own).strongest.first().map(|pace| theirs.attacks[pace.attack].up_to);
+            let outranges = |range: Feet| {
+                matchups.opening(own, foe).strongest.iter().any(|pace| profile.attacks[pace.attack].up_to > range)
+            };
+            !can_follow && best_range().is_some_and(|range| range < farthest && outranges(range))
+        };
+        profile.sheet.tactics.orders.shot.is_none() && battle.profiles_of(profile.side.other()).any(is_outranged)
+    }
+}
+
+impl View<'_> {
+    /// What its `keep_distance` has a fighter do. A flier climbs no higher than that.
+    #[inline(never)]
+    pub fn told_to_back_off(self, fighter: FighterId) -> Option<Action> {
+        let (fight, distance) = (self.fight, self.plan(fighter).keep_distance?);
+        let too_near = fight
+            .exposed(fight.battle.side(fighter).other())
+            .iter()
+            .filter(|&&foe| fight.distance(fighter, foe) < distance);
+        let highest = too_near.map(|&foe| fight.fighters[foe].altitude).max()?;
+        let at_most = if fight.climbs(fighter) {
+            highest.0 + distance.0 - fight.fighters[fighter].altitude.0
+        } else {
+            limits::FEET
+        };
+        (fight.room_left(fighter) > Feet(0)).then_some(Action::BackOff(Feet(at_most)))
+    }
+
+    /// The `ranking` has the best that it could do otherwise. One who has yet to get in range gives it no thought.
+    #[inline(never)]
+    pub fn offer_backing_off(self, fighter: FighterId, ranking: &mut Ranking) {
+        if self.fight.room_left(fighter) == Feet(0) || self.advances(fighter, ranking) {
+            return;
+        }
+        let best =
+            if self.fight.climbs(fighter) { self.best_climb(fighter) } else { self.falling_back(fighter, ranking) };
+        if let Some((feet, worth)) = best.filter(|&(_, worth)| worth > TRIFLE) {
+            ranking.offer(Choice::Act(Action::BackOff(feet)), worth);
+        }
+    }
+
+    /// Height is worth the risk that it spares a flier, less the share of its own harm that needs it lower.
+    fn best_climb(self, fighter: FighterId) -> Option<(Feet, f64)> {
+        let (fight, battle) = (self.fight, self.fight.battle);
+        let (state, room) = (&fight.fighters[fighter], fight.room_left(fighter));
+        let (here, assessment) = (self.stance(fighter), self.assessment());
+        let foes =
+            battle.profiles_of(battle.side(fighter).other()).filter(|&kind| assessment.strengths.kinds[kind].stands());
+        let climbs_over = |kind: ProfileId| {
+            let (foe, paces) = (&battle.profiles[kind], &self.opening(battle.profiles[kind].first, fighter).strongest);
+            let over =
+                paces.iter().map(|pace| foe.fresh.altitude.0 + foe.attacks[pace.attack].up_to.0 - state.altitude.0);
+            over.filter(|feet| (0..room.0).contains(feet)).map(|feet| Feet(feet + CLEARANCE).min(room))
+        };
+        let worth = |feet: Feet| {
+            let below = self.exchange_in(fighter, here);
+            let above = self.exchange_in(fighter, here.moved_to(Feet(state.altitude.0 + feet.0)));
+            let kept = if above.deals_from_there > 0.0 { above.deals_from_there / below.deals_from_there } else { 0.0 };
+            let spared = self.risk(fighter) * (1.0 - ratio(above.takes, below.takes));
+            let gain = assessment.fighters[fighter].value() * (kept * spared - (1.0 - kept));
+            (feet, gain / strides(feet, Feet(0), state.stride()))
+        };
+        foes.flat_map(climbs_over).map(worth).max_by(|one, other| one.1.total_cmp(&other.1).then(other.0.cmp(&one.0)))
+    }
+
+    /// Falling back trades a side's time for its foes'. It waits until one of them is about to be in range.
+    fn falling_back(self, fighter: FighterId, ranking: &Ranking) -> Option<(Feet, f64)> {
+        let (fight, state) = (self.fight, &self.fight.fighters[fighter]);
+        let Action::Attack(target, attack) = ranking.action() else { return None };
+        let range_to_spare = fight.battle.profile(fighter).attacks[attack].up_to.0 - fight.distance(fighter, target).0;
+        let feet = fight.room_left(fighter).0.min(range_to_spare);
+        let slowest = self.slowest_to_fall_back(fighter).filter(|_| feet > 0)?;
+        let own_rounds = (strides(Feet(feet), Feet(0), state.stride()) / f64::from(state.attacks()))
+            .max(rounds_to_cover(feet, slowest));
+
+        let assessment = self.assessment();
+        let (mut foes_rounds, mut is_pressed) = (0.0, false);
+        for &foe in fight.exposed(fight.battle.side(fighter).other()) {
+            let (matchup, attacks) = (self.opening(foe, fighter), &fight.battle.profile(foe).attacks);
+            let Some(best) = matchup.strongest.first() else { continue };
+            let (distance, range) = (fight.distance(fighter, foe).0, attacks[best.attack].up_to.0);
+            let to_make_up = distance + feet - distance.max(range);
+            if to_make_up > 0 {
+                let stopped =
+                    1.0 - matchup.best_pace(|attack| attacks[attack].up_to.0 >= distance + feet) / best.lives_an_action;
+                let (stride, theirs) = (self.stride(foe), &fight.fighters[foe]);
+                let rounds =
+                    rounds_to_cover(to_make_up, if stride > 0 { theirs.spd() } else { 0 }).min(assessment.rounds_left);
+                foes_rounds += assessment.fighters[foe].threat * stopped * rounds;
+                is_pressed |= distance - range <= stride * ((theirs.attacks() - 1) / state.attacks());
+            }
+        }
+        is_pressed.then(|| {
+            (Feet(feet), ranking.worth() * self.safety_kept(fighter, state.altitude) * foes_rounds / own_rounds)
+        })
+    }
+
+    /// The Spd of the slowest on a fighter's side who would come along. `None` if one would stay, since the foes would only turn on that one.
+    fn slowest_to_fall_back(self, fighter: FighterId) -> Option<i32> {
+        let (fight, assessment) = (self.fight, self.assessment());
+        let matters = |&&ally: &&FighterId| !fight.climbs(ally) && assessment.fighters[ally].is_dangerous;
+        let spd = |&ally: &FighterId| {
+            (self.judge.minds[ally].may_back_off && fight.can_advance(ally)).then(|| fight.fighters[ally].spd())
+        };
+        let mut allies = fight.exposed(fight.battle.side(fighter)).iter().filter(matters);
+        allies.try_fold(fight.fighters[fighter].spd(), |slowest, ally| Some(slowest.min(spd(ally)?)))
+    }
+}
+
+fn rounds_to_cover(feet: i32, spd: i32) -> f64 {
+    f64::from(feet) / f64::from(15 * spd)
+}

@@ -77,6 +77,13 @@ impl Shelf {
         NAMES.get(name).filter(|_| matches!(self, Self::Powers | Self::Weapons)).map_or(&[], Vec::as_slice)
     }
 
+    /// Those of its entries, and then their common names.
+    pub fn all_names(self) -> Vec<&'static str> {
+        let names = self.names();
+        let common = names.iter().flat_map(|name| self.common_names(name)).map(String::as_str);
+        names.iter().copied().chain(common).collect()
+    }
+
     /// Whether some entry has this text in quotes.
     pub fn has_text(self, text: &str) -> bool {
         let quoted = format!("\"{text}\"");

@@ -307,6 +307,7 @@ pub fn any_wider_side() -> impl Strategy<Value = String> {
         "natural_ar=11",
         "side.cover={needs='heavy',mdc=12,actions=1}",
         "evasion=2",
+        "part=[{name='Arm',mdc=3,holds='Rod'},{name='Wing',mdc=2,needs=9,effect='wingless'}]",
         "altitude=120",
         "flies=true",
         "saves={magic=4}",
@@ -355,7 +356,7 @@ pub fn any_wider_day() -> impl Strategy<Value = String> {
                     side_text("Green", "Cy", &foes.replace("CARRIER", "Cy")).replace("[[ally]]", "[[side.fighter]]");
                 format!("[[next]]\nrest='{rest}'\n{}", side.replace("[[side", "[[next.side"))
             });
-            wider_text(&format!("distance={distance};max_rounds=9"), &red, &blue) + &next.unwrap_or_default()
+            wider_text(&format!("distance={distance};ceiling=400;max_rounds=9"), &red, &blue) + &next.unwrap_or_default()
         },
     )
 }

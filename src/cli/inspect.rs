@@ -205,8 +205,10 @@ pub fn library(flags: &arguments::Library) -> Result<()> {
         Some((_, text)) if flags.format == Format::Json => print(data::json(&text.parse::<toml::Table>().ok())),
         Some((_, text)) => print(text),
         None => {
-            let names: Vec<&str> =
-                reference::SHELVES.iter().flat_map(|(kind, shelf)| [*kind].into_iter().chain(shelf.names())).collect();
+            let names: Vec<&str> = reference::SHELVES
+                .iter()
+                .flat_map(|(kind, shelf)| [*kind].into_iter().chain(shelf.all_names()))
+                .collect();
             Err(Error::usage(format!("the library has nothing called {}", quoted(name)), choose_from(name, &names)))
         }
     }

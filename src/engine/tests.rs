@@ -211,8 +211,16 @@ fn assert_pools_in_range(fight: &Fight<'_>) {
         assert!(state.energy.covers(Energy::NONE) && profile.sheet.energy.covers(state.energy));
         assert!(state.status != Status::Standing || state.pools.hp > 0);
         assert!(state.cover.is_none_or(|cover| cover.left.is_none_or(|left| left > 0)));
+        let crate::combat::Encounter { distance, room, ceiling, .. } = fight.battle.encounter;
         let run: i32 = fight.fighters.iter().map(|state| state.has_run.0).sum();
-        assert!(fight.battle.everyone().all(|other| fight.distance(fighter, other).0 <= fight.battle.farthest.0 + run));
+        assert!((-room.0 - run..=distance.0 + room.0 + run).contains(&state.position.0));
+        assert!(ceiling.is_none_or(|ceiling| state.altitude <= ceiling.max(fight.battle.highest)));
+        for (id, part) in profile.sheet.parts.iter_enumerated() {
+            let left = fight.part_left(fighter, id);
+            assert!(
+                (0..=part.when_whole(&fight.battle.rules)).contains(&left) && (left == 0) == state.lost_parts.has(id)
+            );
+        }
         for (id, power) in profile.sheet.powers.iter_enumerated() {
             assert!(power.uses.is_none_or(|uses| fight.powers_used[fight.battle.power_slot(fighter, id)] <= uses));
         }

@@ -82,6 +82,7 @@ pub fn cautions(playbook: &Playbook) -> Vec<String> {
         }
         cautions.extend(misspent_powers(battle, profile));
         cautions.extend(armor_in_sdc(battle, profile));
+        cautions.extend(odd_distances(battle, profile));
         for (id, weapon) in profile.sheet.weapons.iter_enumerated() {
             let is_burst = |attack: &Attack| {
                 matches!(attack.shot, Shot::Burst | Shot::ShortBurst | Shot::LongBurst | Shot::FullBurst)
@@ -127,6 +128,24 @@ fn misspent_powers(battle: &Battle, profile: &Profile) -> Vec<String> {
         if helps {
             cautions.push(format!("{name}'s {} helps a foe; should it be on \"self\" or on \"ally\"?", power.name));
         }
+    }
+    cautions
+}
+
+/// Warnings about a `keep_distance` from which it cannot fight, and about a start above the ceiling.
+fn odd_distances(battle: &Battle, Profile { sheet, attacks, first, .. }: &Profile) -> Vec<String> {
+    let name = &battle.names[*first];
+    let mut cautions: Vec<String> = Vec::new();
+    let reach = attacks.iter().map(|attack| attack.up_to).max();
+    if let Some((distance, reach)) = sheet.tactics.keep_distance.zip(reach).filter(|(distance, reach)| distance > reach)
+    {
+        cautions.push(format!("{name}'s keep_distance is {distance}, but no weapon of its reaches past {reach}, so it attacks only when cornered"));
+    }
+    if let Some(ceiling) = battle.encounter.ceiling.filter(|&ceiling| sheet.flies && sheet.altitude > ceiling) {
+        cautions.push(format!(
+            "{name} starts {} up, above the ceiling of {ceiling}; give it a lower altitude",
+            sheet.altitude
+        ));
     }
     cautions
 }

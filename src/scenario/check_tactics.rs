@@ -5,6 +5,7 @@ use super::check_weapon::weapon_name;
 use super::powers::{cast_field_name, power_name};
 use super::tactics_file::{ConditionalFile, OrAuto, TacticsFile};
 use super::{FighterFile, SideFile};
+use crate::builtin::Shelf;
 use crate::combat::{AimAt, Conditional, Defend, Orders, PowerUse, Tactics, When};
 use crate::ids::{PowerId, WeaponId};
 use crate::input::{Field, Name, Place, Problems, Record, Slot};
@@ -29,10 +30,12 @@ impl Kit {
         Self { noun: "power", names: written.chain(fighters.iter().filter_map(cast_field_name)).collect() }
     }
 
-    /// A library name finds what it is called too: `laser-rifle` is "Laser rifle".
+    /// A library name finds what it is called too: `laser-rifle` is "Laser rifle". So does a power's common name.
     pub fn position(&self, Name(named): &Name) -> Option<usize> {
         let exact = self.names.iter().position(|name| name.to_lowercase() == named.to_lowercase());
-        exact.or_else(|| self.names.iter().position(|name| folded(name) == folded(named)))
+        let called = |named: &str| self.names.iter().position(|name| folded(name) == folded(named));
+        let in_library = || [Shelf::Powers, Shelf::Weapons].iter().find_map(|shelf| called(shelf.find(named)?.0));
+        exact.or_else(|| called(named)).or_else(in_library)
     }
 
     /// `owner` is worded to come before "no weapon".

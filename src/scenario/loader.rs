@@ -154,7 +154,7 @@ impl<'f> Loader<'f> {
             };
             return Some(Found { identity, stem, shelf: None, read: Box::new(read) });
         }
-        let names: Vec<&str> = shelves.iter().flat_map(|shelf| shelf.names()).collect();
+        let names: Vec<&str> = shelves.iter().flat_map(|shelf| shelf.all_names()).collect();
         let remedy = if written.starts_with(|c: char| c.is_ascii_digit()) && shelves == [Shelf::Armor] {
             "say which unit: armor = { mdc = 80 } or armor = { sdc = 60, ar = 14 }".to_owned()
         } else if shelves == [Shelf::Powers] && Shelf::Weapons.find(written).is_some() {

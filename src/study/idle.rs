@@ -49,7 +49,7 @@ pub(super) fn absent_tags_on_sheets(request: &Request) -> Result<Option<String>>
         }
     }
     let absences = known.absences(&tested.iter().collect::<Vec<&Tag>>());
-    Ok((!absences.is_empty()).then(|| format!("for resists, when and target, {}", absences.join(", and "))))
+    Ok((!absences.is_empty()).then(|| format!("for resists, when, only and target, {}", absences.join(", and "))))
 }
 
 impl Study {

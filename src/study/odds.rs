@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use super::attack_name;
-use crate::combat::{Barrier, CheckResult, Consequence, Event, Status, Strike, attribute_check, skill_roll};
+use crate::combat::{
+    Barrier, CheckResult, Consequence, CoverNeeds, Event, Profile, Status, Strike, attribute_check, skill_roll,
+};
 use crate::dice::{D10, Dice, DiceCache, Distribution, Roll, Roller, Spot, Term};
 use crate::ids::{FighterId, PartId};
 use crate::input::{Error, Result};
@@ -274,9 +276,11 @@ pub fn attacks(playbook: &Playbook, attacker: FighterId, target: FighterId) -> R
     let distance = playbook.fight().distance(attacker, target);
     let attacks = playbook.battle.profile(attacker).attacks.iter_enumerated();
     let in_range = attacks.filter(|(_, attack)| attack.reaches(distance));
-    let parts = playbook.battle.profile(target).sheet.parts.keys();
+    let Profile { sheet, fresh, .. } = playbook.battle.profile(target);
+    let (parts, hides_parts) =
+        (sheet.parts.keys(), fresh.cover.is_some_and(|cover| cover.needs == CoverNeeds::CalledShot));
     let aims = in_range.flat_map(|(id, attack)| {
-        let parts = parts.clone().filter(|_| attack.called_needs.is_some());
+        let parts = parts.clone().filter(move |_| attack.called_needs.is_some() && !hides_parts);
         [None].into_iter().chain(parts.map(Some)).map(move |part| (id, part))
     });
     aims.map(|(id, part)| strike_odds(playbook, Strike::new(attacker, target, id), part, MOST_PATHS)).collect()

@@ -27,40 +27,58 @@ impl Playbook {
         let climbs = profile.sheet.flies && encounter.ceiling != Some(Feet(0));
         let is_outranged = |foe: ProfileId| {
             let theirs = &battle.profiles[foe];
+            let keeps_up = theirs.sheet.spd >= profile.sheet.spd;
             let (can_follow, farthest) = match climbs {
-                true => (theirs.sheet.flies, encounter.ceiling.unwrap_or(Feet(limits::FEET))),
-                false => (
-                    theirs.sheet.spd >= profile.sheet.spd || encounter.room == Feet(0),
-                    Feet(battle.farthest.0 + encounter.room.0),
-                ),
+                true => (theirs.sheet.flies && keeps_up, encounter.ceiling.unwrap_or(Feet(limits::FEET))),
+                false => (keeps_up || encounter.room == Feet(0), Feet(battle.farthest.0 + encounter.room.0)),
             };
             let best_range =
                 || matchups.opening(foe, own).strongest.first().map(|pace| theirs.attacks[pace.attack].up_to);
-            let outranges = |range: Feet| {
-                matchups.opening(own, foe).strongest.iter().any(|pace| profile.attacks[pace.attack].up_to > range)
+            let crews_range = || {
+                let ranges = |one: FighterId| {
+                    matchups
+                        .opening(battle.profile_id(one), foe)
+                        .strongest
+                        .iter()
+                        .map(move |pace| battle.profile(one).attacks[pace.attack].up_to)
+                };
+                battle.riders(profile.first).chain([profile.first]).flat_map(ranges).max()
             };
-            !can_follow && best_range().is_some_and(|range| range < farthest && outranges(range))
+            !can_follow && best_range().is_some_and(|range| range < farthest && crews_range() > Some(range))
         };
         profile.sheet.tactics.orders.shot.is_none() && battle.profiles_of(profile.side.other()).any(is_outranged)
     }
 }
 
 impl View<'_> {
-    /// What its `keep_distance` has a fighter do. A flier climbs no higher than that.
+    /// What its `keep_distance` has a fighter do. It takes a whole stride from a foe who can follow, unless that would
+    /// put it out of range, and climbs over any other only as far as it is told.
     #[inline(never)]
     pub fn told_to_back_off(self, fighter: FighterId) -> Option<Action> {
         let (fight, distance) = (self.fight, self.plan(fighter).keep_distance?);
-        let too_near = fight
-            .exposed(fight.battle.side(fighter).other())
-            .iter()
-            .filter(|&&foe| fight.distance(fighter, foe) < distance);
-        let highest = too_near.map(|&foe| fight.fighters[foe].altitude).max()?;
-        let at_most = if fight.climbs(fighter) {
-            highest.0 + distance.0 - fight.fighters[fighter].altitude.0
-        } else {
-            limits::FEET
+        let foes = fight.exposed(fight.battle.side(fighter).other()).iter().copied();
+        let feet_from = |foe: FighterId| {
+            let can_follow = !fight.climbs(fighter) || fight.can_fly(foe);
+            let wanted = if can_follow { distance.max(fight.reach(fighter)) } else { distance };
+            Feet(wanted.0 - self.lead_on(fighter, foe))
         };
-        (fight.room_left(fighter) > Feet(0)).then_some(Action::BackOff(Feet(at_most)))
+        let at_most = foes.filter(|&foe| fight.distance(fighter, foe) < distance).map(feet_from).max()?;
+        (fight.room_left(fighter) > Feet(0)).then_some(Action::BackOff(at_most))
+    }
+
+    /// Whether the best of a ranking needs a fighter nearer than its `keep_distance` lets it go.
+    pub fn would_go_too_near(self, fighter: FighterId, ranking: &Ranking) -> bool {
+        let range = ranking.attack().map(|attack| self.fight.battle.profile(fighter).attacks[attack].up_to);
+        range.is_some() && range < self.plan(fighter).keep_distance && self.advances(fighter, ranking)
+    }
+
+    /// The feet between a fighter and a foe that backing off adds to: in height for one who climbs.
+    fn lead_on(self, fighter: FighterId, foe: FighterId) -> i32 {
+        let fight = self.fight;
+        match fight.climbs(fighter) {
+            true => fight.fighters[fighter].altitude.0 - fight.fighters[foe].altitude.0,
+            false => fight.distance(fighter, foe).0,
+        }
     }
 
     /// The `ranking` has the best that it could do otherwise. One who has yet to get in range gives it no thought.
@@ -69,10 +87,11 @@ impl View<'_> {
         if self.fight.room_left(fighter) == Feet(0) || self.advances(fighter, ranking) {
             return;
         }
-        let best =
-            if self.fight.climbs(fighter) { self.best_climb(fighter) } else { self.falling_back(fighter, ranking) };
-        if let Some((feet, worth)) = best.filter(|&(_, worth)| worth > TRIFLE) {
-            ranking.offer(Choice::Act(Action::BackOff(feet)), worth);
+        let over_foes = if self.fight.climbs(fighter) { self.best_climb(fighter) } else { None };
+        for (feet, worth) in [over_foes, self.keeping_ahead(fighter, ranking)].into_iter().flatten() {
+            if worth > TRIFLE {
+                ranking.offer(Choice::Act(Action::BackOff(feet)), worth);
+            }
         }
     }
 
@@ -100,26 +119,42 @@ impl View<'_> {
         foes.flat_map(climbs_over).map(worth).max_by(|one, other| one.1.total_cmp(&other.1).then(other.0.cmp(&one.0)))
     }
 
-    /// Falling back trades a side's time for its foes'. It waits until one of them is about to be in range.
-    fn falling_back(self, fighter: FighterId, ranking: &Ranking) -> Option<(Feet, f64)> {
+    /// Backing off from foes who can follow trades a side's time for theirs. It waits until one of them is about to be in range.
+    fn keeping_ahead(self, fighter: FighterId, ranking: &Ranking) -> Option<(Feet, f64)> {
         let (fight, state) = (self.fight, &self.fight.fighters[fighter]);
-        let Action::Attack(target, attack) = ranking.action() else { return None };
-        let range_to_spare = fight.battle.profile(fighter).attacks[attack].up_to.0 - fight.distance(fighter, target).0;
-        let feet = fight.room_left(fighter).0.min(range_to_spare);
-        let slowest = self.slowest_to_fall_back(fighter).filter(|_| feet > 0)?;
+        let slowest = self.slowest_to_come_along(fighter)?;
+        let foes = fight.exposed(fight.battle.side(fighter).other());
+        let (range_to_spare, an_action) = match ranking.action() {
+            Action::Attack(target, attack) => {
+                (fight.battle.profile(fighter).attacks[attack].up_to.0 - self.lead_on(fighter, target), ranking.worth())
+            }
+            // A carrier with nothing to do keeps its riders in range.
+            _ => {
+                let rider = fight
+                    .battle
+                    .riders(fighter)
+                    .filter(|&rider| fight.stands(rider))
+                    .max_by_key(|&rider| fight.reach(rider))?;
+                (
+                    fight.reach(rider).0 / 2 - foes.iter().map(|&foe| self.lead_on(fighter, foe)).min()?,
+                    self.action_worth(rider),
+                )
+            }
+        };
+        let feet = Some(fight.room_left(fighter).0.min(range_to_spare)).filter(|&feet| feet > 0)?;
         let own_rounds = (strides(Feet(feet), Feet(0), state.stride()) / f64::from(state.attacks()))
             .max(rounds_to_cover(feet, slowest));
 
         let assessment = self.assessment();
         let (mut foes_rounds, mut is_pressed) = (0.0, false);
-        for &foe in fight.exposed(fight.battle.side(fighter).other()) {
+        for &foe in foes.iter().filter(|&&foe| !fight.climbs(fighter) || fight.can_fly(foe)) {
             let (matchup, attacks) = (self.opening(foe, fighter), &fight.battle.profile(foe).attacks);
             let Some(best) = matchup.strongest.first() else { continue };
             let (distance, range) = (fight.distance(fighter, foe).0, attacks[best.attack].up_to.0);
-            let to_make_up = distance + feet - distance.max(range);
+            let after = distance.max(self.lead_on(fighter, foe) + feet);
+            let to_make_up = after - distance.max(range);
             if to_make_up > 0 {
-                let stopped =
-                    1.0 - matchup.best_pace(|attack| attacks[attack].up_to.0 >= distance + feet) / best.lives_an_action;
+                let stopped = 1.0 - matchup.best_pace(|attack| attacks[attack].up_to.0 >= after) / best.lives_an_action;
                 let (stride, theirs) = (self.stride(foe), &fight.fighters[foe]);
                 let rounds =
                     rounds_to_cover(to_make_up, if stride > 0 { theirs.spd() } else { 0 }).min(assessment.rounds_left);
@@ -127,18 +162,21 @@ impl View<'_> {
                 is_pressed |= distance - range <= stride * ((theirs.attacks() - 1) / state.attacks());
             }
         }
-        is_pressed.then(|| {
-            (Feet(feet), ranking.worth() * self.safety_kept(fighter, state.altitude) * foes_rounds / own_rounds)
-        })
+        is_pressed
+            .then(|| (Feet(feet), an_action * self.safety_kept(fighter, state.altitude) * foes_rounds / own_rounds))
     }
 
     /// The Spd of the slowest on a fighter's side who would come along. `None` if one would stay, since the foes would only turn on that one.
-    fn slowest_to_fall_back(self, fighter: FighterId) -> Option<i32> {
+    fn slowest_to_come_along(self, fighter: FighterId) -> Option<i32> {
         let (fight, assessment) = (self.fight, self.assessment());
-        let matters = |&&ally: &&FighterId| !fight.climbs(ally) && assessment.fighters[ally].is_dangerous;
-        let spd = |&ally: &FighterId| {
-            (self.judge.minds[ally].may_back_off && fight.can_advance(ally)).then(|| fight.fighters[ally].spd())
+        let is_out_of_the_way = |ally: FighterId| fight.climbs(ally) && !fight.climbs(fighter);
+        let matters = |&&ally: &&FighterId| !is_out_of_the_way(ally) && assessment.fighters[ally].is_dangerous;
+        let comes = |ally: FighterId| {
+            self.judge.minds[ally].may_back_off
+                && fight.can_advance(ally)
+                && fight.climbs(ally) == fight.climbs(fighter)
         };
+        let spd = |&ally: &FighterId| comes(ally).then(|| fight.fighters[ally].spd());
         let mut allies = fight.exposed(fight.battle.side(fighter)).iter().filter(matters);
         allies.try_fold(fight.fighters[fighter].spd(), |slowest, ally| Some(slowest.min(spd(ally)?)))
     }

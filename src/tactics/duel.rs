@@ -54,7 +54,11 @@ impl Playbook {
     /// The plans with which a duel's search begins.
     pub fn first_plans(&self) -> [Plan; 2] {
         SideId::BOTH.map(|side| {
-            let told = Plan::told(self.duelist(side));
+            let mut told = Plan::told(self.duelist(side));
+            // Falling back seldom pays, and would keep a duel from the lanes, so it must first prove itself.
+            if !self.duelist(side).sheet.flies {
+                told.keep_distance.get_or_insert(Feet(0));
+            }
             let dodge_faces = (told.defend == Defend::Auto).then_some(DODGE_FACES[0]);
             if self.needs_judgement(side) { told } else { Plan { is_fixed: true, dodge_faces, ..told } }
         })

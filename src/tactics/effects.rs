@@ -29,7 +29,7 @@ impl Stance {
 pub(super) struct Exchange {
     /// In lives an action, summed over those foes.
     deals: f64,
-    /// By those of its attacks that reach them from its height.
+    /// By those of its attacks, and of its riders', that reach them from its height.
     pub deals_from_there: f64,
     pub takes: f64,
     /// The shares of its actions, and of each action's damage, that its effects leave it.
@@ -83,7 +83,13 @@ impl<'v> View<'v> {
             let height = Feet((theirs.fresh.altitude.0 - altitude.0).abs());
             let on_foe = self.judge.matchup(Pairing { attacker_effects: effects, ..opening(profile, foe) });
             deals += on_foe.best_pace(|_| true);
-            deals_from_there += on_foe.best_pace(|attack| theirs.sheet.flies || height <= own.attacks[attack].up_to);
+            for one in battle.riders(own.first).chain([own.first]) {
+                let reaches =
+                    |attack: AttackId| theirs.sheet.flies || height <= battle.profile(one).attacks[attack].up_to;
+                let on_foe =
+                    if one == own.first { on_foe } else { self.judge.matchup(opening(battle.profile_id(one), foe)) };
+                deals_from_there += on_foe.best_pace(reaches);
+            }
             let reaches = |attack: AttackId| theirs.sheet.flies || height <= theirs.attacks[attack].up_to;
             takes += self
                 .judge

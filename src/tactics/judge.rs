@@ -278,6 +278,9 @@ impl<'v> View<'v> {
         }
         let mut ranking = Ranking::default();
         self.offer_moves_on_one_of(fighter, &foes, dice, &mut ranking);
+        if may_back_off && self.would_go_too_near(fighter, &ranking) {
+            ranking = Ranking::default();
+        }
         if has_powers {
             self.offer_powers(fighter, &mut ranking);
         }

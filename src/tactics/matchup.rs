@@ -58,6 +58,7 @@ pub(super) struct Matchups {
     edges: TiVec<ProfileId, Vec<Feet>>,
     /// The largest force field that each side's powers raise.
     fields: BySide<Points>,
+    has_climbers: bool,
     /// For each pair of profiles, as the fight begins.
     openings: Vec<OnceLock<Box<Matchup>>>,
     others: Mutex<FxHashMap<Pairing, Arc<Matchup>>>,
@@ -74,6 +75,8 @@ impl Matchups {
             battle: Arc::clone(battle),
             edges: battle.profiles.iter().map(|target| edges(battle, target)).collect(),
             fields: BySide::from_fn(|side| workings(side).map(field).max().unwrap_or(0)),
+            has_climbers: battle.encounter.ceiling != Some(Feet(0))
+                && battle.profiles.iter().any(|profile| profile.sheet.flies),
             openings: (0..battle.profiles.len().pow(2)).map(|_| OnceLock::new()).collect(),
             others: Mutex::default(),
         }
@@ -123,15 +126,17 @@ impl Matchups {
         let mut target_state = Combatant { effects: pairing.target_effects, cover, ..target.fresh };
         attacker_state.add_up_effects(&battle.rules);
         target_state.add_up_effects(&battle.rules);
+        // The forecasts for the start must also say what can be done about one who climbs away.
+        let looks_farther = self.has_climbers && pairing.distance == battle.farthest;
         let forecast = |attack: &Attack| {
-            if attack.beyond >= pairing.distance {
+            if attack.beyond >= pairing.distance && !looks_farther {
                 return Forecast::default();
             }
             let scene = Scene {
                 rules: &battle.rules,
                 round: 1,
                 standing: BySide::from_fn(|side| battle.sides[side].len()),
-                distance: pairing.distance.min(attack.up_to),
+                distance: pairing.distance.max(Feet(attack.beyond.0 + 1)).min(attack.up_to),
                 attacker: Some((Actor { id: attacker.first, profile: attacker, state: &attacker_state }, attack)),
                 target: Actor { id: target.first, profile: target, state: &target_state },
             };

@@ -167,5 +167,5 @@ fn auto_keeps_its_powers_until_a_foe_has_come() {
     let battle = battle("ultimate", "", &format!("{RIFLE};power={{field=50,rounds=1}}"), &format!("{RIFLE};arrives=3"));
     let mut fight = battle.fight();
     begin_round(&mut fight, &[9]);
-    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN, Stall::NoAttack)]);
+    assert_eq!(act(&mut fight, ANN, &[]), [Event::Waits(ANN, Stall::NeedsTime)]);
 }

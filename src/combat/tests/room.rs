@@ -75,7 +75,8 @@ fn judgement_backs_off_only_from_a_foe_that_it_can_outrange_and_outpace() {
         ("", "flies=true;tactics={keep_distance=0}", claws, false),
         ("", "flies=true;side.play='careless'", claws, false),
         ("", "flies=true", gun, false),
-        ("", "flies=true", &format!("{claws};flies=true"), false),
+        ("distance=5", "flies=true", &format!("{claws};flies=true"), false),
+        ("distance=5", "flies=true;spd=200", &format!("{claws};flies=true"), true),
         ("ceiling=5", "flies=true", claws, false),
         ("distance=5", "spd=60", claws, true),
         ("distance=300", "spd=60", claws, false),
@@ -86,6 +87,33 @@ fn judgement_backs_off_only_from_a_foe_that_it_can_outrange_and_outpace() {
         let battle = battle("ultimate", top, &format!("{gunner};{ann}"), bo);
         assert_eq!(matches!(choice(&begun(&battle), ANN), Action::BackOff(_)), backs_off, "{top} {ann} {bo}");
     }
+}
+
+#[test]
+fn an_unarmed_carrier_backs_off_for_its_riders() {
+    for keys in ["flies=true", "spd=90"] {
+        let crew = format!("mdc=60;{keys};[[side.fighter]];name='Cy';aboard='Ann';{RIFLE}");
+        let battle = battle("ultimate", "distance=5", &crew, "mdc=300;spd=20;weapon={damage='4D6 M.D.'}");
+        assert!(matches!(choice(&begun(&battle), ANN), Action::BackOff(_)), "{keys}");
+    }
+}
+
+#[test]
+fn a_flier_climbs_past_the_long_shots_of_foes_who_start_near() {
+    let battle = battle(
+        "ultimate",
+        "",
+        "mdc=30;flies=true;spd=900;weapon={damage='1D6 M.D.',range=4000}",
+        &format!("{RIFLE};armor={{mdc=90}}"),
+    );
+    let mut fight = begun(&battle);
+    assert_eq!(steps_back(&mut fight).iter().sum::<i32>(), 1_315);
+}
+
+#[test]
+fn one_who_is_told_to_keep_farther_off_than_it_can_shoot_does_not_shuttle() {
+    let battle = battle("ultimate", "distance=250", &KEEPS_AWAY.replace("range=999", "range=40"), SWORD);
+    assert_eq!(choice(&begun(&battle), ANN), Action::Wait);
 }
 
 #[test]

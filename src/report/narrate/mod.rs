@@ -2,6 +2,7 @@
 
 mod house_rules;
 mod lines;
+mod parts;
 mod powers;
 mod reasons;
 mod rests;
@@ -17,14 +18,13 @@ pub use self::lines::{Line, fold_misses};
 pub use self::story::Story;
 use crate::aftermath::{DayEvent, Death, Treated};
 use crate::combat::{
-    Barrier, Battle, CheckResult, DefenseKind, Ending, Energy, Event, Fighter, Location, Observer, Points, Pools,
-    Strike, Wound,
+    Barrier, Battle, CheckResult, DefenseKind, Ending, Energy, Event, Location, Observer, Points, Pools, Strike, Wound,
 };
 use crate::ids::{AttackId, FighterId, PartId, SideId, WeaponId};
 use crate::notation::{Minutes, Unit};
 use crate::rules::Hook;
 use crate::study::{Moment, attack_name, why_stalled};
-use crate::words::{counted, grouped, listed};
+use crate::words::{counted, grouped};
 
 /// One line for each action, with all that follows from it. `hides_overkill` leaves out how far a blow
 /// overkills flesh, which differs between ratios that both kill.
@@ -117,27 +117,6 @@ impl Narrator<'_> {
     fn is_harmless(&self) -> bool {
         let attack = self.battle.profile(self.strike.attacker).attacks.get(self.strike.attack);
         attack.is_some_and(|attack| attack.totals.dice.max() == 0)
-    }
-
-    /// One of the latest target's.
-    fn barrier_name(&self, barrier: Barrier) -> &str {
-        let part = self.part.filter(|_| barrier == Barrier::Part);
-        part.map_or(barrier_name(barrier), |part| &self.battle.profile(self.target).sheet.parts[part].name)
-    }
-
-    fn tell_lost_part(&mut self, fighter: FighterId, part: PartId) {
-        let Fighter { parts, weapons, .. } = &self.battle.profile(fighter).sheet;
-        let held: Vec<&String> = weapons
-            .keys()
-            .filter(|&weapon| parts[part].holds.has(weapon))
-            .map(|weapon| &weapons[weapon].name)
-            .collect();
-        if !held.is_empty() {
-            self.also(format!("{} can no longer use its {}.", self.name(fighter), listed(&held, "or")));
-        }
-        if let Some(effect) = &parts[part].effect {
-            self.also(format!("{} is {} for the rest of the day.", self.name(fighter), effect.name));
-        }
     }
 
     fn heading(&mut self, text: String) {
@@ -324,8 +303,9 @@ impl Narrator<'_> {
                 let damage = self.damage(points, battle.attack(self.strike).unit);
                 self.line(format!("The blast catches {} for {damage}", self.name(fighter)));
             }
+            Event::Resists { barrier: Barrier::Part, counted: 0, .. } => self.also("It does nothing.".to_owned()),
             Event::Resists { barrier, counted: 0, .. } => {
-                self.also(format!("The {} is proof against it.", self.barrier_name(barrier)))
+                self.also(format!("The {} is proof against it.", barrier_name(barrier)))
             }
             Event::Resists { barrier, unit, counted } => {
                 let unit =
@@ -341,6 +321,7 @@ impl Narrator<'_> {
                     if battle.profile(self.target).sheet.natural_rating.is_some() { "natural" } else { "spent" };
                 self.also(format!("{}'s {armor} armor turns it.", self.name(self.target)));
             }
+            Event::Absorbs { barrier: Barrier::Part, left, .. } => self.tell_wear_on_part(left),
             Event::Absorbs { barrier, loss, left, .. } => {
                 let state = if loss == 0 {
                     "is unmarked".to_owned()
@@ -349,7 +330,7 @@ impl Narrator<'_> {
                 } else {
                     format!("has {} left", self.figure(left, battle.profile(self.target).protection.unit(barrier)))
                 };
-                self.also(format!("The {} {state}.", self.barrier_name(barrier)));
+                self.also(format!("The {} {state}.", barrier_name(barrier)));
             }
             Event::Hurt { fighter, points, pools } => {
                 let taken = self.figure(points, battle.profile(fighter).protection.body_unit);

@@ -21,6 +21,6 @@ impl Narrator<'_> {
     /// `points` are those mended, and then those that it has.
     pub(super) fn tell_repair(&mut self, fighter: FighterId, what: &str, points: [Points; 2]) {
         let [mended, left] = points.map(|points| self.figure(points, Unit::Mega));
-        self.line(format!("{}'s {what} is mended by {mended}, to {left} M.D.C.", self.name(fighter)));
+        self.line(format!("Repairs add {mended} to {}'s {what}, making {left} M.D.C.", self.name(fighter)));
     }
 }

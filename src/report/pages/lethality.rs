@@ -95,7 +95,7 @@ fn add_scenario(page: &mut Page, study: &Study, group: &Group, samples: &[Sample
         told(Metric::Win),
         how_they_play(group)
     );
-    let sentences = [Some(wins), Some(losses), most_at_risk(group), capture(group), wear(group)];
+    let sentences = [Some(wins), Some(losses), stalls(group), most_at_risk(group), capture(group), wear(group)];
     let sentences: Vec<String> = sentences.into_iter().flatten().collect();
     page.blocks.push(Block::Verdict(rating_of(group).to_owned(), sentences.join(" ")));
     let further = study.outlook(group);
@@ -167,6 +167,13 @@ fn most_at_risk(group: &Group) -> Option<String> {
         party.iter().max_by(|a, b| risk(a).total_cmp(&risk(b))).filter(|own| party.len() > 1 && risk(own) > 0.0)?;
     let of = if group.is_day() { "days" } else { "fights" };
     Some(format!("The most at risk: {} dies in {} of {of}.", frailest.called("each"), percent(risk(frailest))))
+}
+
+fn stalls(group: &Group) -> Option<String> {
+    let share = group.value(0, group.of_fight(Metric::Timeout));
+    (share > 0.1).then(|| {
+        format!("Time runs out with no winner in {} of trials, so the rating may flatter them.", percent(share))
+    })
 }
 
 /// Told of the member who is captured most often, since a side is taken all at once.

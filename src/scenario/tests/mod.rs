@@ -19,7 +19,7 @@ fn clean() -> String {
 
 #[test]
 fn everything_built_in_loads() {
-    assert_eq!(Document::find_all(&["duels", "encounters"], &Place::named("test"), &Files::Nowhere).unwrap().len(), 25);
+    assert_eq!(Document::find_all(&["duels", "encounters"], &Place::named("test"), &Files::Nowhere).unwrap().len(), 27);
     for (key, shelf) in [
         ("from", Shelf::Fighters),
         ("hp=9;ppe=9;isp=9;weapon", Shelf::Weapons),

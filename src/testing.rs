@@ -356,7 +356,8 @@ pub fn any_wider_day() -> impl Strategy<Value = String> {
                     side_text("Green", "Cy", &foes.replace("CARRIER", "Cy")).replace("[[ally]]", "[[side.fighter]]");
                 format!("[[next]]\nrest='{rest}'\n{}", side.replace("[[side", "[[next.side"))
             });
-            wider_text(&format!("distance={distance};ceiling=400;max_rounds=9"), &red, &blue) + &next.unwrap_or_default()
+            wider_text(&format!("distance={distance};ceiling=400;max_rounds=9"), &red, &blue)
+                + &next.unwrap_or_default()
         },
     )
 }

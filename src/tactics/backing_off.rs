@@ -67,6 +67,7 @@ impl View<'_> {
     }
 
     /// Whether the best of a ranking needs a fighter nearer than its `keep_distance` lets it go.
+    #[inline]
     pub fn would_go_too_near(self, fighter: FighterId, ranking: &Ranking) -> bool {
         let range = ranking.attack().map(|attack| self.fight.battle.profile(fighter).attacks[attack].up_to);
         range.is_some() && range < self.plan(fighter).keep_distance && self.advances(fighter, ranking)
@@ -84,7 +85,8 @@ impl View<'_> {
     /// The `ranking` has the best that it could do otherwise. One who has yet to get in range gives it no thought.
     #[inline(never)]
     pub fn offer_backing_off(self, fighter: FighterId, ranking: &mut Ranking) {
-        if self.fight.room_left(fighter) == Feet(0) || self.advances(fighter, ranking) {
+        let has_a_hope = self.fight.climbs(fighter) || self.could_outpace_foes(fighter);
+        if !has_a_hope || self.fight.room_left(fighter) == Feet(0) || self.advances(fighter, ranking) {
             return;
         }
         let over_foes = if self.fight.climbs(fighter) { self.best_climb(fighter) } else { None };
@@ -164,6 +166,28 @@ impl View<'_> {
         }
         is_pressed
             .then(|| (Feet(feet), an_action * self.safety_kept(fighter, state.altitude) * foes_rounds / own_rounds))
+    }
+
+    /// Whether falling back could pay at all in this round: the foes whom it would delay, by their threat, must be the slower.
+    fn could_outpace_foes(self, fighter: FighterId) -> bool {
+        let (fight, known) = (self.fight, &self.judge.minds[fighter].could_outpace_foes);
+        let afresh = || {
+            let Some(slowest) = self.slowest_to_come_along(fighter) else { return false };
+            let (assessment, room) = (self.assessment(), fight.room_left(fighter));
+            let delay = |&foe: &FighterId| {
+                let best = self.opening(foe, fighter).strongest.first()?;
+                let is_delayed =
+                    fight.battle.profile(foe).attacks[best.attack].up_to.0 < fight.distance(fighter, foe).0 + room.0;
+                let spd = if fight.can_advance(foe) { fight.fighters[foe].spd() } else { 0 };
+                is_delayed.then(|| assessment.fighters[foe].threat * f64::from(slowest) / f64::from(spd.max(1)))
+            };
+            let is_carrier = fight.battle.members[fighter].has_riders;
+            is_carrier || fight.exposed(fight.battle.side(fighter).other()).iter().filter_map(delay).sum::<f64>() > 1.0
+        };
+        let round = fight.progress.rounds_and_parts;
+        let answer = known.get().filter(|&(then, _)| then == round).map_or_else(afresh, |(_, answer)| answer);
+        known.set(Some((round, answer)));
+        answer
     }
 
     /// The Spd of the slowest on a fighter's side who would come along. `None` if one would stay, since the foes would only turn on that one.

@@ -268,7 +268,8 @@ impl<'v> View<'v> {
         }
 
         let may_back_off = self.judge.minds[fighter].may_back_off;
-        if may_back_off && let Some(action) = self.told_to_back_off(fighter) {
+        let keeps_distance = may_back_off && self.plan(fighter).keep_distance.is_some();
+        if keeps_distance && let Some(action) = self.told_to_back_off(fighter) {
             self.explain(Some(Reason::Told));
             return action;
         }
@@ -278,13 +279,13 @@ impl<'v> View<'v> {
         }
         let mut ranking = Ranking::default();
         self.offer_moves_on_one_of(fighter, &foes, dice, &mut ranking);
-        if may_back_off && self.would_go_too_near(fighter, &ranking) {
+        if keeps_distance && self.would_go_too_near(fighter, &ranking) {
             ranking = Ranking::default();
         }
         if has_powers {
             self.offer_powers(fighter, &mut ranking);
         }
-        if may_back_off && self.plan(fighter).keep_distance.is_none() {
+        if may_back_off && !keeps_distance {
             self.offer_backing_off(fighter, &mut ranking);
         }
         self.explain_by(&ranking);

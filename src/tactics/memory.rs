@@ -37,6 +37,8 @@ pub(super) struct Mind<'p> {
     pub last_look: Cell<(u64, FighterId, EffectSet)>,
     /// Whether it was badly hurt, with how far the fight had got and the points that it had left.
     pub is_badly_hurt: Cell<Option<((Progress, Points), bool)>>,
+    /// With the round for which that was worked out.
+    pub could_outpace_foes: Cell<Option<(u64, bool)>>,
     /// The attack and the pools for which its hits left were last counted, with that count.
     pub hits_left: RefCell<(Option<Threatened>, f64)>,
     /// For each foe.
@@ -78,6 +80,7 @@ impl<'p> Mind<'p> {
             was_told_power: Cell::default(),
             last_look: Cell::default(),
             is_badly_hurt: Cell::default(),
+            could_outpace_foes: Cell::default(),
             hits_left: RefCell::default(),
             opinions: RefCell::default(),
             drill: Drill::default(),

@@ -118,8 +118,9 @@ fn the_fight_reads_no_tactics() {
 }
 
 #[test]
-fn only_the_engine_forces_inlining() {
-    assert_absent(r"inline\(always\)", |file| file.module() != "engine");
+fn only_code_that_runs_for_each_strike_forces_inlining() {
+    let for_each_strike = ["aftermath", "combat", "dice", "engine", "study", "tactics"];
+    assert_absent(r"inline\(always\)", |file| !for_each_strike.contains(&file.module()));
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(super) struct Strengths {
 }
 
 #[derive(Default)]
-struct Harm {
+struct Firepower {
     damage: f64,
     /// What it could do with no advance.
     from_here: f64,
@@ -131,7 +131,7 @@ impl Strengths {
         let arsenal = view.fight.arsenal(fighter);
         let (mut all, mut in_range) = (0.0, 0.0);
         for kind in battle.profiles_of(battle.side(fighter).other()) {
-            let Harm { damage, from_here, main_attack } = self.harm(view, fighter, &arsenal, kind);
+            let Firepower { damage, from_here, main_attack } = self.firepower(view, fighter, &arsenal, kind);
             let foes = &mut self.kinds[kind];
             all += foes.fighting * damage;
             in_range += foes.fighting * from_here.min(damage);
@@ -148,7 +148,8 @@ impl Strengths {
         let battle = view.fight.battle;
         for part in view.fight.parts_of(fighter) {
             let arsenal = view.fight.arsenal(fighter).without(battle.profile(fighter).sheet.parts[part].holds);
-            let on_kind = |kind: ProfileId| self.kinds[kind].fighting * self.harm(view, fighter, &arsenal, kind).damage;
+            let on_kind =
+                |kind: ProfileId| self.kinds[kind].fighting * self.firepower(view, fighter, &arsenal, kind).damage;
             let without: f64 = battle.profiles_of(battle.side(fighter).other()).map(on_kind).sum();
             self.held_by_parts[battle.part_slot(fighter, part)] = 1.0 - ratio(without, damage);
         }
@@ -156,11 +157,11 @@ impl Strengths {
 
     /// That of a fighter with some weapons, if it attacked only one kind of foe.
     #[inline(always)]
-    fn harm(&self, view: View<'_>, fighter: FighterId, arsenal: &Arsenal<'_>, kind: ProfileId) -> Harm {
+    fn firepower(&self, view: View<'_>, fighter: FighterId, arsenal: &Arsenal<'_>, kind: ProfileId) -> Firepower {
         let View { judge, fight } = view;
         let (profile, foes) = (fight.battle.profile(fighter), &self.kinds[kind]);
         if !foes.stands() {
-            return Harm::default();
+            return Firepower::default();
         }
         let attacks = f64::from(fight.fighters[fighter].condition.attacks);
         let matchup = judge.playbook.known.matchups.opening(fight.battle.profile_id(fighter), kind);
@@ -190,7 +191,7 @@ impl Strengths {
                 break;
             }
         }
-        Harm { damage, from_here, main_attack: best.map(|(_, pace)| pace) }
+        Firepower { damage, from_here, main_attack: best.map(|(_, pace)| pace) }
     }
 
     /// The share of the rounds ahead for which a fighter could be within some range of a kind of foe.

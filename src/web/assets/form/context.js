@@ -60,7 +60,9 @@ export function suggestionsFor(path, schema) {
     return [...new Set([...namesOf(schema), ...foes.flatMap((side) => namesAt(state.work, [...side, "fighter"]))])];
   }
   if (path.at(-1) === "aim_at") {
-    const foes = foesOf(state.work, ownerOf(path, "side") ?? []).flatMap((side) => itemPaths(state.work, [...side, "fighter"]));
+    const foes = foesOf(state.work, ownerOf(path, "side") ?? []).flatMap((side) =>
+      itemPaths(state.work, [...side, "fighter"]),
+    );
     return [...new Set(["auto", "none", ...foes.flatMap((foe) => namesAt(state.work, [...foe, "part"]))])];
   }
   if (path.at(-1) === "flee_below" || path.at(-1) === "keep_distance") return namesOf(schema);

@@ -59,7 +59,7 @@ fn the_librarys_mind_powers_spare_machines_and_heavy_power_armor() {
 #[test]
 fn a_great_monster_is_not_locked_for_long() {
     let held = |bo: &str| held_for("{name='It',from='torment',actions=1}", bo, &[1]);
-    assert_eq!(["hp=20", "from='demon-lord'", "from='behemoth'"].map(held), [4, 1, 0].map(Some));
+    assert_eq!(["hp=20", "mdc=900", "mdc=2000"].map(held), [4, 1, 0].map(Some));
 }
 
 #[test]

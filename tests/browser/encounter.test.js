@@ -53,7 +53,7 @@ test("a target is named from the foes, and follows a new name", async () => {
 
 test("every value of every built-in encounter is in a field", async () => {
   const leaves = (value, path) =>
-    typeof value === "object" && !path.endsWith(".tags") && !path.endsWith(".targets")
+    typeof value === "object" && !/\.(tags|targets|holds)$/.test(path)
       ? Object.entries(value).flatMap(([key, inner]) => leaves(inner, `${path}.${key}`))
       : [[path, [value].flat().join(", ")]];
   const user = await site.visit({ scenario: duel() });
@@ -68,6 +68,25 @@ test("every value of every built-in encounter is in a field", async () => {
     const hidden = await user.page.evaluate(`${JSON.stringify(leaves(scenario, "scenario"))}.filter(${isHidden})`);
     assert.deepEqual(hidden, [], name);
   }
+});
+
+test("a part and the weapon that it holds can be renamed or removed without a fault", async () => {
+  const scenario = duel();
+  scenario.side[0].tactics = { aim_at: ["Arm"] };
+  scenario.side[1].fighter[0].part = [{ name: "Arm", mdc: 5, holds: ["Gun"] }];
+  const user = await site.visit({ scenario });
+  await user.unfoldAll();
+  const valueOf = (id) => user.page.evaluate((own) => document.getElementById(own).value, id);
+  await user.fill(`${BO}.weapon.0.name`, "Cannon");
+  await user.fill(`${BO}.part.0.name`, "Turret");
+  await user.settled();
+  assert.deepEqual(
+    [await valueOf(`${BO}.part.0.holds`), await valueOf("scenario.side.0.tactics.aim_at")],
+    ["Cannon", "Turret"],
+  );
+  await user.click(`${BO}.part.0:remove`);
+  await user.settled();
+  assert.equal(await user.attribute("answer", "data-stage"), "final");
 });
 
 test("a shut fold tells what is set in it, and a blank what it comes to", async () => {

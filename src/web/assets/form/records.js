@@ -37,7 +37,8 @@ function valueField(path, schema, look) {
   if (isFormula(schema)) return formulaField(path, { blank, ...look });
   /** @type {Look} */
   const naming = { change: (work, name) => withName(work, path.slice(0, -1), name) };
-  const isMentioned = path.at(-1) === "name" && ["side", "fighter", "weapon", "power"].includes(String(path.at(-3)));
+  const isMentioned =
+    path.at(-1) === "name" && ["side", "fighter", "weapon", "power", "part"].includes(String(path.at(-3)));
   return textField(path, { blank, suggestions, ...(isMentioned && naming), ...look });
 }
 

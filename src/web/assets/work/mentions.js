@@ -24,17 +24,24 @@ function tacticPaths(work, owner, key) {
   return tables.map((table) => [...table, key]);
 }
 
-/** Where the tactics of a side's foes can name its members. @param {Work} work @param {Path} side */
-function aimPaths(work, side) {
+/** A value, or each of its items if it is a list. @param {Work} work @param {Path} path */
+const eachOf = (work, path) => (Array.isArray(valueAt(work, path)) ? itemPaths(work, path) : [path]);
+
+/**
+ * Where the tactics of a side's foes can name its members, or their parts.
+ * @param {Work} work
+ * @param {Path} side
+ * @param {"target" | "aim_at"} key
+ */
+function aimPaths(work, side, key) {
   const owners = foesOf(work, side).flatMap((foes) => [foes, ...itemPaths(work, [...foes, "fighter"])]);
-  const aims = owners.flatMap((owner) => tacticPaths(work, owner, "target"));
-  return aims.flatMap((aim) => (Array.isArray(valueAt(work, aim)) ? itemPaths(work, aim) : [aim]));
+  return owners.flatMap((owner) => tacticPaths(work, owner, key)).flatMap((aim) => eachOf(work, aim));
 }
 
 /**
  * Where a name can be mentioned, and how it is spelled there.
  * @param {Work} work
- * @param {Path} named The side, fighter, weapon or power.
+ * @param {Path} named The side, fighter, weapon, power or part.
  * @returns {{ paths: Path[], spell: (name: string) => string }[]}
  */
 function mentionsOf(work, named) {
@@ -52,19 +59,21 @@ function mentionsOf(work, named) {
     const riders = itemPaths(work, [...holder, "fighter"]).map((fighter) => [...fighter, "aboard"]);
     const targets = targetPaths(work, holder);
     return [
-      { paths: [...riders, ...targets, ...aimPaths(work, holder)], spell: bare },
+      { paths: [...riders, ...targets, ...aimPaths(work, holder, "target")], spell: bare },
       { paths: [...targets, ...QUESTIONS], spell: (name) => `${valueAt(work, holder).name}.${name}` },
     ];
   }
-  if (list !== "weapon" && list !== "power") return [];
+  if (list !== "weapon" && list !== "power" && list !== "part") return [];
   const side = holder.slice(0, -2);
   const owners = itemPaths(work, [...side, "fighter"]).filter((fighter) =>
     namesAt(work, [...fighter, list]).includes(valueAt(work, named).name),
   );
+  if (list === "part") return owners.length === 1 ? [{ paths: aimPaths(work, side, "aim_at"), spell: bare }] : [];
   // A side's tactics may mean another member's too.
   const tacticians = owners.length === 1 ? [holder, side] : [holder];
   const paths = tacticians.flatMap((owner) => tacticPaths(work, owner, list === "power" ? "use" : "weapon"));
-  return [{ paths, spell: bare }];
+  const parts = list === "weapon" ? itemPaths(work, [...holder, "part"]) : [];
+  return [{ paths: [...paths, ...parts.flatMap((part) => eachOf(work, [...part, "holds"]))], spell: bare }];
 }
 
 /** @param {Work} work @param {Path} named @returns {{ path: Path, spell: (name: string) => string }[]} */

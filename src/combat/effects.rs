@@ -76,11 +76,15 @@ impl Lasting {
         }
     }
 
-    /// The mean of its dice, or its formula at middling luck.
+    /// The mean of its dice, or of its formula at five levels of luck.
     pub fn usual(&self, battle: &Battle, receiver: Actor<'_>) -> f64 {
         match self {
             Self::Dice(totals) => totals.mean().max(0.0),
-            Self::Formula(_) => self.roll(battle, receiver, &mut { Foreseen::MEDIAN }).into(),
+            Self::Formula(_) => {
+                let mut lucks = Foreseen::FIFTHS;
+                f64::from(lucks.iter_mut().map(|luck| self.roll(battle, receiver, luck)).sum::<u32>())
+                    / lucks.len() as f64
+            }
         }
     }
 }

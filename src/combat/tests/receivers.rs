@@ -58,12 +58,14 @@ fn the_librarys_mind_powers_spare_machines_and_heavy_power_armor() {
 
 #[test]
 fn a_great_monster_is_not_locked_for_long() {
-    let held = |bo: &str| held_for("{name='It',from='torment',actions=1}", bo, &[1]);
+    let held = |bo: &str| held_for("{name='It',from='torment',actions=1}", bo, &[1, 1]);
     assert_eq!(["hp=20", "mdc=900", "mdc=2000"].map(held), [4, 1, 0].map(Some));
 }
 
 #[test]
 fn the_librarys_net_holds_the_mighty_for_less_long() {
-    let held = |bo: &str| held_for("{name='It',from='Magic Net'}", bo, &[1]);
-    assert_eq!(["hp=20", "mdc=100", "mdc=300", "mdc=900", "mdc=2000"].map(held), [10, 10, 3, 1, 0].map(Some));
+    for (d20, rounds) in [(1, [10, 10, 3, 1, 0]), (20, [10, 10, 4, 2, 1])] {
+        let held = |bo: &str| held_for("{name='It',from='Magic Net'}", bo, &[1, d20]);
+        assert_eq!(["hp=20", "mdc=100", "mdc=300", "mdc=900", "mdc=2000"].map(held), rounds.map(Some));
+    }
 }

@@ -79,10 +79,10 @@ impl LikelyEffect {
         }
         let fails = affliction.save.map_or(1.0, |save| save.chance_to_fail(&receiver.profile.sheet));
         let if_saved = affliction.rounds_if_saved.as_ref().map_or(0.0, |rounds| rounds.usual(battle, receiver));
-        Self {
-            effect: affliction.effect,
-            outcomes: [(fails, affliction.rounds.usual(battle, receiver)), (1.0 - fails, if_saved)],
-        }
+        // A mean of under a round is a chance of one round.
+        let outcome = |chance: f64, rounds: f64| if rounds < 1.0 { (chance * rounds, 1.0) } else { (chance, rounds) };
+        let outcomes = [outcome(fails, affliction.rounds.usual(battle, receiver)), outcome(1.0 - fails, if_saved)];
+        Self { effect: affliction.effect, outcomes }
     }
 
     /// The mean of something that depends on its rounds, and is 0 without it.

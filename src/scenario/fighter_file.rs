@@ -84,9 +84,9 @@ record! {
         /// An effect that its blow gives, such as stunned.
         effect: Mention,
         /// How long that lasts: a number, dice, or a formula that reads target; 1 if left out.
-rounds: RoundsText,
-/// Who can be given the effect at all, as a formula that reads target.
-only: Written,
+        rounds: RoundsText,
+        /// Who can be given the effect at all, as a formula that reads target.
+        only: Written,
         /// The roll that escapes the effect.
         save: SaveFile,
         /// Whether it is part of the carrier that its wielder rides in, and is lost with it.
@@ -176,8 +176,8 @@ record! {
         /// The Hit Points, or a creature's M.D.C., that it regains each round.
         regenerates | "regeneration": Regeneration,
         /// Whether it goes on regenerating while it is down or dead, and stands again.
-rises: Flag,
-/// Its style and level, which work out its attacks and bonuses. A figure given beside it wins.
+        rises: Flag,
+        /// Its style and level, which work out its attacks and bonuses. A figure given beside it wins.
         hand_to_hand: HandToHandFile,
         /// Actions a round; 4 if left out.
         attacks | "attacks_per_melee" | "attacks_per_round" | "number_of_attacks" | "apm" | "actions": Count<1, ATTACKS>,
@@ -253,7 +253,7 @@ rises: Flag,
         weapon | "weapons": Vec<WeaponFile>,
         /// Its spells and psionics, other than those that do damage.
         power | "powers": Vec<PowerFile>,
-/// What a called shot can take off it.
-part | "parts": Vec<PartFile>,
+        /// What a called shot can take off it.
+        part | "parts": Vec<PartFile>,
     }
 }

@@ -39,9 +39,9 @@ record! {
         /// The effect that it gives, such as blinded.
         effect: Mention,
         /// How long its effect or field lasts: a number or dice, or for an effect a formula that reads target. If left out, 1 for an effect, and the whole fight for a field.
-rounds: RoundsText,
-/// Who can receive it at all, as a formula that reads target.
-only: Written,
+        rounds: RoundsText,
+        /// Who can receive it at all, as a formula that reads target.
+        only: Written,
         /// The roll that escapes its effect.
         save: SaveFile,
         /// The M.D.C. of the force field that it raises.
@@ -58,9 +58,9 @@ record! {
         roll: SaveRoll,
         /// The total that saves.
         needs: Count<1, 100>,
-/// How long the effect lasts all the same on one who saves; no time if left out.
-rounds: RoundsText,
-}
+        /// How long the effect lasts all the same on one who saves; no time if left out.
+        rounds: RoundsText,
+    }
 }
 
 /// A number of rounds, dice, or a formula about the receiver.

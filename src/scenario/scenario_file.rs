@@ -198,11 +198,11 @@ record! {
         /// How far apart the sides start; as in the first fight if left out.
         distance: Feet,
         /// How far a fighter must run to get away; as in the first fight if left out.
-escape: Feet,
-/// How far a fighter may fall back; as in the first fight if left out.
-room: Feet,
-/// How high a flier may climb, or none; as in the first fight if left out.
-ceiling: Ceiling,
+        escape: Feet,
+        /// How far a fighter may fall back; as in the first fight if left out.
+        room: Feet,
+        /// How high a flier may climb, or none; as in the first fight if left out.
+        ceiling: Ceiling,
         /// When the fight is called a draw; as in the first fight if left out.
         max_rounds: Count<1, ROUNDS>,
         /// Modifiers to ranged strikes; none if left out.
@@ -230,11 +230,11 @@ record! {
         /// How far apart the sides start; 100 ft if left out.
         distance: Feet,
         /// How far a fighter must run to get away; 100 ft if left out.
-escape: Feet,
-/// How far a fighter may fall back behind its side's starting line; 300 ft if left out.
-room: Feet,
-/// How high a flier may climb; any height if left out.
-ceiling: Ceiling,
+        escape: Feet,
+        /// How far a fighter may fall back behind its side's starting line; 300 ft if left out.
+        room: Feet,
+        /// How high a flier may climb; any height if left out.
+        ceiling: Ceiling,
         /// When the fight is called a draw; 40 if left out.
         max_rounds: Count<1, ROUNDS>,
         /// The rule stack to use when the command names none; ultimate if left out.

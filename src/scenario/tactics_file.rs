@@ -88,10 +88,10 @@ record! {
         /// Leave once field, armor and body together are under this percentage, or with auto when badly hurt. The side's play decides if left out.
         flee_below: OrAuto<Percent<0, 100>>,
         /// The parts to make called shots at while its target has them, the most wanted first; none never shoots at a part.
-aim_at: AimText,
-/// Back off while a foe is nearer than this; 0 never does.
-keep_distance: OrAuto<Feet>,
-/// Whether to roll with a blunt blow or an explosion after a failed defense.
+        aim_at: AimText,
+        /// Back off while a foe is nearer than this; 0 never does.
+        keep_distance: OrAuto<Feet>,
+        /// Whether to roll with a blunt blow or an explosion after a failed defense.
         roll_with_impact: When,
         /// Whether to cast a force field when none is up.
         cast: When,
